@@ -1,0 +1,54 @@
+package jmpi.internal.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.ReferenceQueue;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A block of the shared heap that a user holds. It is reused only once the user has let go of it, by closing it or
+ * dropping every view, and no transfer still needs it.
+ *
+ * <p>Every view of the block refers to one scope, so the scope stands for the block's lifetime.
+ */
+final class Allocation extends PhantomReference<MemorySegment.Scope> {
+    private static final Map<MemorySegment.Scope, Allocation> BY_SCOPE =
+            Collections.synchronizedMap(new WeakHashMap<>());
+
+    private final SharedHeap heap;
+    private final long address;
+    private final long bytes;
+    private int holders = 1;
+
+    /** Starts with one holder, the user. */
+    Allocation(SharedHeap heap, MemorySegment segment, ReferenceQueue<MemorySegment.Scope> abandoned) {
+        super(segment.scope(), abandoned);
+        this.heap = heap;
+        this.address = segment.address();
+        this.bytes = segment.byteSize();
+        BY_SCOPE.put(segment.scope(), this);
+    }
+
+    /** Returns the allocation that {@code segment} is a view of, if any. */
+    static @Nullable Allocation behind(MemorySegment segment) {
+        Allocation allocation = BY_SCOPE.get(segment.scope());
+        return allocation != null
+                        && segment.address() >= allocation.address
+                        && segment.address() + segment.byteSize() <= allocation.address + allocation.bytes
+                ? allocation
+                : null;
+    }
+
+    void retain() {
+        holders++;
+    }
+
+    void release() {
+        if (--holders == 0) {
+            heap.free(address, bytes);
+        }
+    }
+}

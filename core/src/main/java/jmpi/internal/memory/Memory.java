@@ -1,0 +1,81 @@
+package jmpi.internal.memory;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Somewhere that message bytes live, addressed by byte offset and seen in native byte order.
+ *
+ * <p>Offsets and lengths must cover whole elements of the memory's own type. Memory that the user can free is only
+ * touched by checked copies, which throw {@link IllegalStateException} once it is gone.
+ */
+public abstract sealed class Memory permits FlatMemory, ConvertedMemory, RowsMemory {
+    /** What {@link #address} returns for memory that has no stable address. */
+    public static final long NO_ADDRESS = -1;
+
+    private final @Nullable Object origin;
+    private final long start;
+    private final @Nullable MemorySegment guard;
+
+    /**
+     * @param origin the Java object that holds the bytes, or null for native memory
+     * @param start where offset 0 lies in the origin or the address space
+     * @param guard the user's segment, if it may be closed, confined or read-only
+     */
+    Memory(@Nullable Object origin, long start, @Nullable MemorySegment guard) {
+        this.origin = origin;
+        this.start = start;
+        this.guard = guard;
+    }
+
+    /** Copies between ranges that are the same or do not overlap. */
+    public static void copy(Memory from, long fromOffset, Memory to, long toOffset, long bytes) {
+        if (from instanceof FlatMemory flatFrom && to instanceof FlatMemory flatTo) {
+            flatFrom.copyTo(fromOffset, flatTo, toOffset, bytes);
+        } else if (from instanceof FlatMemory flatFrom) {
+            to.write(toOffset, flatFrom, fromOffset, bytes);
+        } else {
+            from.read(fromOffset, to, toOffset, bytes);
+        }
+    }
+
+    abstract void read(long offset, Memory to, long toOffset, long bytes);
+
+    abstract void write(long offset, FlatMemory from, long fromOffset, long bytes);
+
+    /** Returns the address of a byte if jmpi controls this memory's lifetime, else {@link #NO_ADDRESS}. */
+    public long address(long offset) {
+        return NO_ADDRESS;
+    }
+
+    /** Keeps shared-heap memory from being reused, even if the user closes it, until {@link #release}. */
+    public void retain() {}
+
+    public void release() {}
+
+    public final boolean isOpen() {
+        return guard == null || guard.scope().isAlive();
+    }
+
+    public final boolean isAccessible() {
+        return guard == null || guard.isAccessibleBy(Thread.currentThread());
+    }
+
+    public final boolean isReadOnly() {
+        return guard != null && guard.isReadOnly();
+    }
+
+    /** Tells whether {@link #position}s in the two memories can be compared. */
+    @SuppressWarnings("ReferenceEquality")
+    public final boolean sharesOriginWith(Memory other) {
+        return origin == other.origin;
+    }
+
+    public final long position(long offset) {
+        return start + offset;
+    }
+
+    static @Nullable Object originOf(MemorySegment segment) {
+        return segment.isNative() ? null : segment.heapBase().orElse(segment);
+    }
+}

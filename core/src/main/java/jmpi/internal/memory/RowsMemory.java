@@ -1,0 +1,37 @@
+package jmpi.internal.memory;
+
+/** Several memories of one length, read as if they lay end to end. */
+public final class RowsMemory extends Memory {
+    private final Memory[] rows;
+    private final long rowBytes;
+
+    public RowsMemory(Object matrix, Memory[] rows, long rowBytes) {
+        super(matrix, 0, null);
+        this.rows = rows;
+        this.rowBytes = rowBytes;
+    }
+
+    @Override
+    void read(long offset, Memory to, long toOffset, long bytes) {
+        for (long done = 0; done < bytes; ) {
+            long column = (offset + done) % rowBytes;
+            long piece = Math.min(bytes - done, rowBytes - column);
+            copy(rowAt(offset + done), column, to, toOffset + done, piece);
+            done += piece;
+        }
+    }
+
+    @Override
+    void write(long offset, FlatMemory from, long fromOffset, long bytes) {
+        for (long done = 0; done < bytes; ) {
+            long column = (offset + done) % rowBytes;
+            long piece = Math.min(bytes - done, rowBytes - column);
+            copy(from, fromOffset + done, rowAt(offset + done), column, piece);
+            done += piece;
+        }
+    }
+
+    private Memory rowAt(long offset) {
+        return rows[(int) (offset / rowBytes)];
+    }
+}

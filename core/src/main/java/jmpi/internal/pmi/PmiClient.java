@@ -1,0 +1,165 @@
+package jmpi.internal.pmi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.ArrayDeque;
+import jmpi.ffi.Descriptor;
+
+/** Talks to a PMI-1.1 launcher. A thread reads the link, so that the rank also notices when the launcher dies. */
+final class PmiClient implements Launcher {
+    /** Launchers cap a value at 1,024 bytes and some cap the whole line at that. */
+    private static final int CHUNK_CHARS = 768;
+
+    private static final char MORE = '+';
+    private static final char LAST = '.';
+
+    private final Descriptor link;
+    private final int rank;
+    private final int size;
+    private final boolean isJmpirun;
+    private final ArrayDeque<String> responses = new ArrayDeque<>();
+    private final Object abortLock = new Object();
+    private String store = "";
+    private volatile boolean mayHangUp;
+
+    private PmiClient(Descriptor link, int rank, int size, boolean isJmpirun) {
+        this.link = link;
+        this.rank = rank;
+        this.size = size;
+        this.isJmpirun = isJmpirun;
+    }
+
+    static PmiClient open(Descriptor link, int rank, int size, boolean isJmpirun) throws IOException {
+        PmiClient client = new PmiClient(link, rank, size, isJmpirun);
+        Thread reader = new Thread(client::readResponses, "jmpi-launcher-link");
+        reader.setDaemon(true);
+        reader.start();
+        PmiLine init = PmiLine.of("init", "pmi_version", 1, "pmi_subversion", 1);
+        if (isJmpirun) {
+            // All ranks connect to one socket, so each says who it is.
+            init.fields().put("pmiid", Integer.toString(rank));
+        }
+        client.ask(init);
+        client.store = client.ask(PmiLine.of("get_my_kvsname")).get("kvsname", "");
+        return client;
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public void publish(String key, String value) throws IOException {
+        String text = PmiLine.escape(value);
+        for (int chunk = 0; chunk * CHUNK_CHARS <= text.length(); chunk++) {
+            int end = (chunk + 1) * CHUNK_CHARS;
+            String part = text.substring(chunk * CHUNK_CHARS, Math.min(end, text.length()));
+            String marked = (end <= text.length() ? MORE : LAST) + part;
+            ask(PmiLine.of("put", "kvsname", store, "key", chunkKey(rank, key, chunk), "value", marked));
+        }
+    }
+
+    @Override
+    public void barrier() throws IOException {
+        ask(PmiLine.of("barrier_in"));
+    }
+
+    @Override
+    public String lookUp(int owner, String key) throws IOException {
+        StringBuilder text = new StringBuilder();
+        for (int chunk = 0; ; chunk++) {
+            String marked = ask(PmiLine.of("get", "kvsname", store, "key", chunkKey(owner, key, chunk)))
+                    .get("value", "");
+            text.append(marked, 1, marked.length());
+            if (marked.charAt(0) == LAST) {
+                return PmiLine.unescape(text.toString());
+            }
+        }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        // jmpirun keeps the link until the rank exits; other launchers close it now.
+        mayHangUp = !isJmpirun;
+        ask(PmiLine.of("finalize"));
+    }
+
+    @Override
+    public void abort(int status, String cause) {
+        synchronized (abortLock) {
+            System.out.flush();
+            System.err.flush();
+            try {
+                if (isJmpirun) {
+                    // It reports only the job's first failure, and answers once this one has its place in that order.
+                    ask(PmiLine.of("abort", "exitcode", status, "message", PmiLine.escape(cause)));
+                } else {
+                    System.err.println("jmpi: rank " + rank + " " + cause);
+                    link.write(PmiLine.of("abort", "exitcode", status).toBytes());
+                }
+            } catch (IOException e) {
+                System.err.println(
+                        "jmpi: rank " + rank + " could not ask the launcher to end the job: " + e.getMessage());
+            }
+            Runtime.getRuntime().halt(status);
+        }
+    }
+
+    private static String chunkKey(int owner, String key, int chunk) {
+        return "jmpi-" + key + "-" + owner + "-" + chunk;
+    }
+
+    private PmiLine ask(PmiLine request) throws IOException {
+        link.write(request.toBytes());
+        PmiLine response = PmiLine.parse(nextResponse());
+        if (!response.get("rc", "0").equals("0")) {
+            throw new IOException("the launcher answered '" + request + "' with '" + response + "'");
+        }
+        return response;
+    }
+
+    private synchronized String nextResponse() {
+        boolean interrupted = false;
+        while (responses.isEmpty()) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return responses.remove();
+    }
+
+    private synchronized void addResponse(String line) {
+        responses.add(line);
+        notifyAll();
+    }
+
+    private void readResponses() {
+        String ending = "closed its link";
+        try (BufferedReader lines = new BufferedReader(new InputStreamReader(link.input(), UTF_8))) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                addResponse(line);
+                if (mayHangUp) {
+                    return;
+                }
+            }
+        } catch (IOException e) {
+            ending = "cannot be reached (" + e.getMessage() + ")";
+        }
+        System.err.println("jmpi: rank " + rank + " exits because the launcher " + ending);
+        Runtime.getRuntime().halt(1);
+    }
+}

@@ -1,0 +1,44 @@
+package jmpi.internal.reduce;
+
+import jmpi.ffi.RawMemory;
+import jmpi.internal.memory.Element;
+
+/** Loads and stores one element, widened to a {@code long} or a {@code double}. */
+final class Scalars {
+    private Scalars() {}
+
+    static long getInteger(Element element, long address) {
+        return switch (element.bytes) {
+            case Byte.BYTES -> RawMemory.getByte(address);
+            case Short.BYTES ->
+                element == Element.CHAR
+                        ? Short.toUnsignedLong(RawMemory.getShort(address))
+                        : RawMemory.getShort(address);
+            case Integer.BYTES -> RawMemory.getInt(address);
+            default -> RawMemory.getLong(address);
+        };
+    }
+
+    static void putInteger(Element element, long address, long value) {
+        switch (element.bytes) {
+            case Byte.BYTES -> RawMemory.putByte(address, (byte) value);
+            case Short.BYTES -> RawMemory.putShort(address, (short) value);
+            case Integer.BYTES -> RawMemory.putInt(address, (int) value);
+            default -> RawMemory.putLong(address, value);
+        }
+    }
+
+    static double getReal(Element element, long address) {
+        return element == Element.FLOAT
+                ? Float.intBitsToFloat(RawMemory.getInt(address))
+                : Double.longBitsToDouble(RawMemory.getLong(address));
+    }
+
+    static void putReal(Element element, long address, double value) {
+        if (element == Element.FLOAT) {
+            RawMemory.putInt(address, Float.floatToRawIntBits((float) value));
+        } else {
+            RawMemory.putLong(address, Double.doubleToRawLongBits(value));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package jmpi.internal.settings;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Properties;
+import jmpi.MpiException;
+
+/** The checked values of all settings. A system property wins over the environment. */
+public final class Settings {
+    private static final long MIN_SHARED_BYTES = 1 << 20;
+    private static final long MAX_SHARED_BYTES = 1L << 44;
+    private static final List<String> TRANSPORTS = List.of("auto", "shm");
+
+    private final Map<Setting, String> given = new HashMap<>();
+    private String transport = "auto";
+    private OptionalLong maxSharedBytes = OptionalLong.empty();
+
+    /** Reads the settings, and throws {@link MpiException} for an unknown name or a bad value. */
+    public Settings(Map<String, String> environment, Properties properties) {
+        for (Map.Entry<String, String> variable : environment.entrySet()) {
+            if (variable.getKey().startsWith("JMPI_")) {
+                set(variable.getKey(), variable.getValue());
+            }
+        }
+        for (String name : properties.stringPropertyNames()) {
+            if (name.startsWith("jmpi.")) {
+                set(name, properties.getProperty(name, ""));
+            }
+        }
+    }
+
+    /** Returns the text that the user gave for a setting, if any. */
+    public Optional<String> given(Setting setting) {
+        return Optional.ofNullable(given.get(setting));
+    }
+
+    public String transport() {
+        return transport;
+    }
+
+    public OptionalLong maxSharedBytes() {
+        return maxSharedBytes;
+    }
+
+    private void set(String name, String text) {
+        try {
+            Setting setting = named(name);
+            String value = text.strip().toLowerCase(Locale.ROOT);
+            if (value.isEmpty()) {
+                return;
+            }
+            given.put(setting, value);
+            switch (setting) {
+                case TRANSPORT -> transport = Spelling.oneOf("transport", value, TRANSPORTS);
+                case MAX_SHARED ->
+                    maxSharedBytes = OptionalLong.of(ByteSize.parse(value, MIN_SHARED_BYTES, MAX_SHARED_BYTES));
+                case ALGORITHMS -> {}
+            }
+        } catch (IllegalArgumentException e) {
+            throw new MpiException(MpiException.Reason.SETTING, name + "=" + text + ": " + e.getMessage());
+        }
+    }
+
+    private static Setting named(String name) {
+        List<String> names = new ArrayList<>();
+        for (Setting setting : Setting.values()) {
+            names.add(name.startsWith("JMPI_") ? setting.variable() : setting.property());
+        }
+        return Setting.values()[names.indexOf(Spelling.oneOf("setting", name, names))];
+    }
+}

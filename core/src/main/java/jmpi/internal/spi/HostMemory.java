@@ -1,0 +1,31 @@
+package jmpi.internal.spi;
+
+import jmpi.internal.memory.Memory;
+import jmpi.internal.memory.SharedHeap;
+
+/**
+ * The shared heaps of the ranks on this host. Each process maps them at different addresses, so ranks tell each other
+ * <em>locations</em>: offsets from the start of the owner's heap.
+ */
+public interface HostMemory {
+    /** The location of memory that is not in this rank's heap. */
+    long NOT_SHARED = -1;
+
+    /** This rank's allocator. */
+    SharedHeap heap();
+
+    /** How many ranks, this one included, share the host. */
+    int localRanks();
+
+    /** Tells whether this rank and {@code peer} map each other's heaps. */
+    boolean isSharedWith(int peer);
+
+    /** Returns where a byte of {@code memory} lies in this rank's heap, or {@link #NOT_SHARED}. */
+    long locate(Memory memory, long offset);
+
+    /** Returns this process's address for a location in a peer's heap. */
+    long address(int peer, long location);
+
+    /** Wakes a peer if it sleeps. A full fence must separate this call from the store that the peer waits for. */
+    void wake(int peer);
+}

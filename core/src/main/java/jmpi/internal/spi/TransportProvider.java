@@ -1,0 +1,13 @@
+package jmpi.internal.spi;
+
+import java.io.IOException;
+import jmpi.internal.settings.Settings;
+
+/** Opens one kind of transport. Providers are found by {@link java.util.ServiceLoader}. */
+public interface TransportProvider {
+    /** The name that {@code JMPI_TRANSPORT} selects this provider by. */
+    String name();
+
+    /** Connects this rank to the job. Every rank calls it, so it may use {@link Bootstrap#barrier}. */
+    Transport open(Bootstrap job, Settings settings) throws IOException;
+}

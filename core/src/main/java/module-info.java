@@ -1,0 +1,22 @@
+import org.jspecify.annotations.NullMarked;
+
+/** MPI for the JVM. Programs use package {@link jmpi} and nothing else. */
+@NullMarked
+module jmpi {
+    requires static org.jspecify;
+    requires jmpi.ffi;
+    requires jdk.management;
+
+    exports jmpi;
+    exports jmpi.internal.memory to
+            jmpi.shm;
+    exports jmpi.internal.spi to
+            jmpi.shm;
+    exports jmpi.internal.pmi to
+            jmpi.launcher;
+    exports jmpi.internal.settings to
+            jmpi.launcher,
+            jmpi.shm;
+
+    uses jmpi.internal.spi.TransportProvider;
+}

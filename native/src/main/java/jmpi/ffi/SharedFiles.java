@@ -1,0 +1,49 @@
+package jmpi.ffi;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+
+/** Sparse in-memory files with no name on disk, and their mappings. */
+public final class SharedFiles {
+    public static final long PAGE_BYTES = (int) new Libc("getpagesize").callUnchecked(0, 0, 0, 0, 0);
+
+    private static final Libc MEMFD_CREATE = new Libc("memfd_create");
+    private static final Libc FTRUNCATE = new Libc("ftruncate");
+    private static final Libc OPEN = new Libc("open");
+    private static final Libc MMAP = new Libc("mmap");
+    private static final Libc MADVISE = new Libc("madvise");
+    private static final int MFD_CLOEXEC = 1;
+    private static final int O_RDWR = 2;
+    private static final int PROT_READ_WRITE = 3;
+    private static final int MAP_SHARED = 1;
+    private static final int MADV_REMOVE = 9;
+    private static final int MADV_DONTDUMP = 16;
+
+    private SharedFiles() {}
+
+    /** Creates a file of zeros, which other processes open as {@code /proc/PID/fd/NUMBER}. */
+    public static Descriptor create(String label, long bytes) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            int number = MEMFD_CREATE.callInt(arena.allocateFrom(label).address(), MFD_CLOEXEC);
+            FTRUNCATE.callInt(number, bytes);
+            return new Descriptor(number);
+        }
+    }
+
+    /** Maps a file for the life of the process and returns its address. */
+    public static long map(String path, long bytes) throws IOException {
+        try (Arena arena = Arena.ofConfined();
+                Descriptor file = new Descriptor(
+                        OPEN.callInt(arena.allocateFrom(path).address(), O_RDWR | Descriptor.CLOSE_ON_EXEC))) {
+            long address = MMAP.callLong(0, bytes, PROT_READ_WRITE, MAP_SHARED, file.number(), 0);
+            // A core dump would commit every page of the sparse file in order to write it out.
+            MADVISE.callUnchecked(address, bytes, MADV_DONTDUMP, 0, 0);
+            return address;
+        }
+    }
+
+    /** Gives whole pages back to the system; they read as zeros afterwards. */
+    public static void discard(long address, long bytes) throws IOException {
+        MADVISE.callInt(address, bytes, MADV_REMOVE);
+    }
+}

@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Every foreign binding that jmpi has. It is the only module that needs native access. */
+@NullMarked
+module jmpi.ffi {
+    requires static org.jspecify;
+
+    exports jmpi.ffi to
+            jmpi,
+            jmpi.shm;
+}
