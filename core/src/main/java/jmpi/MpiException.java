@@ -47,6 +47,10 @@ public final class MpiException extends RuntimeException {
         this.reason = reason;
     }
 
+    static MpiException outOfRange(Reason reason, String argument, long value, long min, long max) {
+        return new MpiException(reason, argument + " is " + value + " but must be from " + min + " to " + max);
+    }
+
     /** Returns the kind of failure. */
     public Reason reason() {
         return reason;

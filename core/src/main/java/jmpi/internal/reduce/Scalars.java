@@ -4,10 +4,10 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.Element;
 
 /** Loads and stores one element, widened to a {@code long} or a {@code double}. */
-final class Scalars {
+public final class Scalars {
     private Scalars() {}
 
-    static long getInteger(Element element, long address) {
+    public static long getInteger(Element element, long address) {
         return switch (element.bytes) {
             case Byte.BYTES -> RawMemory.getByte(address);
             case Short.BYTES ->
@@ -19,7 +19,7 @@ final class Scalars {
         };
     }
 
-    static void putInteger(Element element, long address, long value) {
+    public static void putInteger(Element element, long address, long value) {
         switch (element.bytes) {
             case Byte.BYTES -> RawMemory.putByte(address, (byte) value);
             case Short.BYTES -> RawMemory.putShort(address, (short) value);

@@ -1,6 +1,9 @@
 package jmpi.internal.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -8,7 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Properties;
+import java.util.stream.Stream;
 import jmpi.MpiException;
+import jmpi.internal.coll.Algorithm;
+import jmpi.internal.coll.Collective;
+import jmpi.internal.coll.SelectionTable;
 
 /** The checked values of all settings. A system property wins over the environment. */
 public final class Settings {
@@ -18,6 +25,7 @@ public final class Settings {
 
     private final Map<Setting, String> given = new HashMap<>();
     private String transport = "auto";
+    private Map<Collective, Algorithm> algorithms = Map.of();
     private OptionalLong maxSharedBytes = OptionalLong.empty();
 
     /** Reads the settings, and throws {@link MpiException} for an unknown name or a bad value. */
@@ -47,6 +55,10 @@ public final class Settings {
         return maxSharedBytes;
     }
 
+    public Map<Collective, Algorithm> algorithms() {
+        return algorithms;
+    }
+
     private void set(String name, String text) {
         try {
             Setting setting = named(name);
@@ -59,7 +71,7 @@ public final class Settings {
                 case TRANSPORT -> transport = Spelling.oneOf("transport", value, TRANSPORTS);
                 case MAX_SHARED ->
                     maxSharedBytes = OptionalLong.of(ByteSize.parse(value, MIN_SHARED_BYTES, MAX_SHARED_BYTES));
-                case ALGORITHMS -> {}
+                case ALGORITHMS -> algorithms = parseAlgorithms(value);
             }
         } catch (IllegalArgumentException e) {
             throw new MpiException(MpiException.Reason.SETTING, name + "=" + text + ": " + e.getMessage());
@@ -72,5 +84,24 @@ public final class Settings {
             names.add(name.startsWith("JMPI_") ? setting.variable() : setting.property());
         }
         return Setting.values()[names.indexOf(Spelling.oneOf("setting", name, names))];
+    }
+
+    private static Map<Collective, Algorithm> parseAlgorithms(String text) {
+        List<String> labels =
+                Stream.of(Collective.values()).map(Collective::label).toList();
+        Map<Collective, Algorithm> chosen = new EnumMap<>(Collective.class);
+        for (String choice : text.split("\\s*,\\s*", 0)) {
+            String[] parts = choice.split("\\s*=\\s*", -1);
+            if (parts.length != 2) {
+                throw new IllegalArgumentException(
+                        "write collective=algorithm, as in allreduce=doubling,bcast=binomial");
+            }
+            Collective collective = Collective.values()[labels.indexOf(Spelling.oneOf("collective", parts[0], labels))];
+            Map<String, Algorithm> known = SelectionTable.algorithmsOf(collective);
+            chosen.put(
+                    collective,
+                    requireNonNull(known.get(Spelling.oneOf("algorithm", parts[1], List.copyOf(known.keySet())))));
+        }
+        return chosen;
     }
 }

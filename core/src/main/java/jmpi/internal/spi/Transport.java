@@ -29,7 +29,7 @@ public interface Transport extends AutoCloseable {
     /** Sleeps unless something has happened since {@link #arm}. It may return early for no reason. */
     void sleep(long timeoutNs);
 
-    /** Tells whether the peer's process has ended. Its last packets may still be waiting for {@link #poll}. */
+    /** Tells whether the peer's process has ended. If so, all that it sent has been delivered. */
     boolean hasExited(int peer);
 
     HostMemory hostMemory();

@@ -1,0 +1,61 @@
+package jmpi.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What the command line asks for.
+ *
+ * @param sizes the message lengths in bytes
+ * @param volumeBytes the most that one size moves in all its repetitions
+ * @param memoryBytes the most that a rank's buffers take
+ */
+record Plan(
+        List<Benchmark> benchmarks,
+        List<Long> sizes,
+        int minRanks,
+        int maxRepetitions,
+        long volumeBytes,
+        double secondsPerSize,
+        long memoryBytes,
+        OffCache offCache,
+        boolean shiftsRoot,
+        Groups groups,
+        boolean checks,
+        BufferKind buffers) {
+    /** Whether the ranks that a run leaves over form more groups, and how those are reported. */
+    enum Groups {
+        ONE,
+        WORST_OF_MANY,
+        EACH_OF_MANY
+    }
+
+    /** Returns the lengths that a benchmark runs at: whole elements, and none that is less than one. */
+    List<Long> sizesOf(Benchmark benchmark) {
+        if (benchmark.family == Family.SYNCHRONISATION) {
+            return List.of(0L);
+        }
+        long unit = benchmark.family.type().byteSize();
+        return sizes.stream()
+                .filter(bytes -> bytes == 0 || bytes >= unit)
+                .map(bytes -> bytes / unit * unit)
+                .toList();
+    }
+
+    /** Returns the group sizes that a benchmark runs at. */
+    List<Integer> rankCountsOf(Benchmark benchmark, int allRanks) {
+        if (benchmark.family == Family.PAIR) {
+            return allRanks < 2 ? List.of() : List.of(2);
+        }
+        List<Integer> counts = new ArrayList<>();
+        for (int ranks = minRanks; ranks < allRanks; ranks *= 2) {
+            counts.add(ranks);
+        }
+        counts.add(allRanks);
+        return counts;
+    }
+
+    int repetitions(long bytes) {
+        return bytes == 0 ? maxRepetitions : Math.clamp(volumeBytes / bytes, 1, maxRepetitions);
+    }
+}

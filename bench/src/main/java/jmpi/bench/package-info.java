@@ -1,0 +1,5 @@
+/** {@code jmpi-imb}: the 19 benchmarks of IMB-MPI1, written on jmpi's public API alone. */
+@NullMarked
+package jmpi.bench;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The IMB-equivalent benchmarks. */
+@NullMarked
+module jmpi.bench {
+    requires static org.jspecify;
+    requires info.picocli;
+    requires java.management;
+    requires jmpi;
+
+    opens jmpi.bench to
+            info.picocli;
+}

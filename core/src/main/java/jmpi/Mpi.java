@@ -1,0 +1,101 @@
+package jmpi;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import jmpi.internal.reduce.Operation;
+
+/**
+ * This process's part in a job.
+ *
+ * <p>{@snippet : try (Mpi mpi = Mpi.init()) { double total = mpi.world().allReduce(partialSum(), Op.SUM); } }
+ *
+ * <p>Only the thread that called {@link #init} may communicate, allocate or close. An interrupt neither ends a blocking
+ * call nor is cleared by it; {@link Request#waitFor(java.time.Duration)} gives a wait that ends.
+ */
+public final class Mpi implements AutoCloseable {
+    private static final AtomicBoolean STARTED = new AtomicBoolean();
+    private static final long MAX_ALLOCATION_BYTES = 1L << 56;
+
+    private final Session session;
+    private final Comm world;
+    private final Comm self;
+
+    Mpi(Session session) {
+        this.session = session;
+        this.world = Comm.world(session);
+        this.self = Comm.self(session);
+    }
+
+    /**
+     * Joins the job, waiting for its other ranks. A program that no launcher started is a job of one rank. A process
+     * can join only once.
+     *
+     * <p>Unless the program has set a {@linkplain Thread#setDefaultUncaughtExceptionHandler default handler}, an
+     * uncaught exception in any thread now ends the whole job.
+     */
+    public static Mpi init() {
+        if (STARTED.getAndSet(true)) {
+            throw new MpiException(
+                    MpiException.Reason.STATE, "Mpi.init was already called; a process joins its job once");
+        }
+        return new Mpi(Startup.joinJob());
+    }
+
+    /** Returns the communicator of all the job's ranks. */
+    public Comm world() {
+        return world;
+    }
+
+    /** Returns the communicator of this rank alone. */
+    public Comm self() {
+        return self;
+    }
+
+    /** Allocates zeroed memory of the fastest kind. It counts against {@code JMPI_MAX_SHARED}, not {@code -Xmx}. */
+    public SharedBuf allocate(Type type, long count) {
+        session.checkUsable();
+        if (count < 0 || count > MAX_ALLOCATION_BYTES / type.byteSize()) {
+            throw MpiException.outOfRange(
+                    MpiException.Reason.COUNT, "count", count, 0, MAX_ALLOCATION_BYTES / type.byteSize());
+        }
+        return new SharedBuf(session.allocator.allocate(count * type.byteSize()), type);
+    }
+
+    /** Replaces each element of {@code inOut} by the same element of {@code in} combined with it, in that order. */
+    public void reduceLocal(Buf in, Buf inOut, Op op) {
+        session.checkUsable();
+        in.checkReadable("in");
+        inOut.checkWritable("inOut");
+        Operation operation = op.on(in, inOut);
+        inOut.checkHolds("inOut", in, 1);
+        in.checkSameOrApart("in", inOut, "inOut");
+        session.reducer.reduce(
+                operation,
+                in.element,
+                in.memory,
+                in.offset,
+                inOut.memory,
+                inOut.offset,
+                inOut.memory,
+                inOut.offset,
+                in.bytes);
+    }
+
+    /**
+     * Ends every rank of the job at once, and never returns. Any thread may call it.
+     *
+     * @param status the job's exit status, from 1 to 255; any other value counts as 1
+     * @param reason what the launcher tells the user
+     */
+    public void abort(int status, String reason) {
+        session.abort(status, "aborted the job: " + reason);
+    }
+
+    /**
+     * Leaves the job, without waiting for other ranks; complete all requests first. Buffers stay readable. Closing
+     * again does nothing. A rank that exits without closing fails the job.
+     */
+    @Override
+    public void close() {
+        session.close();
+    }
+}

@@ -1,0 +1,20 @@
+package jmpi.internal.coll;
+
+/**
+ * One way to carry out a collective, for any number of ranks. It keeps no state, and combines operands in rank order.
+ *
+ * <p>Cost formulas use p for the ranks, n for the call's bytes, a for a message's latency, b for the time to move a
+ * byte and c for the time to combine one.
+ */
+public sealed interface Algorithm {
+    /** Works by messages, over any transport. */
+    non-sealed interface Scheduled extends Algorithm {
+        /** Lists this rank's steps; nothing moves yet. */
+        void plan(Call call, Schedule steps);
+    }
+
+    /** Works by reading other ranks' memory, so all must share a host. */
+    non-sealed interface Direct extends Algorithm {
+        void run(Call call, Board board);
+    }
+}

@@ -1,0 +1,204 @@
+package jmpi.internal.coll;
+
+import java.lang.invoke.VarHandle;
+import jmpi.MpiException;
+import jmpi.internal.memory.Element;
+import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.p2p.Context;
+import jmpi.internal.p2p.Engine;
+import jmpi.internal.spi.HostMemory;
+
+/**
+ * Lets the ranks of a team on one host show each other data, in numbered rounds. In a round a rank may post once, reads
+ * the posts that it needs, and finishes. All ranks go through the same rounds, whatever their kinds of buffer.
+ *
+ * <p>A post is either staged, by a copy into the board, or lent, as the location of a buffer in the shared heap. Ranks
+ * only ever read each other's data.
+ */
+public final class Board {
+    /** Below this length, staging costs less than waiting for the readers of a loan. */
+    private static final int MIN_LENT_BYTES = 1024;
+
+    private static final int BYTES_SHIFT = 12;
+    private static final int COLLECTIVE_SHIFT = 6;
+    private static final int FIELD_MASK = 63;
+
+    final long[] boards;
+    /** Where each rank's post of this round lies, once it has been awaited. */
+    final long[] posts;
+
+    private final Engine engine;
+    private final HostMemory host;
+    private final Context context;
+    private final Call call;
+    private final int rank;
+    private final long own;
+    private long round = 1;
+    private long finishedByAll;
+    private long lastLoan;
+
+    Board(Engine engine, HostMemory host, Context context, Call call, long[] boards) {
+        this.engine = engine;
+        this.host = host;
+        this.context = context;
+        this.call = call;
+        this.boards = boards;
+        this.rank = context.rank();
+        this.own = boards[rank];
+        this.posts = new long[boards.length];
+    }
+
+    /** Returns how much of a buffer the round that starts {@code done} bytes into it carries. */
+    static long roundBytes(long bytes, long done) {
+        return Math.clamp(bytes - done, 0, BoardLayout.DATA_BYTES);
+    }
+
+    /** Posts data that stays as it is until the call ends. */
+    void post(Memory memory, long offset, long bytes) {
+        if (!tryLend(memory, offset, bytes)) {
+            postCopy(memory, offset, bytes);
+        }
+    }
+
+    void postCopy(Memory memory, long offset, long bytes) {
+        Memory.copy(memory, offset, FlatMemory.ADDRESSES, stage(), bytes);
+        postStaged();
+    }
+
+    /** Posts a loan if the memory is shared and enough of it will be read, and tells whether it did. */
+    boolean tryLend(Memory memory, long offset, long bytesRead) {
+        long location = bytesRead < MIN_LENT_BYTES ? HostMemory.NOT_SHARED : host.locate(memory, offset);
+        if (location == HostMemory.NOT_SHARED) {
+            return false;
+        }
+        awaitFinished(round - BoardLayout.SLOTS);
+        lastLoan = round;
+        posts[rank] = memory.address(offset);
+        announce(location);
+        return true;
+    }
+
+    /** Returns the address at which to build this round's post. */
+    long stage() {
+        awaitFinished(round - BoardLayout.SLOTS);
+        posts[rank] = BoardLayout.data(own, round);
+        return posts[rank];
+    }
+
+    /** Returns the address at which the next round's post can already be built. */
+    long stageNext() {
+        awaitFinished(round + 1 - BoardLayout.SLOTS);
+        return BoardLayout.data(own, round + 1);
+    }
+
+    void postStaged() {
+        announce(HostMemory.NOT_SHARED);
+    }
+
+    /** Makes data this rank's entry in {@link #posts}, in a round in which nobody else reads it. */
+    void keep(Memory memory, long offset, long bytes) {
+        posts[rank] = memory.address(offset);
+        if (posts[rank] == Memory.NO_ADDRESS) {
+            Memory.copy(memory, offset, FlatMemory.ADDRESSES, stage(), bytes);
+        }
+    }
+
+    /** Waits for another rank's post, and returns its address. */
+    long await(int member) {
+        long board = boards[member];
+        int peer = context.peer(member);
+        for (int idle = 0; !BoardLayout.isAnnounced(board, round); ) {
+            idle = engine.progressOrPause(idle, peer);
+        }
+        if (BoardLayout.signature(board, round) != signature()) {
+            checkCompatible(member, BoardLayout.signature(board, round));
+        }
+        long location = BoardLayout.location(board, round);
+        return location == HostMemory.NOT_SHARED ? BoardLayout.data(board, round) : host.address(peer, location);
+    }
+
+    /** Waits for every rank's post. */
+    void awaitAll() {
+        for (int member = 0; member < boards.length; member++) {
+            if (member != rank) {
+                posts[member] = await(member);
+            }
+        }
+        // A rank posts only after finishing the round before.
+        finishedByAll = Math.max(finishedByAll, round - 1);
+    }
+
+    boolean isLent(int member) {
+        return posts[member] != BoardLayout.data(boards[member], round);
+    }
+
+    /** Says that this rank reads no more of this round's posts, and goes on to the next round. */
+    void finish() {
+        BoardLayout.finish(own, round++);
+        wakeOthers();
+    }
+
+    /** Waits until nobody reads what this rank has lent. */
+    void recallLoans() {
+        awaitFinished(lastLoan);
+    }
+
+    private void awaitFinished(long wanted) {
+        if (wanted <= finishedByAll) {
+            return;
+        }
+        long least = round;
+        for (int member = 0; member < boards.length; member++) {
+            for (int idle = 0; BoardLayout.finished(boards[member]) < wanted; ) {
+                idle = engine.progressOrPause(idle, context.peer(member));
+            }
+            least = Math.min(least, BoardLayout.finished(boards[member]));
+        }
+        finishedByAll = least;
+    }
+
+    private void announce(long location) {
+        BoardLayout.announce(own, round, signature(), location);
+        wakeOthers();
+    }
+
+    private void wakeOthers() {
+        VarHandle.fullFence();
+        for (int member = 0; member < boards.length; member++) {
+            if (member != rank) {
+                host.wake(context.peer(member));
+            }
+        }
+    }
+
+    private long signature() {
+        return call.bytes << BYTES_SHIFT
+                | (long) call.collective.ordinal() << COLLECTIVE_SHIFT
+                | call.element.ordinal();
+    }
+
+    private void checkCompatible(int member, long signature) {
+        long bytes = signature >>> BYTES_SHIFT;
+        Collective collective = Collective.values()[(int) (signature >>> COLLECTIVE_SHIFT) & FIELD_MASK];
+        Element element = Element.ofOrdinal((int) signature & FIELD_MASK);
+        MpiException.Reason reason;
+        if (collective != call.collective) {
+            reason = MpiException.Reason.STATE;
+        } else if (!call.element.accepts(element, bytes)) {
+            reason = MpiException.Reason.TYPE;
+        } else if (bytes != call.bytes) {
+            reason = MpiException.Reason.COUNT;
+        } else {
+            return;
+        }
+        throw new MpiException(
+                reason,
+                "the ranks' calls do not match: rank " + member + " is in " + describe(collective, element, bytes)
+                        + " but this rank is in " + describe(call.collective, call.element, call.bytes));
+    }
+
+    private static String describe(Collective collective, Element element, long bytes) {
+        return collective.label() + (bytes == 0 ? "" : " of " + element + "[" + element.countIn(bytes) + "]");
+    }
+}

@@ -1,0 +1,93 @@
+package jmpi.internal.coll;
+
+import jmpi.internal.memory.Element;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.p2p.Context;
+import jmpi.internal.reduce.Operation;
+import jmpi.internal.reduce.Predefined;
+import jmpi.internal.reduce.Reducer;
+
+/** The checked arguments of one collective call. One object serves call after call. */
+public final class Call {
+    public static final int NO_ROOT = -1;
+
+    public final Side send = new Side();
+    public final Side recv = new Side();
+    public Operation operation = Predefined.SUM;
+    /** Whether this rank's own data already lies where its result goes. */
+    public boolean inPlace;
+    /** Whether results would land on input that is still needed, which must therefore be copied first. */
+    public boolean overwritesInput;
+
+    Collective collective = Collective.BARRIER;
+    int rank;
+    int size;
+    int root;
+    Element element = Element.BYTE;
+    /** The length of the buffer, or of its largest block; the same on all ranks. It is 0 if they cannot all know it. */
+    long bytes;
+
+    boolean isEmpty;
+
+    private final Reducer reducer;
+
+    Call(Reducer reducer) {
+        this.reducer = reducer;
+    }
+
+    /** Sets a length that tells every rank whether there is anything to do. */
+    public Call sized(Element type, long byteCount) {
+        isEmpty = byteCount == 0;
+        return varying(type, byteCount);
+    }
+
+    /** Sets a length for a call that goes ahead even if it is 0. */
+    public Call varying(Element type, long byteCount) {
+        element = type;
+        bytes = byteCount;
+        return this;
+    }
+
+    void begin(Collective kind, Context context, int rootRank) {
+        collective = kind;
+        rank = context.rank();
+        size = context.size();
+        root = rootRank;
+        element = Element.BYTE;
+        bytes = 0;
+        isEmpty = false;
+        inPlace = false;
+        overwritesInput = false;
+    }
+
+    /** Lets go of the user's objects. */
+    void clear() {
+        send.clear();
+        recv.clear();
+        operation = Predefined.SUM;
+    }
+
+    /** Returns the rank {@code distance} above this one, round the ring. The distance is at most the size. */
+    int above(int distance) {
+        return rank + distance < size ? rank + distance : rank + distance - size;
+    }
+
+    int below(int distance) {
+        return above(size - distance);
+    }
+
+    /** Tells whether this rank gets a result. */
+    boolean receives() {
+        return root == NO_ROOT || root == rank;
+    }
+
+    /** Combines one operand of each rank, from {@code skip} bytes in. */
+    void reduceAll(long[] addresses, long skip, Memory out, long outOffset, long byteCount) {
+        reducer.reduceAll(operation, element, addresses, skip, out, outOffset, byteCount);
+    }
+
+    void reduce(
+            Memory left, long leftOffset, Memory right, long rightOffset, Memory out, long outOffset, long byteCount) {
+        reducer.reduce(operation, element, left, leftOffset, right, rightOffset, out, outOffset, byteCount);
+    }
+}

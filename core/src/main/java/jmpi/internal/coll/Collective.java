@@ -1,0 +1,24 @@
+package jmpi.internal.coll;
+
+import java.util.Locale;
+
+/** The collective patterns. Calls that differ only in their blocks' lengths share one where their algorithms can. */
+public enum Collective {
+    BARRIER,
+    BCAST,
+    GATHER,
+    SCATTER,
+    ALLGATHER,
+    ALLTOALL,
+    ALLTOALLV,
+    REDUCE,
+    ALLREDUCE,
+    REDUCE_SCATTER,
+    SCAN,
+    EXSCAN;
+
+    /** The name that settings use. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,62 @@
+package jmpi.internal.coll;
+
+import java.lang.foreign.Arena;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.memory.SharedHeap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Temporary memory for one call at a time. It comes from the shared heap while that has room, and is kept if modest.
+ */
+final class Scratch {
+    private static final int KEPT_SHARE_OF_HEAP = 8;
+    private static final long MAX_KEPT_BYTES = 256 << 20;
+
+    private final SharedHeap heap;
+    private FlatMemory memory = FlatMemory.ADDRESSES;
+    private long capacityBytes;
+    /** Holds the memory when the heap had no room. */
+    private @Nullable Arena overflow;
+
+    Scratch(SharedHeap heap) {
+        this.heap = heap;
+    }
+
+    /** Returns memory with unknown contents, valid until the next call of either method. */
+    Memory take(long bytes) {
+        if (bytes > capacityBytes) {
+            free();
+            long address = heap.allocate(bytes);
+            if (address == SharedHeap.FULL) {
+                overflow = Arena.ofShared();
+                address = overflow.allocate(bytes, RawMemory.CACHE_LINE_BYTES).address();
+            }
+            memory = FlatMemory.at(address);
+            capacityBytes = bytes;
+        }
+        return memory;
+    }
+
+    void giveBack() {
+        if (capacityBytes > Math.min(MAX_KEPT_BYTES, heap.limitBytes() / KEPT_SHARE_OF_HEAP)) {
+            free();
+        }
+    }
+
+    /** Gives the memory up for good, because the transfers of a failed call may still touch it. */
+    void abandon() {
+        overflow = null;
+        capacityBytes = 0;
+    }
+
+    private void free() {
+        if (overflow != null) {
+            overflow.close();
+        } else if (capacityBytes > 0) {
+            heap.free(memory.address(0), capacityBytes);
+        }
+        abandon();
+    }
+}

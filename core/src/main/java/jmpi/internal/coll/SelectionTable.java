@@ -1,0 +1,105 @@
+package jmpi.internal.coll;
+
+import static jmpi.internal.coll.Collective.ALLGATHER;
+import static jmpi.internal.coll.Collective.ALLREDUCE;
+import static jmpi.internal.coll.Collective.ALLTOALL;
+import static jmpi.internal.coll.Collective.ALLTOALLV;
+import static jmpi.internal.coll.Collective.BARRIER;
+import static jmpi.internal.coll.Collective.BCAST;
+import static jmpi.internal.coll.Collective.EXSCAN;
+import static jmpi.internal.coll.Collective.GATHER;
+import static jmpi.internal.coll.Collective.REDUCE;
+import static jmpi.internal.coll.Collective.REDUCE_SCATTER;
+import static jmpi.internal.coll.Collective.SCAN;
+import static jmpi.internal.coll.Collective.SCATTER;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Chooses an algorithm, from values that are the same on all ranks. The first row that fits a call wins. */
+public final class SelectionTable {
+    private static final int ANY_RANKS = Integer.MAX_VALUE;
+    private static final long ANY_BYTES = Long.MAX_VALUE;
+    private static final long KIB = 1024;
+
+    private record Row(Collective collective, int maxRanks, long maxBytes, String name, Algorithm algorithm) {}
+
+    private static final List<Row> ROWS = List.of(
+            new Row(BARRIER, 32, ANY_BYTES, "direct", new DirectBarrier()),
+            new Row(BARRIER, ANY_RANKS, ANY_BYTES, "dissemination", new DisseminationBarrier()),
+            new Row(BCAST, ANY_RANKS, 16 * KIB, "direct", new DirectBcast()),
+            new Row(BCAST, 2, ANY_BYTES, "binomial", new BinomialBcast()),
+            new Row(BCAST, ANY_RANKS, ANY_BYTES, "direct", new DirectBcast()),
+            new Row(BCAST, ANY_RANKS, 12 * KIB, "binomial", new BinomialBcast()),
+            new Row(BCAST, ANY_RANKS, ANY_BYTES, "scatter-allgather", new ScatterAllgatherBcast()),
+            new Row(GATHER, ANY_RANKS, ANY_BYTES, "linear", new LinearGather()),
+            new Row(SCATTER, ANY_RANKS, ANY_BYTES, "linear", new LinearScatter()),
+            new Row(ALLGATHER, ANY_RANKS, ANY_BYTES, "direct", new DirectAllgather()),
+            new Row(ALLGATHER, ANY_RANKS, 2 * KIB, "bruck", new BruckAllgather()),
+            new Row(ALLGATHER, ANY_RANKS, ANY_BYTES, "ring", new RingAllgather()),
+            new Row(ALLTOALL, 32, ANY_BYTES, "direct", new DirectAlltoall()),
+            new Row(ALLTOALL, ANY_RANKS, KIB, "direct", new DirectAlltoall()),
+            new Row(ALLTOALL, 8, 32 * KIB, "scattered", ScatteredAlltoall.SCATTERED),
+            new Row(ALLTOALL, ANY_RANKS, 256, "bruck", new BruckAlltoall()),
+            new Row(ALLTOALL, ANY_RANKS, 32 * KIB, "scattered", ScatteredAlltoall.SCATTERED),
+            new Row(ALLTOALL, ANY_RANKS, ANY_BYTES, "pairwise", ScatteredAlltoall.PAIRWISE),
+            new Row(ALLTOALLV, ANY_RANKS, ANY_BYTES, "scattered", ScatteredAlltoall.SCATTERED),
+            new Row(REDUCE, ANY_RANKS, 8 * KIB, "direct", new DirectReduce()),
+            new Row(REDUCE, ANY_RANKS, ANY_BYTES, "direct-split", new DirectSplitReduce()),
+            new Row(REDUCE, ANY_RANKS, ANY_BYTES, "binomial", new BinomialReduce()),
+            new Row(ALLREDUCE, 2, ANY_BYTES, "direct", new DirectReduce()),
+            new Row(ALLREDUCE, ANY_RANKS, KIB, "direct", new DirectReduce()),
+            new Row(ALLREDUCE, ANY_RANKS, ANY_BYTES, "direct-split", new DirectSplitReduce()),
+            new Row(ALLREDUCE, ANY_RANKS, 2 * KIB, "doubling", new DoublingAllreduce()),
+            new Row(ALLREDUCE, ANY_RANKS, ANY_BYTES, "scatter-allgather", new ScatterAllgatherAllreduce()),
+            new Row(REDUCE_SCATTER, 32, ANY_BYTES, "direct", new DirectReduceScatter()),
+            new Row(REDUCE_SCATTER, ANY_RANKS, ANY_BYTES, "pairwise", new PairwiseReduceScatter()),
+            new Row(SCAN, ANY_RANKS, ANY_BYTES, "doubling", new DoublingScan()),
+            new Row(EXSCAN, ANY_RANKS, ANY_BYTES, "doubling", new DoublingScan()));
+
+    private final Row[][] byCollective = new Row[Collective.values().length][];
+
+    /** A forced algorithm serves every call that it can. */
+    SelectionTable(Map<Collective, Algorithm> forced) {
+        for (Collective collective : Collective.values()) {
+            List<Row> rows = rowsOf(collective);
+            Algorithm first = forced.get(collective);
+            if (first != null) {
+                rows.addFirst(new Row(collective, ANY_RANKS, ANY_BYTES, "forced", first));
+            }
+            byCollective[collective.ordinal()] = rows.toArray(new Row[0]);
+        }
+    }
+
+    /** Returns a collective's algorithms by name. */
+    public static Map<String, Algorithm> algorithmsOf(Collective collective) {
+        Map<String, Algorithm> algorithms = new LinkedHashMap<>();
+        for (Row row : rowsOf(collective)) {
+            algorithms.put(row.name, row.algorithm);
+        }
+        return algorithms;
+    }
+
+    Algorithm select(Call call, boolean hasBoard) {
+        for (Row row : byCollective[call.collective.ordinal()]) {
+            if (call.bytes <= row.maxBytes
+                    && call.size <= row.maxRanks
+                    && (hasBoard || !(row.algorithm instanceof Algorithm.Direct))) {
+                return row.algorithm;
+            }
+        }
+        throw new AssertionError("no row for " + call.collective);
+    }
+
+    private static List<Row> rowsOf(Collective collective) {
+        List<Row> rows = new ArrayList<>();
+        for (Row row : ROWS) {
+            if (row.collective == collective) {
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,217 @@
+package jmpi.internal.p2p;
+
+import jmpi.MpiException;
+import jmpi.internal.memory.Element;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.spi.Transport;
+import org.jspecify.annotations.Nullable;
+
+/** Starts sends and receives, and drives them. Arguments have been checked, and one thread makes all calls. */
+public final class Engine {
+    /** The wildcard source, tag or peer. */
+    public static final int ANY = -1;
+
+    /** Above this, a peer copying from the sender's heap once beats copying into and out of a packet. */
+    private static final int MAX_EAGER_SHARED_BYTES = 4096;
+    /** A look that must not block takes at most this many packets, or a flood would hold it for ever. */
+    private static final int GLANCE_PACKETS = 1024;
+
+    private final Transport transport;
+    private final int maxEagerBytes;
+    private final boolean coresToSpare;
+    private final Transfers transfers = new Transfers();
+    private final Credits credits;
+    private final Outbox outbox;
+    private final Rendezvous rendezvous;
+    private final Receiver receiver;
+    private final Waiter waiter;
+    /** Stands for every send that was complete at once. */
+    private final Transfer alreadySent = new Transfer();
+
+    public Engine(Transport transport, int self, int peers) {
+        if (peers > Packets.MAX_RANKS) {
+            throw new MpiException(MpiException.Reason.RANK, "a job has at most " + Packets.MAX_RANKS + " ranks");
+        }
+        this.transport = transport;
+        maxEagerBytes = transport.maxPayloadBytes();
+        coresToSpare =
+                transport.hostMemory().localRanks() <= Runtime.getRuntime().availableProcessors();
+        credits = new Credits(peers, maxEagerBytes);
+        outbox = new Outbox(transport, transfers, peers);
+        rendezvous = new Rendezvous(transport, transfers, outbox, self, coresToSpare);
+        receiver = new Receiver(transfers, credits, outbox, rendezvous, maxEagerBytes);
+        waiter = new Waiter(transport, self, peers, coresToSpare);
+        alreadySent.isSend = true;
+        alreadySent.done = true;
+    }
+
+    public Transfer alreadySent() {
+        return alreadySent;
+    }
+
+    public Transfer send(
+            Context context,
+            int dest,
+            int tag,
+            Element element,
+            Memory memory,
+            long offset,
+            long bytes,
+            boolean synchronous) {
+        int peer = context.peer(dest);
+        long envelope = Envelopes.of(context.rank(), tag);
+        boolean eager = !synchronous && suitsEager(peer, memory, offset, bytes) && spendCredit(peer, (int) bytes);
+        if (eager
+                && trySendNow(peer, Packets.control(Packets.EAGER, element, envelope), context.id, memory, offset, (int)
+                        bytes)) {
+            return alreadySent;
+        }
+        Transfer send = transfers.start(true, peer, context.id, envelope, element, memory, offset, bytes);
+        if (eager) {
+            outbox.send(send, Packets.EAGER);
+        } else {
+            rendezvous.offer(send);
+        }
+        return send;
+    }
+
+    public Transfer receive(
+            Context context, int source, int tag, Element element, Memory memory, long offset, long bytes) {
+        long pattern = Envelopes.of(source, tag);
+        Transfer receive = transfers.start(
+                false, context.awaitedPeer(source), context.id, pattern, element, memory, offset, bytes);
+        Arrival message = receiver.unexpected.find(context.id, pattern);
+        if (message == null) {
+            receiver.posted.add(receive);
+        } else {
+            receiver.match(receive, reserve(message));
+        }
+        return receive;
+    }
+
+    /** Receives a message that was {@linkplain #reserve reserved}. */
+    public Transfer receive(Arrival message, Element element, Memory memory, long offset, long bytes) {
+        Transfer receive =
+                transfers.start(false, message.peer, message.context, message.envelope, element, memory, offset, bytes);
+        receiver.match(receive, message);
+        return receive;
+    }
+
+    /** Makes {@code receive} stand for both transfers, and returns it. */
+    public Transfer join(Transfer receive, Transfer send) {
+        receive.partner = send;
+        return receive;
+    }
+
+    /** Returns the message that a receive would match now. */
+    public @Nullable Arrival findMessage(Context context, int source, int tag) {
+        glance();
+        return receiver.unexpected.find(context.id, Envelopes.of(source, tag));
+    }
+
+    public Arrival awaitMessage(Context context, int source, int tag) {
+        for (int idle = 0; ; idle = progressOrPause(idle, context.awaitedPeer(source))) {
+            Arrival message = receiver.unexpected.find(context.id, Envelopes.of(source, tag));
+            if (message != null) {
+                return message;
+            }
+        }
+    }
+
+    /** Takes a message that was found out of matching. */
+    public Arrival reserve(Arrival message) {
+        receiver.unexpected.remove(message);
+        return message;
+    }
+
+    /** Withdraws a receive that stands alone and has no message yet, and tells whether it did. */
+    public boolean cancel(Transfer transfer) {
+        return transfer.partner == null && withdraw(transfer);
+    }
+
+    /** As {@link #cancel}, also for the receiving half of a pair. */
+    public boolean withdraw(Transfer transfer) {
+        if (!transfer.posted) {
+            return false;
+        }
+        receiver.posted.remove(transfer);
+        transfer.cancelled = true;
+        transfers.complete(transfer);
+        return true;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public void recycle(Transfer transfer) {
+        if (transfer != alreadySent) {
+            if (transfer.partner != null && transfer.partner != alreadySent) {
+                transfers.recycle(transfer.partner);
+            }
+            transfers.recycle(transfer);
+        }
+    }
+
+    public void await(Transfer transfer) {
+        for (int idle = 0; !transfer.isDone(); ) {
+            idle = progressOrPause(idle, transfer.peer());
+        }
+    }
+
+    public void await(Transfer transfer, long timeoutNs) {
+        long startNs = System.nanoTime();
+        glance();
+        for (int idle = 0; !transfer.isDone(); ) {
+            long leftNs = timeoutNs - (System.nanoTime() - startNs);
+            if (leftNs <= 0) {
+                return;
+            }
+            idle = progress() ? 0 : waiter.pause(idle, transfer.peer(), outbox.hasBacklog(), leftNs);
+        }
+    }
+
+    /**
+     * One turn of a wait for {@code peer}. The caller starts {@code idle} at 0, and looks at its condition between
+     * turns.
+     */
+    public int progressOrPause(int idle, int peer) {
+        return progress() ? 0 : waiter.pause(idle, peer, outbox.hasBacklog(), Long.MAX_VALUE);
+    }
+
+    /** Does what can be done without waiting. A program that polls in vain gives way to ranks that need its core. */
+    public void glance() {
+        int packets = 0;
+        while (packets < GLANCE_PACKETS && progress()) {
+            packets++;
+        }
+        if (packets == 0 && !coresToSpare) {
+            Thread.yield();
+        }
+    }
+
+    private boolean progress() {
+        boolean moved = transport.poll(receiver);
+        return (outbox.hasBacklog() && outbox.flush()) || moved;
+    }
+
+    private boolean suitsEager(int peer, Memory memory, long offset, long bytes) {
+        return bytes <= maxEagerBytes
+                && (bytes <= MAX_EAGER_SHARED_BYTES || !rendezvous.isReadableBy(peer, memory, offset));
+    }
+
+    private boolean spendCredit(int peer, int bytes) {
+        if (credits.trySpend(peer, bytes)) {
+            return true;
+        }
+        // A rank that only sends has not yet seen the credit that came back.
+        glance();
+        return credits.trySpend(peer, bytes);
+    }
+
+    private boolean trySendNow(int peer, long control, long context, Memory memory, long offset, int bytes) {
+        try {
+            return outbox.trySend(peer, control, context, memory, offset, bytes);
+        } catch (IllegalStateException closedByAnotherThread) {
+            // The queued path meets the same exception, and turns it into the transfer's failure.
+            return false;
+        }
+    }
+}

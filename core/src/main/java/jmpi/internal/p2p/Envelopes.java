@@ -1,0 +1,39 @@
+package jmpi.internal.p2p;
+
+/**
+ * A source rank and a tag in one {@code long}. A wildcard has all of its half's bits set, so a pattern matches an
+ * envelope exactly if it equals the envelope with the pattern's wildcards laid over it.
+ */
+final class Envelopes {
+    /** The four shapes of pattern: exact, any tag, any source, and both. */
+    static final int SHAPES = 4;
+
+    private static final long ANY_TAG = 0xFFFF_FFFFL;
+
+    private Envelopes() {}
+
+    static long of(int source, int tag) {
+        return (long) source << Integer.SIZE | Integer.toUnsignedLong(tag);
+    }
+
+    static int source(long envelope) {
+        return (int) (envelope >> Integer.SIZE);
+    }
+
+    static int tag(long envelope) {
+        return (int) envelope;
+    }
+
+    static int shape(long pattern) {
+        return (tag(pattern) < 0 ? 1 : 0) | (source(pattern) < 0 ? 2 : 0);
+    }
+
+    /** Returns the one pattern of the given shape that matches an envelope. */
+    static long pattern(long envelope, int shape) {
+        return envelope | ((shape & 1) != 0 ? ANY_TAG : 0) | ((shape & 2) != 0 ? ~ANY_TAG : 0);
+    }
+
+    static boolean matches(long pattern, long envelope) {
+        return pattern == pattern(envelope, shape(pattern));
+    }
+}

@@ -1,0 +1,122 @@
+package jmpi.internal.p2p;
+
+import org.jspecify.annotations.Nullable;
+
+/** First-in, first-out queues in a hash table, keyed by context and pattern. Entries bring their own links. */
+final class KeyedQueues<T> {
+    private static final int FIRST_BUCKETS = 64;
+
+    /** An entry's place in one queue. A queue is a ring, and its oldest link is also in a bucket's chain. */
+    static final class Link<T> {
+        final T entry;
+        private long context;
+        private long pattern;
+        private Link<T> older = this;
+        private Link<T> newer = this;
+        private @Nullable Link<T> nextInBucket;
+
+        Link(T entry) {
+            this.entry = entry;
+        }
+    }
+
+    private @Nullable Link<T>[] buckets = newBuckets(FIRST_BUCKETS);
+    private int queues;
+
+    boolean isEmpty() {
+        return queues == 0;
+    }
+
+    @Nullable
+    T oldest(long context, long pattern) {
+        Link<T> head = head(context, pattern);
+        return head == null ? null : head.entry;
+    }
+
+    void add(Link<T> link, long context, long pattern) {
+        link.context = context;
+        link.pattern = pattern;
+        Link<T> head = head(context, pattern);
+        if (head == null) {
+            chain(link);
+            if (++queues > buckets.length) {
+                grow();
+            }
+            return;
+        }
+        link.older = head.older;
+        link.newer = head;
+        head.older.newer = link;
+        head.older = link;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void remove(Link<T> link) {
+        if (unchain(link)) {
+            if (link.newer == link) {
+                queues--;
+            } else {
+                chain(link.newer);
+            }
+        }
+        link.older.newer = link.newer;
+        link.newer.older = link.older;
+        link.older = link;
+        link.newer = link;
+    }
+
+    private @Nullable Link<T> head(long context, long pattern) {
+        Link<T> head = buckets[bucket(context, pattern)];
+        while (head != null && (head.context != context || head.pattern != pattern)) {
+            head = head.nextInBucket;
+        }
+        return head;
+    }
+
+    private void chain(Link<T> head) {
+        int bucket = bucket(head.context, head.pattern);
+        head.nextInBucket = buckets[bucket];
+        buckets[bucket] = head;
+    }
+
+    /** Takes a link out of its bucket's chain, and tells whether it was there. */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean unchain(Link<T> link) {
+        int bucket = bucket(link.context, link.pattern);
+        Link<T> before = null;
+        for (Link<T> head = buckets[bucket]; head != null; before = head, head = head.nextInBucket) {
+            if (head == link) {
+                if (before == null) {
+                    buckets[bucket] = link.nextInBucket;
+                } else {
+                    before.nextInBucket = link.nextInBucket;
+                }
+                link.nextInBucket = null;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void grow() {
+        @Nullable Link<T>[] old = buckets;
+        buckets = newBuckets(2 * old.length);
+        for (Link<T> first : old) {
+            for (Link<T> head = first; head != null; ) {
+                Link<T> next = head.nextInBucket;
+                chain(head);
+                head = next;
+            }
+        }
+    }
+
+    private int bucket(long context, long pattern) {
+        long mixed = (pattern + context * 0xD6E8_FEB8_6659_FD93L) * 0x9E37_79B9_7F4A_7C15L;
+        return (int) (mixed >>> Long.numberOfLeadingZeros(buckets.length - 1));
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T> @Nullable Link<T>[] newBuckets(int count) {
+        return (@Nullable Link<T>[]) new Link<?>[count];
+    }
+}

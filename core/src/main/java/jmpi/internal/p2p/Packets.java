@@ -1,0 +1,71 @@
+package jmpi.internal.p2p;
+
+import jmpi.internal.memory.Element;
+
+/**
+ * The kinds of packet, and the layout of a packet's control word.
+ *
+ * <pre>
+ *  63    60 59      54 53         32 31      0
+ * |  kind  | element  | source rank |   tag   |
+ * </pre>
+ *
+ * <p>Only {@link #EAGER} and {@link #OFFER} use more than the kind, and their subject word is the context. The subject
+ * of the others is the id that the packet's receiver gave to the transfer.
+ */
+final class Packets {
+    /** A whole message. */
+    static final int EAGER = 0;
+    /** The envelope of a message whose data waits at the sender. Payload: bytes, send id, location, claims. */
+    static final int OFFER = 1;
+    /** Gives back eager credit; the subject is the amount. */
+    static final int CREDIT = 2;
+    /** The receiver needs the offered buffer no more. */
+    static final int TAKEN = 3;
+    /** Invites the sender to share a copy. Payload: the target's location. */
+    static final int HELP = 4;
+    /** Asks for data. Payload: receive id, granted bytes, key. With no bytes granted, the rest comes as packets. */
+    static final int CLEAR = 5;
+    /** The next piece of a message. */
+    static final int DATA = 6;
+    /** The granted piece has been filled. */
+    static final int WRITTEN = 7;
+    /** The sender's buffer was closed, so the rest of the message will never come. */
+    static final int BROKEN = 8;
+
+    static final int MAX_RANKS = 1 << 22;
+
+    /** Offsets of the words in a control packet's payload. */
+    static final int FIRST = 0;
+
+    static final int SECOND = 8;
+    static final int THIRD = 16;
+    static final int FOURTH = 24;
+    static final int OFFER_BYTES = 32;
+
+    private static final int KIND_SHIFT = 60;
+    private static final int ELEMENT_SHIFT = 54;
+    private static final int ELEMENT_MASK = 63;
+
+    private Packets() {}
+
+    static long control(int kind) {
+        return (long) kind << KIND_SHIFT;
+    }
+
+    static long control(int kind, Element element, long envelope) {
+        return control(kind) | (long) element.ordinal() << ELEMENT_SHIFT | envelope;
+    }
+
+    static int kind(long control) {
+        return (int) (control >>> KIND_SHIFT);
+    }
+
+    static Element element(long control) {
+        return Element.ofOrdinal((int) (control >>> ELEMENT_SHIFT) & ELEMENT_MASK);
+    }
+
+    static long envelope(long control) {
+        return control & ((1L << ELEMENT_SHIFT) - 1);
+    }
+}

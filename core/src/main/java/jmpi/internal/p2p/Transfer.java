@@ -1,0 +1,151 @@
+package jmpi.internal.p2p;
+
+import jmpi.MpiException;
+import jmpi.internal.memory.Element;
+import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.spi.RemoteWrites;
+import org.jspecify.annotations.Nullable;
+
+/** One send or receive in progress. Whoever started it gives it back with {@link Engine#recycle} once it is done. */
+public final class Transfer {
+    static final int NO_ID = -1;
+
+    final KeyedQueues.Link<Transfer> link = new KeyedQueues.Link<>(this);
+
+    boolean isSend;
+    /** The job's rank of the other side; {@link Engine#ANY} until a wildcard receive is matched. */
+    int peer;
+
+    long context;
+    /** A receive's pattern until it is matched, else the message's envelope. */
+    long envelope;
+
+    Element element = Element.BYTE;
+    Memory memory = FlatMemory.ADDRESSES;
+    long offset;
+    /** The buffer's length. */
+    long bytes;
+
+    long messageBytes;
+
+    boolean posted;
+    long postOrder;
+    boolean done;
+    boolean cancelled;
+
+    @Nullable
+    MpiException failure;
+    /** The send that must also be done before this receive counts as done. */
+    @Nullable
+    Transfer partner;
+
+    /** The kind of packet that it has to send next, and its place in the queue for that. */
+    int nextPacket;
+
+    @Nullable
+    Transfer nextInBacklog;
+
+    /** What the two sides of an offered message call it. */
+    int id = NO_ID;
+
+    long peerId;
+    long movedBytes;
+    /** The address of an offer's {@link SharedCopy} counters. */
+    long claims = SharedCopy.NO_CLAIMS;
+    /** The piece of a receive buffer that is open to the sender. */
+    RemoteWrites.@Nullable Grant grant;
+
+    RemoteWrites.@Nullable Completion onWritten;
+
+    public boolean isDone() {
+        return done && (partner == null || partner.done);
+    }
+
+    public boolean isSend() {
+        return isSend;
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** Returns the peer that it waits for, or {@link Engine#ANY}. */
+    public int peer() {
+        return done && partner != null ? partner.peer : peer;
+    }
+
+    public int source() {
+        return Envelopes.source(envelope);
+    }
+
+    public int tag() {
+        return Envelopes.tag(envelope);
+    }
+
+    public Element element() {
+        return element;
+    }
+
+    public long messageBytes() {
+        return messageBytes;
+    }
+
+    /** Tells whether a received message was as long as its buffer. */
+    public boolean filledBuffer() {
+        return messageBytes == bytes;
+    }
+
+    public void throwIfFailed() {
+        MpiException first = failure != null || partner == null ? failure : partner.failure;
+        if (first != null) {
+            // It was made inside whichever call happened to make progress.
+            throw new MpiException(first.reason(), String.valueOf(first.getMessage()));
+        }
+    }
+
+    /** Takes on a message's envelope, and tells whether the message may be copied into the buffer. */
+    boolean accept(int sender, long control, long length) {
+        peer = sender;
+        envelope = Packets.envelope(control);
+        messageBytes = length;
+        Element sent = Packets.element(control);
+        if (!element.accepts(sent, length)) {
+            fail(MpiException.Reason.TYPE, describe(sent) + " but the buffer's type is " + element);
+        } else if (length > bytes) {
+            fail(
+                    MpiException.Reason.TRUNCATED,
+                    describe(sent) + " but the buffer is only " + element + "[" + element.countIn(bytes) + "]");
+        } else if (!memory.isOpen()) {
+            failAsClosed();
+        }
+        return failure == null;
+    }
+
+    /** Stores the next bytes of the message. If the buffer has been closed, they only count as moved. */
+    void fill(FlatMemory from, long fromOffset, long length) {
+        try {
+            Memory.copy(from, fromOffset, memory, offset + movedBytes, length);
+        } catch (IllegalStateException closed) {
+            failAsClosed();
+        }
+        movedBytes += length;
+    }
+
+    void failAsClosed() {
+        fail(
+                MpiException.Reason.BUFFER,
+                "the buffer was closed before its " + (isSend ? "send" : "receive") + " was complete");
+    }
+
+    void fail(MpiException.Reason reason, String message) {
+        if (failure == null) {
+            failure = new MpiException(reason, message);
+        }
+    }
+
+    private String describe(Element sent) {
+        return "the message from rank " + source() + " with tag " + tag() + " is " + sent + "["
+                + sent.countIn(messageBytes) + "]";
+    }
+}

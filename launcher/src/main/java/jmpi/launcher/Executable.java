@@ -1,0 +1,32 @@
+package jmpi.launcher;
+
+import java.io.File;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A program that is started just as the user wrote it. */
+record Executable(List<String> command) implements Program {
+    /** Finds a program as a shell would: by its path if the name has a slash, else in the folders of PATH. */
+    static Optional<String> find(String name, Map<String, String> environment) {
+        if (name.contains("/")) {
+            return isExecutable(new File(name)) ? Optional.of(name) : Optional.empty();
+        }
+        for (String folder : environment.getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
+            File candidate = new File(folder.isEmpty() ? "." : folder, name);
+            if (isExecutable(candidate)) {
+                return Optional.of(candidate.getPath());
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static boolean isExecutable(File file) {
+        return file.isFile() && file.canExecute();
+    }
+
+    @Override
+    public Optional<List<String>> dryRun() {
+        return Optional.empty();
+    }
+}

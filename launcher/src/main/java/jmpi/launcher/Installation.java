@@ -1,0 +1,48 @@
+package jmpi.launcher;
+
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.StringJoiner;
+
+/** Where this copy of jmpi and its JDK are. */
+final class Installation {
+    private static final Path LIB = Path.of(URI.create(Installation.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toString()))
+            .resolveSibling("");
+
+    private Installation() {}
+
+    static String version() {
+        return Installation.class.getPackage().getImplementationVersion();
+    }
+
+    static Path jdk() {
+        return Path.of(System.getProperty("java.home"));
+    }
+
+    static String java() {
+        return jdk().resolve("bin/java").toString();
+    }
+
+    /** The jars that every rank needs. */
+    static String runtimeClassPath() {
+        return classPath("jmpi-core.jar", "jmpi-native.jar", "jmpi-transport-shm.jar");
+    }
+
+    /** The jars that {@code jmpi-imb} needs beside the runtime's. */
+    static String benchClassPath() {
+        return classPath("jmpi-bench.jar", "picocli.jar");
+    }
+
+    private static String classPath(String... jars) {
+        StringJoiner path = new StringJoiner(File.pathSeparator);
+        for (String jar : jars) {
+            path.add(LIB.resolve(jar).toString());
+        }
+        return path.toString();
+    }
+}

@@ -1,0 +1,61 @@
+package jmpi.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+
+/** A small shell process that outlives the launcher, so that even SIGKILL leaves no rank and no file behind. */
+final class Janitor implements AutoCloseable {
+    private final Process shell;
+    private final PrintStream changes;
+    private final Path scratch;
+
+    private Janitor(Process shell, Path scratch) {
+        this.shell = shell;
+        this.changes = new PrintStream(shell.getOutputStream(), true, UTF_8);
+        this.scratch = scratch;
+    }
+
+    static Janitor start() throws IOException {
+        String script;
+        try (InputStream resource = requireNonNull(Janitor.class.getResourceAsStream("janitor.sh"))) {
+            script = new String(resource.readAllBytes(), UTF_8);
+        }
+        // A session of its own keeps it clear of signals to the job's process group.
+        Process shell = new ProcessBuilder("setsid", "sh", "-c", script).start();
+        String scratch = shell.inputReader().readLine();
+        if (scratch == null) {
+            throw new IOException("cannot make a temporary folder; set TMPDIR to a writable one ("
+                    + shell.errorReader().readLine() + ")");
+        }
+        return new Janitor(shell, Path.of(scratch).toAbsolutePath());
+    }
+
+    /** A folder that only this user can enter and that ends with the job. */
+    Path scratch() {
+        return scratch;
+    }
+
+    long pid() {
+        return shell.pid();
+    }
+
+    void started(Process rank) {
+        changes.println("started " + rank.pid());
+    }
+
+    /** Keeps the janitor from killing whichever process gets that id next. */
+    void exited(Process rank) {
+        changes.println("exited " + rank.pid());
+    }
+
+    @Override
+    public void close() {
+        changes.close();
+        shell.onExit().join();
+    }
+}

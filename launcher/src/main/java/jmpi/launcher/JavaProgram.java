@@ -1,0 +1,36 @@
+package jmpi.launcher;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A main class, run with jmpi's jars ahead of {@code classPath} and jmpi's flags ahead of the user's. */
+record JavaProgram(String java, List<String> flags, String classPath, String mainClass, List<String> arguments)
+        implements Program {
+    /** Flags that would make a dry run open ports, wait for a debugger, write files or fill memory. */
+    private static final String WITH_SIDE_EFFECTS = "-(agent|javaagent|Xrun|Dcom\\.sun\\.management|Xloggc"
+            + "|Xlog:[^:]*:(?!std|:|$)|XX:(StartFlightRecording|\\+AlwaysPreTouch|ArchiveClassesAtExit|AOT)).*";
+
+    @Override
+    public List<String> command() {
+        return commandWith(flags);
+    }
+
+    @Override
+    public Optional<List<String>> dryRun() {
+        List<String> harmless = new ArrayList<>(flags);
+        harmless.removeIf(flag -> flag.matches(WITH_SIDE_EFFECTS));
+        harmless.add("--dry-run");
+        return Optional.of(commandWith(harmless));
+    }
+
+    private List<String> commandWith(List<String> userFlags) {
+        // Without perf data a killed JVM leaves no file in /tmp.
+        List<String> command = new ArrayList<>(List.of(java, "--enable-native-access=ALL-UNNAMED", "-XX:-UsePerfData"));
+        command.addAll(userFlags);
+        command.addAll(List.of("-cp", Installation.runtimeClassPath() + File.pathSeparator + classPath, mainClass));
+        command.addAll(arguments);
+        return command;
+    }
+}

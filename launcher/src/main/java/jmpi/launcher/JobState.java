@@ -1,0 +1,99 @@
+package jmpi.launcher;
+
+import java.util.BitSet;
+import java.util.Optional;
+
+/** What the events so far say about each rank, and which of them mean that the job has failed. */
+final class JobState {
+    /** Kinds of fault, from the one that most often merely follows from another to the one that never does. */
+    enum Kind {
+        ABORT,
+        EXIT_AFTER_FINALIZE,
+        EARLY_EXIT,
+        KILLED,
+        STOPPED
+    }
+
+    record Fault(Kind kind, Failure failure) {}
+
+    private final int size;
+    private final BitSet connected = new BitSet();
+    private final BitSet finalized = new BitSet();
+    private final BitSet aborted = new BitSet();
+    private final BitSet disconnected = new BitSet();
+    private final BitSet exited = new BitSet();
+
+    JobState(int size) {
+        this.size = size;
+    }
+
+    /** Takes note of an event, and returns the fault that it shows, if any. */
+    Optional<Fault> apply(Event event) {
+        switch (event) {
+            case Event.Connected(int rank) -> connected.set(rank);
+            case Event.Finalized(int rank) -> finalized.set(rank);
+            case Event.Disconnected(int rank) -> disconnected.set(rank);
+            case Event.Stopped(Failure failure) -> {
+                return Optional.of(new Fault(Kind.STOPPED, failure));
+            }
+            case Event.Aborted(int rank, int status, String cause) -> {
+                aborted.set(rank);
+                return fault(Kind.ABORT, rank, status, cause);
+            }
+            case Event.Exited(int rank, int status) -> {
+                exited.set(rank);
+                if (status != 0 || connected.get(rank)) {
+                    return faultOfExit(rank, status);
+                }
+            }
+        }
+        return absentRank();
+    }
+
+    /** The ranks that have not exited. */
+    BitSet running() {
+        BitSet running = new BitSet();
+        running.set(0, size);
+        running.andNot(exited);
+        return running;
+    }
+
+    /** The ranks whose link closed without a word, and whose exit has not been seen. */
+    BitSet lost() {
+        BitSet lost = running();
+        lost.and(disconnected);
+        lost.andNot(finalized);
+        lost.andNot(aborted);
+        return lost;
+    }
+
+    private Optional<Fault> faultOfExit(int rank, int status) {
+        if (aborted.get(rank) || (status == 0 && finalized.get(rank))) {
+            return Optional.empty();
+        }
+        Optional<String> signal = Signals.nameOf(status);
+        if (signal.isPresent()) {
+            return fault(Kind.KILLED, rank, status, "was killed by " + signal.get() + " (exit status " + status + ")");
+        }
+        String exit = "exited with status " + status;
+        if (finalized.get(rank)) {
+            return fault(Kind.EXIT_AFTER_FINALIZE, rank, status, exit);
+        }
+        return fault(Kind.EARLY_EXIT, rank, status, connected.get(rank) ? exit + " without calling Mpi.close()" : exit);
+    }
+
+    /** A rank that never connects is harmless only if no other rank does. */
+    private Optional<Fault> absentRank() {
+        BitSet absent = (BitSet) exited.clone();
+        absent.andNot(connected);
+        if (absent.isEmpty() || connected.isEmpty()) {
+            return Optional.empty();
+        }
+        String cause = "exited without calling Mpi.init(), in which other ranks wait for it";
+        return fault(Kind.EARLY_EXIT, absent.nextSetBit(0), 1, cause);
+    }
+
+    private static Optional<Fault> fault(Kind kind, int rank, int status, String cause) {
+        return Optional.of(new Fault(kind, Failure.ofRank(rank, status, cause)));
+    }
+}

@@ -1,0 +1,64 @@
+package jmpi.launcher;
+
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An output stream that many writers share without ever sharing a line. */
+final class LineSink {
+    private final String name;
+    private final OutputStream stream;
+    private final boolean isTty;
+    private @Nullable Object ownerOfOpenLine;
+    private volatile @Nullable Failure failure;
+
+    LineSink(String name, FileDescriptor descriptor, boolean isTty) {
+        this.name = name;
+        this.stream = new BufferedOutputStream(new FileOutputStream(descriptor), 1 << 16);
+        this.isTty = isTty;
+    }
+
+    boolean isTty() {
+        return isTty;
+    }
+
+    /** Why output is being dropped, if it is. */
+    Optional<Failure> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    /**
+     * Writes the first {@code length} bytes of {@code text}, with {@code tag} before each line. If they end inside a
+     * line, the same writer may continue it; another writer starts a new one.
+     */
+    synchronized void write(Object writer, byte[] tag, byte[] text, int length) {
+        if (length == 0 || failure != null) {
+            return;
+        }
+        try {
+            if (!writer.equals(ownerOfOpenLine)) {
+                if (ownerOfOpenLine != null) {
+                    stream.write('\n');
+                }
+                stream.write(tag);
+            }
+            int start = 0;
+            for (int end = 1; tag.length > 0 && end < length; end++) {
+                if (text[end - 1] == '\n') {
+                    stream.write(text, start, end - start);
+                    stream.write(tag);
+                    start = end;
+                }
+            }
+            stream.write(text, start, length - start);
+            stream.flush();
+            ownerOfOpenLine = text[length - 1] == '\n' ? null : writer;
+        } catch (IOException e) {
+            failure = new Failure(1, "cannot write to " + name + ": " + e.getMessage());
+        }
+    }
+}

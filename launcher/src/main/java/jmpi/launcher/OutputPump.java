@@ -1,0 +1,125 @@
+package jmpi.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** Copies one output stream of a rank to a sink, in whole lines, on a thread of its own. */
+final class OutputPump {
+    private static final int MAX_LINE_BYTES = 1 << 20;
+    private static final Duration PROMPT_DELAY = Duration.ofMillis(100);
+    private static final Duration SILENCE = Duration.ofMillis(500);
+    private static final Duration POLL = Duration.ofMillis(5);
+
+    private final InputStream source;
+    private final LineSink sink;
+    private final byte[] tag;
+    private final StartupCheck startup;
+    private final Events events;
+    private final Thread thread = Thread.ofPlatform().daemon().name("output").unstarted(this::run);
+    private byte[] pending = new byte[8192];
+    private int length;
+
+    /** When the thread will have waited long for input; never while it is busy. */
+    private volatile Deadline silent = Deadline.NEVER;
+
+    OutputPump(InputStream source, LineSink sink, String tag, StartupCheck startup, Events events) {
+        this.source = source;
+        this.sink = sink;
+        this.tag = tag.getBytes(UTF_8);
+        this.startup = startup;
+        this.events = events;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /**
+     * Waits until all that the ranks wrote has been passed on. A background process that a rank left behind can keep
+     * the stream open for ever, so silence counts as its end too.
+     */
+    static void drain(List<OutputPump> pumpsOfExitedRanks) throws InterruptedException {
+        Deadline earliest = Deadline.after(SILENCE);
+        for (OutputPump pump : pumpsOfExitedRanks) {
+            while (!pump.thread.join(POLL)) {
+                if (earliest.hasPassed() && pump.silent.hasPassed()) {
+                    pump.forwardAll();
+                    break;
+                }
+            }
+        }
+    }
+
+    private void run() {
+        byte[] chunk = new byte[8192];
+        try (source) {
+            for (int count = read(chunk); count >= 0; count = read(chunk)) {
+                if (append(chunk, count) && sink.isTty() && pauses()) {
+                    forwardAll();
+                }
+            }
+        } catch (IOException e) {
+            events.post(new Event.Stopped(new Failure(1, "cannot read a rank's output: " + e.getMessage())));
+        }
+        forwardAll();
+    }
+
+    private int read(byte[] chunk) throws IOException {
+        silent = Deadline.after(SILENCE);
+        int count = source.read(chunk);
+        silent = Deadline.NEVER;
+        return count;
+    }
+
+    /** Forwards the lines that the chunk completes, and returns whether an unfinished one remains. */
+    private synchronized boolean append(byte[] chunk, int count) {
+        if (length + count > pending.length) {
+            pending = Arrays.copyOf(pending, 2 * pending.length);
+        }
+        System.arraycopy(chunk, 0, pending, length, count);
+        length += count;
+        int unfinished = 0;
+        while (unfinished < count && chunk[count - 1 - unfinished] != '\n') {
+            unfinished++;
+        }
+        if (unfinished < count) {
+            forward(length - unfinished);
+        } else if (length > MAX_LINE_BYTES) {
+            forwardAll();
+        }
+        return length > 0;
+    }
+
+    /** Whether the rank has stopped in the middle of a line, as after a prompt. */
+    private boolean pauses() throws IOException {
+        Deadline deadline = Deadline.after(PROMPT_DELAY);
+        while (source.available() == 0 && !deadline.hasPassed()) {
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+        return source.available() == 0;
+    }
+
+    private synchronized void forwardAll() {
+        if (length > 0) {
+            forward(length);
+        }
+    }
+
+    private void forward(int count) {
+        boolean wasWorking = sink.failure().isEmpty();
+        if (startup.passes()) {
+            sink.write(this, tag, pending, count);
+        }
+        if (wasWorking && sink.failure().isPresent()) {
+            events.post(new Event.Stopped(sink.failure().get()));
+        }
+        length -= count;
+        System.arraycopy(pending, count, pending, 0, length);
+    }
+}

@@ -1,0 +1,12 @@
+package jmpi.launcher;
+
+import java.util.List;
+import java.util.Optional;
+
+/** What every rank runs. */
+sealed interface Program permits Executable, JavaProgram {
+    List<String> command();
+
+    /** A command that fails as the ranks would if the program cannot start, and otherwise does nothing. */
+    Optional<List<String>> dryRun();
+}

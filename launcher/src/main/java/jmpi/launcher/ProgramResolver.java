@@ -1,0 +1,99 @@
+package jmpi.launcher;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Works out which kind of program a command line names. */
+final class ProgramResolver {
+    private final CommandWords words;
+    private final Map<String, String> environment;
+
+    ProgramResolver(CommandWords words, Map<String, String> environment) {
+        this.words = words;
+        this.environment = environment;
+    }
+
+    /** Returns the program; a source file is first compiled into a folder under {@code scratch}. */
+    Program resolve(Path scratch) throws IOException {
+        List<String> flags = words.jvm().flags();
+        if (flags.stream().anyMatch(flag -> flag.matches("-m|--module(=.*)?|--source(=.*)?"))) {
+            throw new BadInputException(
+                    "java's --module and --source are not supported; use -cp, -jar or a .java file");
+        }
+        if (words.program().isEmpty()) {
+            throw new BadInputException("no program to run; try jmpirun -np 4 Program.java, or --help");
+        }
+        String name = words.program().getFirst();
+        if (name.equals("-jar")) {
+            return jar();
+        }
+        if (name.equals("jmpi-imb")) {
+            return javaProgram(flags, beforeGivenClassPath(Installation.benchClassPath()), "jmpi.bench.Imb", 1);
+        }
+        if (name.endsWith(".java")) {
+            Path classes = scratch.resolve("classes");
+            String mainClass = new SourceFile(Path.of(name)).compile(classes, classPath(), flags);
+            return javaProgram(flags, classes + File.pathSeparator + classPath(), mainClass, 1);
+        }
+        return classOrExecutable(name);
+    }
+
+    private Program jar() {
+        if (words.program().size() < 2) {
+            throw new BadInputException("-jar needs a file");
+        }
+        String file = words.program().get(1);
+        RunnableJar jar = RunnableJar.read(file);
+        List<String> flags = new ArrayList<>(jar.flags());
+        flags.addAll(words.jvm().flags());
+        return javaProgram(flags, beforeGivenClassPath(file), jar.mainClass(), 2);
+    }
+
+    private Program classOrExecutable(String name) {
+        if (name.endsWith(".jar")) {
+            throw new BadInputException("to run a jar, write -jar " + name);
+        }
+        if (name.startsWith("@")) {
+            throw new BadInputException(name + ": argument files are not read; write the options on the command line");
+        }
+        Optional<String> executable = Executable.find(name, environment);
+        boolean isClass = words.java().isPresent() || words.jvm().classPath().isPresent();
+        if (!isClass && executable.isPresent()) {
+            if (!words.jvm().isEmpty()) {
+                throw new BadInputException(name + " is an executable, so it cannot take the JVM option "
+                        + words.jvm().flags().getFirst());
+            }
+            List<String> command = new ArrayList<>(words.program());
+            command.set(0, executable.get());
+            return new Executable(command);
+        }
+        if (isClass || environment.containsKey("CLASSPATH") || new File(name.replace('.', '/') + ".class").exists()) {
+            return javaProgram(words.jvm().flags(), classPath(), name, 1);
+        }
+        throw new BadInputException(
+                new File(name).exists()
+                        ? name + " is not an executable" + (name.contains("/") ? "" : " on PATH; try ./" + name)
+                        : "found no executable or class '" + name + "'; for a class, give its class path with -cp");
+    }
+
+    private JavaProgram javaProgram(List<String> flags, String classPath, String mainClass, int firstArgument) {
+        String java = words.java().orElse(Installation.java());
+        List<String> arguments =
+                words.program().subList(firstArgument, words.program().size());
+        return new JavaProgram(java, flags, classPath, mainClass, arguments);
+    }
+
+    private String classPath() {
+        return words.jvm().classPath().orElse(environment.getOrDefault("CLASSPATH", "."));
+    }
+
+    private String beforeGivenClassPath(String jars) {
+        Optional<String> given = words.jvm().classPath();
+        return given.isPresent() ? jars + File.pathSeparator + given.get() : jars;
+    }
+}

@@ -1,0 +1,50 @@
+package jmpi.launcher;
+
+import java.util.List;
+import jmpi.internal.settings.Spelling;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The options that every command has, and the way that all of them parse. */
+abstract class ToolOptions {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            order = 100,
+            description = "Print this help.")
+    private boolean wantsHelp;
+
+    @Option(
+            names = {"-V", "-version", "--version"},
+            versionHelp = true,
+            order = 101,
+            description = "Print jmpi's version.")
+    private boolean wantsVersion;
+
+    /** Fills in the options. Returns false if they asked for the help or the version, which is then printed. */
+    final boolean parse(List<String> arguments) {
+        CommandLine parser = new CommandLine(this)
+                .setExpandAtFiles(false)
+                .setPosixClusteredShortOptionsAllowed(false)
+                .setOverwrittenOptionsAllowed(true);
+        try {
+            parser.parseArgs(arguments.toArray(new String[0]));
+        } catch (UnmatchedArgumentException e) {
+            String word = e.getUnmatched().getFirst();
+            String nearest =
+                    Spelling.nearest(word, parser.getCommandSpec().optionsMap().keySet());
+            throw new BadInputException(
+                    "unknown option '" + word + "'; did you mean '" + nearest + "'? --help lists the options");
+        } catch (ParameterException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()));
+        }
+        if (wantsHelp) {
+            parser.usage(System.out);
+        } else if (wantsVersion) {
+            System.out.println(parser.getCommandName() + " " + Installation.version());
+        }
+        return !wantsHelp && !wantsVersion;
+    }
+}

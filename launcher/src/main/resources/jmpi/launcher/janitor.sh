@@ -1,0 +1,27 @@
+# jmpi-janitor
+# shellcheck shell=sh
+# Makes a job's scratch folder and prints its name. Then reads "started PID" and "exited PID" lines
+# until the launcher ends, however it ends, and removes the ranks that are left and the folder.
+
+kill_tree() {
+  # A stopped process cannot start children that the list would miss.
+  kill -STOP "$1" || return
+  # shellcheck disable=SC2013 # the files hold words, not lines
+  for child in $(cat /proc/"$1"/task/*/children); do kill_tree "$child"; done
+  kill -KILL "$1"
+}
+
+trap '' HUP INT PIPE TERM
+scratch=$(mktemp -d "${TMPDIR:-/tmp}/jmpi.XXXXXXXX") || exit
+echo "$scratch"
+
+ranks=' '
+while read -r change pid; do
+  case $change in
+    started) ranks="$ranks$pid " ;;
+    exited) ranks="${ranks%% "$pid" *} ${ranks#* "$pid" }" ;;
+  esac
+done
+
+for pid in $ranks; do kill_tree "$pid"; done
+rm -rf "$scratch"

@@ -1,0 +1,99 @@
+package jmpi.shm;
+
+import jmpi.ffi.RawMemory;
+
+/**
+ * A rank's incoming packets: a queue with many writers and one reader. One queue for all senders keeps a poll's cost,
+ * and a rank's memory, the same at any number of ranks.
+ *
+ * <pre>
+ * | tail | head | asleep | cells ... | bulk ring ... |       the three words on lines of their own
+ *
+ * cell:      | stamp | control | subject | payload, if it fits |
+ * stamp:     | cell number + 1 : 26 | source : 22 | payload bytes : 16 |
+ * position:  | cells : 32 | bulk bytes : 32 |                 both count up, and wrap
+ * </pre>
+ *
+ * <p>A writer claims a cell, and room in the bulk ring if it needs any, by one compare-and-set of the tail. The stamp,
+ * written last, hands the packet over, so a short message costs the reader one cache line.
+ */
+final class Inbox {
+    static final int MAX_PAYLOAD_BYTES = 32 << 10;
+
+    static final int TAIL = 0;
+    static final int HEAD = RawMemory.PADDING_BYTES;
+    static final int ASLEEP = 2 * RawMemory.PADDING_BYTES;
+    static final int CONTROL = 8;
+    static final int SUBJECT = 16;
+    /** The source of a packet whose writer could not fill it. */
+    static final int NOBODY = (1 << 22) - 1;
+
+    private static final int PAYLOAD = 24;
+    private static final int CELLS = 1024;
+    private static final int CELL_BYTES = 256;
+    private static final int BULK_BYTES = 512 << 10;
+    private static final int FIRST_CELL = 4096;
+    private static final int BULK = FIRST_CELL + CELLS * CELL_BYTES;
+    private static final int NUMBER_SHIFT = 38;
+    private static final int SOURCE_SHIFT = 16;
+
+    static final int BYTES = BULK + BULK_BYTES;
+
+    private Inbox() {}
+
+    /**
+     * Returns the position that follows a packet. A payload never wraps round the ring's end; it skips to the start.
+     */
+    static long after(long position, int payloadBytes) {
+        int bulk = (int) position;
+        if (!fitsCell(payloadBytes)) {
+            bulk = bulkStart(bulk, payloadBytes) + (int) RawMemory.alignUp(payloadBytes, RawMemory.CACHE_LINE_BYTES);
+        }
+        return (long) (cells(position) + 1) << Integer.SIZE | Integer.toUnsignedLong(bulk);
+    }
+
+    /** Compares as unsigned, so that a head seen long ago reads as "no room". */
+    static boolean hasRoom(long head, long tail) {
+        return Integer.compareUnsigned(cells(tail) - cells(head), CELLS) <= 0
+                && Integer.compareUnsigned((int) tail - (int) head, BULK_BYTES) <= 0;
+    }
+
+    static long cell(long inbox, long position) {
+        return inbox + FIRST_CELL + (long) (cells(position) & (CELLS - 1)) * CELL_BYTES;
+    }
+
+    static long payload(long inbox, long position, int bytes) {
+        return fitsCell(bytes)
+                ? cell(inbox, position) + PAYLOAD
+                : inbox + BULK + (bulkStart((int) position, bytes) & (BULK_BYTES - 1));
+    }
+
+    static long stamp(long position, int source, int bytes) {
+        return (cells(position) + 1L) << NUMBER_SHIFT | (long) source << SOURCE_SHIFT | bytes;
+    }
+
+    static boolean isFor(long stamp, long position) {
+        return (stamp ^ stamp(position, 0, 0)) >>> NUMBER_SHIFT == 0;
+    }
+
+    static int source(long stamp) {
+        return (int) (stamp >>> SOURCE_SHIFT) & NOBODY;
+    }
+
+    static int bytes(long stamp) {
+        return (char) stamp;
+    }
+
+    private static boolean fitsCell(int payloadBytes) {
+        return payloadBytes <= CELL_BYTES - PAYLOAD;
+    }
+
+    private static int cells(long position) {
+        return (int) (position >>> Integer.SIZE);
+    }
+
+    private static int bulkStart(int bulk, int bytes) {
+        int left = BULK_BYTES - (bulk & (BULK_BYTES - 1));
+        return bytes <= left ? bulk : bulk + left;
+    }
+}

@@ -1,0 +1,59 @@
+package jmpi.shm;
+
+import java.lang.invoke.VarHandle;
+import jmpi.ffi.Futex;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.spi.PacketSink;
+
+/** The owner's end of an {@link Inbox}. */
+final class InboxReader {
+    private final long inbox;
+    private final long timespec;
+    private long head;
+
+    InboxReader(long inbox) {
+        this.inbox = inbox;
+        this.timespec = inbox + Inbox.ASLEEP + RawMemory.CACHE_LINE_BYTES;
+    }
+
+    boolean poll(PacketSink sink) {
+        long cell = Inbox.cell(inbox, head);
+        long stamp = RawMemory.getLongAcquire(cell);
+        if (!Inbox.isFor(stamp, head)) {
+            return false;
+        }
+        int bytes = Inbox.bytes(stamp);
+        try {
+            if (Inbox.source(stamp) != Inbox.NOBODY) {
+                sink.onPacket(
+                        Inbox.source(stamp),
+                        RawMemory.getLong(cell + Inbox.CONTROL),
+                        RawMemory.getLong(cell + Inbox.SUBJECT),
+                        Inbox.payload(inbox, head, bytes),
+                        bytes);
+            }
+        } finally {
+            head = Inbox.after(head, bytes);
+            RawMemory.putLongRelease(inbox + Inbox.HEAD, head);
+        }
+        return true;
+    }
+
+    /** Tells whether no packet is waiting or being written. */
+    boolean isEmpty() {
+        return RawMemory.getLongVolatile(inbox + Inbox.TAIL) == head;
+    }
+
+    void arm() {
+        RawMemory.putIntVolatile(inbox + Inbox.ASLEEP, 1);
+        VarHandle.fullFence();
+    }
+
+    void sleep(long timeoutNs) {
+        if (isEmpty()) {
+            Futex.await(inbox + Inbox.ASLEEP, 1, timeoutNs, timespec);
+        } else {
+            Thread.yield();
+        }
+    }
+}
