@@ -201,7 +201,9 @@
                     <arg>-Xdoclint:all/protected,-missing</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -Xep:RequireExplicitNullMarking:ERROR</arg>
+                    <!-- Ordinals index tables and travel between the ranks of one build; none is stored.
+                         Yielding the core to another rank is how a wait is meant to work. -->
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -Xep:RequireExplicitNullMarking:ERROR -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

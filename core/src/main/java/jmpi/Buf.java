@@ -127,10 +127,13 @@ public sealed class Buf permits SharedBuf {
         target.checkWritable("target");
         target.checkHolds("target", this, 1);
         checkSameOrApart("this buffer", target, "target");
-        Memory.copy(memory, offset, target.memory, target.offset, bytes);
-        // The collector must not give away a shared buffer's memory in mid-copy.
-        Reference.reachabilityFence(this);
-        Reference.reachabilityFence(target);
+        try {
+            Memory.copy(memory, offset, target.memory, target.offset, bytes);
+        } finally {
+            // The collector must not give away a shared buffer's memory in mid-copy.
+            Reference.reachabilityFence(this);
+            Reference.reachabilityFence(target);
+        }
     }
 
     @Override

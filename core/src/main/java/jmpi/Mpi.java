@@ -6,7 +6,11 @@ import jmpi.internal.reduce.Operation;
 /**
  * This process's part in a job.
  *
- * <p>{@snippet : try (Mpi mpi = Mpi.init()) { double total = mpi.world().allReduce(partialSum(), Op.SUM); } }
+ * <pre>{@code
+ * try (Mpi mpi = Mpi.init()) {
+ *     double total = mpi.world().allReduce(partialSum(), Op.SUM);
+ * }
+ * }</pre>
  *
  * <p>Only the thread that called {@link #init} may communicate, allocate or close. An interrupt neither ends a blocking
  * call nor is cleared by it; {@link Request#waitFor(java.time.Duration)} gives a wait that ends.

@@ -9,12 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Runs the checkout's {@code bin/jmpirun}, always under a deadline.
- *
- * <p>{@snippet : JobResult result = Job.of(4, Ring.class, "1000").env("JMPI_MAX_SHARED", "64m").run().assertSuccess();
- * }
- */
+/** Runs the checkout's {@code bin/jmpirun}, always under a deadline. */
 public final class Job {
     /** The root of the checkout. */
     public static final Path CHECKOUT = Path.of(System.getProperty("checkout.dir"));
