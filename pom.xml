@@ -28,6 +28,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
+    <checker.scope>-XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR</checker.scope>
   </properties>
 
   <dependencyManagement>
@@ -203,7 +204,7 @@
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- Ordinals index tables and travel between the ranks of one build; none is stored.
                          Yielding the core to another rank is how a wait is meant to work. -->
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -Xep:RequireExplicitNullMarking:ERROR -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:JSpecifyMode=true ${checker.scope} -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

@@ -10,6 +10,11 @@
   <artifactId>jmpi-examples</artifactId>
   <description>Example programs; each also runs straight from its source file</description>
 
+  <properties>
+    <!-- Examples have no package to mark, so the checker is told to cover every top-level class. -->
+    <checker.scope>-XepOpt:NullAway:AnnotatedPackages=[A-Z][A-Za-z0-9]* -Xep:DefaultPackage:OFF</checker.scope>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jmpi</groupId>
