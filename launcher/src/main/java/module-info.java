@@ -6,7 +6,6 @@ module jmpi.launcher {
     requires static org.jspecify;
     requires info.picocli;
     requires jdk.compiler;
-    requires jdk.unsupported;
     requires jmpi;
 
     opens jmpi.launcher to

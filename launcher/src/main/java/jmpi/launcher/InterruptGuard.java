@@ -1,0 +1,41 @@
+package jmpi.launcher;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Until it is closed, makes SIGINT, SIGTERM and SIGHUP end the job in good order. The JVM does not tell a shutdown hook
+ * which of them came, but exits with 128 plus its number once the hook returns.
+ */
+final class InterruptGuard implements AutoCloseable {
+    /** The launcher must end even if nobody reads the output that it still holds. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+
+    private InterruptGuard() {}
+
+    static InterruptGuard install(Events events) {
+        InterruptGuard guard = new InterruptGuard();
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> guard.stopJob(events), "interrupt"));
+        } catch (IllegalStateException signalCameFirst) {
+            guard.stopJob(events);
+        }
+        return guard;
+    }
+
+    @Override
+    public void close() {
+        closed.complete(true);
+    }
+
+    private void stopJob(Events events) {
+        if (!closed.isDone()) {
+            events.post(new Event.Stopped(new Failure(1, "the job was interrupted (Ctrl-C, SIGTERM or SIGHUP)")));
+            closed.completeOnTimeout(false, PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
+                    .join();
+        }
+    }
+}
