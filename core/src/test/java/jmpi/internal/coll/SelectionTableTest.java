@@ -1,0 +1,48 @@
+package jmpi.internal.coll;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import jmpi.internal.reduce.Reducer;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SelectionTableTest {
+    private final Call call = new Call(new Reducer());
+
+    @Property(seed = "1")
+    void everyCallHasAMessageBasedAlgorithm(
+            @ForAll Collective collective,
+            @ForAll @IntRange(min = 1) int ranks,
+            @ForAll @LongRange(min = 0) long bytes) {
+        SelectionTable table = new SelectionTable(Map.of());
+        assertThat(select(table, collective, ranks, bytes, false)).isInstanceOf(Algorithm.Scheduled.class);
+        assertThat(SelectionTable.algorithmsOf(collective).values())
+                .hasAtLeastOneElementOfType(
+                        select(table, collective, ranks, bytes, true).getClass());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aForcedAlgorithmServesEvenTheLargestCallUnlessItLacksABoard(Collective collective) {
+        for (Algorithm forced : SelectionTable.algorithmsOf(collective).values()) {
+            SelectionTable table = new SelectionTable(Map.of(collective, forced));
+            assertThat(select(table, collective, 1, 0, true)).isSameAs(forced);
+            assertThat(select(table, collective, Integer.MAX_VALUE, Long.MAX_VALUE, true))
+                    .isSameAs(forced);
+            assertThat(select(table, collective, Integer.MAX_VALUE, Long.MAX_VALUE, false))
+                    .isInstanceOf(Algorithm.Scheduled.class);
+        }
+    }
+
+    private Algorithm select(SelectionTable table, Collective collective, int ranks, long bytes, boolean hasBoard) {
+        call.collective = collective;
+        call.size = ranks;
+        call.bytes = bytes;
+        return table.select(call, hasBoard);
+    }
+}

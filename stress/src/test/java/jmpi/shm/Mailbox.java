@@ -1,0 +1,58 @@
+package jmpi.shm;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.Memory;
+import jmpi.stress.BlockRing;
+
+/** An empty inbox, and packets whose every word tells which state and writer it belongs to. */
+final class Mailbox {
+    static final int INLINE_BYTES = 200;
+    static final int BULK_BYTES = 512;
+    static final int NOTHING = 0;
+    static final int DAMAGED = -1;
+
+    private static final BlockRing INBOXES = new BlockRing(Inbox.BYTES);
+    private static final long THIRD_CELL = 2L << Integer.SIZE;
+
+    private final BlockRing.Block block = INBOXES.next();
+    final InboxReader reader = new InboxReader(block.address());
+    private int received;
+
+    Mailbox() {
+        RawMemory.zero(block.address(), Inbox.cell(0, THIRD_CELL));
+    }
+
+    /** Prepares a send, so that an actor does nothing else. Sources start at 1. */
+    Runnable sender(int source, int bytes) {
+        InboxWriter writer = new InboxWriter(block.address(), source);
+        long word = word(source);
+        long[] words = new long[bytes / Long.BYTES];
+        Arrays.fill(words, word);
+        Memory payload = FlatMemory.ofArray(words, MemorySegment.ofArray(words));
+        return () -> writer.trySend(word, bytes, payload, 0, bytes);
+    }
+
+    /** Returns the next packet's source, {@link #NOTHING} or {@link #DAMAGED}. */
+    int receive() {
+        received = NOTHING;
+        reader.poll((source, control, subject, payload, bytes) -> {
+            boolean intact = control == word(source) && subject == bytes;
+            for (int at = bytes - Long.BYTES; at >= 0; at -= Long.BYTES) {
+                intact &= RawMemory.getLong(payload + at) == word(source);
+            }
+            received = intact ? source : DAMAGED;
+        });
+        return received;
+    }
+
+    boolean isArmed() {
+        return RawMemory.getIntVolatile(block.address() + Inbox.ASLEEP) != 0;
+    }
+
+    private long word(int source) {
+        return block.serial() << Byte.SIZE | source;
+    }
+}
