@@ -19,5 +19,10 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-transport-shm</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

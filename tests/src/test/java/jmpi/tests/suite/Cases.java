@@ -1,0 +1,106 @@
+package jmpi.tests.suite;
+
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import jmpi.Buf;
+import jmpi.Comm;
+import jmpi.Mpi;
+import jmpi.Type;
+
+/** A group of {@link Case}s. Starting a JVM costs more than most cases do, so one job runs many groups. */
+abstract class Cases {
+    Mpi mpi;
+    /** The case's own copy of world, so that no stray message reaches the next case. */
+    Comm comm;
+
+    int rank;
+    int size;
+    int next;
+    int previous;
+    /** Gives the same values on all ranks, as long as they all draw from it alike. */
+    SplittableRandom common;
+
+    private final List<Sample> samples = new ArrayList<>();
+
+    /** The arguments are a seed and the groups' class names. */
+    public static void main(String[] args) throws ReflectiveOperationException {
+        long seed = Long.parseLong(args[0]);
+        try (Mpi mpi = Mpi.init()) {
+            for (String name : List.of(args).subList(1, args.length)) {
+                Class<? extends Cases> group = Class.forName(name).asSubclass(Cases.class);
+                for (Method method : casesOf(group, mpi.world().size())) {
+                    Cases cases = group.getDeclaredConstructor().newInstance();
+                    cases.run(mpi, method, seed);
+                }
+            }
+        }
+    }
+
+    static List<Method> casesOf(Class<?> group, int ranks) {
+        return Stream.of(group.getDeclaredMethods())
+                .filter(method -> method.getAnnotation(Case.class) instanceof Case limits
+                        && ranks >= limits.minRanks()
+                        && ranks <= limits.maxRanks())
+                .sorted(Comparator.comparing(Method::getName))
+                .toList();
+    }
+
+    static String nameOf(Method method) {
+        return method.getDeclaringClass().getSimpleName() + "." + method.getName();
+    }
+
+    /** Makes a buffer that lasts until {@link #closeSamples} or the end of the case. */
+    final Sample sample(Kind kind, Type type, byte[] content) {
+        return sample(kind, type, content, 0);
+    }
+
+    final Sample sample(Kind kind, Type type, byte[] content, int margin) {
+        Sample sample = new Sample(mpi, kind, type, content, margin);
+        samples.add(sample);
+        return sample;
+    }
+
+    final void closeSamples() {
+        samples.forEach(Sample::close);
+        samples.clear();
+    }
+
+    static Buf ints(int... values) {
+        return Buf.of(values);
+    }
+
+    final int receiveInt(Comm from, int source, int tag) {
+        int[] value = new int[1];
+        from.recv(Buf.of(value), source, tag);
+        return value[0];
+    }
+
+    private void run(Mpi runtime, Method method, long seed) throws IllegalAccessException {
+        mpi = runtime;
+        comm = mpi.world().dup();
+        rank = comm.rank();
+        size = comm.size();
+        next = (rank + 1) % size;
+        previous = (rank + size - 1) % size;
+        common = new SplittableRandom(seed + method.getName().hashCode());
+        if (rank == 0) {
+            // Printed first, so that the last line names a case that hangs.
+            System.out.println(nameOf(method));
+        }
+        try {
+            method.invoke(this);
+        } catch (InvocationTargetException e) {
+            e.getCause().printStackTrace();
+            mpi.abort(1, nameOf(method) + " failed on " + size + " ranks with -Dsuite.seed=" + seed);
+        }
+        closeSamples();
+        comm.close();
+        mpi.world().barrier();
+    }
+}

@@ -1,0 +1,62 @@
+package jmpi.tests.suite;
+
+import static jmpi.tests.suite.Checks.check;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import jmpi.Buf;
+import jmpi.Comm;
+import jmpi.Op;
+import jmpi.Type;
+
+/** The blocking calls allocate nothing once their pools have grown. */
+final class GarbageCases extends Cases {
+    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private static final int CALLS = 2000;
+
+    /** Half the smallest object. A pool may still grow now and then, but no call can be making anything. */
+    private static final int MAX_BYTES_PER_CALL = 8;
+
+    @Case(minRanks = 2, maxRanks = 2)
+    void blockingCallsMakeNoGarbage() {
+        measure("barrier", comm::barrier);
+        measure("scalar allReduce", () -> comm.allReduce(1.0, Op.SUM));
+        for (Kind kind : List.of(Kind.ARRAY, Kind.DIRECT_NIO, Kind.ALLOCATED)) {
+            for (int count : new int[] {2, 512, 20_000}) {
+                Buf send = sample(kind, Type.FLOAT, new byte[count * Float.BYTES]).buf;
+                Buf recv = sample(kind, Type.FLOAT, new byte[count * Float.BYTES]).buf;
+                String of = " of " + kind + " " + send;
+                measure("send and recv" + of, () -> pingPong(send, recv));
+                measure("sendRecv" + of, () -> comm.sendRecv(send, next, 0, recv, previous, 0));
+                measure("bcast" + of, () -> comm.bcast(recv, 0));
+                measure("allReduce" + of, () -> comm.allReduce(send, recv, Op.SUM));
+                measure("allToAll" + of, () -> comm.allToAll(send, recv));
+            }
+        }
+    }
+
+    private void pingPong(Buf send, Buf recv) {
+        if (rank == 0) {
+            comm.send(send, 1, 0);
+        }
+        comm.recv(recv, previous, Comm.ANY_TAG);
+        if (rank == 1) {
+            comm.send(send, 0, 0);
+        }
+    }
+
+    private void measure(String what, Runnable call) {
+        allocatedBy(call);
+        long bytes = allocatedBy(call);
+        check(bytes < CALLS * MAX_BYTES_PER_CALL, what + " makes no garbage; " + CALLS + " calls made " + bytes + " bytes");
+    }
+
+    private static long allocatedBy(Runnable call) {
+        long before = THREADS.getCurrentThreadAllocatedBytes();
+        for (int i = 0; i < CALLS; i++) {
+            call.run();
+        }
+        return THREADS.getCurrentThreadAllocatedBytes() - before;
+    }
+}

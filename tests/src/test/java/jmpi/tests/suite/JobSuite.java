@@ -1,0 +1,109 @@
+package jmpi.tests.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jmpi.internal.coll.Collective;
+import jmpi.internal.coll.SelectionTable;
+import jmpi.tests.Job;
+import jmpi.tests.JobResult;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * What must hold over every transport, in jobs of real processes. A transport's test extends this class.
+ *
+ * <p>The random cases use a fixed seed; {@code -Dsuite.seed=N} tries another.
+ */
+public abstract class JobSuite {
+    private static final long SEED = Long.getLong("suite.seed", 1);
+
+    /** Makes a job use the transport under test. */
+    protected abstract Job configure(Job job);
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 5, 8})
+    void everyCall(int ranks) {
+        run(
+                ranks,
+                job -> {},
+                TransferCases.class,
+                MatchingCases.class,
+                RequestCases.class,
+                CollectiveCases.class,
+                OperationCases.class,
+                CommunicatorCases.class, BadInputCases.class, LifetimeCases.class);
+    }
+
+    /** The k-th setting forces the k-th algorithm of each collective, so that few jobs cover them all. */
+    static Stream<String> algorithmSettings() {
+        int most = Stream.of(Collective.values())
+                .mapToInt(collective -> SelectionTable.algorithmsOf(collective).size())
+                .max()
+                .orElseThrow();
+        return IntStream.range(0, most)
+                .mapToObj(k -> Stream.of(Collective.values())
+                        .map(collective -> {
+                            List<String> names = List.copyOf(
+                                    SelectionTable.algorithmsOf(collective).keySet());
+                            return collective.label() + "=" + names.get(k % names.size());
+                        })
+                        .collect(Collectors.joining(",")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("algorithmSettings")
+    void everyAlgorithm(String setting) {
+        run(7, job -> job.env("JMPI_ALGORITHMS", setting), CollectiveCases.class, GroupSizeCases.class);
+    }
+
+    @Test
+    void smallSharedHeap() {
+        run(3, job -> job.env("JMPI_MAX_SHARED", SmallHeapCases.LIMIT), SmallHeapCases.class, MatchingCases.class);
+    }
+
+    @Test
+    void largeVolumesInLittleMemory() {
+        run(3, job -> job.options("-Xmx32m").env("JMPI_MAX_SHARED", "4g"), VolumeCases.class);
+    }
+
+    @Test
+    void noGarbageInTheSteadyState() {
+        run(2, job -> {}, GarbageCases.class);
+    }
+
+    @Test
+    void callsAfterAPeerExitsOrAfterCloseAreRefused() {
+        assertThat(configure(Job.of(2, EarlyLeaver.class)).run().assertSuccess().lines()).containsExactly(EarlyLeaver.DONE, EarlyLeaver.DONE);
+    }
+
+    /** Runs the groups in one job, and checks that each of their cases ran. */
+    final JobResult run(int ranks, Consumer<Job> adjust, Class<?>... groups) {
+        Job job = configure(jobOf(ranks, groups));
+        adjust.accept(job);
+        return assertRan(job.run(), ranks, groups);
+    }
+
+    static Job jobOf(int ranks, Class<?>... groups) {
+        String[] arguments = Stream.concat(
+                        Stream.of(Long.toString(SEED)), Stream.of(groups).map(Class::getName))
+                .toArray(String[]::new);
+        return Job.of(ranks, Cases.class, arguments).deadline(Duration.ofMinutes(4));
+    }
+
+    static JobResult assertRan(JobResult result, int ranks, Class<?>... groups) {
+        List<String> names = Stream.of(groups)
+                .flatMap(group -> Cases.casesOf(group, ranks).stream())
+                .map(Cases::nameOf)
+                .toList();
+        assertThat(result.assertSuccess().lines()).isNotEmpty().isEqualTo(names);
+        return result;
+    }
+}

@@ -1,0 +1,88 @@
+package jmpi.tests.suite;
+
+import static jmpi.tests.suite.Checks.check;
+import static jmpi.tests.suite.Checks.same;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import jmpi.Buf;
+import jmpi.Op;
+
+/** Every operation on every type, and the scalar calls. */
+final class OperationCases extends Cases {
+    private static final List<Reduction> ALL = Stream.concat(Reduction.PREDEFINED.stream(), Reduction.ORDERED.stream())
+            .toList();
+
+    @Case
+    void allReduceWithEveryOperation() {
+        for (Reduction reduction : ALL) {
+            for (int count : new int[] {3, 1031}) {
+                Trial.run(
+                        this,
+                        comm,
+                        new Trial.Spec(
+                                Trial.Form.ALLREDUCE,
+                                reduction,
+                                count,
+                                0,
+                                common.nextBoolean(),
+                                Kind.holding(reduction.type()),
+                                common.nextLong()));
+            }
+        }
+    }
+
+    @Case(maxRanks = 1)
+    void reduceLocalWithEveryOperationAndKind() {
+        for (Reduction reduction : ALL) {
+            List<Kind> kinds = Kind.holding(reduction.type());
+            for (Kind kind : kinds) {
+                int count = Data.oneOf(List.of(0, 1, 67, 5003), common);
+                List<byte[]> operands =
+                        List.of(reduction.input(count, common.nextLong()), reduction.input(count, common.nextLong()));
+                Sample in = sample(Data.oneOf(kinds, common), reduction.type(), operands.get(0), 1);
+                Sample inOut = sample(kind, reduction.type(), operands.get(1), common.nextInt(3));
+                mpi.reduceLocal(in.buf, inOut.buf, reduction.op());
+                in.expect(operands.get(0));
+                inOut.expect(reduction.fold(2, operands::get));
+            }
+            closeSamples();
+        }
+    }
+
+    @Case
+    void scalarBcast() {
+        for (int root = 0; root < size; root++) {
+            same(comm.bcast(rank == root, root), true);
+            same(comm.bcast(-rank, root), -root);
+            same(comm.bcast(Long.MIN_VALUE + rank, root), Long.MIN_VALUE + root);
+            same((Object) comm.bcast(rank - 0.5f, root), root - 0.5f);
+            same((Object) comm.bcast(rank - 0.1, root), root - 0.1);
+        }
+    }
+
+    @Case
+    void scalarAllReduce() {
+        same(comm.allReduce(rank == size - 1, Op.LOR), true);
+        same(comm.allReduce(rank != size - 1, Op.LAND), false);
+        same(comm.allReduce(-rank, Op.MIN), 1 - size);
+        same(comm.allReduce(1L << (40 + rank), Op.BOR), ((1L << size) - 1) << 40);
+        same((Object) comm.allReduce(0.5f, Op.SUM), size * 0.5f);
+        same((Object) comm.allReduce(2.0, Op.PROD), Math.scalb(1.0, size));
+        same(comm.allReduce(rank, Op.ofInts((left, right) -> right)), size - 1);
+    }
+
+    @Case
+    void minAndMaxFollowJavaForNanAndSignedZero() {
+        for (int count : new int[] {1, 1000}) {
+            double[] values = new double[count];
+            Arrays.fill(values, rank == size - 1 ? Double.NaN : rank);
+            comm.allReduce(Buf.of(values), Op.MAX);
+            check(Arrays.stream(values).allMatch(Double::isNaN), "NaN wins");
+            Arrays.fill(values, rank == size - 1 ? -0.0 : 0.0);
+            comm.allReduce(Buf.of(values), Op.MIN);
+            check(Arrays.stream(values).allMatch(value -> Double.compare(value, -0.0) == 0), "-0.0 is below 0.0");
+        }
+    }
+}
