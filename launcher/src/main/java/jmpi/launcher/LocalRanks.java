@@ -59,6 +59,11 @@ final class LocalRanks implements AutoCloseable {
         return process != null && Processes.isExiting(process.toHandle());
     }
 
+    /** Settles whether the JVM refused the program. It must precede {@link #terminate}, which would end the dry run. */
+    void checkStartup() {
+        var _ = startup.passes();
+    }
+
     /** Ends the ranks and the processes that they started. */
     void terminate() throws InterruptedException {
         Processes.endDescendants(janitor.pid(), TIME_FOR_SHUTDOWN_HOOKS);

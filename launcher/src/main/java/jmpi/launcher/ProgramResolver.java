@@ -85,7 +85,9 @@ final class ProgramResolver {
         String java = words.java().orElse(Installation.java());
         List<String> arguments =
                 words.program().subList(firstArgument, words.program().size());
-        return new JavaProgram(java, flags, classPath, mainClass, arguments);
+        List<String> allFlags = new ArrayList<>(RankArchive.flagsFor(java, flags, environment));
+        allFlags.addAll(flags);
+        return new JavaProgram(java, allFlags, classPath, mainClass, arguments);
     }
 
     private String classPath() {

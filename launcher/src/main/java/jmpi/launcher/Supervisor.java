@@ -36,6 +36,8 @@ final class Supervisor {
             events.announceVerdict();
             if (fault.get().kind() == Kind.EXIT_AFTER_FINALIZE) {
                 letOthersFinish();
+            } else if (fault.get().kind() == Kind.EARLY_EXIT) {
+                ranks.checkStartup();
             }
             ranks.terminate();
         }

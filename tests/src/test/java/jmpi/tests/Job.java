@@ -21,19 +21,24 @@ public final class Job {
     private String input = "";
     private Duration deadline = Duration.ofSeconds(120);
 
-    private Job(String tool, String... arguments) {
-        command.add(CHECKOUT.resolve("bin").resolve(tool).toString());
+    private Job(Path executable, String... arguments) {
+        command.add(executable.toString());
         command.addAll(List.of(arguments));
     }
 
     /** {@code jmpirun} with exactly these arguments. */
     public static Job jmpirun(String... arguments) {
-        return new Job("jmpirun", arguments);
+        return tool("jmpirun", arguments);
     }
 
     /** Another command of {@code bin}. */
     public static Job tool(String name, String... arguments) {
-        return new Job(name, arguments);
+        return command(CHECKOUT.resolve("bin").resolve(name), arguments);
+    }
+
+    /** Any other executable. */
+    public static Job command(Path executable, String... arguments) {
+        return new Job(executable, arguments);
     }
 
     /** A job that runs a main class from the tests' class path. */

@@ -1,0 +1,102 @@
+package jmpi.tests;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The rules on what may depend on what. */
+class ArchitectureTest {
+    private static final String[] CORE = {"jmpi", "jmpi.internal.."};
+    private static final String[] RUNTIME = {"jmpi", "jmpi.internal..", "jmpi.ffi..", "jmpi.shm.."};
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("/test-classes/"))
+            .importPackages("jmpi");
+
+    @Test
+    void coreKnowsNoTransport() {
+        classes()
+                .that()
+                .resideInAnyPackage(CORE)
+                .should()
+                .onlyDependOnClassesThat(resideInAnyPackage("jmpi", "jmpi.internal..", "jmpi.ffi..")
+                        .or(JavaClass.Predicates.resideOutsideOfPackage("jmpi..")))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void benchUsesOnlyThePublicApi() {
+        classes()
+                .that()
+                .resideInAPackage("jmpi.bench..")
+                .should()
+                .onlyDependOnClassesThat(resideInAnyPackage("jmpi", "jmpi.bench..")
+                        .or(JavaClass.Predicates.resideOutsideOfPackage("jmpi..")))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyFfiLinksForeignFunctions() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("jmpi.ffi..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Linker.class, SymbolLookup.class)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void runtimeNeedsNoLibraryButJSpecify() {
+        classes()
+                .that()
+                .resideInAnyPackage(RUNTIME)
+                .should()
+                .onlyDependOnClassesThat(resideInAnyPackage(RUNTIME)
+                        .or(resideInAnyPackage("java..", "jdk..", "com.sun.management", "org.jspecify..")))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void publicSignaturesMentionNoInternalType() {
+        List<String> signatures = PRODUCT.stream()
+                .filter(type -> type.getPackageName().equals("jmpi"))
+                .map(JavaClass::reflect)
+                .filter(type -> Modifier.isPublic(type.getModifiers()))
+                .flatMap(ArchitectureTest::signaturesOf)
+                .toList();
+        assertThat(signatures).isNotEmpty().noneMatch(text -> text.matches(".*jmpi\\.(internal|ffi|shm)\\..*"));
+    }
+
+    @Test
+    void internalPackagesFormNoCycle() {
+        slices().matching("jmpi.internal.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    /** By reflection, which includes the members that a type inherits from a package-private one. */
+    private static Stream<String> signaturesOf(Class<?> type) {
+        return Stream.of(
+                        Stream.of(type.getMethods()).map(Method::toGenericString),
+                        Stream.of(type.getConstructors()).map(Constructor::toGenericString),
+                        Stream.of(type.getFields()).map(Field::toGenericString),
+                        Stream.of(type.getGenericInterfaces()).map(Type::getTypeName),
+                        Stream.of(Objects.toString(type.getGenericSuperclass())))
+                .flatMap(texts -> texts.map(text -> type.getName() + ": " + text));
+    }
+}
