@@ -38,7 +38,8 @@ class CheckerTest {
         Buf earlier = buffer(type);
         data.recv().copyTo(earlier);
 
-        (type == Type.FLOAT ? Buf.of(new float[] {0.5f}) : Buf.of(new byte[] {-7})).copyTo(data.recv().slice(COUNT - 1, 1));
+        (type == Type.FLOAT ? Buf.of(new float[] {0.5f}) : Buf.of(new byte[] {-7}))
+                .copyTo(data.recv().slice(COUNT - 1, 1));
         assertRejects(checker, "element 99 of block 0");
 
         checker.prepare(data);
@@ -50,7 +51,9 @@ class CheckerTest {
     }
 
     private static void assertRejects(Checker checker, String place) {
-        assertThatThrownBy(() -> checker.verify(0)).isInstanceOf(Checker.WrongResultException.class).hasMessageContaining(place);
+        assertThatThrownBy(() -> checker.verify(0))
+                .isInstanceOf(Checker.WrongResultException.class)
+                .hasMessageContaining(place);
     }
 
     private static Buf buffer(Type type) {

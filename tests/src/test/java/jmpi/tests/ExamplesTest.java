@@ -16,10 +16,15 @@ import org.junit.jupiter.api.Test;
 class ExamplesTest {
     @Test
     void everyExampleHasATestNamedAfterIt() throws IOException {
-        List<String> tested = Stream.of(ExamplesTest.class.getDeclaredMethods()).filter(method -> method.isAnnotationPresent(Test.class))
-                .map(method -> Character.toUpperCase(method.getName().charAt(0)) + method.getName().substring(1) + ".java").toList();
+        List<String> tested = Stream.of(ExamplesTest.class.getDeclaredMethods())
+                .filter(method -> method.isAnnotationPresent(Test.class))
+                .map(method -> Character.toUpperCase(method.getName().charAt(0))
+                        + method.getName().substring(1) + ".java")
+                .toList();
         try (Stream<Path> files = Files.list(Job.CHECKOUT.resolve("examples"))) {
-            assertThat(files.map(file -> file.getFileName().toString()).filter(name -> name.endsWith(".java"))).isNotEmpty().isSubsetOf(tested);
+            assertThat(files.map(file -> file.getFileName().toString()).filter(name -> name.endsWith(".java")))
+                    .isNotEmpty()
+                    .isSubsetOf(tested);
         }
     }
 
@@ -32,7 +37,8 @@ class ExamplesTest {
     void pi() {
         List<String> lines = run(4, "Pi");
         assertThat(lines).singleElement().asString().startsWith("pi is about ");
-        assertThat(Double.parseDouble(lines.getFirst().substring("pi is about ".length()))).isCloseTo(Math.PI, within(1e-10));
+        assertThat(Double.parseDouble(lines.getFirst().substring("pi is about ".length())))
+                .isCloseTo(Math.PI, within(1e-10));
     }
 
     @Test
@@ -43,26 +49,37 @@ class ExamplesTest {
     @Test
     void halo() {
         List<String> alone = run(1, "Halo");
-        assertThat(alone).singleElement().asString().matches("Settled after \\d{3,} steps; the centre is at [12]\\d\\.\\d+");
+        assertThat(alone)
+                .singleElement()
+                .asString()
+                .matches("Settled after \\d{3,} steps; the centre is at [12]\\d\\.\\d+");
         assertThat(run(3, "Halo")).isEqualTo(alone);
     }
 
     @Test
     void sampleSort() {
-        long[] sorted = LongStream.range(0, 3).flatMap(rank -> new SplittableRandom(rank).longs(100_000)).sorted().toArray();
+        long[] sorted = LongStream.range(0, 3)
+                .flatMap(rank -> new SplittableRandom(rank).longs(100_000))
+                .sorted()
+                .toArray();
         List<String> lines = run(3, "SampleSort").stream().sorted().toList();
         assertThat(lines).hasSize(3);
         int first = 0;
         for (int rank = 0; rank < lines.size(); rank++) {
             int count = Integer.parseInt(lines.get(rank).split(" ")[3]);
-            assertThat(lines.get(rank)).isEqualTo("Rank %d holds %d keys from %d to %d", rank, count, sorted[first], sorted[first + count - 1]);
+            assertThat(lines.get(rank))
+                    .isEqualTo(
+                            "Rank %d holds %d keys from %d to %d",
+                            rank, count, sorted[first], sorted[first + count - 1]);
             first += count;
         }
         assertThat(first).isEqualTo(sorted.length);
     }
 
     private static List<String> run(int ranks, String example) {
-        JobResult result = Job.jmpirun("-np", Integer.toString(ranks), "examples/" + example + ".java").run().assertSuccess();
+        JobResult result = Job.jmpirun("-np", Integer.toString(ranks), "examples/" + example + ".java")
+                .run()
+                .assertSuccess();
         assertThat(result.stderr()).isEmpty();
         return result.lines();
     }

@@ -15,18 +15,43 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The flags and tables of {@code jmpi-imb}. Nothing here depends on how fast it runs. */
 class ImbTest {
-    private static final List<String> BENCHMARKS = List.of("PingPong", "PingPing", "Sendrecv", "Exchange", "Allreduce", "Reduce", "Reduce_local", "Reduce_scatter", "Reduce_scatter_block", "Allgather", "Allgatherv", "Gather", "Gatherv", "Scatter", "Scatterv", "Alltoall", "Alltoallv", "Bcast", "Barrier");
+    private static final List<String> BENCHMARKS = List.of(
+            "PingPong",
+            "PingPing",
+            "Sendrecv",
+            "Exchange",
+            "Allreduce",
+            "Reduce",
+            "Reduce_local",
+            "Reduce_scatter",
+            "Reduce_scatter_block",
+            "Allgather",
+            "Allgatherv",
+            "Gather",
+            "Gatherv",
+            "Scatter",
+            "Scatterv",
+            "Alltoall",
+            "Alltoallv",
+            "Bcast",
+            "Barrier");
     private static final String ALL_RIGHT = "# All results were checked and right";
 
     /** A table as a script would read it. */
     private record Table(String name, List<String> lines) {
         static List<Table> in(JobResult result) {
-            return Stream.of(result.assertSuccess().stdout().split("# Benchmarking ")).skip(1).map(text -> text.lines().toList())
-                    .map(lines -> new Table(lines.getFirst().strip(), lines)).toList();
+            return Stream.of(result.assertSuccess().stdout().split("# Benchmarking "))
+                    .skip(1)
+                    .map(text -> text.lines().toList())
+                    .map(lines -> new Table(lines.getFirst().strip(), lines))
+                    .toList();
         }
 
         String titles() {
-            return lines.stream().filter(line -> line.contains("#repetitions")).findFirst().orElseThrow();
+            return lines.stream()
+                    .filter(line -> line.contains("#repetitions"))
+                    .findFirst()
+                    .orElseThrow();
         }
 
         List<String> rows() {
@@ -35,7 +60,9 @@ class ImbTest {
 
         List<Double> column(String title) {
             int index = List.of(titles().strip().split(" +")).indexOf(title);
-            return rows().stream().map(row -> Double.valueOf(row.strip().split(" +")[index])).toList();
+            return rows().stream()
+                    .map(row -> Double.valueOf(row.strip().split(" +")[index]))
+                    .toList();
         }
 
         List<Integer> wholeColumn(String title) {
@@ -48,18 +75,26 @@ class ImbTest {
         JobResult result = imb(2, "pingpong SENDRECV -msglog 1:3 allReduce -iter 5 Barrier");
         List<Table> tables = Table.in(result);
         assertThat(tables).extracting(Table::name).containsExactly("PingPong", "Sendrecv", "Allreduce", "Barrier");
-        assertThat(tables).extracting(Table::titles).containsExactly(
-                "       #bytes #repetitions      t[usec]   Mbytes/sec",
-                "       #bytes #repetitions  t_min[usec]  t_max[usec]  t_avg[usec]   Mbytes/sec",
-                "       #bytes #repetitions  t_min[usec]  t_max[usec]  t_avg[usec]",
-                " #repetitions  t_min[usec]  t_max[usec]  t_avg[usec]");
+        assertThat(tables)
+                .extracting(Table::titles)
+                .containsExactly(
+                        "       #bytes #repetitions      t[usec]   Mbytes/sec",
+                        "       #bytes #repetitions  t_min[usec]  t_max[usec]  t_avg[usec]   Mbytes/sec",
+                        "       #bytes #repetitions  t_min[usec]  t_max[usec]  t_avg[usec]",
+                        " #repetitions  t_min[usec]  t_max[usec]  t_avg[usec]");
         for (Table table : tables) {
             assertThat(table.lines).contains("# #processes = 2 ");
-            assertThat(table.rows()).isNotEmpty().allMatch(row -> row.matches("( +\\d+)+( +\\d+\\.\\d\\d)+") && row.length() == table.titles().length());
+            assertThat(table.rows())
+                    .isNotEmpty()
+                    .allMatch(row -> row.matches("( +\\d+)+( +\\d+\\.\\d\\d)+")
+                            && row.length() == table.titles().length());
         }
         assertThat(tables.get(0).wholeColumn("#bytes")).containsExactly(0, 2, 4, 8);
         assertThat(tables.get(2).wholeColumn("#bytes")).containsExactly(0, 4, 8);
-        assertThat(tables.get(3).column("t_avg[usec]").getFirst()).isBetween(tables.get(3).column("t_min[usec]").getFirst(), tables.get(3).column("t_max[usec]").getFirst());
+        assertThat(tables.get(3).column("t_avg[usec]").getFirst())
+                .isBetween(
+                        tables.get(3).column("t_min[usec]").getFirst(),
+                        tables.get(3).column("t_max[usec]").getFirst());
         assertThat(result.stdout()).endsWith("# All processes entering MPI_Finalize\n\n");
         assertThat(result.stderr()).isEmpty();
     }
@@ -70,26 +105,33 @@ class ImbTest {
         JobResult result = imb(3, "-check -npmin 3 -iter 3 -msglog 0:18 " + flags);
         assertThat(Table.in(result)).extracting(Table::name).isEqualTo(BENCHMARKS);
         assertThat(Table.in(result)).allMatch(table -> !table.rows().isEmpty());
-        assertThat(result.lines()).contains(ALL_RIGHT).anyMatch(line -> line.matches("# Buffers +: " + flags.split(" ")[1]));
+        assertThat(result.lines())
+                .contains(ALL_RIGHT)
+                .anyMatch(line -> line.matches("# Buffers +: " + flags.split(" ")[1]));
     }
 
     @Test
     void npminDoublesUpToAllRanks() {
         List<Table> tables = Table.in(imb(3, "-npmin 1 -iter 2 Barrier"));
-        assertThat(tables).extracting(table -> table.lines.get(1)).containsExactly("# #processes = 1 ", "# #processes = 2 ", "# #processes = 3 ");
+        assertThat(tables)
+                .extracting(table -> table.lines.get(1))
+                .containsExactly("# #processes = 1 ", "# #processes = 2 ", "# #processes = 3 ");
         assertThat(tables.get(1).lines).contains("# ( 1 additional process waiting in MPI_Barrier)");
     }
 
     @Test
     void msglenReadsAFileFromAWindowsEditor(@TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve("lengths.txt"), "\uFEFF100\r\n\r\n# a comment\r\n  7 \r\n5000");
-        Table table = Table.in(job(1, "-msglen lengths.txt -iter 2 Bcast").in(folder).run()).getFirst();
+        Table table = Table.in(
+                        job(1, "-msglen lengths.txt -iter 2 Bcast").in(folder).run())
+                .getFirst();
         assertThat(table.wholeColumn("#bytes")).containsExactly(100, 7, 5000);
     }
 
     @Test
     void iterLimitsRepetitionsAndVolumeAndMemEndsTheTable() {
-        Table table = Table.in(imb(1, "-iter 3,1 -time 1000 -msglog 18:22 -mem 0.003 Allreduce")).getFirst();
+        Table table = Table.in(imb(1, "-iter 3,1 -time 1000 -msglog 18:22 -mem 0.003 Allreduce"))
+                .getFirst();
         assertThat(table.wholeColumn("#repetitions")).containsExactly(3, 3, 2, 1);
         assertThat(table.lines).anyMatch(line -> line.startsWith("      2097152 out-of-mem."));
     }
@@ -102,14 +144,16 @@ class ImbTest {
 
     @Test
     void offCacheNeedsMemoryBeyondTheCache() {
-        Table table = Table.in(imb(1, "-off_cache 64 -mem 0.01 -iter 100 -msglog 20:20 Allreduce")).getFirst();
+        Table table = Table.in(imb(1, "-off_cache 64 -mem 0.01 -iter 100 -msglog 20:20 Allreduce"))
+                .getFirst();
         assertThat(table.lines).anyMatch(line -> line.contains("out-of-mem."));
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
     void multiShowsTheWorstGroupOrEach(int mode) {
-        Table table = Table.in(imb(4, "-multi " + mode + " -check -iter 2 -msglog 3:3 PingPong")).getFirst();
+        Table table = Table.in(imb(4, "-multi " + mode + " -check -iter 2 -msglog 3:3 PingPong"))
+                .getFirst();
         assertThat(table.name).isEqualTo("Multi-PingPong");
         assertThat(table.lines).contains("# Group  0:     0    1", "# Group  1:     2    3");
         assertThat(table.wholeColumn("#bytes")).isEqualTo(mode == 0 ? List.of(0, 8) : List.of(0, 0, 8, 8));
@@ -121,7 +165,14 @@ class ImbTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"-mslog 3, -mslog", "PingPang, PingPong", "-msglog 5:2, MIN <= MAX", "-msglen missing.txt, no such file", "-iter 0, at least 1", "-buffer heap, -buffer"})
+    @CsvSource({
+        "-mslog 3, -mslog",
+        "PingPang, PingPong",
+        "-msglog 5:2, MIN <= MAX",
+        "-msglen missing.txt, no such file",
+        "-iter 0, at least 1",
+        "-buffer heap, -buffer"
+    })
     void badInputGetsOneMessage(String arguments, String hint) {
         JobResult result = imb(2, arguments).assertStatus(2);
         assertThat(result.stderr().lines()).singleElement().asString().contains(hint);

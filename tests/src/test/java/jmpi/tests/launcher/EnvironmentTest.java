@@ -76,8 +76,7 @@ class EnvironmentTest {
     void theHostNameNeedNotResolve() {
         // With no network either, so that no look-up could leave the namespace.
         String[] isolated = {"unshare", "-run", "sh", "-c", "hostname nowhere.invalid && exec \"$@\"", "sh"};
-        assumeTrue(
-                Job.command(Path.of("true")).under(isolated).run().status() == 0, "needs namespaces");
+        assumeTrue(Job.command(Path.of("true")).under(isolated).run().status() == 0, "needs namespaces");
         assertPrints(report("size").under(isolated), "0 2", "1 2");
     }
 

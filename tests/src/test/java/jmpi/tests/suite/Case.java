@@ -1,6 +1,5 @@
 package jmpi.tests.suite;
 
-
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

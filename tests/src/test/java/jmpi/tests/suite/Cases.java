@@ -1,6 +1,5 @@
 package jmpi.tests.suite;
 
-
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;

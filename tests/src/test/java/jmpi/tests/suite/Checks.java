@@ -1,9 +1,8 @@
 package jmpi.tests.suite;
 
-
 import java.util.Arrays;
-import jmpi.MpiException.Reason;
 import jmpi.MpiException;
+import jmpi.MpiException.Reason;
 import jmpi.Status;
 
 /** Assertions for ranks, which would each spend longer loading AssertJ than running their cases. */

@@ -1,6 +1,5 @@
 package jmpi.tests.suite;
 
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;

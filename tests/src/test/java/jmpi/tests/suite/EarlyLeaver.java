@@ -41,7 +41,12 @@ final class EarlyLeaver {
         Request request = mpi.self().irecv(buffer, Comm.NULL_RANK, 0);
         mpi.close();
         mpi.close();
-        for (Runnable call : List.<Runnable>of(world::barrier, world::dup, request::waitFor, () -> world.send(buffer, 0, 0), () -> mpi.allocate(Type.INT, 1))) {
+        for (Runnable call : List.<Runnable>of(
+                world::barrier,
+                world::dup,
+                request::waitFor,
+                () -> world.send(buffer, 0, 0),
+                () -> mpi.allocate(Type.INT, 1))) {
             refused(Reason.STATE, "Mpi is closed", call);
         }
         same(shared.asIntBuffer().get(0), 7);

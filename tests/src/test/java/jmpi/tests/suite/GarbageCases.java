@@ -49,7 +49,9 @@ final class GarbageCases extends Cases {
     private void measure(String what, Runnable call) {
         allocatedBy(call);
         long bytes = allocatedBy(call);
-        check(bytes < CALLS * MAX_BYTES_PER_CALL, what + " makes no garbage; " + CALLS + " calls made " + bytes + " bytes");
+        check(
+                bytes < CALLS * MAX_BYTES_PER_CALL,
+                what + " makes no garbage; " + CALLS + " calls made " + bytes + " bytes");
     }
 
     private static long allocatedBy(Runnable call) {

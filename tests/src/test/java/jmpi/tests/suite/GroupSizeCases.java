@@ -1,6 +1,5 @@
 package jmpi.tests.suite;
 
-
 import java.util.SplittableRandom;
 import jmpi.Comm;
 

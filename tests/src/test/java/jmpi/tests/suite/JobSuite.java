@@ -39,7 +39,9 @@ public abstract class JobSuite {
                 RequestCases.class,
                 CollectiveCases.class,
                 OperationCases.class,
-                CommunicatorCases.class, BadInputCases.class, LifetimeCases.class);
+                CommunicatorCases.class,
+                BadInputCases.class,
+                LifetimeCases.class);
     }
 
     /** The k-th setting forces the k-th algorithm of each collective, so that few jobs cover them all. */
@@ -81,7 +83,8 @@ public abstract class JobSuite {
 
     @Test
     void callsAfterAPeerExitsOrAfterCloseAreRefused() {
-        assertThat(configure(Job.of(2, EarlyLeaver.class)).run().assertSuccess().lines()).containsExactly(EarlyLeaver.DONE, EarlyLeaver.DONE);
+        assertThat(configure(Job.of(2, EarlyLeaver.class)).run().assertSuccess().lines())
+                .containsExactly(EarlyLeaver.DONE, EarlyLeaver.DONE);
     }
 
     /** Runs the groups in one job, and checks that each of their cases ran. */

@@ -46,7 +46,9 @@ final class LifetimeCases extends Cases {
             comm.isend(new Sample(mpi, kind, Type.BYTE, data, 0).buf, next, 0);
         }
         System.gc();
-        List<Sample> overwriters = kinds.stream().map(kind -> sample(kind, Type.BYTE, Data.blank(Type.BYTE, BYTES))).toList();
+        List<Sample> overwriters = kinds.stream()
+                .map(kind -> sample(kind, Type.BYTE, Data.blank(Type.BYTE, BYTES)))
+                .toList();
         comm.barrier();
         for (Sample recv : overwriters) {
             comm.recv(recv.buf, previous, 0);

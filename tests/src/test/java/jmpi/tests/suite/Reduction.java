@@ -1,6 +1,5 @@
 package jmpi.tests.suite;
 
-
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -19,7 +19,17 @@ final class SmallHeapCases extends Cases {
     void collectivesOnBuffersLargerThanTheHeap() {
         for (Trial.Form form : Trial.Form.ALL) {
             for (int count : new int[] {5, LIMIT_BYTES / Long.BYTES + 1}) {
-                Trial.run(this, comm, new Trial.Spec(form, Reduction.ORDERED.getFirst(), count, size - 1, common.nextBoolean(), List.of(Kind.ARRAY, Kind.CONFINED_ARENA), common.nextLong()));
+                Trial.run(
+                        this,
+                        comm,
+                        new Trial.Spec(
+                                form,
+                                Reduction.ORDERED.getFirst(),
+                                count,
+                                size - 1,
+                                common.nextBoolean(),
+                                List.of(Kind.ARRAY, Kind.CONFINED_ARENA),
+                                common.nextLong()));
             }
         }
     }
