@@ -5,7 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module jmpi.bench {
     requires static org.jspecify;
     requires info.picocli;
-    requires java.management;
+    requires jdk.management;
     requires jmpi;
 
     opens jmpi.bench to

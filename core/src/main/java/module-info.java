@@ -15,8 +15,7 @@ module jmpi {
     exports jmpi.internal.pmi to
             jmpi.launcher;
     exports jmpi.internal.settings to
-            jmpi.launcher,
-            jmpi.shm;
+            jmpi.launcher;
 
     uses jmpi.internal.spi.TransportProvider;
 }

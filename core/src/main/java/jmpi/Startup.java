@@ -6,6 +6,7 @@ import java.io.StringWriter;
 import java.util.ServiceLoader;
 import jmpi.internal.pmi.Launcher;
 import jmpi.internal.settings.Settings;
+import jmpi.internal.spi.TransportLimits;
 import jmpi.internal.spi.TransportProvider;
 
 /** Connects a process to its launcher and its peers. */
@@ -19,7 +20,10 @@ final class Startup {
                 Thread.setDefaultUncaughtExceptionHandler(new AbortJob(launcher));
             }
             Settings settings = new Settings(System.getenv(), System.getProperties());
-            return new Session(launcher, provider(settings).open(launcher, settings), settings);
+            return new Session(
+                    launcher,
+                    provider(settings).open(launcher, new TransportLimits(settings.maxSharedBytes())),
+                    settings);
         } catch (IOException e) {
             throw new MpiException(MpiException.Reason.SYSTEM, "cannot join the job: " + e.getMessage(), e);
         }

@@ -1,8 +1,8 @@
 package jmpi.bench;
 
 import java.io.PrintStream;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import jmpi.Buf;
 import jmpi.Comm;
 import jmpi.Mpi;
@@ -40,14 +40,14 @@ final class TableRun {
         table.printHead(mpi.world().size());
         Stopwatch stopwatch = new Stopwatch(mpi, group, allGroups, benchmark, plan.shiftsRoot());
         try (Workspace workspace = new Workspace(mpi, plan, benchmark, ranks)) {
+            DoubleFunction<List<Table.Row>> allLengths = seconds -> workspace.sizes.stream()
+                    .map(bytes -> measure(stopwatch, workspace.operands(bytes), bytes, seconds, group, allGroups))
+                    .toList();
             if (!plan.checks()) {
-                WarmUp.run(stopwatch, workspace, plan, allGroups);
+                WarmUp.run(allLengths::apply, plan, allGroups);
             }
             // Printing between lengths would set the launcher and the JIT to work on the cores being measured.
-            List<Table.Row> rows = new ArrayList<>();
-            for (long bytes : workspace.sizes) {
-                rows.add(measure(stopwatch, workspace.operands(bytes), bytes, group, allGroups));
-            }
+            List<Table.Row> rows = allLengths.apply(plan.secondsPerSize());
             rows.forEach(table::print);
             List<Long> wanted = plan.sizesOf(benchmark);
             if (rows.size() < wanted.size()) {
@@ -57,11 +57,12 @@ final class TableRun {
         }
     }
 
-    private Table.Row measure(Stopwatch stopwatch, Operands[] operands, long bytes, Comm group, Comm allGroups) {
+    private Table.Row measure(
+            Stopwatch stopwatch, Operands[] operands, long bytes, double maxSeconds, Comm group, Comm allGroups) {
         int repetitions = plan.repetitions(bytes);
         stopwatch.time(operands, 1);
         double estimate = allGroups.allReduce(stopwatch.time(operands, Math.ceilDiv(repetitions, 100)), Op.MAX);
-        repetitions = Math.clamp((long) (plan.secondsPerSize() / estimate), 1, repetitions);
+        repetitions = Math.clamp((long) (maxSeconds / estimate), 1, repetitions);
         double seconds = plan.checks()
                 ? stopwatch.timeChecked(operands, repetitions, new Checker(benchmark, group, bytes))
                 : stopwatch.time(operands, repetitions);

@@ -1,43 +1,57 @@
 package jmpi.bench;
 
+import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
-import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.DoubleConsumer;
 import jmpi.Comm;
 import jmpi.Op;
 
-/** Runs a table's lengths, untimed, until the JIT has nothing left to compile on any rank. */
+/**
+ * Rehearses a table until the JIT has nothing left to compile on any rank. A rehearsal includes the calls that ranks
+ * make between two lengths: were the compiler to meet those first while timing, it would throw its code away.
+ */
 final class WarmUp {
-    static final int MAX_SECONDS = 2;
+    static final int MAX_SECONDS = 3;
 
-    private static final long QUIET_NS = 200_000_000;
-    private static final long BYTES_PER_PASS = 1 << 20;
+    private static final int QUIET_ROUNDS = 2;
+    /** A table of one length is rehearsed many times in a round, or nothing would become hot. */
+    private static final long MIN_ROUND_NS = 40_000_000;
+
+    private static final double SECONDS_PER_REHEARSED_LENGTH = 0.004;
+    /** Two ticks of the clock that counts a process's CPU time. */
+    private static final long IDLE_NS = 20_000_000;
 
     private WarmUp() {}
 
-    static void run(Stopwatch stopwatch, Workspace workspace, Plan plan, Comm allGroups) {
-        List<Operands[]> operands =
-                workspace.sizes.stream().map(workspace::operands).toList();
+    /** The rehearsal is given the seconds that it may spend on each length. */
+    static void run(DoubleConsumer rehearsal, Plan plan, Comm allGroups) {
         // A lower limit on repetitions asks for a short run.
-        long limitNs = (long) (1e9
-                * Math.min(plan.secondsPerSize(), MAX_SECONDS * Math.min(1, plan.maxRepetitions() / 1000.0)));
-        long startNs = System.nanoTime();
-        long quietSinceNs = startNs;
-        long compilingMs = -1;
-        while (!operands.isEmpty()) {
-            for (int i = 0; i < operands.size(); i++) {
-                long bytes = Math.max(1, workspace.sizes.get(i));
-                stopwatch.time(operands.get(i), Math.clamp(BYTES_PER_PASS / bytes, 1, plan.repetitions(bytes)));
-            }
-            long nowNs = System.nanoTime();
-            if (compilingMs != compilingMs()) {
-                compilingMs = compilingMs();
-                quietSinceNs = nowNs;
-            }
-            if (allGroups.allReduce(nowNs - quietSinceNs > QUIET_NS || nowNs - startNs > limitNs, Op.LAND)) {
+        double seconds = Math.min(plan.secondsPerSize(), MAX_SECONDS * Math.min(1, plan.maxRepetitions() / 1000.0));
+        long endNs = System.nanoTime() + (long) (1e9 * seconds);
+        for (int quiet = 0; quiet < QUIET_ROUNDS; ) {
+            long before = compilingMs();
+            long startNs = System.nanoTime();
+            do {
+                rehearsal.accept(SECONDS_PER_REHEARSED_LENGTH);
+            } while (allGroups.allReduce(System.nanoTime() - startNs < MIN_ROUND_NS, Op.LAND));
+            letCompilerFinish(endNs);
+            quiet = allGroups.allReduce(compilingMs() == before, Op.LAND) ? quiet + 1 : 0;
+            if (allGroups.allReduce(System.nanoTime() - endNs > 0, Op.LOR)) {
                 return;
             }
         }
+    }
+
+    /** The compiler gets little of a core on which a rank spins. */
+    private static void letCompilerFinish(long endNs) {
+        OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        long usedNs;
+        do {
+            usedNs = system.getProcessCpuTime();
+            LockSupport.parkNanos(IDLE_NS);
+        } while (system.getProcessCpuTime() != usedNs && System.nanoTime() - endNs < 0);
     }
 
     private static long compilingMs() {

@@ -4,9 +4,9 @@ import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.OptionalLong;
-import jmpi.internal.settings.Settings;
 import jmpi.internal.spi.Bootstrap;
 import jmpi.internal.spi.Transport;
+import jmpi.internal.spi.TransportLimits;
 import jmpi.internal.spi.TransportProvider;
 
 /** Opens the shared-memory transport: each rank makes its file, and maps all the others. */
@@ -19,8 +19,8 @@ public final class ShmProvider implements TransportProvider {
     }
 
     @Override
-    public Transport open(Bootstrap job, Settings settings) throws IOException {
-        OptionalLong given = settings.maxSharedBytes();
+    public Transport open(Bootstrap job, TransportLimits limits) throws IOException {
+        OptionalLong given = limits.maxSharedBytes();
         long limitBytes = given.isPresent() ? given.getAsLong() : memoryBytes() / 2 / job.size();
         RankFile own = RankFile.create(limitBytes);
         job.publish(KEY, own.describe());

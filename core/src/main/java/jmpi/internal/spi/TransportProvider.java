@@ -1,7 +1,6 @@
 package jmpi.internal.spi;
 
 import java.io.IOException;
-import jmpi.internal.settings.Settings;
 
 /** Opens one kind of transport. Providers are found by {@link java.util.ServiceLoader}. */
 public interface TransportProvider {
@@ -9,5 +8,5 @@ public interface TransportProvider {
     String name();
 
     /** Connects this rank to the job. Every rank calls it, so it may use {@link Bootstrap#barrier}. */
-    Transport open(Bootstrap job, Settings settings) throws IOException;
+    Transport open(Bootstrap job, TransportLimits limits) throws IOException;
 }

@@ -32,7 +32,7 @@ final class EarlyLeaver {
             refused(Reason.UNREACHABLE, exited, () -> world.recv(buffer, 1, 1));
             refused(Reason.UNREACHABLE, exited, () -> world.probe(1, 1));
             refused(Reason.UNREACHABLE, exited, () -> world.ssend(buffer, 1, 1));
-            refused(Reason.UNREACHABLE, "every other rank has exited", () -> world.recv(buffer, Comm.ANY_SOURCE, 1));
+            refused(Reason.UNREACHABLE, exited, () -> world.recv(buffer, Comm.ANY_SOURCE, 1));
             refused(Reason.UNREACHABLE, "this rank itself", () -> world.recv(buffer, 0, 1));
             world.recv(buffer, 1, 0);
             same(value[0], 7);
