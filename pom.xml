@@ -20,6 +20,7 @@
     <module>native</module>
     <module>core</module>
     <module>transport-shm</module>
+    <module>transport-ucx</module>
     <module>launcher</module>
     <module>bench</module>
   </modules>
@@ -46,6 +47,11 @@
       <dependency>
         <groupId>io.jmpi</groupId>
         <artifactId>jmpi-transport-shm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jmpi</groupId>
+        <artifactId>jmpi-transport-ucx</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -9,13 +9,16 @@ module jmpi {
 
     exports jmpi;
     exports jmpi.internal.memory to
-            jmpi.shm;
+            jmpi.shm,
+            jmpi.ucx;
     exports jmpi.internal.spi to
-            jmpi.shm;
+            jmpi.shm,
+            jmpi.ucx;
     exports jmpi.internal.pmi to
             jmpi.launcher;
     exports jmpi.internal.settings to
             jmpi.launcher;
 
-    uses jmpi.internal.spi.TransportProvider;
+    uses jmpi.internal.spi.HostTransport.Provider;
+    uses jmpi.internal.spi.NetworkTransport.Provider;
 }

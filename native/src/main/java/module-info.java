@@ -7,5 +7,8 @@ module jmpi.ffi {
 
     exports jmpi.ffi to
             jmpi,
-            jmpi.shm;
+            jmpi.shm,
+            jmpi.ucx;
+    exports jmpi.ffi.ucx to
+            jmpi.ucx;
 }

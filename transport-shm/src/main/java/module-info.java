@@ -4,10 +4,9 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module jmpi.shm {
     requires static org.jspecify;
-    requires jdk.management;
     requires jmpi;
     requires jmpi.ffi;
 
-    provides jmpi.internal.spi.TransportProvider with
+    provides jmpi.internal.spi.HostTransport.Provider with
             jmpi.shm.ShmProvider;
 }

@@ -16,7 +16,7 @@ import jmpi.internal.memory.Memory;
  *
  * <p>Every kind works in every call, and ranks need not use the same kind. {@link Mpi#allocate} gives the fastest.
  */
-public sealed class Buf permits SharedBuf {
+public sealed class Buf permits SharedBuf, RegisteredBuf {
     final Memory memory;
     final long offset;
     final long bytes;

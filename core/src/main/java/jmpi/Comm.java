@@ -29,7 +29,7 @@ public final class Comm extends ScalarCalls implements AutoCloseable {
         this.predefined = predefined;
         if (size() > 1) {
             long[] boards = new long[size()];
-            boards[rank()] = session.collectives.boards().reserve(context);
+            boards[rank()] = session.collectives.boards().reserve(team);
             allGather(Buf.of(boards));
             session.collectives.boards().attach(team, boards);
         }

@@ -13,7 +13,7 @@ abstract sealed class DataMovementCalls extends PointToPointCalls permits Reduct
 
     DataMovementCalls(Session session, Context context) {
         super(session, context);
-        this.team = new Team(context);
+        this.team = Team.of(context, session.links.placement());
     }
 
     /** Returns once every rank has called it. */

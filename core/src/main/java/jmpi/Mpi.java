@@ -1,6 +1,8 @@
 package jmpi;
 
 import java.util.concurrent.atomic.AtomicBoolean;
+import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.pinning.Reservation;
 import jmpi.internal.reduce.Operation;
 
 /**
@@ -62,6 +64,32 @@ public final class Mpi implements AutoCloseable {
                     MpiException.Reason.COUNT, "count", count, 0, MAX_ALLOCATION_BYTES / type.byteSize());
         }
         return new SharedBuf(session.allocator.allocate(count * type.byteSize()), type);
+    }
+
+    /**
+     * Lets the network move a buffer without copying it, until the result is closed. It matters for memory from an
+     * {@code Arena} that can be closed, or from C, which is otherwise copied; allocated and direct buffers are
+     * registered when first sent. The pages are registered now and kept from eviction, as far as half of
+     * {@code JMPI_MAX_PINNED} goes.
+     *
+     * @param buffer writable native memory in native byte order, and no mapped file
+     */
+    public RegisteredBuf register(Buf buffer) {
+        session.checkUsable();
+        buffer.checkWritable("buffer");
+        if (!(buffer.memory instanceof FlatMemory flat && flat.isRegistrable())) {
+            throw new MpiException(
+                    MpiException.Reason.BUFFER,
+                    "buffer must be native memory in native byte order; an array or a mapped file cannot be registered");
+        }
+        return new RegisteredBuf(
+                session, new Reservation(session.links.cache(), flat, buffer.offset, buffer.bytes), buffer);
+    }
+
+    /** Returns this rank's transports and the present values of its counters. */
+    public Statistics statistics() {
+        session.checkUsable();
+        return session.statistics();
     }
 
     /** Replaces each element of {@code inOut} by the same element of {@code in} combined with it, in that order. */

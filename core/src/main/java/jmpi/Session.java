@@ -2,17 +2,19 @@ package jmpi;
 
 import java.io.IOException;
 import jmpi.internal.coll.Collectives;
+import jmpi.internal.links.Links;
 import jmpi.internal.memory.UserAllocator;
 import jmpi.internal.p2p.Context;
 import jmpi.internal.p2p.Engine;
+import jmpi.internal.p2p.Patience;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.pmi.Launcher;
 import jmpi.internal.reduce.Reducer;
 import jmpi.internal.settings.Settings;
-import jmpi.internal.spi.Transport;
 
 /** The parts of one rank's runtime, from joining the job to leaving it. */
 final class Session {
+    final Links links;
     final Engine engine;
     final Reducer reducer = new Reducer();
     final Collectives collectives;
@@ -25,18 +27,23 @@ final class Session {
     long nextContext = 2L * Context.IDS_PER_COMMUNICATOR;
 
     private final Launcher launcher;
-    private final Transport transport;
+    private final boolean printsStatistics;
     private final Thread owner = Thread.currentThread();
     private boolean closed;
 
-    Session(Launcher launcher, Transport transport, Settings settings) {
+    Session(Launcher launcher, Links links, Patience patience, Settings settings) {
         this.launcher = launcher;
-        this.transport = transport;
+        this.links = links;
+        this.printsStatistics = settings.printsStatistics();
         this.rank = launcher.rank();
         this.size = launcher.size();
-        this.engine = new Engine(transport, rank, size);
-        this.collectives = new Collectives(engine, reducer, transport.hostMemory(), settings.algorithms());
-        this.allocator = new UserAllocator(transport.hostMemory().heap());
+        this.engine = new Engine(links, patience);
+        this.collectives = new Collectives(engine, reducer, links, settings.algorithms());
+        this.allocator = new UserAllocator(links.host().heap());
+    }
+
+    Statistics statistics() {
+        return new Statistics(links.transports(), links.readCounters());
     }
 
     boolean isClosed() {
@@ -85,7 +92,10 @@ final class Session {
         }
         checkUsable();
         closed = true;
-        transport.close();
+        if (printsStatistics) {
+            System.err.println("jmpi: rank " + rank + " " + statistics());
+        }
+        links.close();
         try {
             launcher.finish();
         } catch (IOException e) {

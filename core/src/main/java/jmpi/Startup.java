@@ -3,11 +3,12 @@ package jmpi;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.ServiceLoader;
+import jmpi.internal.links.Connector;
+import jmpi.internal.links.Links;
+import jmpi.internal.links.StartupFailure;
+import jmpi.internal.p2p.Patience;
 import jmpi.internal.pmi.Launcher;
 import jmpi.internal.settings.Settings;
-import jmpi.internal.spi.TransportLimits;
-import jmpi.internal.spi.TransportProvider;
 
 /** Connects a process to its launcher and its peers. */
 final class Startup {
@@ -20,26 +21,26 @@ final class Startup {
                 Thread.setDefaultUncaughtExceptionHandler(new AbortJob(launcher));
             }
             Settings settings = new Settings(System.getenv(), System.getProperties());
-            return new Session(
-                    launcher,
-                    provider(settings).open(launcher, new TransportLimits(settings.maxSharedBytes())),
-                    settings);
+            Links links = connect(launcher, settings);
+            boolean hasOwnCore =
+                    links.placement().ranksOnMachine() <= Runtime.getRuntime().availableProcessors();
+            return new Session(launcher, links, Patience.of(hasOwnCore), settings);
         } catch (IOException e) {
             throw new MpiException(MpiException.Reason.SYSTEM, "cannot join the job: " + e.getMessage(), e);
         }
     }
 
-    private static TransportProvider provider(Settings settings) {
-        String name = settings.transport().equals("auto") ? "shm" : settings.transport();
-        for (TransportProvider provider : ServiceLoader.load(TransportProvider.class, Startup.class.getClassLoader())) {
-            if (provider.name().equals(name)) {
-                return provider;
+    private static Links connect(Launcher launcher, Settings settings) throws IOException {
+        try {
+            return Connector.connect(launcher, settings);
+        } catch (StartupFailure failure) {
+            if (failure.speaker == launcher.rank()) {
+                launcher.abort(1, "cannot join the job: " + failure.getMessage());
             }
+            // The speaker never comes, so the others wait here in silence until the launcher ends them.
+            launcher.barrier();
+            throw failure;
         }
-        throw new MpiException(
-                MpiException.Reason.SETTING,
-                "jmpi-transport-" + name
-                        + " is not on the class path; `jmpi-info --classpath` lists the jars that a program needs");
     }
 
     /** Without it, one rank's exception would leave the others waiting for ever. */

@@ -30,7 +30,7 @@ final class Installation {
 
     /** The jars that every rank needs. */
     static String runtimeClassPath() {
-        return classPath("jmpi-core.jar", "jmpi-native.jar", "jmpi-transport-shm.jar");
+        return classPath("jmpi-core.jar", "jmpi-native.jar", "jmpi-transport-shm.jar", "jmpi-transport-ucx.jar");
     }
 
     /** The jars that {@code jmpi-imb} needs beside the runtime's. */

@@ -1,17 +1,25 @@
 package jmpi.ffi;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 
 /** An open file descriptor. Unlike a NIO channel, it stays open when its thread is interrupted. */
 public record Descriptor(int number) implements AutoCloseable {
     private static final Libc SOCKET = new Libc("socket");
     private static final Libc CONNECT = new Libc("connect");
-    private static final Libc READ = new Libc("read");
-    private static final Libc WRITE = new Libc("write");
+    private static final Libc OPEN = new Libc("open");
+    static final Libc READ = new Libc("read");
+    static final Libc WRITE = new Libc("write");
     private static final Libc CLOSE = new Libc("close");
+    private static final Libc POLL = new Libc("poll");
+    static final short POLLIN = 1;
+    private static final int O_RDWR = 2;
     private static final short AF_UNIX = 1;
     private static final int SOCK_STREAM = 1;
     static final int CLOSE_ON_EXEC = 0x80000;
@@ -28,6 +36,18 @@ public record Descriptor(int number) implements AutoCloseable {
             socket.close();
             throw e;
         }
+    }
+
+    /** Opens an existing file for reading and writing. */
+    static Descriptor open(String path, int flags) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            return new Descriptor(OPEN.callInt(arena.allocateFrom(path).address(), O_RDWR | CLOSE_ON_EXEC | flags));
+        }
+    }
+
+    /** Returns where other processes open the same file, for as long as this one lives. */
+    public String publicPath() throws IOException {
+        return Path.of("/proc/self").toRealPath() + "/fd/" + number;
     }
 
     /** Returns a stream of what the descriptor reads; closing the stream does nothing. */
@@ -49,6 +69,14 @@ public record Descriptor(int number) implements AutoCloseable {
                 }
             }
         };
+    }
+
+    /** Sleeps until there is something to read. It may return early for no reason. */
+    public void awaitReadable(long timeoutNs) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment pollfd = arena.allocateFrom(JAVA_INT, number, POLLIN);
+            POLL.callUnchecked(pollfd.address(), 1, TimeUnit.NANOSECONDS.toMillis(timeoutNs), 0, 0);
+        }
     }
 
     /** Writes all of {@code bytes}, in one system call if the kernel takes them. */

@@ -9,11 +9,11 @@ public final class SharedFiles {
 
     private static final Libc MEMFD_CREATE = new Libc("memfd_create");
     private static final Libc FTRUNCATE = new Libc("ftruncate");
-    private static final Libc OPEN = new Libc("open");
+
     private static final Libc MMAP = new Libc("mmap");
     private static final Libc MADVISE = new Libc("madvise");
     private static final int MFD_CLOEXEC = 1;
-    private static final int O_RDWR = 2;
+
     private static final int PROT_READ_WRITE = 3;
     private static final int MAP_SHARED = 1;
     private static final int MADV_REMOVE = 9;
@@ -32,9 +32,7 @@ public final class SharedFiles {
 
     /** Maps a file for the life of the process and returns its address. */
     public static long map(String path, long bytes) throws IOException {
-        try (Arena arena = Arena.ofConfined();
-                Descriptor file = new Descriptor(
-                        OPEN.callInt(arena.allocateFrom(path).address(), O_RDWR | Descriptor.CLOSE_ON_EXEC))) {
+        try (Descriptor file = Descriptor.open(path, 0)) {
             long address = MMAP.callLong(0, bytes, PROT_READ_WRITE, MAP_SHARED, file.number(), 0);
             // A core dump would commit every page of the sparse file in order to write it out.
             MADVISE.callUnchecked(address, bytes, MADV_DONTDUMP, 0, 0);

@@ -1,6 +1,7 @@
 package jmpi.shm;
 
 import jmpi.ffi.RawMemory;
+import jmpi.internal.spi.Transport;
 
 /**
  * A rank's incoming packets: a queue with many writers and one reader. One queue for all senders keeps a poll's cost,
@@ -18,7 +19,7 @@ import jmpi.ffi.RawMemory;
  * written last, hands the packet over, so a short message costs the reader one cache line.
  */
 final class Inbox {
-    static final int MAX_PAYLOAD_BYTES = 32 << 10;
+    static final int MAX_PAYLOAD_BYTES = Transport.MAX_PAYLOAD_BYTES;
 
     static final int TAIL = 0;
     static final int HEAD = RawMemory.PADDING_BYTES;

@@ -1,6 +1,7 @@
 package jmpi.shm;
 
 import java.lang.invoke.VarHandle;
+import jmpi.ffi.Doorbell;
 import jmpi.ffi.Futex;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.spi.PacketSink;
@@ -52,6 +53,15 @@ final class InboxReader {
     void sleep(long timeoutNs) {
         if (isEmpty()) {
             Futex.await(inbox + Inbox.ASLEEP, 1, timeoutNs, timespec);
+        } else {
+            Thread.yield();
+        }
+    }
+
+    void sleep(long timeoutNs, Doorbell doorbell, int descriptor) {
+        // A ring stays in the doorbell until it is heard, so none is lost after this look.
+        if (isEmpty()) {
+            doorbell.await(descriptor, timeoutNs);
         } else {
             Thread.yield();
         }

@@ -1,18 +1,27 @@
 package jmpi.shm;
 
+import jmpi.ffi.Doorbell;
 import jmpi.ffi.Futex;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's way into another's {@link Inbox}. */
 final class InboxWriter {
     private final long inbox;
     private final int source;
+    /** Set if the reader sleeps on descriptors and not on the futex. */
+    private final @Nullable Doorbell doorbell;
     /** The reader's position when last looked at. Looking takes its cache line away, so that is done only for room. */
     private long knownHead;
 
     InboxWriter(long inbox, int source) {
+        this(inbox, source, null);
+    }
+
+    InboxWriter(long inbox, int source, @Nullable Doorbell doorbell) {
+        this.doorbell = doorbell;
         this.inbox = inbox;
         this.source = source;
     }
@@ -49,7 +58,11 @@ final class InboxWriter {
     void wake() {
         if (RawMemory.getIntVolatile(inbox + Inbox.ASLEEP) != 0) {
             RawMemory.putIntVolatile(inbox + Inbox.ASLEEP, 0);
-            Futex.wakeOne(inbox + Inbox.ASLEEP);
+            if (doorbell == null) {
+                Futex.wakeOne(inbox + Inbox.ASLEEP);
+            } else {
+                doorbell.ring();
+            }
         }
     }
 }

@@ -3,6 +3,7 @@ package jmpi.shm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import jmpi.ffi.Descriptor;
 import jmpi.ffi.RawMemory;
 import jmpi.ffi.SharedFiles;
 
@@ -17,8 +18,8 @@ record RankFile(String path, long address, long bytes) {
     /** Makes this rank's file. It is sparse, and twice the limit so that fragmentation rarely refuses an allocation. */
     static RankFile create(long heapLimitBytes) throws IOException {
         long bytes = HEAP + RawMemory.alignUp(2 * heapLimitBytes, SharedFiles.PAGE_BYTES);
-        int descriptor = SharedFiles.create("jmpi", bytes).number();
-        return map(Path.of("/proc/self").toRealPath() + "/fd/" + descriptor, bytes);
+        Descriptor descriptor = SharedFiles.create("jmpi", bytes);
+        return map(descriptor.publicPath(), bytes);
     }
 
     /** Maps the file that a peer {@linkplain #describe described}. */

@@ -1,28 +1,31 @@
 package jmpi.shm;
 
+import static java.util.Objects.requireNonNull;
+
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
+import org.jspecify.annotations.Nullable;
 
 /** The heaps in the ranks' files. A receive buffer in a heap is open to any sender, and its location is the key. */
 final class SharedHeaps implements HostMemory, RemoteWrites {
     private final long[] heaps;
-    private final InboxWriter[] inboxes;
+    private final @Nullable InboxWriter[] inboxes;
     private final long ownStart;
     private final long ownBytes;
     private final SharedHeap heap;
 
-    SharedHeaps(RankFile[] files, InboxWriter[] inboxes, int self, long limitBytes) {
+    SharedHeaps(@Nullable RankFile[] files, @Nullable InboxWriter[] inboxes, int self, long limitBytes) {
         this.heaps = new long[files.length];
         for (int peer = 0; peer < files.length; peer++) {
-            heaps[peer] = files[peer].heap();
+            heaps[peer] = files[peer] instanceof RankFile file ? file.heap() : 0;
         }
         this.inboxes = inboxes;
-        this.ownStart = files[self].heap();
-        this.ownBytes = files[self].heapBytes();
+        this.ownStart = heaps[self];
+        this.ownBytes = requireNonNull(files[self]).heapBytes();
         this.heap = new SharedHeap(ownStart, ownBytes, limitBytes);
     }
 
@@ -32,13 +35,8 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
     }
 
     @Override
-    public int localRanks() {
-        return heaps.length;
-    }
-
-    @Override
     public boolean isSharedWith(int peer) {
-        return true;
+        return heaps[peer] != 0;
     }
 
     @Override
@@ -54,7 +52,12 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public void wake(int peer) {
-        inboxes[peer].wake();
+        requireNonNull(inboxes[peer]).wake();
+    }
+
+    @Override
+    public boolean canWriteFrom(int peer, Memory source) {
+        return true;
     }
 
     @Override
@@ -67,11 +70,12 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
     }
 
     @Override
-    public void close(Grant grant) {}
+    public void close(int peer, Grant grant) {}
 
     @Override
-    public void write(int peer, long keyAddress, Memory source, long offset, long bytes, Completion completion) {
+    public boolean write(int peer, long keyAddress, Memory source, long offset, long bytes, Completion completion) {
         Memory.copy(source, offset, FlatMemory.ADDRESSES, address(peer, RawMemory.getLong(keyAddress)), bytes);
-        completion.onWritten();
+        completion.onWritten(bytes);
+        return true;
     }
 }

@@ -1,41 +1,40 @@
 package jmpi.shm;
 
-import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.util.OptionalLong;
+import jmpi.ffi.Doorbell;
 import jmpi.internal.spi.Bootstrap;
-import jmpi.internal.spi.Transport;
-import jmpi.internal.spi.TransportLimits;
-import jmpi.internal.spi.TransportProvider;
+import jmpi.internal.spi.HostTransport;
+import jmpi.internal.spi.Placement;
+import jmpi.internal.spi.TransportOptions;
+import org.jspecify.annotations.Nullable;
 
-/** Opens the shared-memory transport: each rank makes its file, and maps all the others. */
-public final class ShmProvider implements TransportProvider {
-    private static final String KEY = "shm";
-
-    @Override
-    public String name() {
-        return "shm";
-    }
+/** Opens the shared-memory transport: each rank makes its file, and maps those of the others on its host. */
+public final class ShmProvider implements HostTransport.Provider {
+    private static final String FILE_KEY = "shm";
+    private static final String DOORBELL_KEY = "bell";
 
     @Override
-    public Transport open(Bootstrap job, TransportLimits limits) throws IOException {
-        OptionalLong given = limits.maxSharedBytes();
-        long limitBytes = given.isPresent() ? given.getAsLong() : memoryBytes() / 2 / job.size();
-        RankFile own = RankFile.create(limitBytes);
-        job.publish(KEY, own.describe());
+    public HostTransport open(Bootstrap job, Placement placement, TransportOptions options) throws IOException {
+        RankFile own = RankFile.create(options.maxSharedBytes());
+        job.publish(FILE_KEY, own.describe());
+        Doorbell doorbell = placement.spansHosts() ? Doorbell.create() : null;
+        if (doorbell != null) {
+            job.publish(DOORBELL_KEY, doorbell.publicPath());
+        }
         job.barrier();
-        RankFile[] files = new RankFile[job.size()];
+        @Nullable RankFile[] files = new RankFile[job.size()];
+        @Nullable InboxWriter[] writers = new InboxWriter[job.size()];
         for (int peer = 0; peer < files.length; peer++) {
-            files[peer] = peer == job.rank() ? own : RankFile.open(job.lookUp(peer, KEY));
+            if (placement.isLocal(peer)) {
+                RankFile file = peer == job.rank() ? own : RankFile.open(job.lookUp(peer, FILE_KEY));
+                Doorbell theirs = doorbell == null ? null : Doorbell.open(job.lookUp(peer, DOORBELL_KEY));
+                files[peer] = file;
+                writers[peer] = new InboxWriter(file.address(), job.rank(), theirs);
+            }
         }
         // A file can be opened only while its owner lives.
         job.barrier();
-        return new ShmTransport(files, job.rank(), limitBytes);
-    }
-
-    /** The host's memory, or the cgroup's limit if it has one. */
-    private static long memoryBytes() {
-        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+        SharedHeaps heaps = new SharedHeaps(files, writers, job.rank(), options.maxSharedBytes());
+        return new ShmTransport(files, writers, new InboxReader(own.address()), heaps, doorbell);
     }
 }

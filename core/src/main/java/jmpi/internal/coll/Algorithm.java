@@ -13,6 +13,16 @@ public sealed interface Algorithm {
         void plan(Call call, Schedule steps);
     }
 
+    /** Works on each host and among the hosts' leaders in turn, so that little crosses the network. */
+    non-sealed interface Hierarchical extends Algorithm {
+        /** Tells, from values that are equal on all ranks, whether it can serve the call. */
+        default boolean fits(Call call, Hosts hosts) {
+            return true;
+        }
+
+        void run(Call call, Hosts hosts, Stages stages);
+    }
+
     /** Works by reading other ranks' memory, so all must share a host. */
     non-sealed interface Direct extends Algorithm {
         void run(Call call, Board board);

@@ -31,22 +31,33 @@ public final class Board {
     private final Engine engine;
     private final HostMemory host;
     private final Context context;
-    private final Call call;
+
     private final int rank;
     private final long own;
     private long round = 1;
     private long finishedByAll;
     private long lastLoan;
+    /** The call in progress, packed, which every post carries so that ranks out of step notice. */
+    private long signature;
 
-    Board(Engine engine, HostMemory host, Context context, Call call, long[] boards) {
+    Board(Engine engine, HostMemory host, Context context, long[] boards) {
         this.engine = engine;
         this.host = host;
         this.context = context;
-        this.call = call;
+
         this.boards = boards;
         this.rank = context.rank();
         this.own = boards[rank];
         this.posts = new long[boards.length];
+    }
+
+    /** Runs a call, and returns once nobody reads what this rank has lent. */
+    void run(Algorithm.Direct algorithm, Call call) {
+        signature = call.bytes << BYTES_SHIFT
+                | (long) call.collective.ordinal() << COLLECTIVE_SHIFT
+                | call.element.ordinal();
+        algorithm.run(call, this);
+        awaitFinished(lastLoan);
     }
 
     /** Returns how much of a buffer the round that starts {@code done} bytes into it carries. */
@@ -111,7 +122,7 @@ public final class Board {
         for (int idle = 0; !BoardLayout.isAnnounced(board, round); ) {
             idle = engine.progressOrPause(idle, peer);
         }
-        if (BoardLayout.signature(board, round) != signature()) {
+        if (BoardLayout.signature(board, round) != signature) {
             checkCompatible(member, BoardLayout.signature(board, round));
         }
         long location = BoardLayout.location(board, round);
@@ -139,11 +150,6 @@ public final class Board {
         wakeOthers();
     }
 
-    /** Waits until nobody reads what this rank has lent. */
-    void recallLoans() {
-        awaitFinished(lastLoan);
-    }
-
     private void awaitFinished(long wanted) {
         if (wanted <= finishedByAll) {
             return;
@@ -159,7 +165,7 @@ public final class Board {
     }
 
     private void announce(long location) {
-        BoardLayout.announce(own, round, signature(), location);
+        BoardLayout.announce(own, round, signature, location);
         wakeOthers();
     }
 
@@ -172,33 +178,39 @@ public final class Board {
         }
     }
 
-    private long signature() {
-        return call.bytes << BYTES_SHIFT
-                | (long) call.collective.ordinal() << COLLECTIVE_SHIFT
-                | call.element.ordinal();
-    }
-
-    private void checkCompatible(int member, long signature) {
-        long bytes = signature >>> BYTES_SHIFT;
-        Collective collective = Collective.values()[(int) (signature >>> COLLECTIVE_SHIFT) & FIELD_MASK];
-        Element element = Element.ofOrdinal((int) signature & FIELD_MASK);
+    private void checkCompatible(int member, long theirs) {
         MpiException.Reason reason;
-        if (collective != call.collective) {
+        if (collectiveOf(theirs) != collectiveOf(signature)) {
             reason = MpiException.Reason.STATE;
-        } else if (!call.element.accepts(element, bytes)) {
+        } else if (!elementOf(signature).accepts(elementOf(theirs), bytesOf(theirs))) {
             reason = MpiException.Reason.TYPE;
-        } else if (bytes != call.bytes) {
+        } else if (bytesOf(theirs) != bytesOf(signature)) {
             reason = MpiException.Reason.COUNT;
         } else {
             return;
         }
         throw new MpiException(
                 reason,
-                "the ranks' calls do not match: rank " + member + " is in " + describe(collective, element, bytes)
-                        + " but this rank is in " + describe(call.collective, call.element, call.bytes));
+                "the ranks' calls do not match: rank " + member + " is in " + describe(theirs) + " but this rank is in "
+                        + describe(signature));
     }
 
-    private static String describe(Collective collective, Element element, long bytes) {
-        return collective.label() + (bytes == 0 ? "" : " of " + element + "[" + element.countIn(bytes) + "]");
+    private static long bytesOf(long signature) {
+        return signature >>> BYTES_SHIFT;
+    }
+
+    private static Collective collectiveOf(long signature) {
+        return Collective.values()[(int) (signature >>> COLLECTIVE_SHIFT) & FIELD_MASK];
+    }
+
+    private static Element elementOf(long signature) {
+        return Element.ofOrdinal((int) signature & FIELD_MASK);
+    }
+
+    private static String describe(long signature) {
+        long bytes = bytesOf(signature);
+        Element element = elementOf(signature);
+        return collectiveOf(signature).label()
+                + (bytes == 0 ? "" : " of " + element + "[" + element.countIn(bytes) + "]");
     }
 }

@@ -3,6 +3,7 @@ package jmpi.internal.coll;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.p2p.Context;
@@ -18,22 +19,26 @@ public final class Boards {
 
     private final Engine engine;
     private final HostMemory host;
-    private final Call call;
+
     /** Boards of freed teams, which slower ranks may still read. */
     private final List<Retired> retired = new ArrayList<>();
 
     private long available;
 
-    Boards(Engine engine, HostMemory host, Call call) {
+    Boards(Engine engine, HostMemory host) {
         this.engine = engine;
         this.host = host;
-        this.call = call;
+
         this.available = Math.min(MAX_BOARDS, host.heap().limitBytes() / SHARE_OF_HEAP / BoardLayout.BYTES);
     }
 
     /** Returns the location of a new board, or {@link HostMemory#NOT_SHARED} if the team can have none. */
-    public long reserve(Context context) {
+    public long reserve(Team whole) {
         freeRetired();
+        Context context = whole.onHost().context;
+        if (context.size() == 1) {
+            return HostMemory.NOT_SHARED;
+        }
         for (int member = 0; member < context.size(); member++) {
             if (!host.isSharedWith(context.peer(member))) {
                 return HostMemory.NOT_SHARED;
@@ -48,8 +53,14 @@ public final class Boards {
     }
 
     /** Takes what {@link #reserve} returned on each rank. */
-    public void attach(Team team, long[] locations) {
+    public void attach(Team whole, long[] byRank) {
+        Team team = whole.onHost();
         Context context = team.context;
+        long[] locations = whole.hosts == null
+                ? byRank
+                : IntStream.of(whole.hosts.localRanks)
+                        .mapToLong(rank -> byRank[rank])
+                        .toArray();
         long[] addresses = new long[locations.length];
         for (int member = 0; member < locations.length; member++) {
             if (locations[member] == HostMemory.NOT_SHARED) {
@@ -58,10 +69,11 @@ public final class Boards {
             }
             addresses[member] = host.address(context.peer(member), locations[member]);
         }
-        team.board = new Board(engine, host, context, call, addresses);
+        team.board = new Board(engine, host, context, addresses);
     }
 
-    public void detach(Team team) {
+    public void detach(Team whole) {
+        Team team = whole.onHost();
         Board board = team.board;
         if (board != null) {
             team.board = null;

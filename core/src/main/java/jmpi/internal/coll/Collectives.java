@@ -3,10 +3,13 @@ package jmpi.internal.coll;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
+import jmpi.Counter;
+import jmpi.internal.links.Links;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.p2p.Engine;
 import jmpi.internal.reduce.Reducer;
 import jmpi.internal.spi.HostMemory;
+import jmpi.internal.stats.Counters;
 
 /** Runs a rank's collective calls, one at a time. */
 public final class Collectives {
@@ -15,13 +18,18 @@ public final class Collectives {
     private final Scratch inputCopy;
     private final SelectionTable table;
     private final Boards boards;
+    private final Stages stages;
+    private final Counters counters;
 
-    public Collectives(Engine engine, Reducer reducer, HostMemory host, Map<Collective, Algorithm> forced) {
+    public Collectives(Engine engine, Reducer reducer, Links links, Map<Collective, Algorithm> forced) {
+        HostMemory host = links.host();
+        counters = links.counters();
         call = new Call(reducer);
         schedule = new Schedule(engine, call, new Scratch(host.heap()));
         inputCopy = new Scratch(host.heap());
         table = new SelectionTable(forced);
-        boards = new Boards(engine, host, call);
+        boards = new Boards(engine, host);
+        stages = new Stages(this, engine, reducer, host.heap(), call);
     }
 
     public Boards boards() {
@@ -46,6 +54,7 @@ public final class Collectives {
         } catch (RuntimeException | Error e) {
             schedule.abandon();
             inputCopy.abandon();
+            stages.abandon();
             throw e;
         } finally {
             call.clear();
@@ -61,17 +70,25 @@ public final class Collectives {
             Memory.copy(call.send.memory(), call.send.start(), copy, 0, bytes);
             call.send.moveTo(copy);
         }
-        Board board = team.board;
-        Algorithm algorithm = table.select(call, board != null);
-        if (algorithm instanceof Algorithm.Direct direct) {
-            direct.run(call, requireNonNull(board));
-            board.recallLoans();
-        } else {
-            ((Algorithm.Scheduled) algorithm).plan(call, schedule);
-            schedule.run(team.context, team.nextTag());
-        }
+        dispatch(team, call, schedule);
         if (call.overwritesInput) {
             inputCopy.giveBack();
+        }
+    }
+
+    /** Runs a whole call, or one stage of one, by the algorithm that the table chooses. */
+    void dispatch(Team team, Call call, Schedule steps) {
+        Board board = team.board;
+        Algorithm algorithm = table.select(call, board != null, team.hosts);
+        if (algorithm instanceof Algorithm.Direct direct) {
+            counters.add(Counter.DIRECT_COLLECTIVES, 1);
+            requireNonNull(board).run(direct, call);
+        } else if (algorithm instanceof Algorithm.Scheduled scheduled) {
+            scheduled.plan(call, steps);
+            steps.run(team.context, team.nextTag());
+        } else {
+            ((Algorithm.Hierarchical) algorithm).run(call, requireNonNull(team.hosts), stages);
+            stages.finish();
         }
     }
 }

@@ -3,6 +3,7 @@ package jmpi.internal.coll;
 import java.lang.foreign.Arena;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.Lifetime;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class Scratch {
     private final SharedHeap heap;
     private FlatMemory memory = FlatMemory.ADDRESSES;
     private long capacityBytes;
+    private Lifetime lifetime = new Lifetime();
     /** Holds the memory when the heap had no room. */
     private @Nullable Arena overflow;
 
@@ -33,7 +35,8 @@ final class Scratch {
                 overflow = Arena.ofShared();
                 address = overflow.allocate(bytes, RawMemory.CACHE_LINE_BYTES).address();
             }
-            memory = FlatMemory.at(address);
+            lifetime = new Lifetime();
+            memory = FlatMemory.at(address, bytes, lifetime);
             capacityBytes = bytes;
         }
         return memory;
@@ -52,6 +55,9 @@ final class Scratch {
     }
 
     private void free() {
+        if (capacityBytes > 0) {
+            lifetime.end();
+        }
         if (overflow != null) {
             overflow.close();
         } else if (capacityBytes > 0) {

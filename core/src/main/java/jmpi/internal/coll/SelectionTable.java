@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses an algorithm, from values that are the same on all ranks. The first row that fits a call wins. */
 public final class SelectionTable {
@@ -28,15 +29,20 @@ public final class SelectionTable {
 
     private static final List<Row> ROWS = List.of(
             new Row(BARRIER, 32, ANY_BYTES, "direct", new DirectBarrier()),
+            new Row(BARRIER, ANY_RANKS, ANY_BYTES, "hierarchical", new HierarchicalBarrier()),
             new Row(BARRIER, ANY_RANKS, ANY_BYTES, "dissemination", new DisseminationBarrier()),
             new Row(BCAST, ANY_RANKS, 16 * KIB, "direct", new DirectBcast()),
             new Row(BCAST, 2, ANY_BYTES, "binomial", new BinomialBcast()),
             new Row(BCAST, ANY_RANKS, ANY_BYTES, "direct", new DirectBcast()),
+            new Row(BCAST, ANY_RANKS, ANY_BYTES, "hierarchical", new HierarchicalBcast()),
             new Row(BCAST, ANY_RANKS, 12 * KIB, "binomial", new BinomialBcast()),
             new Row(BCAST, ANY_RANKS, ANY_BYTES, "scatter-allgather", new ScatterAllgatherBcast()),
+            new Row(GATHER, ANY_RANKS, 8 * KIB, "hierarchical", new HierarchicalGather()),
             new Row(GATHER, ANY_RANKS, ANY_BYTES, "linear", new LinearGather()),
+            new Row(SCATTER, ANY_RANKS, 8 * KIB, "hierarchical", new HierarchicalScatter()),
             new Row(SCATTER, ANY_RANKS, ANY_BYTES, "linear", new LinearScatter()),
             new Row(ALLGATHER, ANY_RANKS, ANY_BYTES, "direct", new DirectAllgather()),
+            new Row(ALLGATHER, ANY_RANKS, ANY_BYTES, "hierarchical", new HierarchicalAllgather()),
             new Row(ALLGATHER, ANY_RANKS, 2 * KIB, "bruck", new BruckAllgather()),
             new Row(ALLGATHER, ANY_RANKS, ANY_BYTES, "ring", new RingAllgather()),
             new Row(ALLTOALL, 32, ANY_BYTES, "direct", new DirectAlltoall()),
@@ -48,10 +54,12 @@ public final class SelectionTable {
             new Row(ALLTOALLV, ANY_RANKS, ANY_BYTES, "scattered", ScatteredAlltoall.SCATTERED),
             new Row(REDUCE, ANY_RANKS, 8 * KIB, "direct", new DirectReduce()),
             new Row(REDUCE, ANY_RANKS, ANY_BYTES, "direct-split", new DirectSplitReduce()),
+            new Row(REDUCE, ANY_RANKS, ANY_BYTES, "hierarchical", new HierarchicalReduce()),
             new Row(REDUCE, ANY_RANKS, ANY_BYTES, "binomial", new BinomialReduce()),
             new Row(ALLREDUCE, 2, ANY_BYTES, "direct", new DirectReduce()),
             new Row(ALLREDUCE, ANY_RANKS, KIB, "direct", new DirectReduce()),
             new Row(ALLREDUCE, ANY_RANKS, ANY_BYTES, "direct-split", new DirectSplitReduce()),
+            new Row(ALLREDUCE, ANY_RANKS, ANY_BYTES, "hierarchical", new HierarchicalAllreduce()),
             new Row(ALLREDUCE, ANY_RANKS, 2 * KIB, "doubling", new DoublingAllreduce()),
             new Row(ALLREDUCE, ANY_RANKS, ANY_BYTES, "scatter-allgather", new ScatterAllgatherAllreduce()),
             new Row(REDUCE_SCATTER, 32, ANY_BYTES, "direct", new DirectReduceScatter()),
@@ -82,15 +90,22 @@ public final class SelectionTable {
         return algorithms;
     }
 
-    Algorithm select(Call call, boolean hasBoard) {
+    Algorithm select(Call call, boolean hasBoard, @Nullable Hosts hosts) {
         for (Row row : byCollective[call.collective.ordinal()]) {
             if (call.bytes <= row.maxBytes
                     && call.size <= row.maxRanks
-                    && (hasBoard || !(row.algorithm instanceof Algorithm.Direct))) {
+                    && canServe(row.algorithm, call, hasBoard, hosts)) {
                 return row.algorithm;
             }
         }
         throw new AssertionError("no row for " + call.collective);
+    }
+
+    private static boolean canServe(Algorithm algorithm, Call call, boolean hasBoard, @Nullable Hosts hosts) {
+        if (algorithm instanceof Algorithm.Hierarchical hierarchical) {
+            return hosts != null && hierarchical.fits(call, hosts);
+        }
+        return hasBoard || !(algorithm instanceof Algorithm.Direct);
     }
 
     private static List<Row> rowsOf(Collective collective) {

@@ -27,8 +27,8 @@ public final class Side {
         this.offsets = null;
     }
 
-    public void setVarying(Memory memory, long start, int elementBytes, long[] counts, long[] offsets) {
-        setEqual(memory, start, elementBytes, counts.length);
+    public void setVarying(Memory memory, long start, long unitBytes, long[] counts, long[] offsets) {
+        setEqual(memory, start, unitBytes, counts.length);
         this.counts = counts;
         this.offsets = offsets;
     }
@@ -62,6 +62,10 @@ public final class Side {
     /** Returns the length of a part when {@code bytes} are split. It is whole elements of any type, and whole lines. */
     static long partBytes(long bytes, int parts) {
         return RawMemory.alignUp(Math.ceilDiv(bytes, parts), RawMemory.CACHE_LINE_BYTES);
+    }
+
+    boolean hasEqualBlocks() {
+        return counts == null;
     }
 
     long start() {

@@ -18,6 +18,8 @@ final class Allocation extends PhantomReference<MemorySegment.Scope> {
     private static final Map<MemorySegment.Scope, Allocation> BY_SCOPE =
             Collections.synchronizedMap(new WeakHashMap<>());
 
+    final Lifetime lifetime = new Lifetime();
+
     private final SharedHeap heap;
     private final long address;
     private final long bytes;
@@ -48,6 +50,7 @@ final class Allocation extends PhantomReference<MemorySegment.Scope> {
 
     void release() {
         if (--holders == 0) {
+            lifetime.end();
             heap.free(address, bytes);
         }
     }

@@ -1,5 +1,7 @@
 package jmpi.internal.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.MemorySegment;
 import jmpi.ffi.RawMemory;
 import org.jspecify.annotations.Nullable;
@@ -7,39 +9,72 @@ import org.jspecify.annotations.Nullable;
 /** Contiguous memory in native byte order, which one bulk copy can move. */
 public final class FlatMemory extends Memory {
     /** The address space: an offset in this memory is an address. */
-    public static final FlatMemory ADDRESSES = new FlatMemory(null, 0, null, null, null);
+    public static final FlatMemory ADDRESSES = at(0);
 
     /** Null where jmpi controls the memory's lifetime and so may use its address. */
     private final @Nullable MemorySegment checked;
 
     private final @Nullable Allocation allocation;
 
+    private final long capacityBytes;
+    private @Nullable Lifetime lifetime;
+    /** Set until it is known whether the collector owns the memory; most buffers never need to be asked. */
+    private boolean mayBeCollected;
+    /** Keeps a collected lifetime from ending while this memory can still be used. */
+    @SuppressWarnings("UnusedVariable")
+    private @Nullable CollectedMemory anchor;
+
     private FlatMemory(
             @Nullable Object origin,
             long start,
+            long capacityBytes,
             @Nullable MemorySegment guard,
             @Nullable MemorySegment checked,
             @Nullable Allocation allocation) {
         super(origin, start, guard);
+        this.capacityBytes = capacityBytes;
         this.checked = checked;
         this.allocation = allocation;
     }
 
     /** Wraps {@code array}, given with the segment that views all of it. */
     public static FlatMemory ofArray(Object array, MemorySegment view) {
-        return new FlatMemory(array, 0, null, view, null);
+        return new FlatMemory(array, 0, 0, null, view, null);
     }
 
     /** Wraps any segment, and recognises views of the shared heap. */
     public static FlatMemory of(MemorySegment segment) {
         Allocation allocation = segment.isNative() ? Allocation.behind(segment) : null;
         MemorySegment checked = allocation == null ? segment : null;
-        return new FlatMemory(originOf(segment), segment.address(), segment, checked, allocation);
+        FlatMemory memory =
+                new FlatMemory(originOf(segment), segment.address(), segment.byteSize(), segment, checked, allocation);
+        memory.lifetime = allocation == null ? null : allocation.lifetime;
+        memory.mayBeCollected = allocation == null && segment.isNative();
+        return memory;
     }
 
     /** Wraps native memory that stays valid for as long as the result is used. */
     public static FlatMemory at(long address) {
-        return new FlatMemory(null, address, null, null, null);
+        return new FlatMemory(null, address, 0, null, null, null);
+    }
+
+    /** Wraps native memory that stays valid until its lifetime ends. */
+    public static FlatMemory at(long address, long bytes, Lifetime lifetime) {
+        FlatMemory memory = new FlatMemory(null, address, bytes, null, null, null);
+        memory.lifetime = lifetime;
+        return memory;
+    }
+
+    /** Tells whether a device could both read and write the memory, given a lifetime. */
+    public boolean isRegistrable() {
+        return checked == null || (checked.isNative() && !checked.isReadOnly() && !checked.isMapped());
+    }
+
+    /** Returns the same {@linkplain #isRegistrable registrable} memory, with a lifetime that the user vouches for. */
+    public FlatMemory during(Lifetime vouched) {
+        FlatMemory memory = new FlatMemory(null, position(0), capacityBytes, checked, checked, allocation);
+        memory.lifetime = vouched;
+        return memory;
     }
 
     // Each branch names the constant segment, so that its half of the copy's checks folds away.
@@ -72,6 +107,22 @@ public final class FlatMemory extends Memory {
     @Override
     public long address(long offset) {
         return checked == null ? position(offset) : NO_ADDRESS;
+    }
+
+    @Override
+    public @Nullable Lifetime lifetime() {
+        if (mayBeCollected) {
+            mayBeCollected = false;
+            CollectedMemory collected = CollectedMemory.behind(requireNonNull(checked));
+            anchor = collected;
+            lifetime = collected == null ? null : collected.lifetime();
+        }
+        return lifetime == null || lifetime.hasEnded() ? null : lifetime;
+    }
+
+    @Override
+    public long capacityBytes() {
+        return capacityBytes;
     }
 
     @Override

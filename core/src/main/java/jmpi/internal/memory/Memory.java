@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Offsets and lengths must cover whole elements of the memory's own type. Memory that the user can free is only
  * touched by checked copies, which throw {@link IllegalStateException} once it is gone.
  */
-public abstract sealed class Memory permits FlatMemory, ConvertedMemory, RowsMemory {
+public abstract class Memory {
     /** What {@link #address} returns for memory that has no stable address. */
     public static final long NO_ADDRESS = -1;
 
@@ -46,6 +46,16 @@ public abstract sealed class Memory permits FlatMemory, ConvertedMemory, RowsMem
     /** Returns the address of a byte if jmpi controls this memory's lifetime, else {@link #NO_ADDRESS}. */
     public long address(long offset) {
         return NO_ADDRESS;
+    }
+
+    /** Returns null unless a device may use the memory's {@link #position}s as addresses while it is retained. */
+    public @Nullable Lifetime lifetime() {
+        return null;
+    }
+
+    /** Returns the length of memory that has a {@link #lifetime}. */
+    public long capacityBytes() {
+        return 0;
     }
 
     /** Keeps shared-heap memory from being reused, even if the user closes it, until {@link #release}. */

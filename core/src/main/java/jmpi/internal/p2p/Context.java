@@ -1,9 +1,16 @@
 package jmpi.internal.p2p;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
 /** A communicator as the engine sees it: an id that its messages carry, and the job's rank for each of its ranks. */
 public final class Context {
-    /** One id for the user's messages, and the next for those of collectives. */
-    public static final int IDS_PER_COMMUNICATOR = 2;
+    /** A communicator's own id is for the user's messages; these offsets give the ids for its collectives. */
+    public static final int COLLECTIVES = 1;
+
+    public static final int ON_HOST = 2;
+    public static final int AMONG_LEADERS = 3;
+    public static final int IDS_PER_COMMUNICATOR = 4;
 
     final long id;
     private final int rank;
@@ -20,7 +27,15 @@ public final class Context {
     }
 
     public Context forCollectives() {
-        return withId(id + 1);
+        return withId(id + COLLECTIVES);
+    }
+
+    /** Returns the context of some members, given in rising order, among which this rank is. */
+    public Context subset(int idOffset, int[] members) {
+        return new Context(
+                id + idOffset,
+                Arrays.binarySearch(members, rank),
+                IntStream.of(members).map(this::peer).toArray());
     }
 
     public int rank() {

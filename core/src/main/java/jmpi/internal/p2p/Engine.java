@@ -1,9 +1,12 @@
 package jmpi.internal.p2p;
 
+import jmpi.Counter;
 import jmpi.MpiException;
+import jmpi.internal.links.Links;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.spi.Transport;
+import jmpi.internal.stats.Counters;
 import org.jspecify.annotations.Nullable;
 
 /** Starts sends and receives, and drives them. Arguments have been checked, and one thread makes all calls. */
@@ -12,13 +15,13 @@ public final class Engine {
     public static final int ANY = -1;
 
     /** Above this, a peer copying from the sender's heap once beats copying into and out of a packet. */
-    private static final int MAX_EAGER_SHARED_BYTES = 4096;
+    private static final int MAX_EAGER_SHARED_BYTES = Transport.SAFE_PAYLOAD_BYTES;
     /** A look that must not block takes at most this many packets, or a flood would hold it for ever. */
     private static final int GLANCE_PACKETS = 1024;
 
     private final Transport transport;
-    private final int maxEagerBytes;
-    private final boolean coresToSpare;
+    private final Counters counters;
+    private final boolean hasOwnCore;
     private final Transfers transfers = new Transfers();
     private final Credits credits;
     private final Outbox outbox;
@@ -28,19 +31,19 @@ public final class Engine {
     /** Stands for every send that was complete at once. */
     private final Transfer alreadySent = new Transfer();
 
-    public Engine(Transport transport, int self, int peers) {
+    public Engine(Links links, Patience patience) {
+        int peers = links.placement().size();
         if (peers > Packets.MAX_RANKS) {
             throw new MpiException(MpiException.Reason.RANK, "a job has at most " + Packets.MAX_RANKS + " ranks");
         }
-        this.transport = transport;
-        maxEagerBytes = transport.maxPayloadBytes();
-        coresToSpare =
-                transport.hostMemory().localRanks() <= Runtime.getRuntime().availableProcessors();
-        credits = new Credits(peers, maxEagerBytes);
-        outbox = new Outbox(transport, transfers, peers);
-        rendezvous = new Rendezvous(transport, transfers, outbox, self, coresToSpare);
-        receiver = new Receiver(transfers, credits, outbox, rendezvous, maxEagerBytes);
-        waiter = new Waiter(transport, self, peers, coresToSpare);
+        transport = links.transport();
+        counters = links.counters();
+        hasOwnCore = patience.hasOwnCore();
+        credits = new Credits(peers, Transport.MAX_PAYLOAD_BYTES);
+        outbox = new Outbox(links, transfers);
+        rendezvous = new Rendezvous(links, transfers, outbox, hasOwnCore);
+        receiver = new Receiver(transfers, credits, outbox, rendezvous, Transport.MAX_PAYLOAD_BYTES);
+        waiter = new Waiter(transport, links.placement(), patience);
         alreadySent.isSend = true;
         alreadySent.done = true;
     }
@@ -61,14 +64,19 @@ public final class Engine {
         int peer = context.peer(dest);
         long envelope = Envelopes.of(context.rank(), tag);
         boolean eager = !synchronous && suitsEager(peer, memory, offset, bytes) && spendCredit(peer, (int) bytes);
-        if (eager
-                && trySendNow(peer, Packets.control(Packets.EAGER, element, envelope), context.id, memory, offset, (int)
-                        bytes)) {
-            return alreadySent;
+        boolean accepted = false;
+        if (eager) {
+            counters.add(Counter.EAGER_MESSAGES, 1);
+            counters.add(Counter.EAGER_BYTES, bytes);
+            long control = Packets.control(Packets.EAGER, element, envelope);
+            accepted = trySendNow(peer, control, context.id, memory, offset, (int) bytes);
+            if (accepted && transport.haveLeft(peer)) {
+                return alreadySent;
+            }
         }
         Transfer send = transfers.start(true, peer, context.id, envelope, element, memory, offset, bytes);
         if (eager) {
-            outbox.send(send, Packets.EAGER);
+            outbox.send(send, accepted ? Packets.NONE : Packets.EAGER);
         } else {
             rendezvous.offer(send);
         }
@@ -182,7 +190,7 @@ public final class Engine {
         while (packets < GLANCE_PACKETS && progress()) {
             packets++;
         }
-        if (packets == 0 && !coresToSpare) {
+        if (packets == 0 && !hasOwnCore) {
             Thread.yield();
         }
     }
@@ -193,8 +201,8 @@ public final class Engine {
     }
 
     private boolean suitsEager(int peer, Memory memory, long offset, long bytes) {
-        return bytes <= maxEagerBytes
-                && (bytes <= MAX_EAGER_SHARED_BYTES || !rendezvous.isReadableBy(peer, memory, offset));
+        return bytes <= MAX_EAGER_SHARED_BYTES
+                || (bytes <= transport.maxPayloadBytes(peer) && !rendezvous.isReadableBy(peer, memory, offset));
     }
 
     private boolean spendCredit(int peer, int bytes) {

@@ -1,6 +1,7 @@
 package jmpi.internal.p2p;
 
 import jmpi.ffi.RawMemory;
+import jmpi.internal.links.Links;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
@@ -12,14 +13,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends each transfer's next packet, and queues the transfer, in order for each peer, while the transport has no room.
  *
- * <p>A transfer is done only once the transport has its last packet, so a rank with no unfinished request has nothing
- * to flush.
+ * <p>A transfer is done only once its last packet has left, so a rank with no unfinished request has nothing to flush.
  */
 final class Outbox {
     private final Transport transport;
     private final HostMemory host;
     private final Transfers transfers;
-    private final int maxPayloadBytes;
+    private final RemoteWrites writes;
     private final long words = RawMemory.allocateForever(Packets.THIRD + RemoteWrites.MAX_KEY_BYTES);
 
     private final @Nullable Transfer[] oldest;
@@ -27,11 +27,12 @@ final class Outbox {
     private final int[] blockedPeers;
     private int blockedCount;
 
-    Outbox(Transport transport, Transfers transfers, int peers) {
-        this.transport = transport;
-        this.host = transport.hostMemory();
+    Outbox(Links links, Transfers transfers) {
+        int peers = links.placement().size();
+        this.transport = links.transport();
+        this.host = links.host();
+        this.writes = links.writes();
         this.transfers = transfers;
-        this.maxPayloadBytes = transport.maxPayloadBytes();
         this.oldest = new Transfer[peers];
         this.newest = new Transfer[peers];
         this.blockedPeers = new int[peers];
@@ -108,6 +109,7 @@ final class Outbox {
                 case Packets.OFFER -> emitOffer(transfer);
                 case Packets.CLEAR -> emitClear(transfer);
                 case Packets.DATA -> emitData(transfer);
+                case Packets.NONE -> completeOnceLeft(transfer);
                 default -> emitSignal(transfer);
             };
         } catch (IllegalStateException closed) {
@@ -126,15 +128,17 @@ final class Outbox {
         if (!transport.trySend(send.peer, control, send.context, send.memory, send.offset, (int) send.bytes)) {
             return false;
         }
-        transfers.complete(send);
-        return true;
+        return completeOnceLeft(send);
     }
 
     private boolean emitOffer(Transfer send) {
-        boolean local = host.isSharedWith(send.peer);
+        long location = host.isSharedWith(send.peer) ? host.locate(send.memory, send.offset) : HostMemory.NOT_SHARED;
+        if (location == HostMemory.NOT_SHARED && !writes.canWriteFrom(send.peer, send.memory)) {
+            location = Packets.PACKETS_ONLY;
+        }
         RawMemory.putLong(words + Packets.FIRST, send.bytes);
         RawMemory.putLong(words + Packets.SECOND, transfers.identify(send));
-        RawMemory.putLong(words + Packets.THIRD, local ? host.locate(send.memory, send.offset) : HostMemory.NOT_SHARED);
+        RawMemory.putLong(words + Packets.THIRD, location);
         RawMemory.putLong(
                 words + Packets.FOURTH,
                 send.claims == SharedCopy.NO_CLAIMS
@@ -150,10 +154,16 @@ final class Outbox {
             grant = new RemoteWrites.Grant();
             receive.grant = grant;
         }
-        RemoteWrites writes = transport.remoteWrites();
+
         long rest = receive.messageBytes - receive.movedBytes;
-        boolean granted = writes.open(
-                receive.peer, receive.memory, receive.offset + receive.movedBytes, rest, words + Packets.THIRD, grant);
+        boolean granted = receive.takesWrites
+                && writes.open(
+                        receive.peer,
+                        receive.memory,
+                        receive.offset + receive.movedBytes,
+                        rest,
+                        words + Packets.THIRD,
+                        grant);
         if (!granted) {
             grant.bytes = 0;
             grant.keyBytes = 0;
@@ -168,14 +178,14 @@ final class Outbox {
                 words,
                 Packets.THIRD + grant.keyBytes);
         if (granted && !sent) {
-            writes.close(grant);
+            writes.close(receive.peer, grant);
         }
         return sent;
     }
 
     private boolean emitData(Transfer send) {
         while (send.movedBytes < send.bytes) {
-            int piece = (int) Math.min(maxPayloadBytes, send.bytes - send.movedBytes);
+            int piece = (int) Math.min(transport.maxPayloadBytes(send.peer), send.bytes - send.movedBytes);
             if (!transport.trySend(
                     send.peer,
                     Packets.control(Packets.DATA),
@@ -187,21 +197,30 @@ final class Outbox {
             }
             send.movedBytes += piece;
         }
-        transfers.complete(send);
-        return true;
+        return completeOnceLeft(send);
     }
 
     private boolean emitSignal(Transfer transfer) {
         int kind = transfer.nextPacket;
-        if (!transport.trySend(transfer.peer, Packets.control(kind), transfer.peerId, FlatMemory.ADDRESSES, words, 0)) {
+        RawMemory.putLong(words, transfer.movedBytes);
+        if (!transport.trySend(
+                transfer.peer, Packets.control(kind), transfer.peerId, FlatMemory.ADDRESSES, words, Long.BYTES)) {
             return false;
         }
-        if (kind != Packets.WRITTEN || transfer.movedBytes == transfer.bytes) {
-            transfers.complete(transfer);
-        }
         if (kind == Packets.CREDIT) {
+            transfers.complete(transfer);
             transfers.recycle(transfer);
+            return true;
         }
+        return (kind == Packets.WRITTEN && transfer.movedBytes < transfer.bytes) || completeOnceLeft(transfer);
+    }
+
+    private boolean completeOnceLeft(Transfer transfer) {
+        transfer.nextPacket = Packets.NONE;
+        if (!transport.haveLeft(transfer.peer)) {
+            return false;
+        }
+        transfers.complete(transfer);
         return true;
     }
 }

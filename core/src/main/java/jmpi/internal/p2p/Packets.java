@@ -28,10 +28,15 @@ final class Packets {
     static final int CLEAR = 5;
     /** The next piece of a message. */
     static final int DATA = 6;
-    /** The granted piece has been filled. */
+    /** All or the start of the granted piece has been filled. Payload: the bytes of the message so far. */
     static final int WRITTEN = 7;
     /** The sender's buffer was closed, so the rest of the message will never come. */
     static final int BROKEN = 8;
+    /** No packet: the transfer has sent its last one, and waits only for that to leave this rank. */
+    static final int NONE = -1;
+
+    /** An offer's location when the sender has no use for a grant. */
+    static final long PACKETS_ONLY = -2;
 
     static final int MAX_RANKS = 1 << 22;
 

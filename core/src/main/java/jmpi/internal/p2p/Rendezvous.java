@@ -2,13 +2,15 @@ package jmpi.internal.p2p;
 
 import static java.util.Objects.requireNonNull;
 
+import jmpi.Counter;
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
+import jmpi.internal.links.Links;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
-import jmpi.internal.spi.Transport;
+import jmpi.internal.stats.Counters;
 
 /**
  * Moves the data of a message that was offered, once a receive has matched it. It goes the cheapest way that the two
@@ -27,16 +29,18 @@ final class Rendezvous {
     private final Outbox outbox;
     private final SharedCopy sharedCopy;
     private final int self;
-    private final boolean coresToSpare;
+    private final Counters counters;
+    private final boolean hasOwnCore;
 
-    Rendezvous(Transport transport, Transfers transfers, Outbox outbox, int self, boolean coresToSpare) {
-        this.host = transport.hostMemory();
-        this.writes = transport.remoteWrites();
+    Rendezvous(Links links, Transfers transfers, Outbox outbox, boolean hasOwnCore) {
+        this.host = links.host();
+        this.writes = links.writes();
+        this.counters = links.counters();
         this.transfers = transfers;
         this.outbox = outbox;
         this.sharedCopy = new SharedCopy(host.heap());
-        this.self = self;
-        this.coresToSpare = coresToSpare;
+        this.self = links.placement().self();
+        this.hasOwnCore = hasOwnCore;
     }
 
     boolean isReadableBy(int peer, Memory memory, long offset) {
@@ -45,7 +49,7 @@ final class Rendezvous {
 
     void offer(Transfer send) {
         if (send.bytes >= SharedCopy.MIN_BYTES
-                && coresToSpare
+                && hasOwnCore
                 && send.peer != self
                 && isReadableBy(send.peer, send.memory, send.offset)) {
             send.claims = sharedCopy.reserve();
@@ -60,7 +64,8 @@ final class Rendezvous {
         receive.peerId = RawMemory.getLong(offer + Packets.SECOND);
         if (!receive.accept(peer, control, bytes) || bytes == 0) {
             outbox.send(receive, Packets.TAKEN);
-        } else if (location == HostMemory.NOT_SHARED) {
+        } else if (location < 0) {
+            receive.takesWrites = location != Packets.PACKETS_ONLY;
             outbox.send(receive, Packets.CLEAR);
         } else {
             pull(receive, host.address(peer, location), RawMemory.getLong(offer + Packets.FOURTH));
@@ -79,7 +84,7 @@ final class Rendezvous {
                         transfer.bytes);
             case Packets.CLEAR -> onClear(transfer, payload);
             case Packets.DATA -> onData(transfer, payload, bytes);
-            case Packets.WRITTEN -> onWritten(transfer);
+            case Packets.WRITTEN -> onWritten(transfer, RawMemory.getLong(payload));
             case Packets.BROKEN -> onBroken(transfer);
             default -> throw new AssertionError("packet kind " + kind);
         }
@@ -101,6 +106,9 @@ final class Rendezvous {
     }
 
     private void onTaken(Transfer send) {
+        if (isReadableBy(send.peer, send.memory, send.offset)) {
+            count(Counter.SINGLE_COPY_MESSAGES, 1, Counter.SINGLE_COPY_BYTES, send.bytes);
+        }
         if (send.claims != SharedCopy.NO_CLAIMS) {
             sharedCopy.release(send.claims);
             send.claims = SharedCopy.NO_CLAIMS;
@@ -111,32 +119,44 @@ final class Rendezvous {
     private void onClear(Transfer send, long payload) {
         send.peerId = RawMemory.getLong(payload + Packets.FIRST);
         long granted = RawMemory.getLong(payload + Packets.SECOND);
-        if (granted == 0) {
-            outbox.send(send, Packets.DATA);
-            return;
-        }
         if (send.onWritten == null) {
-            send.onWritten = () -> outbox.send(send, Packets.WRITTEN);
+            send.onWritten = bytes -> afterWrite(send, bytes);
         }
-        long start = send.offset + send.movedBytes;
-        send.movedBytes += granted;
         try {
-            writes.write(send.peer, payload + Packets.THIRD, send.memory, start, granted, send.onWritten);
+            long start = send.offset + send.movedBytes;
+            if (granted == 0
+                    || !writes.write(send.peer, payload + Packets.THIRD, send.memory, start, granted, send.onWritten)) {
+                count(Counter.STAGED_MESSAGES, 1, Counter.STAGED_BYTES, send.bytes - send.movedBytes);
+                outbox.send(send, Packets.DATA);
+            }
         } catch (IllegalStateException closed) {
             send.failAsClosed();
             outbox.send(send, Packets.BROKEN);
         }
     }
 
+    private void afterWrite(Transfer send, long bytes) {
+        int messages = send.movedBytes == 0 ? 1 : 0;
+        if (host.isSharedWith(send.peer)) {
+            count(Counter.SINGLE_COPY_MESSAGES, messages, Counter.SINGLE_COPY_BYTES, bytes);
+        } else {
+            count(Counter.ZERO_COPY_MESSAGES, messages, Counter.ZERO_COPY_BYTES, bytes);
+        }
+        send.movedBytes += bytes;
+        outbox.send(send, Packets.WRITTEN);
+    }
+
     private void onData(Transfer receive, long payload, int bytes) {
+        closeGrant(receive);
         receive.fill(FlatMemory.ADDRESSES, payload, bytes);
         if (receive.movedBytes == receive.messageBytes) {
             transfers.complete(receive);
         }
     }
 
-    private void onWritten(Transfer receive) {
-        receive.movedBytes += closeGrant(receive);
+    private void onWritten(Transfer receive, long movedBytes) {
+        closeGrant(receive);
+        receive.movedBytes = movedBytes;
         if (receive.movedBytes == receive.messageBytes) {
             transfers.complete(receive);
         } else {
@@ -153,13 +173,16 @@ final class Rendezvous {
         transfers.complete(receive);
     }
 
-    /** Returns how many bytes were open. */
-    private long closeGrant(Transfer receive) {
+    private void closeGrant(Transfer receive) {
         RemoteWrites.Grant grant = requireNonNull(receive.grant);
-        long bytes = grant.bytes;
-        if (bytes > 0) {
-            writes.close(grant);
+        if (grant.bytes > 0) {
+            writes.close(receive.peer, grant);
+            grant.bytes = 0;
         }
-        return bytes;
+    }
+
+    private void count(Counter messages, int howMany, Counter bytes, long howMuch) {
+        counters.add(messages, howMany);
+        counters.add(bytes, howMuch);
     }
 }

@@ -53,6 +53,8 @@ public final class Transfer {
     long movedBytes;
     /** The address of an offer's {@link SharedCopy} counters. */
     long claims = SharedCopy.NO_CLAIMS;
+    /** Whether the sender of a received message could use a grant. */
+    boolean takesWrites;
     /** The piece of a receive buffer that is open to the sender. */
     RemoteWrites.@Nullable Grant grant;
 

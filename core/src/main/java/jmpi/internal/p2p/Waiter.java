@@ -1,6 +1,7 @@
 package jmpi.internal.p2p;
 
 import jmpi.MpiException;
+import jmpi.internal.spi.Placement;
 import jmpi.internal.spi.Transport;
 
 /**
@@ -10,10 +11,6 @@ import jmpi.internal.spi.Transport;
  * is what makes arming safe: whatever happens after it cuts the sleep short.
  */
 final class Waiter {
-    private static final int SPINS = 2048;
-    private static final int YIELDS = 2048;
-    /** When ranks outnumber cores, the peer is probably waiting for this core. */
-    private static final int CROWDED_YIELDS = 32;
 
     /** A sleep ends this often to see whether the peer is still there. */
     private static final long SLEEP_NS = 200_000_000;
@@ -30,12 +27,12 @@ final class Waiter {
     private long asleepSinceNs;
     private long nextLivenessCheckNs;
 
-    Waiter(Transport transport, int self, int peers, boolean coresToSpare) {
+    Waiter(Transport transport, Placement placement, Patience patience) {
         this.transport = transport;
-        this.self = self;
-        this.peers = peers;
-        this.spins = coresToSpare ? SPINS : 0;
-        this.armAt = spins + (coresToSpare ? YIELDS : CROWDED_YIELDS);
+        this.self = placement.self();
+        this.peers = placement.size();
+        this.spins = patience.spins();
+        this.armAt = spins + patience.yields();
     }
 
     /**
@@ -83,10 +80,10 @@ final class Waiter {
         }
         nextLivenessCheckNs = now + SLEEP_NS;
         if (peer != Engine.ANY) {
-            return peer == self || transport.hasExited(peer);
+            return peer == self || transport.whyGone(peer) != null;
         }
         for (int other = 0; other < peers; other++) {
-            if (other != self && !transport.hasExited(other)) {
+            if (other != self && transport.whyGone(other) == null) {
                 return false;
             }
         }
@@ -99,6 +96,6 @@ final class Waiter {
         }
         return peer == Engine.ANY
                 ? "every other rank has exited"
-                : "it waits for world rank " + peer + ", which has exited";
+                : "it waits for world rank " + peer + ", which " + transport.whyGone(peer);
     }
 }

@@ -4,11 +4,25 @@ import java.util.Locale;
 
 /** A setting's name, form, default and help. The docs' table and {@code jmpi-info} are made from these. */
 public enum Setting {
-    TRANSPORT("auto or shm", "auto", "How ranks exchange messages; both values mean shared memory"),
+    TRANSPORT(
+            "auto, shm or ucx",
+            "auto",
+            "auto is shared memory inside a host and UCX between hosts; ucx is UCX for every pair"),
     MAX_SHARED(
             "size",
             "half of the host's or cgroup's memory, divided among its ranks",
             "Most shared heap that a rank allocates, at least 1m; -Xmx does not cover it"),
+    MAX_PINNED(
+            "size",
+            "ulimit -l, or a quarter of the rank's share of memory if that is less",
+            "Most memory that a rank pins for RDMA, UCX's own pools included"),
+    RCACHE_MAX_ENTRIES("number", "4096", "Most live registrations that a rank holds; 0 turns zero-copy off"),
+    UCX_HOME("folder", "the system's UCX", "Prefix of the UCX to load"),
+    STATS("0 or 1", "0", "1 prints each rank's counters on standard error when it closes"),
+    PRETEND_HOSTS(
+            "name,...",
+            "the real hosts",
+            "For tests: puts rank r on the r-th of these hosts, round and round; ranks on different ones use UCX"),
     ALGORITHMS(
             "collective=algorithm,...",
             "chosen by message size and rank count",

@@ -2,6 +2,7 @@ package jmpi.internal.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -21,12 +22,18 @@ import jmpi.internal.coll.SelectionTable;
 public final class Settings {
     private static final long MIN_SHARED_BYTES = 1 << 20;
     private static final long MAX_SHARED_BYTES = 1L << 44;
-    private static final List<String> TRANSPORTS = List.of("auto", "shm");
+    private static final List<String> TRANSPORTS = List.of("auto", "shm", "ucx");
+    private static final int MAX_CACHE_ENTRIES = 1 << 24;
 
     private final Map<Setting, String> given = new HashMap<>();
     private String transport = "auto";
     private Map<Collective, Algorithm> algorithms = Map.of();
     private OptionalLong maxSharedBytes = OptionalLong.empty();
+    private OptionalLong maxPinnedBytes = OptionalLong.empty();
+    private int maxCacheEntries = Integer.parseInt(Setting.RCACHE_MAX_ENTRIES.defaultText);
+    private Optional<Path> ucxHome = Optional.empty();
+    private boolean printsStatistics;
+    private List<String> pretendHosts = List.of();
 
     /** Reads the settings, and throws {@link MpiException} for an unknown name or a bad value. */
     public Settings(Map<String, String> environment, Properties properties) {
@@ -59,10 +66,36 @@ public final class Settings {
         return algorithms;
     }
 
+    public OptionalLong maxPinnedBytes() {
+        return maxPinnedBytes;
+    }
+
+    public int maxCacheEntries() {
+        return maxCacheEntries;
+    }
+
+    public Optional<Path> ucxHome() {
+        return ucxHome;
+    }
+
+    public boolean printsStatistics() {
+        return printsStatistics;
+    }
+
+    public List<String> pretendHosts() {
+        return pretendHosts;
+    }
+
+    /** Describes the settings that must be the same on all ranks. */
+    public String describeCommon() {
+        return Setting.TRANSPORT.variable() + "=" + transport + " " + Setting.ALGORITHMS.variable() + "="
+                + given.getOrDefault(Setting.ALGORITHMS, "");
+    }
+
     private void set(String name, String text) {
         try {
             Setting setting = named(name);
-            String value = text.strip().toLowerCase(Locale.ROOT);
+            String value = setting == Setting.UCX_HOME ? text : text.strip().toLowerCase(Locale.ROOT);
             if (value.isEmpty()) {
                 return;
             }
@@ -71,6 +104,11 @@ public final class Settings {
                 case TRANSPORT -> transport = Spelling.oneOf("transport", value, TRANSPORTS);
                 case MAX_SHARED ->
                     maxSharedBytes = OptionalLong.of(ByteSize.parse(value, MIN_SHARED_BYTES, MAX_SHARED_BYTES));
+                case MAX_PINNED -> maxPinnedBytes = OptionalLong.of(ByteSize.parse(value, 0, MAX_SHARED_BYTES));
+                case RCACHE_MAX_ENTRIES -> maxCacheEntries = parseNumber(value, MAX_CACHE_ENTRIES);
+                case UCX_HOME -> ucxHome = Optional.of(Path.of(value));
+                case STATS -> printsStatistics = parseSwitch(value);
+                case PRETEND_HOSTS -> pretendHosts = parseNames(value);
                 case ALGORITHMS -> algorithms = parseAlgorithms(value);
             }
         } catch (IllegalArgumentException e) {
@@ -84,6 +122,29 @@ public final class Settings {
             names.add(name.startsWith("JMPI_") ? setting.variable() : setting.property());
         }
         return Setting.values()[names.indexOf(Spelling.oneOf("setting", name, names))];
+    }
+
+    private static int parseNumber(String text, int max) {
+        if (!text.matches("[0-9]{1,9}") || Integer.parseInt(text) > max) {
+            throw new IllegalArgumentException("write a whole number from 0 to " + max);
+        }
+        return Integer.parseInt(text);
+    }
+
+    private static boolean parseSwitch(String text) {
+        return switch (text) {
+            case "1", "true", "yes", "on" -> true;
+            case "0", "false", "no", "off" -> false;
+            default -> throw new IllegalArgumentException("write 0 or 1");
+        };
+    }
+
+    private static List<String> parseNames(String text) {
+        List<String> names = List.of(text.split("\\s*,\\s*", -1));
+        if (!names.stream().allMatch(name -> name.matches("\\S+"))) {
+            throw new IllegalArgumentException("write names with commas between them, as in a,a,b");
+        }
+        return names;
     }
 
     private static Map<Collective, Algorithm> parseAlgorithms(String text) {

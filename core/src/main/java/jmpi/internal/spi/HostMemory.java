@@ -14,9 +14,6 @@ public interface HostMemory {
     /** This rank's allocator. */
     SharedHeap heap();
 
-    /** How many ranks, this one included, share the host. */
-    int localRanks();
-
     /** Tells whether this rank and {@code peer} map each other's heaps. */
     boolean isSharedWith(int peer);
 

@@ -1,14 +1,20 @@
 package jmpi.internal.spi;
 
 import jmpi.internal.memory.Memory;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Carries packets between ranks, reliably and in order for each pair; a rank is also its own peer. A packet is two
- * header words, which mean nothing to the transport, and a payload. One thread at a time calls it.
+ * Carries packets between ranks, reliably and in order for each pair. A packet is two header words, which mean nothing
+ * to the transport, and a payload. One thread at a time calls it.
  */
 public interface Transport extends AutoCloseable {
-    /** The largest payload of one packet: at least 1 KiB, and a multiple of 64. */
-    int maxPayloadBytes();
+    /** No packet's payload is longer. */
+    int MAX_PAYLOAD_BYTES = 32 << 10;
+    /** Every link takes a payload of this length. */
+    int SAFE_PAYLOAD_BYTES = 4 << 10;
+
+    /** The largest payload of one packet to this peer, a multiple of 64. */
+    int maxPayloadBytes(int peer);
 
     /**
      * Copies a packet out, or returns false and sends nothing if there is no room for it now.
@@ -17,24 +23,28 @@ public interface Transport extends AutoCloseable {
      */
     boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes);
 
-    /** Delivers a packet if one has arrived, and tells whether anything happened. The sink may send but not poll. */
+    /** Tells whether all packets for this peer will reach it even if this rank polls no more. */
+    boolean haveLeft(int peer);
+
+    /** Delivers packets that have arrived, and tells whether anything happened. The sink may send but not poll. */
     boolean poll(PacketSink sink);
 
     /**
-     * Asks to be woken by the next packet or {@link HostMemory#wake}, with a full fence. The caller then checks once
-     * more what it waits for, and calls {@link #sleep} if that has not happened.
+     * Asks to be woken by the next packet or {@link HostMemory#wake}, with a full fence. The caller then polls, checks
+     * once more what it waits for, and calls {@link #sleep} if nothing has happened.
      */
     void arm();
 
     /** Sleeps unless something has happened since {@link #arm}. It may return early for no reason. */
     void sleep(long timeoutNs);
 
-    /** Tells whether the peer's process has ended. If so, all that it sent has been delivered. */
-    boolean hasExited(int peer);
-
-    HostMemory hostMemory();
-
-    RemoteWrites remoteWrites();
+    /**
+     * Returns null unless the peer will send nothing more, and all that it did send has been delivered.
+     *
+     * @return words that complete "the peer, which ..."
+     */
+    @Nullable
+    String whyGone(int peer);
 
     /** Ends this rank's part. It must not wait for peers, since it also runs while an exception unwinds the program. */
     @Override

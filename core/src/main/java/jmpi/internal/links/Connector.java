@@ -1,0 +1,83 @@
+package jmpi.internal.links;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.ServiceLoader;
+import jmpi.ffi.ThisProcess;
+import jmpi.internal.settings.Settings;
+import jmpi.internal.spi.Bootstrap;
+import jmpi.internal.spi.HostTransport;
+import jmpi.internal.spi.NetworkTransport;
+import jmpi.internal.spi.PinBudget;
+import jmpi.internal.spi.Placement;
+import jmpi.internal.spi.TransportOptions;
+
+/** Opens the transports that a job needs. A job on one host loads no network code. */
+public final class Connector {
+    private static final String FAILED = "failed ";
+    private static final String FELL_BACK = "fell back ";
+
+    private Connector() {}
+
+    /** Every rank must call it. */
+    public static Links connect(Bootstrap job, Settings settings) throws IOException {
+        Placement placement = Survey.placeRanks(job, settings);
+        TransportOptions options = optionsFor(settings, placement.ranksOnMachine());
+        HostTransport host = provider(HostTransport.Provider.class, "shm").open(job, placement, options);
+        if (!placement.spansHosts()) {
+            return Links.local(placement, host);
+        }
+        NetworkTransport network = openNetwork(job, placement, options);
+        PinBudget budget = options.pinBudget();
+        boolean bounded = budget.isGiven() || network.device().pinsPerPage() > 0;
+        return Links.routed(
+                placement, host, network, bounded ? budget.bytes() : Long.MAX_VALUE, settings.maxCacheEntries());
+    }
+
+    /** Returns what each of this many ranks on this machine is allowed. */
+    public static TransportOptions optionsFor(Settings settings, int ranksOnMachine) throws IOException {
+        // It is the cgroup's limit, if there is one.
+        long memoryBytes = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+        long share = memoryBytes / ranksOnMachine;
+        return new TransportOptions(
+                settings.maxSharedBytes().orElse(share / 2),
+                PinBudget.of(settings.maxPinnedBytes(), ThisProcess.lockLimitBytes(), share),
+                settings.ucxHome());
+    }
+
+    private static NetworkTransport openNetwork(Bootstrap job, Placement placement, TransportOptions options)
+            throws IOException {
+        NetworkTransport network = null;
+        String outcome;
+        try {
+            network = provider(NetworkTransport.Provider.class, "ucx").open(job, placement, options);
+            outcome = network.fallbackReason().map(reason -> FELL_BACK + reason).orElse("");
+        } catch (IOException e) {
+            outcome = FAILED + e.getMessage();
+        }
+        Census outcomes = Census.take(job, "network", outcome);
+        int failed = outcomes.firstRankSaying(FAILED);
+        if (failed >= 0) {
+            throw new StartupFailure(
+                    failed,
+                    "on host " + placement.hostName(failed) + ", "
+                            + outcomes.answerOf(failed).substring(FAILED.length()));
+        }
+        if (outcomes.firstRankSaying(FELL_BACK) == job.rank()) {
+            System.err.println("jmpi: using TCP instead of RDMA, because on host " + placement.hostName(job.rank())
+                    + " " + outcome.substring(FELL_BACK.length()));
+        }
+        return requireNonNull(network);
+    }
+
+    private static <T> T provider(Class<T> service, String name) throws IOException {
+        for (T provider : ServiceLoader.load(service, Connector.class.getClassLoader())) {
+            return provider;
+        }
+        throw new IOException("jmpi-transport-" + name
+                + " is not on the class path; `jmpi-info --classpath` lists the jars that a program needs");
+    }
+}

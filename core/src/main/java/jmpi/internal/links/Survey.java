@@ -1,0 +1,66 @@
+package jmpi.internal.links;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import jmpi.internal.settings.Settings;
+import jmpi.internal.spi.Bootstrap;
+import jmpi.internal.spi.Placement;
+
+/** Asks every rank where it is, and checks the settings on which all must agree. */
+final class Survey {
+    private static final int MACHINE = 0;
+    private static final int HOST_NAME = 2;
+    private static final int SETTINGS = 3;
+
+    private Survey() {}
+
+    static Placement placeRanks(Bootstrap job, Settings settings) throws IOException {
+        // Ranks reach each other's memory through /proc, so they must share a kernel and its view of process ids.
+        String own = String.join(
+                "\n",
+                Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip(),
+                Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString(),
+                hostName(job.rank(), settings),
+                settings.describeCommon());
+        Census census = Census.take(job, "host", own);
+        List<String[]> fields = new ArrayList<>();
+        for (String answer : census.answers()) {
+            fields.add(answer.split("\n", SETTINGS + 1));
+        }
+        String[] first = fields.getFirst();
+        String machine = fields.get(census.byRank()[job.rank()])[MACHINE];
+        boolean eachAlone = settings.transport().equals("ucx");
+        int[] hosts = new int[job.size()];
+        String[] names = new String[job.size()];
+        int ranksOnMachine = 0;
+        for (int rank = 0; rank < hosts.length; rank++) {
+            String[] answer = fields.get(census.byRank()[rank]);
+            if (!answer[SETTINGS].equals(first[SETTINGS])) {
+                throw new StartupFailure(
+                        0,
+                        "the ranks' settings differ: rank 0 has " + first[SETTINGS] + " but rank " + rank + " has "
+                                + answer[SETTINGS]);
+            }
+            hosts[rank] = eachAlone ? rank : census.byRank()[rank];
+            names[rank] = answer[HOST_NAME];
+            ranksOnMachine += answer[MACHINE].equals(machine) ? 1 : 0;
+        }
+        if (settings.transport().equals("shm") && fields.size() > 1) {
+            throw new StartupFailure(
+                    0,
+                    "JMPI_TRANSPORT=shm cannot join ranks on " + first[HOST_NAME] + " with ranks on "
+                            + fields.get(1)[HOST_NAME] + "; unset it");
+        }
+        return new Placement(job.rank(), hosts, names, ranksOnMachine);
+    }
+
+    private static String hostName(int rank, Settings settings) throws IOException {
+        List<String> pretended = settings.pretendHosts();
+        return pretended.isEmpty()
+                ? Files.readString(Path.of("/proc/sys/kernel/hostname")).strip()
+                : pretended.get(rank % pretended.size());
+    }
+}

@@ -1,0 +1,53 @@
+package jmpi.internal.spi;
+
+import java.io.IOException;
+import java.util.Optional;
+import jmpi.internal.memory.Memory;
+import org.jspecify.annotations.Nullable;
+
+/** The transport between hosts. It never sleeps by itself: the host's transport watches its descriptor. */
+public interface NetworkTransport extends AutoCloseable {
+    /** What {@link #prepareToSleep} returns when there is work to do. */
+    int STAY_AWAKE = -1;
+
+    /** Found by {@link java.util.ServiceLoader}. */
+    interface Provider {
+        /**
+         * Opens this rank's end and publishes its address, without waiting for other ranks. A barrier follows.
+         *
+         * @throws IOException with a message that tells the user what to do
+         */
+        NetworkTransport open(Bootstrap job, Placement placement, TransportOptions options) throws IOException;
+    }
+
+    /** As {@link Transport#maxPayloadBytes}. */
+    int maxPayloadBytes();
+
+    /** As {@link Transport#trySend}. */
+    boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes);
+
+    /** As {@link Transport#haveLeft}. */
+    boolean haveLeft(int peer);
+
+    /** As {@link Transport#poll}. */
+    boolean poll(PacketSink sink);
+
+    /** Follows a poll in which nothing happened. Returns a descriptor that the next event makes readable. */
+    int prepareToSleep();
+
+    /** As {@link Transport#whyGone}. */
+    @Nullable
+    String whyGone(int peer);
+
+    /** Names the transport and the devices that it uses. */
+    String describe();
+
+    /** Says why this rank uses TCP, unless it has RDMA or the user asked for TCP. */
+    Optional<String> fallbackReason();
+
+    RdmaDevice device();
+
+    /** As {@link Transport#close}. */
+    @Override
+    void close();
+}

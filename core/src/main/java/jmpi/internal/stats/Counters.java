@@ -1,0 +1,25 @@
+package jmpi.internal.stats;
+
+import jmpi.Counter;
+
+/** One rank's live counters. */
+public final class Counters {
+    private final long[] values = new long[Counter.values().length];
+
+    public void add(Counter counter, long amount) {
+        values[counter.ordinal()] += amount;
+    }
+
+    /** Raises a peak to {@code value}, if it is lower. */
+    public void reach(Counter peak, long value) {
+        values[peak.ordinal()] = Math.max(values[peak.ordinal()], value);
+    }
+
+    public long get(Counter counter) {
+        return values[counter.ordinal()];
+    }
+
+    public long[] snapshot() {
+        return values.clone();
+    }
+}

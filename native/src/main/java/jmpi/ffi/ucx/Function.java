@@ -1,0 +1,70 @@
+package jmpi.ffi.ucx;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.Collections;
+
+/** A function of libucp. As in libc's binding, all share one signature of integers, which travel in registers. */
+final class Function {
+    private static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(integers(7));
+
+    private final String name;
+    private final MemorySegment address;
+
+    Function(SymbolLookup library, String name) {
+        this.name = name;
+        this.address = library.findOrThrow(name);
+    }
+
+    /** Returns a C pointer to a method that takes and returns {@code long}s. If the method throws, the JVM ends. */
+    static long pointerTo(MethodHandles.Lookup lookup, Object receiver, String method, int arguments) {
+        try {
+            FunctionDescriptor signature = integers(arguments);
+            MethodHandle target = lookup.bind(receiver, method, signature.toMethodType());
+            return Linker.nativeLinker()
+                    .upcallStub(target, signature, Arena.global())
+                    .address();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(method, e);
+        }
+    }
+
+    String name() {
+        return name;
+    }
+
+    long call(long a) {
+        return call(a, 0, 0, 0, 0, 0, 0);
+    }
+
+    long call(long a, long b) {
+        return call(a, b, 0, 0, 0, 0, 0);
+    }
+
+    long call(long a, long b, long c) {
+        return call(a, b, c, 0, 0, 0, 0);
+    }
+
+    long call(long a, long b, long c, long d, long e, long f, long g) {
+        try {
+            return (long) CALL.invokeExact(address, a, b, c, d, e, f, g);
+        } catch (RuntimeException | Error unchecked) {
+            throw unchecked;
+        } catch (Throwable impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+
+    private static FunctionDescriptor integers(int arguments) {
+        return FunctionDescriptor.of(
+                JAVA_LONG, Collections.nCopies(arguments, JAVA_LONG).toArray(new MemoryLayout[0]));
+    }
+}

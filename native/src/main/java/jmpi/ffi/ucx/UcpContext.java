@@ -1,0 +1,121 @@
+package jmpi.ffi.ucx;
+
+import static jmpi.ffi.ucx.Constants.*;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import jmpi.ffi.RawMemory;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code ucp_context_h}: the devices that UCX has opened, and the memory registered with them. */
+public final class UcpContext {
+    private static final Pattern RESOURCE = Pattern.compile("resource +\\d+ *: +md +(\\d+).* (\\S+?)/(\\S+)");
+
+    /** One way to reach peers, such as {@code rc_verbs} on {@code mlx5_0:1}. Each memory domain pins separately. */
+    public record Resource(String transport, String device, int memoryDomain) {}
+
+    final Ucx ucx;
+    final long handle;
+
+    private final Function map;
+    private final Function unmap;
+    private final Function packKey;
+    private final Function releaseKey;
+    private final Function pushLogHandler;
+    private final Function popLogHandler;
+    private final long parameters = RawMemory.allocateForever(Field.STRUCT_BYTES);
+    private final long results = RawMemory.allocateForever(2 * Long.BYTES);
+    private long logHandler;
+    private volatile @Nullable Thread registering;
+
+    /** Opens the devices. {@code overrides} are UCX's settings, without the prefix, and win over the environment. */
+    public UcpContext(Ucx ucx, int expectedPeers, Map<String, String> overrides) throws IOException {
+        this.ucx = ucx;
+        map = ucx.function("ucp_mem_map");
+        unmap = ucx.function("ucp_mem_unmap");
+        packKey = ucx.function("ucp_rkey_pack");
+        releaseKey = ucx.function("ucp_rkey_buffer_release");
+        pushLogHandler = ucx.function("ucs_log_push_handler");
+        popLogHandler = ucx.function("ucs_log_pop_handler");
+        ucx.check("ucp_config_read", 0, 0, results);
+        long config = RawMemory.getLong(results);
+        try (Arena arena = Arena.ofConfined()) {
+            for (Map.Entry<String, String> setting : overrides.entrySet()) {
+                ucx.check(
+                        "ucp_config_modify",
+                        config,
+                        arena.allocateFrom(setting.getKey()).address(),
+                        arena.allocateFrom(setting.getValue()).address());
+            }
+            Field.CONTEXT_MASK.set(parameters, UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS);
+            Field.CONTEXT_FEATURES.set(parameters, UCP_FEATURE_AM | UCP_FEATURE_RMA | UCP_FEATURE_WAKEUP);
+            Field.CONTEXT_ENDPOINTS.set(parameters, expectedPeers);
+            ucx.check("ucp_init_version", UCP_API_MAJOR, Ucx.OLDEST_MINOR, parameters, config, results);
+            handle = RawMemory.getLong(results);
+        } finally {
+            ucx.function("ucp_config_release").call(config);
+        }
+    }
+
+    /** Lists what UCX may use. Only its printed report says so. */
+    public List<Resource> resources() {
+        long stream = ucx.function("open_memstream").call(results, results + Long.BYTES);
+        ucx.function("ucp_context_print_info").call(handle, stream);
+        ucx.function("fclose").call(stream);
+        String report = RawMemory.ALL.getString(RawMemory.getLong(results));
+        ucx.function("free").call(RawMemory.getLong(results));
+        return RESOURCE.matcher(report)
+                .results()
+                .map(line -> new Resource(line.group(2), line.group(3), Integer.parseInt(line.group(1))))
+                .toList();
+    }
+
+    /** Returns a {@code ucp_mem_h}, or 0 if the memory was refused. UCX's complaint about that is not printed. */
+    public long register(long address, long bytes) {
+        if (logHandler == 0) {
+            logHandler = Function.pointerTo(MethodHandles.lookup(), this, "onLog", 0);
+        }
+        Field.MAP_MASK.set(
+                parameters,
+                UCP_MEM_MAP_PARAM_FIELD_ADDRESS | UCP_MEM_MAP_PARAM_FIELD_LENGTH | UCP_MEM_MAP_PARAM_FIELD_MEMORY_TYPE);
+        Field.MAP_ADDRESS.set(parameters, address);
+        Field.MAP_LENGTH.set(parameters, bytes);
+        Field.MAP_MEMORY_TYPE.set(parameters, UCS_MEMORY_TYPE_HOST);
+        registering = Thread.currentThread();
+        pushLogHandler.call(logHandler);
+        byte status = (byte) map.call(handle, parameters, results);
+        popLogHandler.call(0);
+        registering = null;
+        return status == UCS_OK ? RawMemory.getLong(results) : 0;
+    }
+
+    public void unregister(long registration) {
+        unmap.call(handle, registration);
+    }
+
+    /** Stores a registration's remote key, and returns its length, or 0 if it does not fit. */
+    public int packKey(long registration, long address, int capacityBytes) {
+        if ((byte) packKey.call(handle, registration, results, results + Long.BYTES, 0, 0, 0) != UCS_OK) {
+            return 0;
+        }
+        long packed = RawMemory.getLong(results);
+        long bytes = RawMemory.getLong(results + Long.BYTES);
+        int fitting = bytes <= capacityBytes ? (int) bytes : 0;
+        RawMemory.copy(packed, address, fitting);
+        releaseKey.call(packed);
+        return fitting;
+    }
+
+    public void close() {
+        ucx.function("ucp_cleanup").call(handle);
+    }
+
+    /** What UCX's own thread logs meanwhile is about something else, and must reach the user. */
+    long onLog() {
+        return Thread.currentThread().equals(registering) ? UCS_LOG_FUNC_RC_STOP : UCS_LOG_FUNC_RC_CONTINUE;
+    }
+}

@@ -1,0 +1,5 @@
+/** Binds libucp. Handles and pointers are plain {@code long}s, so that no call makes garbage. */
+@NullMarked
+package jmpi.ffi.ucx;
+
+import org.jspecify.annotations.NullMarked;
