@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 /** The rules on what may depend on what. */
 class ArchitectureTest {
     private static final String[] CORE = {"jmpi", "jmpi.internal.."};
-    private static final String[] RUNTIME = {"jmpi", "jmpi.internal..", "jmpi.ffi..", "jmpi.shm.."};
+    private static final String[] RUNTIME = {"jmpi", "jmpi.internal..", "jmpi.ffi..", "jmpi.shm..", "jmpi.ucx.."};
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(location -> !location.contains("/test-classes/"))
             .importPackages("jmpi");
@@ -81,7 +81,7 @@ class ArchitectureTest {
                 .filter(type -> Modifier.isPublic(type.getModifiers()))
                 .flatMap(ArchitectureTest::signaturesOf)
                 .toList();
-        assertThat(signatures).isNotEmpty().noneMatch(text -> text.matches(".*jmpi\\.(internal|ffi|shm)\\..*"));
+        assertThat(signatures).isNotEmpty().noneMatch(text -> text.matches(".*jmpi\\.(internal|ffi|shm|ucx)\\..*"));
     }
 
     @Test

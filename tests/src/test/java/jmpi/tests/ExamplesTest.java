@@ -76,6 +76,15 @@ class ExamplesTest {
         assertThat(first).isEqualTo(sorted.length);
     }
 
+    @Test
+    void graph500() {
+        List<String> alone = run(1, "Graph500");
+        assertThat(alone).hasSize(9).last().asString().matches("Harmonic mean: [1-9]\\d* edges per second");
+        assertThat(alone.subList(0, 8))
+                .allMatch(line -> line.matches("The tree from vertex \\d+ is valid and spans 26\\d{4} edges"));
+        assertThat(run(3, "Graph500")).startsWith(alone.subList(0, 8).toArray(String[]::new));
+    }
+
     private static List<String> run(int ranks, String example) {
         JobResult result = Job.jmpirun("-np", Integer.toString(ranks), "examples/" + example + ".java")
                 .run()

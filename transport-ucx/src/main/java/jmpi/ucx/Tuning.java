@@ -16,6 +16,7 @@ final class Tuning {
     private static final int POOLS_SHARE_OF_BUDGET = 4;
     private static final int MIN_QUEUE_LENGTH = 64;
     private static final int MAX_QUEUE_LENGTH = 4096;
+    private static final String TCP_SEGMENT = "512K";
 
     private Tuning() {}
 
@@ -39,8 +40,10 @@ final class Tuning {
     }
 
     static void beforeWorker(Fabric fabric) throws IOException {
-        if (fabric.hasTcp()) {
-            set("TCP_TX_SEG_SIZE", "64K");
+        // Over TCP, UCX carries a put as acknowledged segments. No rank may send longer ones than another takes.
+        if (fabric.hasTcp() && System.getenv("UCX_TCP_RX_SEG_SIZE") == null) {
+            set("TCP_TX_SEG_SIZE", TCP_SEGMENT);
+            set("TCP_RX_SEG_SIZE", TCP_SEGMENT);
         }
         int transports = fabric.rdma().size();
         if (transports == 0) {

@@ -80,6 +80,9 @@ class SettingsTest {
             JMPI_MAX_SHARED | -1g                | not a size
             JMPI_MAX_SHARED | 1023k              | must be from 1m to 16t
             JMPI_MAX_SHARED | 99999999999999999t | must be from 1m to 16t
+            JMPI_RCACHE_MAX_ENTRIES | -1 | write a whole number
+            JMPI_STATS | maybe | write 0 or 1
+            JMPI_PRETEND_HOSTS | a,,b | write names
             JMPI_ALGORITHMS | ring               | write collective=algorithm
             JMPI_ALGORITHMS | alreduce=doubling  | did you mean 'allreduce'?
             JMPI_ALGORITHMS | bcast=binomal      | did you mean 'binomial'?

@@ -6,7 +6,6 @@ import static jmpi.tests.launcher.Programs.REPORT;
 import static jmpi.tests.launcher.Programs.assertPrints;
 import static jmpi.tests.launcher.Programs.report;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +13,7 @@ import java.nio.file.Path;
 import jmpi.internal.settings.Setting;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
+import jmpi.tests.Needs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -76,7 +76,7 @@ class EnvironmentTest {
     void theHostNameNeedNotResolve() {
         // With no network either, so that no look-up could leave the namespace.
         String[] isolated = {"unshare", "-run", "sh", "-c", "hostname nowhere.invalid && exec \"$@\"", "sh"};
-        assumeTrue(Job.command(Path.of("true")).under(isolated).run().status() == 0, "needs namespaces");
+        Needs.toRun("namespaces", isolated);
         assertPrints(report("size").under(isolated), "0 2", "1 2");
     }
 

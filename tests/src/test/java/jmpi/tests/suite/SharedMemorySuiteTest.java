@@ -1,9 +1,9 @@
 package jmpi.tests.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import jmpi.tests.Job;
+import jmpi.tests.Needs;
 import org.junit.jupiter.api.Test;
 
 /** The job suite over shared memory, and what holds for that transport alone. */
@@ -30,7 +30,7 @@ class SharedMemorySuiteTest extends JobSuite {
             "mount -t tmpfs -o size=8m tmpfs /dev/shm && exec \"$@\"",
             "sh"
         };
-        assumeTrue(Job.jmpirun("--version").under(wrapper).run().status() == 0, "mount namespaces are not permitted");
+        Needs.toRun("mount namespaces", wrapper);
         run(3, job -> job.under(wrapper), TransferCases.class);
     }
 }

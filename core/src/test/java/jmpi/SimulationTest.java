@@ -1,0 +1,145 @@
+package jmpi;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
+import jmpi.internal.memory.Element;
+import jmpi.internal.memory.GeneratedBlocks;
+import jmpi.internal.p2p.Patience;
+import jmpi.internal.settings.Settings;
+import jmpi.simulation.Cluster;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The real core as hundreds of ranks, on pretend hosts whose devices refuse registrations. */
+@Timeout(200)
+class SimulationTest {
+    private static final int MAX_ENTRIES = 64;
+    private static final long MIB = 1 << 20;
+    private static final long BUDGET_BYTES = 8 * MIB;
+
+    /** It prints the figures that the docs give. */
+    @ParameterizedTest
+    @CsvSource({"8,4,32", "48,12,32", "192,12,32", "768,12,32", "192,12,128", "48,12,1024"})
+    void alltoallStaysWithinItsBudget(int ranks, int ranksPerHost, int blockKib) {
+        long heapBefore = liveHeapBytes();
+        Cluster cluster = new Cluster(ranks, rank -> rank / ranksPerHost, ranks);
+        for (int rank = 0; rank < ranks; rank++) {
+            cluster.device(rank).limitEntries = MAX_ENTRIES;
+            cluster.device(rank).limitBytes = rank % 2 == 0 ? BUDGET_BYTES : BUDGET_BYTES / 4;
+        }
+        List<Statistics> statistics = new ArrayList<>();
+        List<Mpi> runtimes = run(cluster, MAX_ENTRIES, mpi -> {
+            GeneratedBlocks send = cluster.generate(mpi.world().rank(), blockKib << 10);
+            GeneratedBlocks recv = cluster.generate(mpi.world().rank(), blockKib << 10);
+            mpi.world().allToAll(bufOf(send), bufOf(recv));
+            assertThat(recv.isComplete()).isTrue();
+            statistics.add(mpi.statistics());
+        });
+
+        LongSummaryStatistics entries = summary(statistics, Counter.PEAK_CACHE_ENTRIES);
+        LongSummaryStatistics pinned = summary(statistics, Counter.PEAK_PINNED_BYTES);
+        long remoteBytes = (long) ranks * (ranks - ranksPerHost) * blockKib << 10;
+        long zeroCopyBytes = summary(statistics, Counter.ZERO_COPY_BYTES).getSum();
+        assertThat(entries.getMax()).isBetween(1L, (long) MAX_ENTRIES);
+        assertThat(pinned.getMax()).isBetween(1L, BUDGET_BYTES);
+        assertThat(zeroCopyBytes).isBetween(remoteBytes / 2, remoteBytes);
+        if (ranks >= 192) {
+            assertThat(summary(statistics, Counter.CACHE_REFUSALS).getSum()).isPositive();
+            assertThat(summary(statistics, Counter.CACHE_EVICTIONS).getMin()).isPositive();
+        }
+        System.out.printf(
+                "%d ranks, %d KiB blocks: %d KiB of Java heap a rank, at most %d registrations and %d KiB pinned, %.1f%% zero-copy%n",
+                ranks,
+                blockKib,
+                (liveHeapBytes() - heapBefore) / ranks >> 10,
+                entries.getMax(),
+                pinned.getMax() >> 10,
+                100.0 * zeroCopyBytes / remoteBytes);
+        Reference.reachabilityFence(runtimes);
+    }
+
+    @Property(seed = "1", tries = 40, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    void collectivesAreRightUnderAnyScheduleAndRefusals(@ForAll Random random) {
+        int ranks = 3 + random.nextInt(22);
+        int hosts = 2 + random.nextInt(4);
+        int root = random.nextInt(ranks);
+        int count = 1 + random.nextInt(1 << random.nextInt(14));
+        Cluster cluster = new Cluster(
+                ranks, random.nextBoolean() ? rank -> rank % hosts : rank -> rank * hosts / ranks, random.nextLong());
+        cluster.refuseAtRandom(2 + random.nextInt(20));
+        run(cluster, random.nextInt(6), mpi -> {
+            Comm world = mpi.world();
+            int rank = world.rank();
+            SharedBuf one = mpi.allocate(Type.LONG, count);
+            SharedBuf all = mpi.allocate(Type.LONG, (long) ranks * count);
+            SharedBuf swapped = mpi.allocate(Type.LONG, all.count());
+            Buf.of(LongStream.range(0, count).map(i -> (long) rank * count + i).toArray())
+                    .copyTo(one);
+
+            world.allGather(one, all);
+            expect(all, i -> i);
+            world.allToAll(all, swapped);
+            expect(swapped, i -> (long) rank * count + i % count);
+            world.allReduce(swapped, Op.SUM);
+            expect(swapped, i -> ranks * (ranks - 1L) / 2 * count + ranks * (i % count));
+            world.gather(one, swapped, root);
+            world.bcast(swapped, root);
+            expect(swapped, i -> i);
+            world.reduce(all, Op.SUM, root);
+            world.scatter(all, one, root);
+            expect(one, i -> ranks * ((long) rank * count + i));
+            List.of(one, all, swapped).forEach(SharedBuf::close);
+        });
+    }
+
+    private static List<Mpi> run(Cluster cluster, int maxEntries, Consumer<Mpi> program) {
+        Settings settings = new Settings(Map.of(), new Properties());
+        List<Mpi> runtimes = new ArrayList<>();
+        cluster.run(BUDGET_BYTES, maxEntries, (launcher, links) -> {
+            try (Mpi mpi = new Mpi(new Session(launcher, links, new Patience(0, 0), settings))) {
+                runtimes.add(mpi);
+                program.accept(mpi);
+            }
+            assertThat(cluster.device(launcher.rank()).entries())
+                    .as("registrations after close")
+                    .isZero();
+        });
+        return runtimes;
+    }
+
+    private static void expect(SharedBuf buffer, LongUnaryOperator valueAt) {
+        assertThat(Arrays.mismatch(
+                        buffer.segment().toArray(JAVA_LONG),
+                        LongStream.range(0, buffer.count()).map(valueAt).toArray()))
+                .isEqualTo(-1);
+    }
+
+    private static Buf bufOf(GeneratedBlocks blocks) {
+        return new Buf(blocks, 0, blocks.capacityBytes(), Element.BYTE);
+    }
+
+    private static LongSummaryStatistics summary(List<Statistics> ranks, Counter counter) {
+        return ranks.stream().mapToLong(rank -> rank.get(counter)).summaryStatistics();
+    }
+
+    private static long liveHeapBytes() {
+        System.gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    }
+}

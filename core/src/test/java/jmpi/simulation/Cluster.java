@@ -1,0 +1,113 @@
+package jmpi.simulation;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.NavigableMap;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import jmpi.ffi.Descriptor;
+import jmpi.ffi.SharedFiles;
+import jmpi.internal.links.Links;
+import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.GeneratedBlocks;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.pinning.PretendDevice;
+import jmpi.internal.pmi.Launcher;
+import jmpi.internal.spi.Placement;
+
+/** Pretend hosts and devices in one JVM, under the real core. The same seed gives the same run. */
+public final class Cluster {
+    static final long HEAP_BYTES = 64 << 20;
+
+    final SplittableRandom random;
+    final Baton baton;
+    final Node[] nodes;
+    final int[] hosts;
+    final long heaps;
+    private final NavigableMap<Long, Memory> generated = new TreeMap<>();
+
+    /** The heaps are sparse. {@code hostOf} places the ranks. */
+    public Cluster(int ranks, IntUnaryOperator hostOf, long seed) {
+        random = new SplittableRandom(seed);
+        baton = new Baton(ranks, random);
+        hosts = IntStream.range(0, ranks).map(hostOf).toArray();
+        try (Descriptor file = SharedFiles.create("jmpi-cluster", ranks * HEAP_BYTES)) {
+            heaps = SharedFiles.map(file.publicPath(), ranks * HEAP_BYTES);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        nodes = IntStream.range(0, ranks).mapToObj(rank -> new Node(this, rank)).toArray(Node[]::new);
+    }
+
+    public PretendDevice device(int rank) {
+        return nodes[rank].device;
+    }
+
+    /** Makes each device refuse one registration in this many. */
+    public void refuseAtRandom(int odds) {
+        for (Node node : nodes) {
+            node.device.refusesAnyway = () -> random.nextInt(odds) == 0;
+        }
+    }
+
+    /** Gives each rank its links, and returns when all have finished. */
+    public void run(long pinBudgetBytes, int maxEntries, BiConsumer<Launcher, Links> program) {
+        String[] names = IntStream.of(hosts).mapToObj(host -> "host" + host).toArray(String[]::new);
+        baton.run(rank -> {
+            Node node = nodes[rank];
+            Placement placement = new Placement(rank, hosts, names, nodes.length);
+            program.accept(
+                    new Started(rank, nodes.length),
+                    Links.routed(placement, node, node.network(), pinBudgetBytes, maxEntries));
+        });
+    }
+
+    public GeneratedBlocks generate(int rank, int blockBytes) {
+        long address = GeneratedBlocks.FIRST_ADDRESS + ((long) generated.size() << 32);
+        GeneratedBlocks blocks = new GeneratedBlocks(address, rank, nodes.length, blockBytes);
+        generated.put(address, blocks);
+        return blocks;
+    }
+
+    /** What a device does: a copy by address. */
+    void copy(long from, long to, long bytes) {
+        Memory source = memoryAt(from);
+        Memory target = memoryAt(to);
+        Memory.copy(source, from - source.position(0), target, to - target.position(0), bytes);
+    }
+
+    private Memory memoryAt(long address) {
+        return address < GeneratedBlocks.FIRST_ADDRESS
+                ? FlatMemory.ADDRESSES
+                : generated.floorEntry(address).getValue();
+    }
+
+    /** The launcher of ranks that are already connected. */
+    private record Started(int rank, int size) implements Launcher {
+        @Override
+        public void publish(String key, String value) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void barrier() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public String lookUp(int owner, String key) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void finish() {}
+
+        @Override
+        public void abort(int status, String cause) {
+            throw new AssertionError("rank " + rank + " " + cause);
+        }
+    }
+}

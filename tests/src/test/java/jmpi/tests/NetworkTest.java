@@ -1,0 +1,143 @@
+package jmpi.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import jmpi.Buf;
+import jmpi.Comm;
+import jmpi.Mpi;
+import jmpi.Op;
+import jmpi.Type;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** When a job uses UCX, and what it says when that goes wrong. */
+class NetworkTest {
+    /** Each rank tells whether UCX is loaded. With an argument, rank 1 then dies in the middle of a transfer. */
+    public static final class Probe {
+        public static void main(String[] args) throws IOException {
+            try (Mpi mpi = Mpi.init()) {
+                Comm world = mpi.world();
+                world.allReduce(mpi.allocate(Type.INT, 1 << 18), Op.SUM);
+                System.out.println(
+                        "ucx " + Files.readString(Path.of("/proc/self/maps")).contains("libucp"));
+                if (args.length > 0) {
+                    dieOrOutlive(world, mpi.allocate(Type.BYTE, 64 << 20));
+                }
+            }
+        }
+
+        private static void dieOrOutlive(Comm world, Buf buffer) {
+            if (world.rank() == 1) {
+                world.probe(0, 0);
+                world.irecv(buffer, 0, 0).test();
+                Runtime.getRuntime().halt(9);
+            }
+            world.send(buffer, 1, 0);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void imbChecksPass(UcxVersion ucx) {
+        Job job = Job.jmpirun("-np 3 jmpi-imb -check -npmin 3 -iter 2 -msglog 0:18".split(" "));
+        JobResult result =
+                ucx.onLoopback(job).env("JMPI_TRANSPORT", "ucx").run().assertSuccess();
+        assertThat(result.lines()).contains("# All results were checked and right");
+        assertThat(result.stderr()).isEmpty();
+    }
+
+    @Test
+    void onlyAJobOnSeveralHostsLoadsUcx() {
+        assertThat(probe(2).run().assertSuccess().lines()).containsExactly("ucx false", "ucx false");
+        assertThat(onTwoHosts(probe(2)).run().assertSuccess().lines()).containsExactly("ucx true", "ucx true");
+    }
+
+    @Test
+    void missingUcxGetsOneMessageThatSaysWhatToInstall(@TempDir Path empty) {
+        JobResult result = onTwoHosts(probe(4))
+                .env("JMPI_UCX_HOME", empty.toString())
+                .run()
+                .assertStatus(1);
+        assertThat(result.stderr()).hasLineCount(1).contains("UCX cannot be loaded", "libucx0");
+    }
+
+    @Test
+    void aLocalJobNeedsNoUcx(@TempDir Path empty) {
+        assertThat(probe(2).env("JMPI_UCX_HOME", empty.toString())
+                        .run()
+                        .assertSuccess()
+                        .stderr())
+                .isEmpty();
+    }
+
+    @Test
+    void fallingBackToTcpIsSaidOnce() {
+        String[] onlyLoopback = {
+            "unshare", "-rnm", "sh", "-c", "mount -t sysfs sysfs /sys && ip link set lo up && exec \"$@\"", "sh"
+        };
+        Needs.toRun("network namespaces", onlyLoopback);
+        UcxVersion.SYSTEM.headers();
+        JobResult result = Job.of(4, Probe.class)
+                .env("JMPI_PRETEND_HOSTS", "a,b")
+                .under(onlyLoopback)
+                .run();
+        assertThat(result.assertSuccess().stderr())
+                .hasLineCount(1)
+                .contains("using TCP instead of RDMA", "no RDMA device");
+    }
+
+    @Test
+    void tcpNeedsNoLockedMemory() {
+        assertThat(onTwoHosts(probe(2))
+                        .under("prlimit", "--memlock=65536")
+                        .run()
+                        .assertSuccess()
+                        .stderr())
+                .isEmpty();
+    }
+
+    @Test
+    void statisticsArePrintedOnRequest() {
+        JobResult result = onTwoHosts(probe(2)).env("JMPI_STATS", "1").run().assertSuccess();
+        assertThat(result.stderr().lines())
+                .hasSize(2)
+                .allMatch(
+                        line -> line.matches(
+                                "jmpi: rank [01] transports=\\[ucx \\S+ tcp/lo] .* zero_copy_bytes=[1-9].* peak_pinned_bytes=0"));
+    }
+
+    /** A shell keeps the dead rank's place, so that the news comes from UCX and not from the launcher. */
+    @ParameterizedTest
+    @EnumSource
+    void aPeerThatDiesInMidTransferIsNamed(UcxVersion ucx) {
+        Job job = Job.jmpirun(
+                "-np",
+                "2",
+                "sh",
+                "-c",
+                "\"$@\"; exec sleep 600",
+                "sh",
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Probe.class.getName(),
+                "die");
+        JobResult result =
+                ucx.onLoopback(job).env("JMPI_PRETEND_HOSTS", "a,b").run().assertStatus(1);
+        assertThat(result.stderr()).containsPattern("rank 1, which has exited or cannot be reached on host b \\(.+\\)");
+    }
+
+    private static Job probe(int ranks) {
+        return UcxVersion.SYSTEM.onLoopback(Job.of(ranks, Probe.class));
+    }
+
+    private static Job onTwoHosts(Job job) {
+        return job.env("JMPI_PRETEND_HOSTS", "a,b");
+    }
+}

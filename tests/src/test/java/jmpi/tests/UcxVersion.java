@@ -1,0 +1,28 @@
+package jmpi.tests;
+
+import java.nio.file.Path;
+
+/** The oldest and the newest UCX that jmpi is tested with. */
+public enum UcxVersion {
+    SYSTEM(Path.of("/usr")),
+    CONDA_FORGE(Needs.TOOLS.resolve("ucx"));
+
+    private final Path prefix;
+
+    UcxVersion(Path prefix) {
+        this.prefix = prefix;
+    }
+
+    public Path headers() {
+        Needs.file(prefix.resolve("include/ucp/api/ucp.h"));
+        return prefix.resolve("include");
+    }
+
+    /** Makes the job use this UCX, if it needs any, over TCP on loopback. */
+    public Job onLoopback(Job job) {
+        headers();
+        return job.env("JMPI_UCX_HOME", this == SYSTEM ? "" : prefix.toString())
+                .env("UCX_TLS", "tcp,self")
+                .env("UCX_NET_DEVICES", "lo");
+    }
+}

@@ -1,0 +1,57 @@
+package jmpi.tests.suite;
+
+import static jmpi.tests.suite.Checks.check;
+import static jmpi.tests.suite.Checks.same;
+
+import java.util.List;
+import java.util.Optional;
+import jmpi.Buf;
+import jmpi.Comm;
+
+/** For a job in which rank 1 shares rank 0's host and ranks 2 and 3 do not. */
+final class MixedCases extends Cases {
+    @Case
+    void bothTransportsAreNamed() {
+        List<String> transports = mpi.statistics().transports();
+        check(
+                transports.size() == 2
+                        && transports.getFirst().equals("shm")
+                        && transports.getLast().matches("ucx 1\\.\\S+ tcp/lo"),
+                transports + " is shm and ucx");
+    }
+
+    @Case
+    void anySourceGetsEachRacingMessageOnceAndInOrder() {
+        int messages = 3000;
+        int[] data = new int[20_000];
+        if (rank != 0) {
+            for (int i = 0; i < messages; i++) {
+                data[0] = i;
+                comm.send(Buf.of(data).slice(0, i % 50 == 0 ? data.length : 1), 0, 0);
+            }
+            return;
+        }
+        int[] expected = new int[size];
+        for (int i = 0; i < messages * (size - 1); i++) {
+            int source = comm.recv(Buf.of(data), Comm.ANY_SOURCE, 0).source();
+            same(data[0], expected[source]++);
+        }
+        same(comm.iprobe(Comm.ANY_SOURCE, 0), Optional.empty());
+    }
+
+    /** A sleep that nothing ends lasts 200 ms, so without wake-ups these rounds would pass the job's deadline. */
+    @Case
+    void eitherTransportWakesASleepingRank() throws InterruptedException {
+        for (int round = 0; round < 1500; round++) {
+            int sender = 1 + round % 2;
+            if (rank == 0) {
+                comm.send(ints(), sender, 0);
+                same(comm.recv(ints(), Comm.ANY_SOURCE, 0).source(), sender);
+            } else if (rank == sender) {
+                comm.recv(ints(), 0, 0);
+                Thread.sleep(1);
+                comm.send(ints(), 0, 0);
+            }
+        }
+    }
+}
