@@ -209,8 +209,9 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- Ordinals index tables and travel between the ranks of one build; none is stored.
-                         Yielding the core to another rank is how a wait is meant to work. -->
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:JSpecifyMode=true ${checker.scope} -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF</arg>
+                         Yielding the core to another rank is how a wait is meant to work.
+                         A type pattern tests for null and names the value in one step. -->
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:JSpecifyMode=true ${checker.scope} -Xep:EnumOrdinal:OFF -Xep:BadInstanceof:OFF -Xep:ThreadPriorityCheck:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

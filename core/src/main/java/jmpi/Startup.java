@@ -3,12 +3,12 @@ package jmpi;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import jmpi.internal.links.Connector;
 import jmpi.internal.links.Links;
-import jmpi.internal.links.StartupFailure;
 import jmpi.internal.p2p.Patience;
 import jmpi.internal.pmi.Launcher;
 import jmpi.internal.settings.Settings;
+import jmpi.internal.startup.Connector;
+import jmpi.internal.startup.StartupFailure;
 
 /** Connects a process to its launcher and its peers. */
 final class Startup {

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,7 +36,7 @@ class SimulationTest {
     @ParameterizedTest
     @CsvSource({"8,4,32", "48,12,32", "192,12,32", "768,12,32", "192,12,128", "48,12,1024"})
     void alltoallStaysWithinItsBudget(int ranks, int ranksPerHost, int blockKib) {
-        long heapBefore = liveHeapBytes();
+
         Cluster cluster = new Cluster(ranks, rank -> rank / ranksPerHost, ranks);
         for (int rank = 0; rank < ranks; rank++) {
             cluster.device(rank).limitEntries = MAX_ENTRIES;
@@ -63,15 +62,16 @@ class SimulationTest {
             assertThat(summary(statistics, Counter.CACHE_REFUSALS).getSum()).isPositive();
             assertThat(summary(statistics, Counter.CACHE_EVICTIONS).getMin()).isPositive();
         }
+        long heapWithRuntimes = liveHeapBytes();
+        runtimes.clear();
         System.out.printf(
                 "%d ranks, %d KiB blocks: %d KiB of Java heap a rank, at most %d registrations and %d KiB pinned, %.1f%% zero-copy%n",
                 ranks,
                 blockKib,
-                (liveHeapBytes() - heapBefore) / ranks >> 10,
+                (heapWithRuntimes - liveHeapBytes()) / ranks >> 10,
                 entries.getMax(),
                 pinned.getMax() >> 10,
                 100.0 * zeroCopyBytes / remoteBytes);
-        Reference.reachabilityFence(runtimes);
     }
 
     @Property(seed = "1", tries = 40, shrinking = net.jqwik.api.ShrinkingMode.OFF)

@@ -44,7 +44,12 @@ final class TableRun {
                     .map(bytes -> measure(stopwatch, workspace.operands(bytes), bytes, seconds, group, allGroups))
                     .toList();
             if (!plan.checks()) {
-                WarmUp.run(allLengths::apply, plan, allGroups);
+                WarmUp.run(
+                        seconds -> {
+                            var _ = allLengths.apply(seconds);
+                        },
+                        plan,
+                        allGroups);
             }
             // Printing between lengths would set the launcher and the JIT to work on the cores being measured.
             List<Table.Row> rows = allLengths.apply(plan.secondsPerSize());

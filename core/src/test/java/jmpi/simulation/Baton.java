@@ -6,6 +6,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
@@ -26,10 +28,11 @@ final class Baton {
 
     /** Runs every rank to its end, or throws what the first to fail threw. */
     void run(IntConsumer program) {
+        ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
         for (int i = 0; i < turns.length; i++) {
             int rank = i;
             awake.add(rank);
-            Thread.startVirtualThread(() -> {
+            threads.execute(() -> {
                 turns[rank].acquireUninterruptibly();
                 try {
                     program.accept(rank);
@@ -41,6 +44,7 @@ final class Baton {
         }
         pass();
         end.orTimeout(3, TimeUnit.MINUTES).join();
+        threads.close();
     }
 
     void giveWay(int rank) {

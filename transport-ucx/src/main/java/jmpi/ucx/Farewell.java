@@ -75,7 +75,7 @@ final class Farewell implements Runnable {
                 progressOrNap();
             }
         }
-        progress.getAsBoolean();
+        worker.progress();
         worker.close();
         context.close();
     }

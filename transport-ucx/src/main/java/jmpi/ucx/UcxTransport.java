@@ -135,8 +135,11 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
             }
             deliver(peer, frame, bytes);
             while (peer.early != null && peer.early.remove(peer.framesReceived) instanceof MemorySegment next) {
-                deliver(peer, next.address(), (int) next.byteSize());
-                Reference.reachabilityFence(next);
+                try {
+                    deliver(peer, next.address(), (int) next.byteSize());
+                } finally {
+                    Reference.reachabilityFence(next);
+                }
             }
         } catch (RuntimeException | Error e) {
             thrown = e;

@@ -1,4 +1,4 @@
-/** Finds out where the ranks are, opens the transports that they need, and joins those into one. */
+/** A rank's transports, and the choice among them for each peer. */
 @NullMarked
 package jmpi.internal.links;
 

@@ -1,6 +1,18 @@
 package jmpi.ffi.ucx;
 
-import static jmpi.ffi.ucx.Constants.*;
+import static jmpi.ffi.ucx.Constants.UCP_API_MAJOR;
+import static jmpi.ffi.ucx.Constants.UCP_FEATURE_AM;
+import static jmpi.ffi.ucx.Constants.UCP_FEATURE_RMA;
+import static jmpi.ffi.ucx.Constants.UCP_FEATURE_WAKEUP;
+import static jmpi.ffi.ucx.Constants.UCP_MEM_MAP_PARAM_FIELD_ADDRESS;
+import static jmpi.ffi.ucx.Constants.UCP_MEM_MAP_PARAM_FIELD_LENGTH;
+import static jmpi.ffi.ucx.Constants.UCP_MEM_MAP_PARAM_FIELD_MEMORY_TYPE;
+import static jmpi.ffi.ucx.Constants.UCP_PARAM_FIELD_ESTIMATED_NUM_EPS;
+import static jmpi.ffi.ucx.Constants.UCP_PARAM_FIELD_FEATURES;
+import static jmpi.ffi.ucx.Constants.UCS_LOG_FUNC_RC_CONTINUE;
+import static jmpi.ffi.ucx.Constants.UCS_LOG_FUNC_RC_STOP;
+import static jmpi.ffi.ucx.Constants.UCS_MEMORY_TYPE_HOST;
+import static jmpi.ffi.ucx.Constants.UCS_OK;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;

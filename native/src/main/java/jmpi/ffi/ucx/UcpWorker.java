@@ -1,7 +1,25 @@
 package jmpi.ffi.ucx;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static jmpi.ffi.ucx.Constants.*;
+import static jmpi.ffi.ucx.Constants.UCP_AM_FLAG_WHOLE_MSG;
+import static jmpi.ffi.ucx.Constants.UCP_AM_HANDLER_PARAM_FIELD_CB;
+import static jmpi.ffi.ucx.Constants.UCP_AM_HANDLER_PARAM_FIELD_FLAGS;
+import static jmpi.ffi.ucx.Constants.UCP_AM_HANDLER_PARAM_FIELD_ID;
+import static jmpi.ffi.ucx.Constants.UCP_AM_SEND_FLAG_EAGER;
+import static jmpi.ffi.ucx.Constants.UCP_EP_CLOSE_FLAG_FORCE;
+import static jmpi.ffi.ucx.Constants.UCP_EP_PARAM_FIELD_ERR_HANDLER;
+import static jmpi.ffi.ucx.Constants.UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE;
+import static jmpi.ffi.ucx.Constants.UCP_EP_PARAM_FIELD_REMOTE_ADDRESS;
+import static jmpi.ffi.ucx.Constants.UCP_ERR_HANDLING_MODE_PEER;
+import static jmpi.ffi.ucx.Constants.UCP_OP_ATTR_FIELD_FLAGS;
+import static jmpi.ffi.ucx.Constants.UCP_OP_ATTR_FIELD_MEMH;
+import static jmpi.ffi.ucx.Constants.UCP_OP_ATTR_FIELD_MEMORY_TYPE;
+import static jmpi.ffi.ucx.Constants.UCP_WORKER_PARAM_FIELD_THREAD_MODE;
+import static jmpi.ffi.ucx.Constants.UCS_ERR_LAST;
+import static jmpi.ffi.ucx.Constants.UCS_INPROGRESS;
+import static jmpi.ffi.ucx.Constants.UCS_MEMORY_TYPE_HOST;
+import static jmpi.ffi.ucx.Constants.UCS_OK;
+import static jmpi.ffi.ucx.Constants.UCS_THREAD_MODE_SERIALIZED;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;

@@ -251,7 +251,7 @@ final class BadInputCases extends Cases {
     @Case(minRanks = 2, maxRanks = 2)
     void countsThatDifferBetweenRanks() {
         for (int count : new int[] {1, 50_000}) {
-            Sample mine = sample(Kind.ALLOCATED, Type.INT, Data.blank(Type.INT, count + rank), 2);
+            Sample mine = sample(Kind.ALLOCATED, Type.INT, Data.blank(Type.INT, count * (1 + rank)), 2);
             try (Comm doomed = comm.dup()) {
                 rejects(Reason.COUNT, "do not match", () -> doomed.allReduce(mine.buf, Op.SUM));
                 rejects(Reason.STATE, "failed part-way", doomed::barrier);

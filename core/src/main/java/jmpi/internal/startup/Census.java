@@ -1,4 +1,4 @@
-package jmpi.internal.links;
+package jmpi.internal.startup;
 
 import java.io.IOException;
 import java.util.HashMap;

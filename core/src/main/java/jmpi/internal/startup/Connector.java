@@ -1,4 +1,4 @@
-package jmpi.internal.links;
+package jmpi.internal.startup;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ServiceLoader;
 import jmpi.ffi.ThisProcess;
+import jmpi.internal.links.Links;
 import jmpi.internal.settings.Settings;
 import jmpi.internal.spi.Bootstrap;
 import jmpi.internal.spi.HostTransport;
