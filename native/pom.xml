@@ -8,5 +8,13 @@
   </parent>
 
   <artifactId>jmpi-native</artifactId>
-  <description>Bindings to the C library</description>
+  <description>Bindings to the C library, UCX and hwloc</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
 </project>

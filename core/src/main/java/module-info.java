@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module jmpi {
     requires static org.jspecify;
     requires jmpi.ffi;
+    requires jdk.jfr;
     requires jdk.management;
 
     exports jmpi;
@@ -12,8 +13,15 @@ module jmpi {
             jmpi.shm,
             jmpi.ucx;
     exports jmpi.internal.spi to
+            jmpi.launcher,
             jmpi.shm,
             jmpi.ucx;
+    exports jmpi.internal.diagnosis to
+            jmpi.launcher;
+    exports jmpi.internal.p2p to
+            jmpi.launcher;
+    exports jmpi.internal.startup to
+            jmpi.launcher;
     exports jmpi.internal.pmi to
             jmpi.launcher;
     exports jmpi.internal.settings to

@@ -3,8 +3,11 @@ import org.jspecify.annotations.NullMarked;
 /** Every foreign binding that jmpi has. It is the only module that needs native access. */
 @NullMarked
 module jmpi.ffi {
+    requires static com.sun.jna;
     requires static org.jspecify;
 
+    exports jmpi.ffi.hwloc to
+            jmpi.launcher;
     exports jmpi.ffi to
             jmpi,
             jmpi.shm,

@@ -1,6 +1,8 @@
 package jmpi;
 
 import java.util.Optional;
+import jmpi.internal.diagnosis.CallEvent;
+import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.p2p.Arrival;
 import jmpi.internal.p2p.Context;
 import jmpi.internal.p2p.Engine;
@@ -42,26 +44,22 @@ abstract sealed class PointToPointCalls permits DataMovementCalls {
      * @param tag any number from 0
      */
     public void send(Buf buffer, int dest, int tag) {
-        checkSend(buffer, "buffer", dest, tag, "tag");
-        session.await(startSend(buffer, dest, tag, false));
+        sendAndWait("send", buffer, dest, tag, false);
     }
 
     /** As {@link #send}, but returns only once a receive has matched the message. */
     public void ssend(Buf buffer, int dest, int tag) {
-        checkSend(buffer, "buffer", dest, tag, "tag");
-        session.await(startSend(buffer, dest, tag, true));
+        sendAndWait("ssend", buffer, dest, tag, true);
     }
 
     /** Starts a {@link #send}. */
     public Request isend(Buf buffer, int dest, int tag) {
-        checkSend(buffer, "buffer", dest, tag, "tag");
-        return new Request(session, startSend(buffer, dest, tag, false));
+        return sendWithRequest("isend", buffer, dest, tag, false);
     }
 
     /** Starts an {@link #ssend}. */
     public Request issend(Buf buffer, int dest, int tag) {
-        checkSend(buffer, "buffer", dest, tag, "tag");
-        return new Request(session, startSend(buffer, dest, tag, true));
+        return sendWithRequest("issend", buffer, dest, tag, true);
     }
 
     /**
@@ -74,7 +72,9 @@ abstract sealed class PointToPointCalls permits DataMovementCalls {
     public Status recv(Buf buffer, int source, int tag) {
         checkPattern(source, tag, "tag");
         buffer.checkWritable("buffer");
-        return source == Comm.NULL_RANK ? Status.FROM_NULL_RANK : session.await(startReceive(buffer, source, tag));
+        return source == Comm.NULL_RANK
+                ? Status.FROM_NULL_RANK
+                : awaitReceive("recv", Trace.begin(), startReceive(buffer, source, tag));
     }
 
     /** Starts a {@link #recv}. */
@@ -94,7 +94,7 @@ abstract sealed class PointToPointCalls permits DataMovementCalls {
             session.await(sending);
             return Status.FROM_NULL_RANK;
         }
-        return session.await(engine.join(startReceive(recv, source, recvTag), sending));
+        return awaitReceive("sendRecv", Trace.begin(), engine.join(startReceive(recv, source, recvTag), sending));
     }
 
     /** Starts a {@link #sendRecv}. The request is complete when both halves are, and cannot be cancelled. */
@@ -109,7 +109,7 @@ abstract sealed class PointToPointCalls permits DataMovementCalls {
     /** Waits for a message that {@link #recv} would match, and describes it without receiving it. */
     public Status probe(int source, int tag) {
         checkPattern(source, tag, "tag");
-        return source == Comm.NULL_RANK ? Status.FROM_NULL_RANK : Status.of(engine.awaitMessage(context, source, tag));
+        return source == Comm.NULL_RANK ? Status.FROM_NULL_RANK : Status.of(awaitMessage(source, tag));
     }
 
     /** As {@link #probe}, but returns nothing instead of waiting. */
@@ -125,8 +125,7 @@ abstract sealed class PointToPointCalls permits DataMovementCalls {
     /** As {@link #probe}, but reserves the message, so that no other receive or probe can match it. */
     public Message mprobe(int source, int tag) {
         checkPattern(source, tag, "tag");
-        return new Message(
-                session, source == Comm.NULL_RANK ? null : engine.reserve(engine.awaitMessage(context, source, tag)));
+        return new Message(session, source == Comm.NULL_RANK ? null : engine.reserve(awaitMessage(source, tag)));
     }
 
     /** As {@link #mprobe}, but returns nothing instead of waiting. */
@@ -139,6 +138,34 @@ abstract sealed class PointToPointCalls permits DataMovementCalls {
         if (unusable != null) {
             throw new MpiException(MpiException.Reason.STATE, unusable);
         }
+    }
+
+    private void sendAndWait(String call, Buf buffer, int dest, int tag, boolean synchronous) {
+        checkSend(buffer, "buffer", dest, tag, "tag");
+        CallEvent event = Trace.begin();
+        session.await(startSend(buffer, dest, tag, synchronous));
+        Trace.end(event, call, context, dest, tag, buffer.bytes);
+    }
+
+    private Request sendWithRequest(String call, Buf buffer, int dest, int tag, boolean synchronous) {
+        checkSend(buffer, "buffer", dest, tag, "tag");
+        CallEvent event = Trace.begin();
+        Request request = new Request(session, startSend(buffer, dest, tag, synchronous));
+        Trace.end(event, call, context, dest, tag, buffer.bytes);
+        return request;
+    }
+
+    private Arrival awaitMessage(int source, int tag) {
+        CallEvent event = Trace.begin();
+        Arrival message = engine.awaitMessage(context, source, tag);
+        Trace.end(event, "probe", context, message.source(), message.tag(), message.bytes());
+        return message;
+    }
+
+    private Status awaitReceive(String call, @Nullable CallEvent event, Transfer receive) {
+        Status status = session.await(receive);
+        Trace.end(event, call, context, status.source(), status.tag(), status.bytes);
+        return status;
     }
 
     private Transfer startSend(Buf buffer, int dest, int tag, boolean synchronous) {

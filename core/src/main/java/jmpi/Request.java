@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import jmpi.internal.diagnosis.CallEvent;
+import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.p2p.Engine;
 import jmpi.internal.p2p.Transfer;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +51,7 @@ public final class Request {
     /** Waits until the request is complete. A send's status is empty. */
     public Status waitFor() {
         session.checkUsable();
-        if (transfer != null) {
-            session.engine.await(transfer);
-        }
+        awaitTransfer();
         return report();
     }
 
@@ -92,9 +92,7 @@ public final class Request {
     public static List<Status> waitAll(Request... requests) {
         for (Request request : requests) {
             request.session.checkUsable();
-            if (request.transfer != null) {
-                request.session.engine.await(request.transfer);
-            }
+            request.awaitTransfer();
         }
         Status[] statuses = new Status[requests.length];
         for (int i = 0; i < requests.length; i++) {
@@ -129,7 +127,9 @@ public final class Request {
      * {@link #waitFor()} then gives its status, or throws its failure, at once.
      */
     public static int waitAny(Request... requests) {
+        CallEvent event = Trace.begin();
         awaitUnreported(requests);
+        Trace.end(event, "waitAny");
         return reportNext(requests, 0);
     }
 
@@ -154,7 +154,9 @@ public final class Request {
      * reported.
      */
     public static int[] waitSome(Request... requests) {
+        CallEvent event = Trace.begin();
         awaitUnreported(requests);
+        Trace.end(event, "waitSome");
         return testSome(requests);
     }
 
@@ -207,7 +209,7 @@ public final class Request {
             if (awaited == null) {
                 return;
             }
-            idle = requests[0].session.engine.progressOrPause(idle, peer);
+            idle = requests[0].session.engine.progressOrPause(idle, peer, awaited.pending());
         }
     }
 
@@ -219,6 +221,14 @@ public final class Request {
             }
         }
         return NONE;
+    }
+
+    private void awaitTransfer() {
+        if (transfer instanceof Transfer running) {
+            CallEvent event = Trace.begin();
+            session.engine.await(running);
+            Trace.end(event, "wait", null, running.peer(), running.tag(), 0);
+        }
     }
 
     private boolean isComplete() {

@@ -6,6 +6,7 @@ import jmpi.internal.links.Links;
 import jmpi.internal.memory.UserAllocator;
 import jmpi.internal.p2p.Context;
 import jmpi.internal.p2p.Engine;
+import jmpi.internal.p2p.Onlooker;
 import jmpi.internal.p2p.Patience;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.pmi.Launcher;
@@ -31,14 +32,14 @@ final class Session {
     private final Thread owner = Thread.currentThread();
     private boolean closed;
 
-    Session(Launcher launcher, Links links, Patience patience, Settings settings) {
+    Session(Launcher launcher, Links links, Onlooker onlooker, Settings settings) {
         this.launcher = launcher;
         this.links = links;
         this.printsStatistics = settings.printsStatistics();
         this.rank = launcher.rank();
         this.size = launcher.size();
-        this.engine = new Engine(links, patience);
-        this.collectives = new Collectives(engine, reducer, links, settings.algorithms());
+        this.engine = new Engine(links, Patience.of(links.placement().hasOwnCore()), onlooker);
+        this.collectives = new Collectives(engine, reducer, links, settings.algorithms(), settings.checksCollectives());
         this.allocator = new UserAllocator(links.host().heap());
     }
 

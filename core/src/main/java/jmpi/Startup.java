@@ -3,8 +3,8 @@ package jmpi;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import jmpi.internal.diagnosis.Witness;
 import jmpi.internal.links.Links;
-import jmpi.internal.p2p.Patience;
 import jmpi.internal.pmi.Launcher;
 import jmpi.internal.settings.Settings;
 import jmpi.internal.startup.Connector;
@@ -17,14 +17,13 @@ final class Startup {
     static Session joinJob() {
         try {
             Launcher launcher = Launcher.connect(System.getenv());
+            Witness witness = new Witness(launcher);
+            launcher.onQuery(witness);
             if (Thread.getDefaultUncaughtExceptionHandler() == null) {
                 Thread.setDefaultUncaughtExceptionHandler(new AbortJob(launcher));
             }
             Settings settings = new Settings(System.getenv(), System.getProperties());
-            Links links = connect(launcher, settings);
-            boolean hasOwnCore =
-                    links.placement().ranksOnMachine() <= Runtime.getRuntime().availableProcessors();
-            return new Session(launcher, links, Patience.of(hasOwnCore), settings);
+            return new Session(launcher, connect(launcher, settings), witness, settings);
         } catch (IOException e) {
             throw new MpiException(MpiException.Reason.SYSTEM, "cannot join the job: " + e.getMessage(), e);
         }

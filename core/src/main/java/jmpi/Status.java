@@ -20,7 +20,7 @@ public final class Status {
     private final int source;
     private final int tag;
     private final Element element;
-    private final long bytes;
+    final long bytes;
     private final boolean cancelled;
 
     private Status(int source, int tag, Element element, long bytes, boolean cancelled) {

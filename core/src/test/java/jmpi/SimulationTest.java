@@ -14,9 +14,9 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
+import jmpi.internal.diagnosis.Witness;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.GeneratedBlocks;
-import jmpi.internal.p2p.Patience;
 import jmpi.internal.settings.Settings;
 import jmpi.simulation.Cluster;
 import net.jqwik.api.ForAll;
@@ -112,7 +112,7 @@ class SimulationTest {
         Settings settings = new Settings(Map.of(), new Properties());
         List<Mpi> runtimes = new ArrayList<>();
         cluster.run(BUDGET_BYTES, maxEntries, (launcher, links) -> {
-            try (Mpi mpi = new Mpi(new Session(launcher, links, new Patience(0, 0), settings))) {
+            try (Mpi mpi = new Mpi(new Session(launcher, links, new Witness(launcher), settings))) {
                 runtimes.add(mpi);
                 program.accept(mpi);
             }

@@ -58,7 +58,7 @@ public final class Cluster {
         String[] names = IntStream.of(hosts).mapToObj(host -> "host" + host).toArray(String[]::new);
         baton.run(rank -> {
             Node node = nodes[rank];
-            Placement placement = new Placement(rank, hosts, names, nodes.length);
+            Placement placement = new Placement(rank, hosts, names, nodes.length, false);
             program.accept(
                     new Started(rank, nodes.length),
                     Links.routed(placement, node, node.network(), pinBudgetBytes, maxEntries));

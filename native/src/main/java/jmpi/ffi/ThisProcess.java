@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,14 +30,12 @@ public final class ThisProcess {
 
     /** Returns how much the kernel has pinned for devices. */
     public static long pinnedBytes() throws IOException {
-        for (String line : Files.readAllLines(Path.of("/proc/self/status"), StandardCharsets.ISO_8859_1)) {
-            if (line.startsWith("VmPin:")) {
-                return Long.parseLong(line.substring("VmPin:".length(), line.length() - "kB".length())
-                                .strip())
-                        << 10;
-            }
-        }
-        return 0;
+        return Long.parseLong(status("VmPin:").replace(" kB", "")) << 10;
+    }
+
+    /** Returns a bit for each CPU on which the process may run. */
+    public static BigInteger cpuMask() throws IOException {
+        return new BigInteger(status("Cpus_allowed:").replace(",", ""), 16);
     }
 
     /** Sets a variable for native libraries, unless the user has. {@link System#getenv} does not see it. */
@@ -47,5 +46,15 @@ public final class ThisProcess {
                     arena.allocateFrom(value).address(),
                     0);
         }
+    }
+
+    /** Sandboxes that imitate the kernel leave some fields out; those read as 0. */
+    private static String status(String field) throws IOException {
+        for (String line : Files.readAllLines(Path.of("/proc/self/status"), StandardCharsets.ISO_8859_1)) {
+            if (line.startsWith(field)) {
+                return line.substring(field.length()).strip();
+            }
+        }
+        return "0";
     }
 }

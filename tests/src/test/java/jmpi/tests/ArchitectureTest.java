@@ -67,6 +67,8 @@ class ArchitectureTest {
         classes()
                 .that()
                 .resideInAnyPackage(RUNTIME)
+                .and()
+                .resideOutsideOfPackage("jmpi.ffi.hwloc")
                 .should()
                 .onlyDependOnClassesThat(resideInAnyPackage(RUNTIME)
                         .or(resideInAnyPackage("java..", "jdk..", "com.sun.management", "org.jspecify..")))

@@ -3,11 +3,11 @@ package jmpi.ucx;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import jmpi.ffi.ucx.UcpContext;
 import jmpi.ffi.ucx.Ucx;
@@ -29,9 +29,19 @@ record Fabric(
         PinBudget budget = options.pinBudget();
         String[] devices = Objects.requireNonNullElse(RDMA_DEVICES.toFile().list(), new String[0]);
         Tuning.beforeContext(ucx, devices.length > 0);
-        UcpContext context = start(ucx, ranks, Map.of());
-        Fabric all = new Fabric(ucx, context, context.resources(), budget, whyNoRdma(devices));
-        Fabric chosen = all.rdma().isEmpty() ? all : all.withinBudget(ranks);
+        Map<String, String> overrides = Interfaces.chosen(options.interfaces(), RDMA_DEVICES);
+        boolean isUsersChoice = !overrides.isEmpty() || System.getenv("UCX_NET_DEVICES") != null;
+        UcpContext context = start(ucx, ranks, overrides);
+        if (!isUsersChoice) {
+            overrides = Interfaces.withoutDeadEnds(context.resources());
+            if (!overrides.isEmpty()) {
+                context.close();
+                context = start(ucx, ranks, overrides);
+            }
+        }
+        Fabric all = new Fabric(
+                ucx, context, context.resources(), budget, isUsersChoice ? Optional.empty() : whyNoRdma(devices));
+        Fabric chosen = all.rdma().isEmpty() ? all : all.withinBudget(ranks, overrides);
         Tuning.beforeWorker(chosen);
         return chosen;
     }
@@ -54,17 +64,14 @@ record Fabric(
                 .count();
     }
 
-    String describe() {
-        StringJoiner text = new StringJoiner(" ").add("ucx").add(ucx.version());
-        for (UcpContext.Resource resource : resources) {
-            if (!resource.transport().equals("self")) {
-                text.add(resource.transport() + "/" + resource.device());
-            }
-        }
-        return text.toString();
+    List<String> transports() {
+        return resources.stream()
+                .filter(resource -> !resource.transport().equals("self"))
+                .map(resource -> resource.transport() + "/" + resource.device())
+                .toList();
     }
 
-    private Fabric withinBudget(int ranks) throws IOException {
+    private Fabric withinBudget(int ranks, Map<String, String> overrides) throws IOException {
         long neededBytes = Tuning.leastPinnedBytes(rdma().size());
         if (budget.safeBytes() >= neededBytes) {
             return new Fabric(ucx, context, resources, budget, Optional.empty());
@@ -79,7 +86,9 @@ record Fabric(
         if (!hasTcp()) {
             throw new IOException("the choice of UCX's transports and devices allows only RDMA, but " + reason);
         }
-        UcpContext tcp = start(ucx, ranks, Map.of("TLS", "tcp"));
+        Map<String, String> onlyTcp = new HashMap<>(overrides);
+        onlyTcp.put("TLS", "tcp");
+        UcpContext tcp = start(ucx, ranks, onlyTcp);
         return new Fabric(ucx, tcp, tcp.resources(), budget, Optional.of(reason));
     }
 
@@ -95,7 +104,7 @@ record Fabric(
     }
 
     private static Optional<String> whyNoRdma(String[] devices) {
-        if (System.getenv("UCX_TLS") != null || System.getenv("UCX_NET_DEVICES") != null) {
+        if (System.getenv("UCX_TLS") != null) {
             return Optional.empty();
         }
         return Optional.of(

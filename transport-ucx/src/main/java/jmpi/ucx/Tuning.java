@@ -40,6 +40,11 @@ final class Tuning {
     }
 
     static void beforeWorker(Fabric fabric) throws IOException {
+        if (fabric.hasTcp()) {
+            // An interface that leads nowhere then fails in seconds, not minutes.
+            set("TCP_SYN_CNT", 3);
+            set("TCP_MAX_CONN_RETRIES", 2);
+        }
         // Over TCP, UCX carries a put as acknowledged segments. No rank may send longer ones than another takes.
         if (fabric.hasTcp() && System.getenv("UCX_TCP_RX_SEG_SIZE") == null) {
             set("TCP_TX_SEG_SIZE", TCP_SEGMENT);

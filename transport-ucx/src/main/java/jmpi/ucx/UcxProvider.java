@@ -12,4 +12,11 @@ public final class UcxProvider implements NetworkTransport.Provider {
     public NetworkTransport open(Bootstrap job, Placement placement, TransportOptions options) throws IOException {
         return new UcxTransport(job, placement, Fabric.open(options, job.size()));
     }
+
+    @Override
+    public NetworkTransport.Findings probe(TransportOptions options) throws IOException {
+        Fabric fabric = Fabric.open(options, 2);
+        fabric.context().close();
+        return new NetworkTransport.Findings(fabric.ucx().version(), fabric.transports(), fabric.fallbackReason());
+    }
 }

@@ -42,6 +42,9 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
 
     private boolean closed;
 
+    /** Set from a sleep until a frame comes or goes. What UCX does meanwhile, such as keepalives, is no progress. */
+    private boolean dozing;
+
     UcxTransport(Bootstrap job, Placement placement, Fabric fabric) throws IOException {
         this.placement = placement;
         this.fabric = fabric;
@@ -68,6 +71,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
             return false;
         }
         peer.isPartner = true;
+        dozing = false;
         sender.send(peer, Frame.PACKET, control, subject, payload, offset, bytes);
         return true;
     }
@@ -87,6 +91,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
 
     @Override
     public int prepareToSleep() {
+        dozing = true;
         return worker.arm() ? descriptor : STAY_AWAKE;
     }
 
@@ -101,12 +106,15 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         }
         return peer.failure == null
                 ? null
-                : "has exited or cannot be reached on host " + placement.hostName(rank) + " (" + peer.failure + ")";
+                : "has exited or cannot be reached on host " + placement.hostName(rank) + " (" + peer.failure + ")"
+                        + (peer.framesReceived == 0
+                                ? "; if it is running, set JMPI_INTERFACE to a network that joins the hosts"
+                                : "");
     }
 
     @Override
     public String describe() {
-        return fabric.describe();
+        return "ucx " + fabric.ucx().version() + " " + String.join(" ", fabric.transports());
     }
 
     @Override
@@ -122,6 +130,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     @Override
     public void close() {
         closed = true;
+        dozing = false;
         new Farewell(fabric.context(), worker, descriptor, peers, this::progress).start(sender);
     }
 
@@ -152,7 +161,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     }
 
     private boolean progress() {
-        boolean moved = worker.progress();
+        boolean moved = worker.progress() && !dozing;
         if (thrown instanceof Throwable failure) {
             thrown = null;
             if (failure instanceof Error error) {
@@ -166,6 +175,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
 
     private void deliver(Peer peer, long frame, int bytes) {
         peer.framesReceived++;
+        dozing = false;
         long payload = frame + Frame.HEADER_BYTES;
         int payloadBytes = bytes - Frame.HEADER_BYTES;
         if (Frame.kind(frame) == Frame.PACKET && !closed) {

@@ -120,7 +120,7 @@ public final class Board {
         long board = boards[member];
         int peer = context.peer(member);
         for (int idle = 0; !BoardLayout.isAnnounced(board, round); ) {
-            idle = engine.progressOrPause(idle, peer);
+            idle = engine.progressOrPause(idle, peer, context);
         }
         if (BoardLayout.signature(board, round) != signature) {
             checkCompatible(member, BoardLayout.signature(board, round));
@@ -157,7 +157,7 @@ public final class Board {
         long least = round;
         for (int member = 0; member < boards.length; member++) {
             for (int idle = 0; BoardLayout.finished(boards[member]) < wanted; ) {
-                idle = engine.progressOrPause(idle, context.peer(member));
+                idle = engine.progressOrPause(idle, context.peer(member), context);
             }
             least = Math.min(least, BoardLayout.finished(boards[member]));
         }

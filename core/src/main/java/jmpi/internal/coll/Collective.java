@@ -17,8 +17,10 @@ public enum Collective {
     SCAN,
     EXSCAN;
 
+    private final String label = name().toLowerCase(Locale.ROOT);
+
     /** The name that settings use. */
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return label;
     }
 }

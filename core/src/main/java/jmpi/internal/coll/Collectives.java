@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
 import jmpi.Counter;
+import jmpi.internal.diagnosis.CallEvent;
+import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.links.Links;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.p2p.Engine;
 import jmpi.internal.reduce.Reducer;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.stats.Counters;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a rank's collective calls, one at a time. */
 public final class Collectives {
@@ -20,8 +23,9 @@ public final class Collectives {
     private final Boards boards;
     private final Stages stages;
     private final Counters counters;
+    private final @Nullable Agreement agreement;
 
-    public Collectives(Engine engine, Reducer reducer, Links links, Map<Collective, Algorithm> forced) {
+    public Collectives(Engine engine, Reducer reducer, Links links, Map<Collective, Algorithm> forced, boolean checks) {
         HostMemory host = links.host();
         counters = links.counters();
         call = new Call(reducer);
@@ -30,6 +34,7 @@ public final class Collectives {
         table = new SelectionTable(forced);
         boards = new Boards(engine, host);
         stages = new Stages(this, engine, reducer, host.heap(), call);
+        agreement = checks ? new Agreement(engine, reducer, host.heap()) : null;
     }
 
     public Boards boards() {
@@ -47,10 +52,15 @@ public final class Collectives {
         Memory output = call.recv.memory();
         input.retain();
         output.retain();
+        CallEvent event = Trace.begin();
         try {
+            if (agreement != null) {
+                agreement.verify(team, call);
+            }
             if (!call.isEmpty) {
                 execute(team, call);
             }
+            Trace.end(event, call.collective.label(), team.context, call.root, Engine.ANY, call.bytes);
         } catch (RuntimeException | Error e) {
             schedule.abandon();
             inputCopy.abandon();

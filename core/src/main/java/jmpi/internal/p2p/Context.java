@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** A communicator as the engine sees it: an id that its messages carry, and the job's rank for each of its ranks. */
-public final class Context {
+public final class Context implements Awaited {
     /** A communicator's own id is for the user's messages; these offsets give the ids for its collectives. */
     public static final int COLLECTIVES = 1;
 
@@ -36,6 +36,25 @@ public final class Context {
                 id + idOffset,
                 Arrays.binarySearch(members, rank),
                 IntStream.of(members).map(this::peer).toArray());
+    }
+
+    /** Names a communicator by any of its ids. The name is the same on all its ranks. */
+    static String nameOf(long id) {
+        long number = id / IDS_PER_COMMUNICATOR;
+        return number == 0 ? "world" : number == 1 ? "self" : "communicator " + (number - 1);
+    }
+
+    static boolean isForUser(long id) {
+        return id % IDS_PER_COMMUNICATOR == 0;
+    }
+
+    public String name() {
+        return nameOf(id);
+    }
+
+    @Override
+    public long context() {
+        return id;
     }
 
     public int rank() {

@@ -31,7 +31,10 @@ public final class Engine {
     /** Stands for every send that was complete at once. */
     private final Transfer alreadySent = new Transfer();
 
-    public Engine(Links links, Patience patience) {
+    /** Describes the probe that is waiting. */
+    private final Transfer probe = new Transfer();
+
+    public Engine(Links links, Patience patience, Onlooker onlooker) {
         int peers = links.placement().size();
         if (peers > Packets.MAX_RANKS) {
             throw new MpiException(MpiException.Reason.RANK, "a job has at most " + Packets.MAX_RANKS + " ranks");
@@ -43,7 +46,7 @@ public final class Engine {
         outbox = new Outbox(links, transfers);
         rendezvous = new Rendezvous(links, transfers, outbox, hasOwnCore);
         receiver = new Receiver(transfers, credits, outbox, rendezvous, Transport.MAX_PAYLOAD_BYTES);
-        waiter = new Waiter(transport, links.placement(), patience);
+        waiter = new Waiter(transport, links.placement(), patience, onlooker, receiver.unexpected);
         alreadySent.isSend = true;
         alreadySent.done = true;
     }
@@ -118,8 +121,10 @@ public final class Engine {
     }
 
     public Arrival awaitMessage(Context context, int source, int tag) {
-        for (int idle = 0; ; idle = progressOrPause(idle, context.awaitedPeer(source))) {
-            Arrival message = receiver.unexpected.find(context.id, Envelopes.of(source, tag));
+        probe.context = context.id;
+        probe.envelope = Envelopes.of(source, tag);
+        for (int idle = 0; ; idle = progressOrPause(idle, context.awaitedPeer(source), probe)) {
+            Arrival message = receiver.unexpected.find(context.id, probe.envelope);
             if (message != null) {
                 return message;
             }
@@ -160,7 +165,7 @@ public final class Engine {
 
     public void await(Transfer transfer) {
         for (int idle = 0; !transfer.isDone(); ) {
-            idle = progressOrPause(idle, transfer.peer());
+            idle = progressOrPause(idle, transfer.peer(), transfer.pending());
         }
     }
 
@@ -172,7 +177,9 @@ public final class Engine {
             if (leftNs <= 0) {
                 return;
             }
-            idle = progress() ? 0 : waiter.pause(idle, transfer.peer(), outbox.hasBacklog(), leftNs);
+            idle = progress()
+                    ? 0
+                    : waiter.pause(idle, transfer.peer(), transfer.pending(), outbox.hasBacklog(), leftNs);
         }
     }
 
@@ -180,8 +187,8 @@ public final class Engine {
      * One turn of a wait for {@code peer}. The caller starts {@code idle} at 0, and looks at its condition between
      * turns.
      */
-    public int progressOrPause(int idle, int peer) {
-        return progress() ? 0 : waiter.pause(idle, peer, outbox.hasBacklog(), Long.MAX_VALUE);
+    public int progressOrPause(int idle, int peer, Awaited awaited) {
+        return progress() ? 0 : waiter.pause(idle, peer, awaited, outbox.hasBacklog(), Long.MAX_VALUE);
     }
 
     /** Does what can be done without waiting. A program that polls in vain gives way to ranks that need its core. */

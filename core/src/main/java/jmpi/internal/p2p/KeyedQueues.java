@@ -1,5 +1,10 @@
 package jmpi.internal.p2p;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** First-in, first-out queues in a hash table, keyed by context and pattern. Entries bring their own links. */
@@ -31,6 +36,14 @@ final class KeyedQueues<T> {
     T oldest(long context, long pattern) {
         Link<T> head = head(context, pattern);
         return head == null ? null : head.entry;
+    }
+
+    /** Returns the oldest entry of each queue. */
+    Stream<T> heads() {
+        return Arrays.stream(buckets)
+                .flatMap(first -> Stream.<@Nullable Link<T>>iterate(
+                        first, Objects::nonNull, head -> requireNonNull(head).nextInBucket))
+                .map(head -> requireNonNull(head).entry);
     }
 
     void add(Link<T> link, long context, long pattern) {

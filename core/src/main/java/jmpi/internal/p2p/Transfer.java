@@ -8,7 +8,7 @@ import jmpi.internal.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
 /** One send or receive in progress. Whoever started it gives it back with {@link Engine#recycle} once it is done. */
-public final class Transfer {
+public final class Transfer implements Awaited {
     static final int NO_ID = -1;
 
     final KeyedQueues.Link<Transfer> link = new KeyedQueues.Link<>(this);
@@ -64,6 +64,17 @@ public final class Transfer {
         return done && (partner == null || partner.done);
     }
 
+    @Override
+    public long context() {
+        return context;
+    }
+
+    @Override
+    public long envelope() {
+        return envelope;
+    }
+
+    @Override
     public boolean isSend() {
         return isSend;
     }
@@ -72,9 +83,14 @@ public final class Transfer {
         return cancelled;
     }
 
+    /** Returns the half of a pair that is waited for next. */
+    public Transfer pending() {
+        return done && partner != null ? partner : this;
+    }
+
     /** Returns the peer that it waits for, or {@link Engine#ANY}. */
     public int peer() {
-        return done && partner != null ? partner.peer : peer;
+        return pending().peer;
     }
 
     public int source() {

@@ -1,5 +1,6 @@
 package jmpi.internal.p2p;
 
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,11 @@ final class UnexpectedMessages {
         }
         found = newest;
         return found != null && found.context == context && Envelopes.matches(pattern, found.envelope) ? found : null;
+    }
+
+    /** Returns at least one message for each context and envelope. */
+    Stream<Arrival> stream() {
+        return Stream.concat(indexed.heads(), Stream.ofNullable(newest));
     }
 
     @SuppressWarnings("ReferenceEquality")

@@ -20,6 +20,8 @@ final class Waiter {
     private static final long MAX_NAP_NS = 10_000_000;
 
     private final Transport transport;
+    private final Onlooker onlooker;
+    private final UnexpectedMessages unexpected;
     private final int self;
     private final int peers;
     private final int spins;
@@ -27,7 +29,14 @@ final class Waiter {
     private long asleepSinceNs;
     private long nextLivenessCheckNs;
 
-    Waiter(Transport transport, Placement placement, Patience patience) {
+    Waiter(
+            Transport transport,
+            Placement placement,
+            Patience patience,
+            Onlooker onlooker,
+            UnexpectedMessages unexpected) {
+        this.onlooker = onlooker;
+        this.unexpected = unexpected;
         this.transport = transport;
         this.self = placement.self();
         this.peers = placement.size();
@@ -40,15 +49,15 @@ final class Waiter {
      *
      * @param maxSleepNs {@link Long#MAX_VALUE} if the wait has no end of its own, and so must throw when it is hopeless
      */
-    int pause(int idle, int peer, boolean hasBacklog, long maxSleepNs) {
+    int pause(int idle, int peer, Awaited awaited, boolean hasBacklog, long maxSleepNs) {
         if (idle < spins) {
             Thread.onSpinWait();
             return idle + 1;
         }
-        return rest(idle, peer, hasBacklog, maxSleepNs);
+        return rest(idle, peer, awaited, hasBacklog, maxSleepNs);
     }
 
-    private int rest(int idle, int peer, boolean hasBacklog, long maxSleepNs) {
+    private int rest(int idle, int peer, Awaited awaited, boolean hasBacklog, long maxSleepNs) {
         switch (idle - armAt) {
             case 0 -> {
                 asleepSinceNs = System.nanoTime();
@@ -60,6 +69,9 @@ final class Waiter {
                 transport.sleep(Math.min(maxSleepNs, hasBacklog ? napNs : SLEEP_NS));
             }
             case 2 -> {
+                if (onlooker.isCurious(System.nanoTime() - asleepSinceNs)) {
+                    onlooker.see(Blockage.of(peer, awaited, unexpected));
+                }
                 if (maxSleepNs != Long.MAX_VALUE || !isHopeless(peer)) {
                     transport.arm();
                     return armAt + 1;

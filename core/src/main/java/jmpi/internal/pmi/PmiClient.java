@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.ArrayDeque;
 import jmpi.ffi.Descriptor;
+import org.jspecify.annotations.Nullable;
 
 /** Talks to a PMI-1.1 launcher. A thread reads the link, so that the rank also notices when the launcher dies. */
 final class PmiClient implements Launcher {
@@ -22,8 +23,10 @@ final class PmiClient implements Launcher {
     private final boolean isJmpirun;
     private final ArrayDeque<String> responses = new ArrayDeque<>();
     private final Object abortLock = new Object();
+    private final Object writeLock = new Object();
     private String store = "";
     private volatile boolean mayHangUp;
+    private volatile @Nullable Runnable onQuery;
 
     private PmiClient(Descriptor link, int rank, int size, boolean isJmpirun) {
         this.link = link;
@@ -114,12 +117,34 @@ final class PmiClient implements Launcher {
         }
     }
 
+    @Override
+    public void tell(PmiLine notice) {
+        try {
+            if (isJmpirun) {
+                send(notice);
+            }
+        } catch (IOException e) {
+            // The thread that reads the link meets the same failure, and ends the process.
+        }
+    }
+
+    @Override
+    public void onQuery(Runnable answer) {
+        onQuery = answer;
+    }
+
+    private void send(PmiLine line) throws IOException {
+        synchronized (writeLock) {
+            link.write(line.toBytes());
+        }
+    }
+
     private static String chunkKey(int owner, String key, int chunk) {
         return "jmpi-" + key + "-" + owner + "-" + chunk;
     }
 
     private PmiLine ask(PmiLine request) throws IOException {
-        link.write(request.toBytes());
+        send(request);
         PmiLine response = PmiLine.parse(nextResponse());
         if (!response.get("rc", "0").equals("0")) {
             throw new IOException("the launcher answered '" + request + "' with '" + response + "'");
@@ -151,7 +176,11 @@ final class PmiClient implements Launcher {
         String ending = "closed its link";
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(link.input(), UTF_8))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                addResponse(line);
+                if (!line.equals("cmd=" + PmiLine.QUERY)) {
+                    addResponse(line);
+                } else if (onQuery instanceof Runnable answer) {
+                    answer.run();
+                }
                 if (mayHangUp) {
                     return;
                 }

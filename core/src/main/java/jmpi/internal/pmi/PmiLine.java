@@ -13,6 +13,12 @@ public record PmiLine(Map<String, String> fields) {
     /** The variable by which {@code jmpirun}, which cannot pass a descriptor, names its socket. */
     public static final String SOCKET_VARIABLE = "PMI_UNIX_SOCKET";
 
+    /** jmpirun's additions to PMI. None is answered, except that a query makes a rank send its state. */
+    public static final String IDLE = "jmpi_idle";
+
+    public static final String QUERY = "jmpi_query";
+    public static final String STATE = "jmpi_state";
+
     /** Makes a line from a command and alternating keys and values. */
     public static PmiLine of(String command, Object... keysAndValues) {
         Map<String, String> fields = new LinkedHashMap<>();

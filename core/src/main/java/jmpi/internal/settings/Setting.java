@@ -18,6 +18,11 @@ public enum Setting {
             "Most memory that a rank pins for RDMA, UCX's own pools included"),
     RCACHE_MAX_ENTRIES("number", "4096", "Most live registrations that a rank holds; 0 turns zero-copy off"),
     UCX_HOME("folder", "the system's UCX", "Prefix of the UCX to load"),
+    INTERFACE(
+            "name,...",
+            "all but the bridges of containers and virtual machines",
+            "The network interfaces or RDMA devices to use between hosts, such as eth1 or mlx5_0:1"),
+    CHECK("0 or 1", "0", "1 makes each collective verify that all ranks passed matching arguments"),
     STATS("0 or 1", "0", "1 prints each rank's counters on standard error when it closes"),
     PRETEND_HOSTS(
             "name,...",

@@ -33,6 +33,8 @@ public final class Settings {
     private int maxCacheEntries = Integer.parseInt(Setting.RCACHE_MAX_ENTRIES.defaultText);
     private Optional<Path> ucxHome = Optional.empty();
     private boolean printsStatistics;
+    private boolean checksCollectives;
+    private List<String> interfaces = List.of();
     private List<String> pretendHosts = List.of();
 
     /** Reads the settings, and throws {@link MpiException} for an unknown name or a bad value. */
@@ -82,20 +84,33 @@ public final class Settings {
         return printsStatistics;
     }
 
+    public boolean checksCollectives() {
+        return checksCollectives;
+    }
+
+    public List<String> interfaces() {
+        return interfaces;
+    }
+
     public List<String> pretendHosts() {
         return pretendHosts;
     }
 
     /** Describes the settings that must be the same on all ranks. */
     public String describeCommon() {
-        return Setting.TRANSPORT.variable() + "=" + transport + " " + Setting.ALGORITHMS.variable() + "="
+        return Setting.TRANSPORT.variable() + "=" + transport + " " + Setting.CHECK.variable() + "="
+                + (checksCollectives ? 1 : 0) + " " + Setting.ALGORITHMS.variable() + "="
                 + given.getOrDefault(Setting.ALGORITHMS, "");
     }
 
     private void set(String name, String text) {
         try {
             Setting setting = named(name);
-            String value = setting == Setting.UCX_HOME ? text : text.strip().toLowerCase(Locale.ROOT);
+            String value = switch (setting) {
+                case UCX_HOME -> text;
+                case INTERFACE -> text.strip();
+                default -> text.strip().toLowerCase(Locale.ROOT);
+            };
             if (value.isEmpty()) {
                 return;
             }
@@ -107,6 +122,8 @@ public final class Settings {
                 case MAX_PINNED -> maxPinnedBytes = OptionalLong.of(ByteSize.parse(value, 0, MAX_SHARED_BYTES));
                 case RCACHE_MAX_ENTRIES -> maxCacheEntries = parseNumber(value, MAX_CACHE_ENTRIES);
                 case UCX_HOME -> ucxHome = Optional.of(Path.of(value));
+                case INTERFACE -> interfaces = parseNames(value);
+                case CHECK -> checksCollectives = parseSwitch(value);
                 case STATS -> printsStatistics = parseSwitch(value);
                 case PRETEND_HOSTS -> pretendHosts = parseNames(value);
                 case ALGORITHMS -> algorithms = parseAlgorithms(value);

@@ -1,6 +1,7 @@
 package jmpi.internal.spi;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import jmpi.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,13 @@ public interface NetworkTransport extends AutoCloseable {
          * @throws IOException with a message that tells the user what to do
          */
         NetworkTransport open(Bootstrap job, Placement placement, TransportOptions options) throws IOException;
+
+        /** Opens the devices and closes them again. */
+        Findings probe(TransportOptions options) throws IOException;
     }
+
+    /** What a rank on this host would use: the library's version, and each transport with its device. */
+    record Findings(String version, List<String> transports, Optional<String> fallbackReason) {}
 
     /** As {@link Transport#maxPayloadBytes}. */
     int maxPayloadBytes();

@@ -7,14 +7,16 @@ public final class Placement {
     private final String[] names;
     private final int ranksOnMachine;
     private final boolean spansHosts;
+    private final boolean hasOwnCore;
 
     /**
      * @param hosts each rank's host
      * @param names the name of each rank's host
      * @param ranksOnMachine how many ranks compete for this rank's cores and memory, on whichever pretend hosts
      */
-    public Placement(int self, int[] hosts, String[] names, int ranksOnMachine) {
+    public Placement(int self, int[] hosts, String[] names, int ranksOnMachine, boolean hasOwnCore) {
         this.self = self;
+        this.hasOwnCore = hasOwnCore;
         this.hosts = hosts;
         this.names = names;
         this.ranksOnMachine = ranksOnMachine;
@@ -51,5 +53,9 @@ public final class Placement {
 
     public int ranksOnMachine() {
         return ranksOnMachine;
+    }
+
+    public boolean hasOwnCore() {
+        return hasOwnCore;
     }
 }

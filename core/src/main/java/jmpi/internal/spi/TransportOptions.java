@@ -1,6 +1,7 @@
 package jmpi.internal.spi;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -9,4 +10,5 @@ import java.util.Optional;
  * @param maxSharedBytes the limit of this rank's shared heap
  * @param ucxHome the prefix of the UCX to load instead of the system's
  */
-public record TransportOptions(long maxSharedBytes, PinBudget pinBudget, Optional<Path> ucxHome) {}
+public record TransportOptions(
+        long maxSharedBytes, PinBudget pinBudget, Optional<Path> ucxHome, List<String> interfaces) {}

@@ -46,7 +46,13 @@ public final class Connector {
         return new TransportOptions(
                 settings.maxSharedBytes().orElse(share / 2),
                 PinBudget.of(settings.maxPinnedBytes(), ThisProcess.lockLimitBytes(), share),
-                settings.ucxHome());
+                settings.ucxHome(),
+                settings.interfaces());
+    }
+
+    /** Opens the network as a rank would, and says what it found. */
+    public static NetworkTransport.Findings probeNetwork(TransportOptions options) throws IOException {
+        return provider(NetworkTransport.Provider.class, "ucx").probe(options);
     }
 
     private static NetworkTransport openNetwork(Bootstrap job, Placement placement, TransportOptions options)

@@ -25,6 +25,7 @@ final class Survey {
                 Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString(),
                 hostName(job.rank(), settings),
                 settings.describeCommon());
+        Cores.publish(job);
         Census census = Census.take(job, "host", own);
         List<String[]> fields = new ArrayList<>();
         for (String answer : census.answers()) {
@@ -35,7 +36,7 @@ final class Survey {
         boolean eachAlone = settings.transport().equals("ucx");
         int[] hosts = new int[job.size()];
         String[] names = new String[job.size()];
-        int ranksOnMachine = 0;
+        List<Integer> ranksOnMachine = new ArrayList<>();
         for (int rank = 0; rank < hosts.length; rank++) {
             String[] answer = fields.get(census.byRank()[rank]);
             if (!answer[SETTINGS].equals(first[SETTINGS])) {
@@ -46,7 +47,9 @@ final class Survey {
             }
             hosts[rank] = eachAlone ? rank : census.byRank()[rank];
             names[rank] = answer[HOST_NAME];
-            ranksOnMachine += answer[MACHINE].equals(machine) ? 1 : 0;
+            if (answer[MACHINE].equals(machine)) {
+                ranksOnMachine.add(rank);
+            }
         }
         if (settings.transport().equals("shm") && fields.size() > 1) {
             throw new StartupFailure(
@@ -54,7 +57,7 @@ final class Survey {
                     "JMPI_TRANSPORT=shm cannot join ranks on " + first[HOST_NAME] + " with ranks on "
                             + fields.get(1)[HOST_NAME] + "; unset it");
         }
-        return new Placement(job.rank(), hosts, names, ranksOnMachine);
+        return new Placement(job.rank(), hosts, names, ranksOnMachine.size(), Cores.areEnough(job, ranksOnMachine));
     }
 
     private static String hostName(int rank, Settings settings) throws IOException {

@@ -1,0 +1,72 @@
+package jmpi.internal.diagnosis;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import jmpi.internal.p2p.Blockage;
+import jmpi.internal.pmi.PmiLine;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's part of a stall report.
+ *
+ * @param call the jmpi method that it is in, or empty
+ * @param site the user's source line
+ * @param blockage null unless it is waiting with nothing moving
+ */
+public record RankState(String call, String site, @Nullable Blockage blockage) implements Serializable {
+
+    /** Takes the call and the site from a thread's stack. */
+    static RankState of(StackTraceElement[] stack, @Nullable Blockage blockage) {
+        String call = "";
+        for (StackTraceElement frame : stack) {
+            if (frame.getClassName().matches("j?mpi\\.[^.]+|jmpi\\.(internal|ffi|shm|ucx)\\..*")) {
+                call = frame.getMethodName();
+            } else if (frame.getModuleName() == null || !frame.getModuleName().matches("(java|jdk)\\..*")) {
+                return new RankState(
+                        call,
+                        "%s.%s(%s:%d)"
+                                .formatted(
+                                        frame.getClassName(),
+                                        frame.getMethodName(),
+                                        frame.getFileName(),
+                                        frame.getLineNumber()),
+                        blockage);
+            }
+        }
+        return new RankState(call, "", blockage);
+    }
+
+    public static RankState parse(PmiLine line) {
+        UnaryOperator<String> text = key -> PmiLine.unescape(line.get(key, ""));
+        Blockage blockage = !text.apply("peer").matches("-?\\d{1,9}")
+                ? null
+                : new Blockage(
+                        Integer.parseInt(text.apply("peer")),
+                        text.apply("action"),
+                        text.apply("tag"),
+                        text.apply("communicator"),
+                        text.apply("near").lines().toList());
+        return new RankState(text.apply("call"), text.apply("site"), blockage);
+    }
+
+    PmiLine toLine() {
+        PmiLine line = PmiLine.of(PmiLine.STATE, "call", call, "site", site);
+        if (blockage != null) {
+            line.fields()
+                    .putAll(Map.of(
+                            "peer",
+                            Integer.toString(blockage.peer()),
+                            "action",
+                            blockage.action(),
+                            "tag",
+                            blockage.tag(),
+                            "communicator",
+                            blockage.communicator(),
+                            "near",
+                            String.join("\n", blockage.nearMisses())));
+        }
+        line.fields().replaceAll((_, value) -> PmiLine.escape(value));
+        return line;
+    }
+}

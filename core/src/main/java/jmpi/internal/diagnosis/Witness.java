@@ -1,0 +1,54 @@
+package jmpi.internal.diagnosis;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import jmpi.internal.p2p.Blockage;
+import jmpi.internal.p2p.Onlooker;
+import jmpi.internal.pmi.Launcher;
+import jmpi.internal.pmi.PmiLine;
+
+/**
+ * Tells the launcher when this rank has long been blocked, and answers its queries. Only the rank's own thread may look
+ * into the engine, so that thread answers if it is waiting. If it does not, it is busy, and its stack says where.
+ */
+public final class Witness implements Onlooker, Runnable {
+    private static final long NOTICE_PERIOD_NS = 500_000_000;
+
+    /** Longer than a waiting rank sleeps. */
+    private static final long ANSWER_MS = 600;
+
+    private final Launcher launcher;
+    private final Thread rank = Thread.currentThread();
+    private final AtomicBoolean asked = new AtomicBoolean();
+    private long lastNoticeNs = System.nanoTime();
+
+    public Witness(Launcher launcher) {
+        this.launcher = launcher;
+    }
+
+    /** Takes a query, on the thread that reads the launcher's link. */
+    @Override
+    public void run() {
+        asked.set(true);
+        CompletableFuture.delayedExecutor(ANSWER_MS, TimeUnit.MILLISECONDS).execute(() -> {
+            if (asked.getAndSet(false)) {
+                launcher.tell(RankState.of(rank.getStackTrace(), null).toLine());
+            }
+        });
+    }
+
+    @Override
+    public boolean isCurious(long idleNs) {
+        if (idleNs >= NOTICE_PERIOD_NS && System.nanoTime() - lastNoticeNs >= NOTICE_PERIOD_NS) {
+            lastNoticeNs = System.nanoTime();
+            launcher.tell(PmiLine.of(PmiLine.IDLE, "ms", TimeUnit.NANOSECONDS.toMillis(idleNs)));
+        }
+        return asked.get() && asked.getAndSet(false);
+    }
+
+    @Override
+    public void see(Blockage blockage) {
+        launcher.tell(RankState.of(new Throwable().getStackTrace(), blockage).toLine());
+    }
+}

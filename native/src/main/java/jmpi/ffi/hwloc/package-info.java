@@ -1,0 +1,5 @@
+/** The binding to hwloc 2. Only the launcher uses it, so programs need no JNA. */
+@NullMarked
+package jmpi.ffi.hwloc;
+
+import org.jspecify.annotations.NullMarked;

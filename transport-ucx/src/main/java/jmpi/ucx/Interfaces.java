@@ -1,0 +1,49 @@
+package jmpi.ucx;
+
+import java.io.IOException;
+import java.net.NetworkInterface;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import jmpi.ffi.ucx.UcpContext;
+
+/** Chooses the network interfaces that UCX may use. */
+final class Interfaces {
+    /** What container and virtual machine software adds to a host. Each host's leads only to its own guests. */
+    private static final Pattern LEADS_NOWHERE =
+            Pattern.compile("docker\\d+|br-\\p{XDigit}+|virbr\\d+|(lx[cd]br|podman|cni|vboxnet|vmnet)\\d+");
+
+    private Interfaces() {}
+
+    /** Returns the overrides of UCX's settings for the user's choice, in which an RDMA device stands for port 1. */
+    static Map<String, String> chosen(List<String> names, Path rdmaDevices) throws IOException {
+        StringJoiner devices = new StringJoiner(",");
+        for (String name : names) {
+            String device = name.split(":", -1)[0];
+            boolean isRdma = Files.exists(rdmaDevices.resolve(device));
+            if (!isRdma && NetworkInterface.getByName(name) == null) {
+                throw new IOException("JMPI_INTERFACE names " + name
+                        + ", but there is no such interface with an address; jmpi-info lists them");
+            }
+            devices.add(isRdma && device.equals(name) ? name + ":1" : name);
+        }
+        return names.isEmpty() ? Map.of() : Map.of("NET_DEVICES", devices.toString());
+    }
+
+    /** Returns the overrides that leave out the interfaces which cannot reach another host, if UCX found any. */
+    static Map<String, String> withoutDeadEnds(List<UcpContext.Resource> found) {
+        List<String> all = found.stream()
+                .map(UcpContext.Resource::device)
+                .filter(device -> !device.startsWith("memory"))
+                .distinct()
+                .toList();
+        List<String> useful =
+                all.stream().filter(LEADS_NOWHERE.asMatchPredicate().negate()).toList();
+        return useful.size() == all.size() || useful.isEmpty()
+                ? Map.of()
+                : Map.of("NET_DEVICES", String.join(",", useful));
+    }
+}
