@@ -220,7 +220,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Werror</arg>
-                    <arg>-Xlint:all,-module,-restricted,-processing,-try,-exports</arg>
+                    <arg>-Xlint:all,-module,-requires-automatic,-classfile,-restricted,-processing,-try,-exports</arg>
                     <arg>-Xdoclint:all/protected,-missing</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

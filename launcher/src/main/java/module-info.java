@@ -4,10 +4,14 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module jmpi.launcher {
     requires static org.jspecify;
+    requires com.google.gson;
     requires info.picocli;
     requires jdk.compiler;
+    requires jdk.unsupported;
     requires jmpi;
+    requires jmpi.ffi;
 
     opens jmpi.launcher to
+            com.google.gson,
             info.picocli;
 }

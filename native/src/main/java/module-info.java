@@ -10,6 +10,7 @@ module jmpi.ffi {
             jmpi.launcher;
     exports jmpi.ffi to
             jmpi,
+            jmpi.launcher,
             jmpi.shm,
             jmpi.ucx;
     exports jmpi.ffi.ucx to

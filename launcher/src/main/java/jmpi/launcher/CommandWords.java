@@ -1,46 +1,60 @@
 package jmpi.launcher;
 
+import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A command line, sorted by whom each word is for.
+ * One section of a command line, sorted by whom each word is for.
  *
  * @param java the JVM to run, if the line names one
  * @param program the program and its arguments; a jar is preceded by {@code -jar}
  */
-record CommandWords(List<String> launcher, Optional<String> java, JvmOptions jvm, List<String> program) {
-    static CommandWords sort(String[] args) {
+record CommandWords(List<String> launcher, @Nullable String java, JvmOptions jvm, List<String> program)
+        implements Serializable {
+    private static final String SEPARATOR = ":";
+
+    /** Returns the sections between the colons. */
+    static List<CommandWords> sort(String[] args, ToolOptions known) {
         Queue<String> rest = new ArrayDeque<>(List.of(args));
+        List<CommandWords> sections = new ArrayList<>();
+        do {
+            sections.add(takeSection(rest, known));
+        } while (rest.poll() != null);
+        return sections;
+    }
+
+    private static CommandWords takeSection(Queue<String> rest, ToolOptions known) {
         List<String> launcher = new ArrayList<>();
-        Optional<String> java = Optional.empty();
+        String java = null;
         JvmOptions jvm = new JvmOptions();
+        boolean takesColons = false;
         while (!rest.isEmpty() && !rest.element().equals("-jar")) {
             String word = rest.element();
-            if (java.isEmpty() && (word.equals("java") || word.endsWith("/java"))) {
-                java = Optional.of(word.equals("java") ? Installation.java() : word);
-                rest.remove();
+            if (java == null && !word.startsWith("-") && (word.equals("java") || word.endsWith("/java"))) {
+                java = rest.remove();
             } else if (!word.startsWith("-")) {
                 break;
             } else if (word.equals("--")) {
+                takesColons = true;
                 rest.remove();
-            } else if (JvmOptions.isOption(word) || (java.isPresent() && !isForLauncher(word))) {
+            } else if (JvmOptions.isOption(word) || (java != null && !known.isOwn(word))) {
+                // After the word java, options that both know, such as -version, are the JVM's.
                 jvm.add(rest.remove(), rest);
             } else {
                 launcher.add(rest.remove());
-                if (RunOptions.WITH_VALUE.contains(word) && !rest.isEmpty()) {
+                if (known.takesValue(word) && !rest.isEmpty()) {
                     launcher.add(rest.remove());
                 }
             }
         }
-        return new CommandWords(launcher, java, jvm, List.copyOf(rest));
-    }
-
-    /** After the word {@code java}, options that both know, such as {@code -version}, are the JVM's. */
-    private static boolean isForLauncher(String option) {
-        return RunOptions.WITH_VALUE.contains(option.split("=", 2)[0]) || option.equals("--tag-output");
+        List<String> program = new ArrayList<>();
+        while (!rest.isEmpty() && (takesColons || !rest.element().equals(SEPARATOR))) {
+            program.add(rest.remove());
+        }
+        return new CommandWords(launcher, java, jvm, program);
     }
 }

@@ -16,6 +16,11 @@ record Deadline(long startNs, long delayNs) {
         return Math.max(0, delayNs - (System.nanoTime() - startNs));
     }
 
+    /** Returns the earlier of the two. */
+    Deadline or(Deadline other) {
+        return remainingNs() <= other.remainingNs() ? this : other;
+    }
+
     boolean hasPassed() {
         return remainingNs() == 0;
     }

@@ -1,6 +1,7 @@
 package jmpi.launcher;
 
 import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -8,13 +9,13 @@ import java.util.Optional;
 /** A program that is started just as the user wrote it. */
 record Executable(List<String> command) implements Program {
     /** Finds a program as a shell would: by its path if the name has a slash, else in the folders of PATH. */
-    static Optional<String> find(String name, Map<String, String> environment) {
+    static Optional<String> find(String name, Map<String, String> environment, Path base) {
         if (name.contains("/")) {
-            return isExecutable(new File(name)) ? Optional.of(name) : Optional.empty();
+            return isExecutable(base.resolve(name).toFile()) ? Optional.of(name) : Optional.empty();
         }
         for (String folder : environment.getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
             File candidate = new File(folder.isEmpty() ? "." : folder, name);
-            if (isExecutable(candidate)) {
+            if (isExecutable(base.resolve(candidate.toPath()).toFile())) {
                 return Optional.of(candidate.getPath());
             }
         }

@@ -20,6 +20,11 @@ final class Installation {
         return Installation.class.getPackage().getImplementationVersion();
     }
 
+    /** The folder that holds {@code bin}, which the scripts name. */
+    static Path home() {
+        return Path.of(System.getProperty("jmpirun.home", ""));
+    }
+
     static Path jdk() {
         return Path.of(System.getProperty("java.home"));
     }

@@ -33,7 +33,7 @@ final class InterruptGuard implements AutoCloseable {
 
     private void stopJob(Events events) {
         if (!closed.isDone()) {
-            events.post(new Event.Stopped(new Failure(1, "the job was interrupted (Ctrl-C, SIGTERM or SIGHUP)")));
+            events.stop(1, "the job was interrupted (Ctrl-C, SIGTERM or SIGHUP)");
             closed.completeOnTimeout(false, PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
                     .join();
         }

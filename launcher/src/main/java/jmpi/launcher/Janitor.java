@@ -7,12 +7,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** A small shell process that outlives the launcher, so that even SIGKILL leaves no rank and no file behind. */
 final class Janitor implements AutoCloseable {
     private final Process shell;
     private final PrintStream changes;
     private final Path scratch;
+    private final Set<Long> carriers = new HashSet<>();
 
     private Janitor(Process shell, Path scratch) {
         this.shell = shell;
@@ -40,8 +44,20 @@ final class Janitor implements AutoCloseable {
         return scratch;
     }
 
-    long pid() {
-        return shell.pid();
+    /** Returns this process's children, but for the janitor and the commands that carry agents. */
+    synchronized List<ProcessHandle> otherChildren() {
+        return ProcessHandle.current()
+                .children()
+                .filter(child -> child.pid() != shell.pid() && !carriers.contains(child.pid()))
+                .toList();
+    }
+
+    /** Starts ssh or srun, which gets a moment to end its agent before it is killed. */
+    synchronized Process startCarrier(List<String> command) throws IOException {
+        Process carrier = new ProcessBuilder(command).start();
+        carriers.add(carrier.pid());
+        changes.println("carrier " + carrier.pid());
+        return carrier;
     }
 
     void started(Process rank) {

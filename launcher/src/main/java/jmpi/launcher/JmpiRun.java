@@ -1,20 +1,24 @@
 package jmpi.launcher;
 
 import java.io.IOException;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import jmpi.MpiException;
-import jmpi.internal.settings.Settings;
 
 /** The {@code jmpirun} command. */
 public final class JmpiRun {
     private JmpiRun() {}
 
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws IOException, InterruptedException {
+        if (List.of(args).equals(List.of(Agent.FLAG))) {
+            new Agent().run();
+            System.exit(0);
+        }
         Terminal terminal = new Terminal();
         Events events = new Events();
         Optional<Failure> failure;
         try (var _ = InterruptGuard.install(events)) {
+            Signals.handle("USR1", () -> events.post(new Event.ReportWanted()));
             failure = outcomeOf(args, terminal, events);
             if (failure.isPresent()) {
                 terminal.report(failure.get().message());
@@ -26,29 +30,17 @@ public final class JmpiRun {
     private static Optional<Failure> outcomeOf(String[] args, Terminal terminal, Events events)
             throws InterruptedException {
         try {
-            return run(CommandWords.sort(args), terminal, events);
+            Optional<JobPlan> plan = JobPlan.of(args, terminal);
+            if (plan.isEmpty()) {
+                return Optional.empty();
+            }
+            try (Site site = new Hub(plan.get(), terminal, events).site) {
+                return new Supervisor(plan.get(), site, events, terminal).run();
+            }
         } catch (BadInputException | MpiException e) {
             return Optional.of(new Failure(BadInputException.STATUS, String.valueOf(e.getMessage())));
         } catch (IOException e) {
             return Optional.of(new Failure(1, String.valueOf(e.getMessage())));
-        }
-    }
-
-    private static Optional<Failure> run(CommandWords words, Terminal terminal, Events events)
-            throws IOException, InterruptedException {
-        RunOptions options = new RunOptions();
-        if (!options.parse(words.launcher())) {
-            return Optional.empty();
-        }
-        JobSpec job = options.toJob();
-        Map<String, String> environment = job.environment();
-        // Checked here so that a bad setting is reported once, not by every rank.
-        var _ = new Settings(environment, words.jvm().systemProperties());
-        try (Janitor janitor = Janitor.start()) {
-            Program program = new ProgramResolver(words, environment).resolve(janitor.scratch());
-            try (LocalRanks ranks = new LocalRanks(job, program, janitor, terminal, events)) {
-                return new Supervisor(job, ranks, events).run();
-            }
         }
     }
 }

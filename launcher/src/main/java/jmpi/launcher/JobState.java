@@ -1,7 +1,9 @@
 package jmpi.launcher;
 
 import java.util.BitSet;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the events so far say about each rank, and which of them mean that the job has failed. */
 final class JobState {
@@ -16,25 +18,32 @@ final class JobState {
 
     record Fault(Kind kind, Failure failure) {}
 
-    private final int size;
+    private final Mapping mapping;
     private final BitSet connected = new BitSet();
     private final BitSet finalized = new BitSet();
     private final BitSet aborted = new BitSet();
     private final BitSet disconnected = new BitSet();
     private final BitSet exited = new BitSet();
 
-    JobState(int size) {
-        this.size = size;
+    private @Nullable Failure refusal;
+
+    JobState(Mapping mapping) {
+        this.mapping = mapping;
     }
 
     /** Takes note of an event, and returns the fault that it shows, if any. */
-    Optional<Fault> apply(Event event) {
+    @Nullable
+    Fault apply(Event event) {
         switch (event) {
             case Event.Connected(int rank) -> connected.set(rank);
             case Event.Finalized(int rank) -> finalized.set(rank);
             case Event.Disconnected(int rank) -> disconnected.set(rank);
             case Event.Stopped(Failure failure) -> {
-                return Optional.of(new Fault(Kind.STOPPED, failure));
+                return new Fault(Kind.STOPPED, failure);
+            }
+            case Event.Refused(Failure failure) -> {
+                refusal = Objects.requireNonNullElse(refusal, failure);
+                return new Fault(Kind.STOPPED, failure);
             }
             case Event.Aborted(int rank, int status, String cause) -> {
                 aborted.set(rank);
@@ -46,14 +55,44 @@ final class JobState {
                     return faultOfExit(rank, status);
                 }
             }
+            default -> {
+                return null;
+            }
         }
         return absentRank();
+    }
+
+    /** A JVM's refusal to start a program, which explains any failure of a rank. */
+    @Nullable
+    Failure refusal() {
+        return refusal;
+    }
+
+    /** The ranks that are between {@code Mpi.init()} and {@code close()}. */
+    BitSet communicating() {
+        BitSet communicating = running();
+        communicating.and(connected);
+        communicating.andNot(finalized);
+        return communicating;
+    }
+
+    /** Says what a rank is doing that has not said so itself. */
+    String describeSilent(int rank) {
+        if (exited.get(rank)) {
+            return "exited";
+        }
+        if (!connected.get(rank)) {
+            return "before Mpi.init()";
+        }
+        return finalized.get(rank)
+                ? "after Mpi.close()"
+                : "no answer; suspended, in a debugger or in a long garbage collection";
     }
 
     /** The ranks that have not exited. */
     BitSet running() {
         BitSet running = new BitSet();
-        running.set(0, size);
+        running.set(0, mapping.size());
         running.andNot(exited);
         return running;
     }
@@ -67,9 +106,9 @@ final class JobState {
         return lost;
     }
 
-    private Optional<Fault> faultOfExit(int rank, int status) {
+    private @Nullable Fault faultOfExit(int rank, int status) {
         if (aborted.get(rank) || (status == 0 && finalized.get(rank))) {
-            return Optional.empty();
+            return null;
         }
         Optional<String> signal = Signals.nameOf(status);
         if (signal.isPresent()) {
@@ -83,17 +122,17 @@ final class JobState {
     }
 
     /** A rank that never connects is harmless only if no other rank does. */
-    private Optional<Fault> absentRank() {
+    private @Nullable Fault absentRank() {
         BitSet absent = (BitSet) exited.clone();
         absent.andNot(connected);
         if (absent.isEmpty() || connected.isEmpty()) {
-            return Optional.empty();
+            return null;
         }
         String cause = "exited without calling Mpi.init(), in which other ranks wait for it";
         return fault(Kind.EARLY_EXIT, absent.nextSetBit(0), 1, cause);
     }
 
-    private static Optional<Fault> fault(Kind kind, int rank, int status, String cause) {
-        return Optional.of(new Fault(kind, Failure.ofRank(rank, status, cause)));
+    Fault fault(Kind kind, int rank, int status, String cause) {
+        return new Fault(kind, Failure.ofRank(mapping.describe(rank), status, cause));
     }
 }

@@ -1,5 +1,6 @@
 package jmpi.launcher;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +10,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM options on a command line. Each is kept as one word, {@code --name=value} if it has a value. */
-final class JvmOptions {
+final class JvmOptions implements Serializable {
+    private static final long serialVersionUID = 1;
     private static final Set<String> CLASS_PATH = Set.of("-cp", "-classpath", "--class-path");
     private static final Set<String> WITH_VALUE = Set.of(
             "--add-exports",
@@ -43,7 +45,7 @@ final class JvmOptions {
             "-showversion",
             "-verbose");
 
-    private final List<String> flags = new ArrayList<>();
+    private final ArrayList<String> flags = new ArrayList<>();
     private @Nullable String classPath;
 
     static boolean isOption(String word) {

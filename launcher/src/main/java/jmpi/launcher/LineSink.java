@@ -5,7 +5,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An output stream that many writers share without ever sharing a line. */
@@ -14,7 +13,7 @@ final class LineSink {
     private final OutputStream stream;
     private final boolean isTty;
     private @Nullable Object ownerOfOpenLine;
-    private volatile @Nullable Failure failure;
+    private boolean hasFailed;
 
     LineSink(String name, FileDescriptor descriptor, boolean isTty) {
         this.name = name;
@@ -26,17 +25,13 @@ final class LineSink {
         return isTty;
     }
 
-    /** Why output is being dropped, if it is. */
-    Optional<Failure> failure() {
-        return Optional.ofNullable(failure);
-    }
-
     /**
-     * Writes the first {@code length} bytes of {@code text}, with {@code tag} before each line. If they end inside a
-     * line, the same writer may continue it; another writer starts a new one.
+     * Writes {@code text}, with {@code tag} before each line. If it ends inside a line, the same writer may continue
+     * it; another writer starts a new one.
      */
-    synchronized void write(Object writer, byte[] tag, byte[] text, int length) {
-        if (length == 0 || failure != null) {
+    synchronized void write(Object writer, byte[] tag, byte[] text) throws IOException {
+        int length = text.length;
+        if (length == 0 || hasFailed) {
             return;
         }
         try {
@@ -58,7 +53,8 @@ final class LineSink {
             stream.flush();
             ownerOfOpenLine = text[length - 1] == '\n' ? null : writer;
         } catch (IOException e) {
-            failure = new Failure(1, "cannot write to " + name + ": " + e.getMessage());
+            hasFailed = true;
+            throw new IOException("cannot write to " + name + ": " + e.getMessage(), e);
         }
     }
 }

@@ -1,89 +1,77 @@
 package jmpi.launcher;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The ranks on this host: their processes, PMI links and output. What happens to them is posted as events. */
 final class LocalRanks implements AutoCloseable {
     private static final Duration TIME_FOR_SHUTDOWN_HOOKS = Duration.ofSeconds(1);
 
+    private record Prepared(Section section, Program program, StartupCheck startup) {}
+
     private final JobSpec job;
-    private final Program program;
+    private final Host host;
     private final Janitor janitor;
-    private final Terminal terminal;
-    private final Events events;
+    private final Upstream upstream;
     private final PmiServer server;
-    private final StartupCheck startup;
-    private final Map<Integer, Process> processes = new HashMap<>();
+    private final Thread starter = Thread.ofPlatform().daemon().name("starter").unstarted(this::startAll);
+    private final Map<Integer, Prepared> programs = new HashMap<>();
+    private final Map<Integer, Process> processes = new ConcurrentHashMap<>();
     private final List<Thread> watchers = new ArrayList<>();
     private final List<OutputPump> pumps = new ArrayList<>();
+    private volatile boolean isEnding;
 
-    LocalRanks(JobSpec job, Program program, Janitor janitor, Terminal terminal, Events events) throws IOException {
+    LocalRanks(JobSpec job, Host host, Janitor janitor, Upstream upstream) throws IOException {
         this.job = job;
-        this.program = program;
+        this.host = host;
         this.janitor = janitor;
-        this.terminal = terminal;
-        this.events = events;
-        this.server = new PmiServer(janitor.scratch().resolve("pmi"), job.size(), events);
-        this.startup = new StartupCheck(job, program, server, events);
+        this.upstream = upstream;
+        this.server = new PmiServer(janitor.scratch().resolve("pmi"), job, host, upstream);
     }
 
-    void start(int rank) {
-        ProcessBuilder builder = job.processOf(program.command());
-        builder.environment().putAll(server.environmentOf(rank));
-        builder.redirectInput(
-                rank == 0 ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null")));
-        try {
-            Process process = builder.start();
-            janitor.started(process);
-            processes.put(rank, process);
-            pump(rank, process.getInputStream(), terminal.out);
-            pump(rank, process.getErrorStream(), terminal.err);
-            watchers.add(Thread.ofPlatform().daemon().name("rank-" + rank).start(() -> watch(rank, process)));
-        } catch (IOException | OutOfMemoryError e) {
-            // The error is how the JVM says that it may not have another thread.
-            events.post(new Event.Stopped(Failure.ofRank(rank, 1, "cannot be started: " + e.getMessage())));
+    void start() {
+        starter.start();
+    }
+
+    void obey(Order order) {
+        if (order instanceof Order.Input(byte[] bytes) && processes.get(0) instanceof Process first) {
+            Thread.ofPlatform().daemon().name("input").start(() -> feed(first.getOutputStream(), bytes));
+        } else {
+            server.obey(order);
         }
     }
 
-    /** Whether the rank's process is gone or going, even if no event says so yet. */
     boolean isExiting(int rank) {
         Process process = processes.get(rank);
         return process != null && Processes.isExiting(process.toHandle());
     }
 
-    /** Settles whether the JVM refused the program. It must precede {@link #terminate}, which would end the dry run. */
-    void checkStartup() {
-        var _ = startup.passes();
-    }
-
-    /** Ends the ranks and the processes that they started. */
-    void terminate() throws InterruptedException {
-        Processes.endDescendants(janitor.pid(), TIME_FOR_SHUTDOWN_HOOKS);
-    }
-
-    /** Waits for the ranks to exit and for their output to be written. */
-    void drain() throws InterruptedException {
+    /** Ends the ranks and the processes that they started, and waits for their output to be passed on. */
+    void end(Order.End end) throws InterruptedException {
+        isEnding = true;
+        starter.join();
+        if (end.checksStartup()) {
+            for (Prepared program : programs.values()) {
+                var _ = program.startup.passes();
+            }
+        }
+        if (end.terminates()) {
+            Processes.end(janitor::otherChildren, TIME_FOR_SHUTDOWN_HOOKS);
+        }
         for (Thread watcher : watchers) {
             watcher.join();
         }
         OutputPump.drain(pumps);
-    }
-
-    /** The JVM's refusal to start the program, which explains any failure of a rank. */
-    Optional<Failure> startupFailure() {
-        return startup.failure();
-    }
-
-    Optional<Failure> outputFailure() {
-        return terminal.out.failure().or(terminal.err::failure);
     }
 
     @Override
@@ -91,17 +79,74 @@ final class LocalRanks implements AutoCloseable {
         server.close();
     }
 
-    private void pump(int rank, InputStream source, LineSink sink) {
-        OutputPump pump = new OutputPump(source, sink, job.tagsOutput() ? "[" + rank + "] " : "", startup, events);
-        pump.start();
-        pumps.add(pump);
+    private void startAll() {
+        try (Binder binder = new Binder(job, host, janitor.scratch(), upstream)) {
+            for (int section : new TreeSet<>(host.ranks().values())) {
+                programs.put(section, prepare(section));
+            }
+            for (Map.Entry<Integer, Integer> rank : host.ranks().entrySet()) {
+                if (!isEnding) {
+                    start(rank.getKey(), requireNonNull(programs.get(rank.getValue())), binder);
+                }
+            }
+        } catch (BadInputException e) {
+            upstream.stop(BadInputException.STATUS, host.where() + e.getMessage());
+        } catch (IOException | RuntimeException | Error e) {
+            // An OutOfMemoryError is how the JVM says that it may not have another thread.
+            upstream.stop(
+                    1,
+                    host.where() + "the ranks cannot be started: " + (e instanceof IOException ? e.getMessage() : e));
+        }
+    }
+
+    private Prepared prepare(int index) throws IOException {
+        Section section = job.sections().get(index);
+        Program program = new ProgramResolver(section).resolve(janitor.scratch().resolve("classes" + index));
+        return new Prepared(
+                section, program, new StartupCheck(section, program, () -> server.hasHeardFrom(index), host, upstream));
+    }
+
+    private void start(int rank, Prepared prepared, Binder binder) throws IOException {
+        ProcessBuilder builder = prepared.section.processOf(prepared.program.command());
+        builder.environment().putAll(server.environmentOf(rank));
+        if (rank != 0 || host.isLocal()) {
+            builder.redirectInput(
+                    rank == 0 ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null")));
+        }
+        Process process = binder.start(rank, builder);
+        janitor.started(process);
+        processes.put(rank, process);
+        for (boolean isError : new boolean[] {false, true}) {
+            boolean showsPrompts = job.showsPrompts().get(isError ? 1 : 0);
+            OutputPump pump = new OutputPump(process, rank, isError, showsPrompts, prepared.startup, upstream);
+            pump.start();
+            pumps.add(pump);
+        }
+        watchers.add(Thread.ofPlatform().daemon().name("rank-" + rank).start(() -> watch(rank, process)));
+        if (rank == 0 && !host.isLocal()) {
+            upstream.post(new Event.InputWanted());
+        }
+    }
+
+    private void feed(OutputStream input, byte[] bytes) {
+        try {
+            if (bytes.length == 0) {
+                input.close();
+            } else {
+                input.write(bytes);
+                input.flush();
+                upstream.post(new Event.InputWanted());
+            }
+        } catch (IOException e) {
+            // A rank need not read its input.
+        }
     }
 
     private void watch(int rank, Process process) {
         try {
             int status = process.waitFor();
             janitor.exited(process);
-            events.post(new Event.Exited(rank, status));
+            upstream.post(new Event.Exited(rank, status));
         } catch (InterruptedException e) {
             throw new AssertionError("nothing interrupts this thread", e);
         }

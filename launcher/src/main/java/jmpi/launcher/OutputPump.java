@@ -1,7 +1,5 @@
 package jmpi.launcher;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -9,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** Copies one output stream of a rank to a sink, in whole lines, on a thread of its own. */
+/** Copies one output stream of a rank to the launcher, in whole lines, on a thread of its own. */
 final class OutputPump {
     private static final int MAX_LINE_BYTES = 1 << 20;
     private static final Duration PROMPT_DELAY = Duration.ofMillis(100);
@@ -17,10 +15,11 @@ final class OutputPump {
     private static final Duration POLL = Duration.ofMillis(5);
 
     private final InputStream source;
-    private final LineSink sink;
-    private final byte[] tag;
+    private final int rank;
+    private final boolean isError;
+    private final boolean showsPrompts;
     private final StartupCheck startup;
-    private final Events events;
+    private final Upstream upstream;
     private final Thread thread = Thread.ofPlatform().daemon().name("output").unstarted(this::run);
     private byte[] pending = new byte[8192];
     private int length;
@@ -28,12 +27,14 @@ final class OutputPump {
     /** When the thread will have waited long for input; never while it is busy. */
     private volatile Deadline silent = Deadline.NEVER;
 
-    OutputPump(InputStream source, LineSink sink, String tag, StartupCheck startup, Events events) {
-        this.source = source;
-        this.sink = sink;
-        this.tag = tag.getBytes(UTF_8);
+    OutputPump(
+            Process process, int rank, boolean isError, boolean showsPrompts, StartupCheck startup, Upstream upstream) {
+        this.source = isError ? process.getErrorStream() : process.getInputStream();
+        this.rank = rank;
+        this.isError = isError;
+        this.showsPrompts = showsPrompts;
         this.startup = startup;
-        this.events = events;
+        this.upstream = upstream;
     }
 
     void start() {
@@ -60,12 +61,12 @@ final class OutputPump {
         byte[] chunk = new byte[8192];
         try (source) {
             for (int count = read(chunk); count >= 0; count = read(chunk)) {
-                if (append(chunk, count) && sink.isTty() && pauses()) {
+                if (append(chunk, count) && showsPrompts && pauses()) {
                     forwardAll();
                 }
             }
         } catch (IOException e) {
-            events.post(new Event.Stopped(new Failure(1, "cannot read a rank's output: " + e.getMessage())));
+            upstream.stop(1, "cannot read the output of rank " + rank + ": " + e.getMessage());
         }
         forwardAll();
     }
@@ -112,12 +113,8 @@ final class OutputPump {
     }
 
     private void forward(int count) {
-        boolean wasWorking = sink.failure().isEmpty();
         if (startup.passes()) {
-            sink.write(this, tag, pending, count);
-        }
-        if (wasWorking && sink.failure().isPresent()) {
-            events.post(new Event.Stopped(sink.failure().get()));
+            upstream.post(new Event.Output(rank, isError, Arrays.copyOf(pending, count)));
         }
         length -= count;
         System.arraycopy(pending, count, pending, 0, length);

@@ -2,6 +2,7 @@ package jmpi.launcher;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,21 +14,22 @@ final class ProgramResolver {
     private final CommandWords words;
     private final Map<String, String> environment;
 
-    ProgramResolver(CommandWords words, Map<String, String> environment) {
-        this.words = words;
-        this.environment = environment;
+    private final Path base;
+
+    ProgramResolver(Section section) {
+        this.words = section.words();
+        this.environment = section.environment();
+        this.base = section.base();
     }
 
-    /** Returns the program; a source file is first compiled into a folder under {@code scratch}. */
-    Program resolve(Path scratch) throws IOException {
+    /** Returns the program; a source file is first compiled into the new folder {@code classes}. */
+    Program resolve(Path classes) throws IOException {
         List<String> flags = words.jvm().flags();
         if (flags.stream().anyMatch(flag -> flag.matches("-m|--module(=.*)?|--source(=.*)?"))) {
             throw new BadInputException(
                     "java's --module and --source are not supported; use -cp, -jar or a .java file");
         }
-        if (words.program().isEmpty()) {
-            throw new BadInputException("no program to run; try jmpirun -np 4 Program.java, or --help");
-        }
+
         String name = words.program().getFirst();
         if (name.equals("-jar")) {
             return jar();
@@ -36,8 +38,7 @@ final class ProgramResolver {
             return javaProgram(flags, beforeGivenClassPath(Installation.benchClassPath()), "jmpi.bench.Imb", 1);
         }
         if (name.endsWith(".java")) {
-            Path classes = scratch.resolve("classes");
-            String mainClass = new SourceFile(Path.of(name)).compile(classes, classPath(), flags);
+            String mainClass = new SourceFile(base, name).compile(classes, classPath(), flags);
             return javaProgram(flags, classes + File.pathSeparator + classPath(), mainClass, 1);
         }
         return classOrExecutable(name);
@@ -48,7 +49,7 @@ final class ProgramResolver {
             throw new BadInputException("-jar needs a file");
         }
         String file = words.program().get(1);
-        RunnableJar jar = RunnableJar.read(file);
+        RunnableJar jar = RunnableJar.read(base.resolve(file).toString());
         List<String> flags = new ArrayList<>(jar.flags());
         flags.addAll(words.jvm().flags());
         return javaProgram(flags, beforeGivenClassPath(file), jar.mainClass(), 2);
@@ -61,8 +62,8 @@ final class ProgramResolver {
         if (name.startsWith("@")) {
             throw new BadInputException(name + ": argument files are not read; write the options on the command line");
         }
-        Optional<String> executable = Executable.find(name, environment);
-        boolean isClass = words.java().isPresent() || words.jvm().classPath().isPresent();
+        Optional<String> executable = Executable.find(name, environment, base);
+        boolean isClass = words.java() != null || words.jvm().classPath().isPresent();
         if (!isClass && executable.isPresent()) {
             if (!words.jvm().isEmpty()) {
                 throw new BadInputException(name + " is an executable, so it cannot take the JVM option "
@@ -72,17 +73,19 @@ final class ProgramResolver {
             command.set(0, executable.get());
             return new Executable(command);
         }
-        if (isClass || environment.containsKey("CLASSPATH") || new File(name.replace('.', '/') + ".class").exists()) {
+        if (isClass
+                || environment.containsKey("CLASSPATH")
+                || Files.exists(base.resolve(name.replace('.', '/') + ".class"))) {
             return javaProgram(words.jvm().flags(), classPath(), name, 1);
         }
         throw new BadInputException(
-                new File(name).exists()
+                Files.exists(base.resolve(name))
                         ? name + " is not an executable" + (name.contains("/") ? "" : " on PATH; try ./" + name)
                         : "found no executable or class '" + name + "'; for a class, give its class path with -cp");
     }
 
     private JavaProgram javaProgram(List<String> flags, String classPath, String mainClass, int firstArgument) {
-        String java = words.java().orElse(Installation.java());
+        String java = words.java() instanceof String given && !given.equals("java") ? given : Installation.java();
         List<String> arguments =
                 words.program().subList(firstArgument, words.program().size());
         List<String> allFlags = new ArrayList<>(RankArchive.flagsFor(java, flags, environment));

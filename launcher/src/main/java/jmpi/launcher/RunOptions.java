@@ -1,19 +1,17 @@
 package jmpi.launcher;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import jmpi.internal.settings.Setting;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The options of {@code jmpirun} itself. */
+/** The options before {@code jmpirun}'s first program: that program's own, and those of the whole job. */
 @Command(
         name = "jmpirun",
         sortOptions = false,
@@ -23,90 +21,154 @@ import picocli.CommandLine.Option;
             "       jmpirun -np N [OPTION...] [java] -cp PATH MainClass [ARG...]",
             "       jmpirun -np N [OPTION...] [java] -jar app.jar [ARG...]",
             "       jmpirun -np N [OPTION...] jmpi-imb [ARG...]",
-            "       jmpirun -np N [OPTION...] EXECUTABLE [ARG...]"
+            "       jmpirun -np N [OPTION...] EXECUTABLE [ARG...]",
+            "       jmpirun -np N PROGRAM : -np M PROGRAM ..."
         },
-        description = "Runs N ranks of a program on this host.",
+        description = "Runs N ranks of a program, on this host or on several.",
         footer = {
             "JVM options (-Xmx8g, -Dk=v, -ea, --add-opens ...) may stand among these and go",
-            "to every rank. Everything after the program is passed to it unchanged.",
-            "The exit status is that of the first rank to fail."
+            "to every rank. Everything after the program is passed to it unchanged, up to a",
+            "lone ':'; with '--' before the program, that is passed too.",
+            "The exit status is that of the first rank to fail.",
+            "SIGUSR1 makes jmpirun print what every rank is waiting for."
         })
-final class RunOptions extends ToolOptions {
-    static final int MAX_RANKS = 1024;
-
-    /** The options below whose value is the next word. */
-    static final Set<String> WITH_VALUE = Set.of("-np", "-n", "-x", "--timeout");
+final class RunOptions extends SectionOptions {
+    private static final Duration DEFAULT_STALL_TIMEOUT = Duration.ofSeconds(60);
+    private static final Duration MIN_LINK_TIMEOUT = Duration.ofSeconds(2);
 
     @Option(
-            names = {"-n", "-np"},
-            paramLabel = "N",
-            order = 1,
-            description = "The number of ranks, from 1 to " + MAX_RANKS + ".")
-    private @Nullable String ranks;
+            names = {"--map-by", "-map-by"},
+            paramLabel = "slot|node",
+            order = 10,
+            description = "Fill each host's slots before the next host's (the default), or deal ranks out in turn.")
+    private String mapBy = "slot";
 
     @Option(
-            names = "-x",
-            paramLabel = "NAME[=VALUE]",
-            order = 2,
-            description = "Set an environment variable for the ranks, or pass on this shell's. May be repeated.")
-    private List<String> exports = new ArrayList<>();
+            names = {"--bind-to", "-bind-to"},
+            paramLabel = "auto|core|numa|socket|none",
+            order = 11,
+            description = "What each rank is confined to. By default a host's ranks share its cores out evenly.")
+    private String bindTo = "auto";
+
+    @Option(
+            names = {"--report-bindings", "-report-bindings"},
+            order = 12,
+            description = "Print each rank's CPUs.")
+    private boolean reportsBindings;
+
+    @Option(names = "--tag-output", order = 20, description = "Start each line of output with its rank.")
+    private boolean tagsOutput;
 
     @Option(
             names = "--timeout",
             paramLabel = "TIME",
-            order = 3,
+            order = 21,
             description = "End the job after this long: seconds, or a number with s, m or h.")
     private @Nullable String timeout;
 
-    @Option(names = "--tag-output", order = 4, description = "Start each line of output with its rank.")
-    private boolean tagsOutput;
+    @Option(
+            names = "--stall-timeout",
+            paramLabel = "TIME|off",
+            order = 22,
+            description = "Report, once, when any rank has been blocked this long. The default is 60 s, for all ranks.")
+    private @Nullable String stallTimeout;
 
-    /** Checks the options and returns the job that they describe. */
-    JobSpec toJob() {
-        return new JobSpec(size(), exported(), timeLimit(), tagsOutput);
+    @Option(names = "--check", order = 23, description = "Make collectives verify that all ranks' arguments match.")
+    private boolean checks;
+
+    @Option(
+            names = "--ssh",
+            paramLabel = "COMMAND",
+            order = 30,
+            description = "The command that reaches another host, instead of ssh or srun. It is split at blanks.")
+    private @Nullable String ssh;
+
+    @Option(
+            names = "--prefix",
+            paramLabel = "DIR",
+            order = 31,
+            description = "Where jmpi is on the other hosts. The default is where it is here.")
+    private @Nullable String prefix;
+
+    @Option(
+            names = "--fan-out",
+            paramLabel = "N",
+            order = 32,
+            description = "The most hosts that one host starts by ssh (default 32). They start the rest.")
+    private String fanOut = "32";
+
+    @Option(
+            names = "--link-timeout",
+            paramLabel = "TIME",
+            order = 33,
+            description = "End the job when a host has not been heard for this long (default 30 s).")
+    private @Nullable String linkTimeout;
+
+    boolean mapsByNode() {
+        return choice("--map-by", mapBy, List.of("slot", "node")) == 1;
     }
 
-    private int size() {
-        if (ranks == null) {
-            throw new BadInputException("say how many ranks to start, as in -np 4, before the program");
-        }
-        int size = ranks.matches("\\d{1,9}") ? Integer.parseInt(ranks) : 0;
-        if (size < 1 || size > MAX_RANKS) {
-            throw new BadInputException("-np " + ranks + ": the number of ranks must be from 1 to " + MAX_RANKS);
-        }
-        return size;
+    Binding binding() {
+        return Binding.values()[choice("--bind-to", bindTo, List.of("auto", "core", "numa", "socket", "none"))];
     }
 
-    private Map<String, String> exported() {
-        Map<String, String> variables = new HashMap<>();
-        for (String export : exports) {
-            String[] nameAndValue = export.split("=", 2);
-            String name = nameAndValue[0];
-            if (!name.matches("[A-Za-z_]\\w*")) {
-                throw new BadInputException("-x " + export + ": write -x NAME or -x NAME=VALUE");
-            }
-            if (nameAndValue.length == 2) {
-                variables.put(name, nameAndValue[1]);
-            } else if (System.getenv(name) == null) {
-                System.err.println("jmpirun: warning: -x " + name + " does nothing, since " + name + " is not set");
-            }
+    boolean reportsBindings() {
+        return reportsBindings;
+    }
+
+    boolean tagsOutput() {
+        return tagsOutput;
+    }
+
+    Optional<Duration> timeLimit() {
+        return timeout == null ? Optional.empty() : Optional.of(Times.parse("--timeout", timeout));
+    }
+
+    @Nullable
+    Duration stallTimeout() {
+        if (stallTimeout == null) {
+            return DEFAULT_STALL_TIMEOUT;
+        }
+        return stallTimeout.equalsIgnoreCase("off") ? null : Times.parse("--stall-timeout", stallTimeout);
+    }
+
+    /** Ranks that wait a minute for a busy one are common, so only a user who asks hears of them. */
+    boolean oneRankMakesAStall() {
+        return stallTimeout != null;
+    }
+
+    /** Returns the variables that every program gets. */
+    Map<String, String> variables() {
+        Map<String, String> variables = forwardedVariables();
+        if (checks) {
+            variables.put(Setting.CHECK.variable(), "1");
         }
         return variables;
     }
 
-    private Optional<Duration> timeLimit() {
-        if (timeout == null) {
-            return Optional.empty();
+    Carrier carrier() {
+        Duration silence = linkTimeout == null ? Link.DEFAULT_TIMEOUT : Times.parse("--link-timeout", linkTimeout);
+        if (silence.compareTo(MIN_LINK_TIMEOUT) < 0) {
+            throw new BadInputException(
+                    "--link-timeout " + linkTimeout + ": the least is " + Times.text(MIN_LINK_TIMEOUT));
         }
-        Matcher time = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?)([smh]?)").matcher(timeout);
-        if (!time.matches() || Double.parseDouble(time.group(1)) == 0) {
-            throw new BadInputException("--timeout " + timeout + ": write a time above zero, like 90, 1.5s, 10m or 2h");
+        if (ssh != null && ssh.isBlank()) {
+            throw new BadInputException("--ssh needs a command");
         }
-        int unitSeconds = switch (time.group(2)) {
-            case "h" -> 3600;
-            case "m" -> 60;
-            default -> 1;
-        };
-        return Optional.of(Duration.ofMillis(Math.round(Double.parseDouble(time.group(1)) * unitSeconds * 1000)));
+        boolean usesSrun = ssh == null && Scheduler.isSlurm(System.getenv());
+        return new Carrier(
+                ssh != null ? List.of(ssh.strip().split("\\s+", 0)) : usesSrun ? Carrier.SRUN : Carrier.SSH,
+                Objects.requireNonNullElse(prefix, Installation.home().toString()),
+                Installation.jdk().toString(),
+                usesSrun ? Integer.MAX_VALUE : count("--fan-out", fanOut, "hosts", Mapping.MAX_RANKS),
+                silence);
+    }
+
+    private static int choice(String option, String text, List<String> known) {
+        int index = known.indexOf(text.toLowerCase(Locale.ROOT));
+        if (index < 0) {
+            throw new BadInputException(option + " " + text + ": write one of " + String.join(", ", known));
+        }
+        return index;
     }
 }

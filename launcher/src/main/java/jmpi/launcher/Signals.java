@@ -1,9 +1,10 @@
 package jmpi.launcher;
 
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Optional;
 
-/** The exit statuses by which signals show. */
+/** Signals, and the exit statuses by which they show. */
 final class Signals {
     /** Shells and the JDK report death by signal N as this status plus N. */
     private static final int BASE_STATUS = 128;
@@ -26,5 +27,21 @@ final class Signals {
     /** Whether the status comes from a signal that may have gone to the whole process group, launcher included. */
     static boolean mayBeShared(int status) {
         return nameOf(status).isPresent() && STOPPING.contains(NAMES.get(status - BASE_STATUS - 1));
+    }
+
+    /** The JDK exports this API for want of another, but javac warns of each direct use and cannot be told not to. */
+    static void handle(String name, Runnable action) {
+        try {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            Object proxy = Proxy.newProxyInstance(handler.getClassLoader(), new Class<?>[] {handler}, (_, _, _) -> {
+                action.run();
+                return null;
+            });
+            signal.getMethod("handle", signal, handler)
+                    .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this JDK cannot catch SIG" + name, e);
+        }
     }
 }

@@ -37,11 +37,15 @@ final class SourceFile {
 
     private final Path file;
 
-    SourceFile(Path file) {
+    private final Path base;
+
+    /** @param base the ranks' working directory */
+    SourceFile(Path base, String name) {
+        this.base = base;
+        this.file = base.resolve(name);
         if (!Files.isRegularFile(file)) {
             throw new BadInputException(file + ": no such file");
         }
-        this.file = file;
     }
 
     /** Compiles into {@code classes} and returns the name of the main class. */
@@ -85,10 +89,10 @@ final class SourceFile {
     }
 
     /** Expands {@code folder/*}, which the {@code java} command does but the compiler's API does not. */
-    private static List<Path> entriesOf(String classPath) throws IOException {
+    private List<Path> entriesOf(String classPath) throws IOException {
         List<Path> entries = new ArrayList<>();
         for (String entry : classPath.split(File.pathSeparator, -1)) {
-            Path path = Path.of(entry).toAbsolutePath();
+            Path path = base.resolve(entry).toAbsolutePath();
             Path folder = path.resolveSibling("");
             if (path.endsWith("*") && Files.isDirectory(folder)) {
                 try (DirectoryStream<Path> jars = Files.newDirectoryStream(folder, "*.{jar,JAR}")) {

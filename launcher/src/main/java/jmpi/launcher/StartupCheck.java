@@ -2,8 +2,7 @@ package jmpi.launcher;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BooleanSupplier;
 
 /**
  * Turns the complaint that every rank's JVM makes about a bad option or a missing class into one message.
@@ -12,43 +11,41 @@ import org.jspecify.annotations.Nullable;
  * program's. Other jobs pay nothing.
  */
 final class StartupCheck {
-    private final JobSpec job;
+    private final Section section;
     private final Program program;
-    private final PmiServer server;
-    private final Events events;
+    private final BooleanSupplier hasConnections;
+    private final Host host;
+    private final Upstream upstream;
     private boolean isDecided;
-    private volatile @Nullable Failure failure;
+    private boolean isRefused;
 
-    StartupCheck(JobSpec job, Program program, PmiServer server, Events events) {
-        this.job = job;
+    StartupCheck(Section section, Program program, BooleanSupplier hasConnections, Host host, Upstream upstream) {
+        this.section = section;
         this.program = program;
-        this.server = server;
-        this.events = events;
+        this.hasConnections = hasConnections;
+        this.host = host;
+        this.upstream = upstream;
     }
 
     /** Whether the program can start, so that what the ranks print is worth showing. */
     synchronized boolean passes() {
-        if (!isDecided && !server.hasConnections()) {
+        if (!isDecided && !hasConnections.getAsBoolean()) {
             program.dryRun().ifPresent(this::run);
         }
         isDecided = true;
-        return failure == null;
-    }
-
-    Optional<Failure> failure() {
-        return Optional.ofNullable(failure);
+        return !isRefused;
     }
 
     private void run(List<String> dryRun) {
         try {
-            Process jvm = job.processOf(dryRun).redirectErrorStream(true).start();
+            Process jvm = section.processOf(dryRun).redirectErrorStream(true).start();
             jvm.getOutputStream().close();
             String complaint = new String(jvm.getInputStream().readAllBytes(), System.err.charset());
             // The JVM refuses with status 1; any other comes from a signal, which says nothing about the program.
             if (jvm.onExit().join().exitValue() == 1) {
-                Failure refusal = new Failure(1, "the JVM cannot start the program:\n" + complaint.strip());
-                failure = refusal;
-                events.post(new Event.Stopped(refusal));
+                isRefused = true;
+                upstream.post(new Event.Refused(
+                        new Failure(1, host.where() + "the JVM cannot start the program:\n" + complaint.strip())));
             }
         } catch (IOException e) {
             // Without a dry run the ranks' own output is shown, which at worst repeats itself.

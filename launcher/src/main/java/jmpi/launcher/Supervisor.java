@@ -1,73 +1,92 @@
 package jmpi.launcher;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Optional;
-import java.util.StringJoiner;
 import jmpi.launcher.JobState.Fault;
 import jmpi.launcher.JobState.Kind;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job to its end and decides, on one thread, whether and why it failed. */
 final class Supervisor {
     private static final int TIMEOUT_STATUS = 124;
     private static final Duration TIME_TO_FINISH = Duration.ofSeconds(2);
     private static final Duration TIME_TO_EXIT = Duration.ofSeconds(1);
-    private static final Duration TIME_FOR_OWN_SIGNAL = Duration.ofMillis(250);
+    private static final Duration TIME_FOR_NEWS = Duration.ofMillis(250);
 
-    private final JobSpec job;
-    private final LocalRanks ranks;
+    private final JobPlan plan;
+    private final Site site;
     private final Events events;
+    private final Terminal terminal;
     private final JobState state;
+    private final StallWatch stalls;
     private final Deadline timeLimit;
 
-    Supervisor(JobSpec job, LocalRanks ranks, Events events) {
-        this.job = job;
-        this.ranks = ranks;
+    Supervisor(JobPlan plan, Site site, Events events, Terminal terminal) {
+        this.plan = plan;
+        this.site = site;
         this.events = events;
-        this.state = new JobState(job.size());
-        this.timeLimit = job.timeLimit().map(Deadline::after).orElse(Deadline.NEVER);
+        this.terminal = terminal;
+        this.state = new JobState(plan.mapping());
+        this.stalls = new StallWatch(plan, state, site);
+        Optional<Duration> limit = plan.options().timeLimit();
+        this.timeLimit = limit.isPresent() ? Deadline.after(limit.get()) : Deadline.NEVER;
     }
 
     Optional<Failure> run() throws InterruptedException {
-        Optional<Fault> fault = runUntilFault();
-        if (fault.isPresent()) {
-            fault = Optional.of(rootCause(fault.get()));
-            events.announceVerdict();
-            if (fault.get().kind() == Kind.EXIT_AFTER_FINALIZE) {
+        site.start();
+        Fault fault = runUntilFault();
+        if (fault != null) {
+            fault = rootCause(fault);
+            site.obey(new Order.Verdict());
+            if (fault.kind() == Kind.EXIT_AFTER_FINALIZE) {
                 letOthersFinish();
-            } else if (fault.get().kind() == Kind.EARLY_EXIT) {
-                ranks.checkStartup();
             }
-            ranks.terminate();
         }
-        ranks.drain();
-        Optional<Failure> failure = fault.map(Fault::failure);
-        return ranks.startupFailure().or(() -> failure).or(ranks::outputFailure);
+        site.end(new Order.End(fault != null, fault != null && fault.kind() == Kind.EARLY_EXIT));
+        Failure failure = fault == null ? null : fault.failure();
+        // Passing the last output on can still fail, or show why the ranks did.
+        while (events.next(Deadline.PASSED).orElse(null) instanceof Event event) {
+            if (state.apply(event) instanceof Fault late && failure == null) {
+                failure = late.failure();
+            }
+        }
+        return Optional.ofNullable(state.refusal() != null ? state.refusal() : failure);
     }
 
-    private Optional<Fault> runUntilFault() throws InterruptedException {
-        int started = 0;
+    private @Nullable Fault runUntilFault() throws InterruptedException {
+        Deadline lostExit = Deadline.NEVER;
+        boolean hasTimedOut = false;
         while (!state.running().isEmpty()) {
-            boolean hasLostRank = !state.lost().isEmpty();
-            Deadline wait = hasLostRank ? Deadline.after(TIME_TO_EXIT) : timeLimit;
-            Optional<Event> event = events.next(started < job.size() ? Deadline.PASSED : wait);
+            Optional<Event> event = events.next(lostExit.or(stalls.due()).or(hasTimedOut ? Deadline.NEVER : timeLimit));
             if (event.isPresent()) {
-                Optional<Fault> fault = state.apply(event.get());
-                if (fault.isPresent()) {
+                if (state.apply(event.get()) instanceof Fault fault) {
                     return fault;
                 }
-            } else if (timeLimit.hasPassed()) {
-                return Optional.of(timedOut());
-            } else if (started < job.size()) {
-                ranks.start(started++);
-            } else if (hasLostRank) {
+                stalls.note(event.get());
+            } else if (lostExit.hasPassed()) {
                 // The rank's process is a wrapper that outlives the program it ran.
-                Failure lost = Failure.ofRank(state.lost().nextSetBit(0), 1, "ended without calling Mpi.close()");
-                return Optional.of(new Fault(Kind.EARLY_EXIT, lost));
+                return state.fault(Kind.EARLY_EXIT, state.lost().nextSetBit(0), 1, "ended without calling Mpi.close()");
+            }
+            if (state.lost().isEmpty()) {
+                lostExit = Deadline.NEVER;
+            } else if (event.orElse(null) instanceof Event.Disconnected) {
+                lostExit = Deadline.after(TIME_TO_EXIT);
+            }
+            if (!hasTimedOut && timeLimit.hasPassed() && !state.running().isEmpty()) {
+                hasTimedOut = true;
+                stalls.ask("the job timed out after "
+                        + Times.text(plan.options().timeLimit().orElseThrow()) + ", with "
+                        + Ranges.named("rank", state.running()) + " still running");
+            }
+            Optional<String> report = stalls.takeReport();
+            if (report.isPresent() && hasTimedOut) {
+                return new Fault(Kind.STOPPED, new Failure(TIMEOUT_STATUS, report.get()));
+            } else if (report.isPresent()) {
+                terminal.report(report.get());
             }
         }
-        return Optional.empty();
+        return null;
     }
 
     /**
@@ -75,23 +94,26 @@ final class Supervisor {
      * are already on their way out are heard too, and the fault that least depends on the others is chosen.
      */
     private Fault rootCause(Fault first) throws InterruptedException {
-        BitSet exiting = state.lost();
-        state.running().stream().filter(ranks::isExiting).forEach(exiting::set);
+        BitSet exiting = new BitSet();
+        state.running().stream().filter(site::isExiting).forEach(exiting::set);
         Deadline exits = Deadline.after(TIME_TO_EXIT);
-        Deadline ownSignal = Deadline.after(TIME_FOR_OWN_SIGNAL);
+        Deadline news = Deadline.after(TIME_FOR_NEWS);
         Fault root = first;
         while (root.kind() != Kind.STOPPED) {
+            exiting.or(state.lost());
             boolean awaitsExit = exiting.intersects(state.running());
-            if (!awaitsExit && !Signals.mayBeShared(root.failure().status())) {
+            // The launcher's own signal, or word from another host, may be on its way.
+            if (!awaitsExit
+                    && !Signals.mayBeShared(root.failure().status())
+                    && !plan.mapping().usesAgents()) {
                 break;
             }
-            Optional<Event> event = events.next(awaitsExit ? exits : ownSignal);
+            Optional<Event> event = events.next(awaitsExit ? exits : news);
             if (event.isEmpty()) {
                 break;
             }
-            Optional<Fault> fault = state.apply(event.get());
-            if (fault.isPresent() && fault.get().kind().compareTo(root.kind()) > 0) {
-                root = fault.get();
+            if (state.apply(event.get()) instanceof Fault fault && fault.kind().compareTo(root.kind()) > 0) {
+                root = fault;
             }
         }
         return root;
@@ -107,25 +129,5 @@ final class Supervisor {
             }
             var _ = state.apply(event.get());
         }
-    }
-
-    private Fault timedOut() {
-        String seconds = BigDecimal.valueOf(job.timeLimit().orElseThrow().toMillis(), 3)
-                .stripTrailingZeros()
-                .toPlainString();
-        String message = "the job timed out after " + seconds + " s, with " + named(state.running()) + " still running";
-        return new Fault(Kind.STOPPED, new Failure(TIMEOUT_STATUS, message));
-    }
-
-    /** Names ranks briefly, as in "ranks 0-3, 7". */
-    private static String named(BitSet ranks) {
-        StringJoiner text = new StringJoiner(", ", ranks.cardinality() == 1 ? "rank " : "ranks ", "");
-        int first = ranks.nextSetBit(0);
-        while (first >= 0) {
-            int last = ranks.nextClearBit(first) - 1;
-            text.add(first == last ? Integer.toString(first) : first + "-" + last);
-            first = ranks.nextSetBit(last + 1);
-        }
-        return text.toString();
     }
 }

@@ -4,9 +4,15 @@ import java.io.FileDescriptor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 
-/** The launcher's standard output and standard error, whether they lead to a terminal, a pipe or a file. */
+/** The launcher's standard streams, whether they are a terminal, a pipe or a file. */
 final class Terminal {
+    private static final int INPUT_CHUNK_BYTES = 1 << 16;
+    private static final Duration FOREGROUND_POLL = Duration.ofMillis(200);
+
     final LineSink out = new LineSink("standard output", FileDescriptor.out, isTty(1));
 
     /** The same sink if both lead to one place, so that their lines cannot mix there. */
@@ -16,7 +22,25 @@ final class Terminal {
     /** Prints a message of the launcher's own. */
     void report(String message) {
         byte[] text = ("jmpirun: " + message.stripTrailing() + "\n").getBytes(System.err.charset());
-        err.write(this, new byte[0], text, text.length);
+        try {
+            err.write(this, new byte[0], text);
+        } catch (IOException e) {
+            // There is nowhere left to say so.
+        }
+    }
+
+    /** Waits for some standard input, and returns none at its end. */
+    byte[] read() {
+        byte[] chunk = new byte[INPUT_CHUNK_BYTES];
+        try {
+            while (isTty(0) && Processes.isInBackground()) {
+                LockSupport.parkNanos(FOREGROUND_POLL.toNanos());
+            }
+            return Arrays.copyOf(chunk, Math.max(0, System.in.read(chunk)));
+        } catch (IOException e) {
+            // As when nohup has closed it.
+            return new byte[0];
+        }
     }
 
     private static boolean isTty(int descriptor) {

@@ -2,7 +2,9 @@ package jmpi.launcher;
 
 import java.util.List;
 import jmpi.internal.settings.Spelling;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -23,12 +25,28 @@ abstract class ToolOptions {
             description = "Print jmpi's version.")
     private boolean wantsVersion;
 
+    private @Nullable CommandLine parser;
+
+    /** Whether a word, with or without {@code =VALUE}, is one of the options. */
+    final boolean knows(String word) {
+        return parser().getCommandSpec().optionsMap().containsKey(word.split("=", 2)[0]);
+    }
+
+    /** The same, leaving out the help and the version. */
+    final boolean isOwn(String word) {
+        OptionSpec option = parser().getCommandSpec().optionsMap().get(word.split("=", 2)[0]);
+        return option != null && !option.usageHelp() && !option.versionHelp();
+    }
+
+    /** Whether the next word is this option's value. */
+    final boolean takesValue(String word) {
+        OptionSpec option = parser().getCommandSpec().optionsMap().get(word);
+        return option != null && option.arity().min() > 0;
+    }
+
     /** Fills in the options. Returns false if they asked for the help or the version, which is then printed. */
     final boolean parse(List<String> arguments) {
-        CommandLine parser = new CommandLine(this)
-                .setExpandAtFiles(false)
-                .setPosixClusteredShortOptionsAllowed(false)
-                .setOverwrittenOptionsAllowed(true);
+        CommandLine parser = parser();
         try {
             parser.parseArgs(arguments.toArray(new String[0]));
         } catch (UnmatchedArgumentException e) {
@@ -46,5 +64,15 @@ abstract class ToolOptions {
             System.out.println(parser.getCommandName() + " " + Installation.version());
         }
         return !wantsHelp && !wantsVersion;
+    }
+
+    private CommandLine parser() {
+        if (parser == null) {
+            parser = new CommandLine(this)
+                    .setExpandAtFiles(false)
+                    .setPosixClusteredShortOptionsAllowed(false)
+                    .setOverwrittenOptionsAllowed(true);
+        }
+        return parser;
     }
 }

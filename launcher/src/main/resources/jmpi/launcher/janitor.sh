@@ -1,7 +1,7 @@
 # jmpi-janitor
 # shellcheck shell=sh
-# Makes a job's scratch folder and prints its name. Then reads "started PID" and "exited PID" lines
-# until the launcher ends, however it ends, and removes the ranks that are left and the folder.
+# Makes a job's scratch folder and prints its name. Then reads "started PID", "carrier PID" and "exited PID"
+# lines until the launcher ends, however it ends, and removes the processes that are left and the folder.
 
 kill_tree() {
   # A stopped process cannot start children that the list would miss.
@@ -15,13 +15,22 @@ trap '' HUP INT PIPE TERM
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/jmpi.XXXXXXXX") || exit
 echo "$scratch"
 
-ranks=' '
+ranks=' ' carriers=' '
 while read -r change pid; do
   case $change in
     started) ranks="$ranks$pid " ;;
-    exited) ranks="${ranks%% "$pid" *} ${ranks#* "$pid" }" ;;
+    carrier) carriers="$carriers$pid " ;;
+    exited)
+      case $ranks in
+        *" $pid "*) ranks="${ranks%% "$pid" *} ${ranks#* "$pid" }" ;;
+        *) carriers="${carriers%% "$pid" *} ${carriers#* "$pid" }" ;;
+      esac
+      ;;
   esac
 done
 
 for pid in $ranks; do kill_tree "$pid"; done
 rm -rf "$scratch"
+# Their input has closed, so ssh and srun end by themselves unless the network is down.
+if [ "$carriers" != ' ' ]; then sleep 3; fi
+for pid in $carriers; do kill_tree "$pid"; done

@@ -28,7 +28,7 @@ public final class Hwloc implements AutoCloseable {
         check("hwloc_topology_load", topology);
     }
 
-    /** @param scratch a folder into which JNA may unpack its own library */
+    /** Loads hwloc and the topology. JNA unpacks its own library into the folder {@code scratch}. */
     public static Hwloc load(Path scratch) throws IOException {
         System.setProperty("jna.tmpdir", scratch.toString());
         try {

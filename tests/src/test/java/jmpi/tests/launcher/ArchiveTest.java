@@ -60,7 +60,7 @@ class ArchiveTest {
     void archivesThatDoNotFitAreIgnored(String damage, @TempDir Path copy) {
         // The copy has no sources that are newer than its jars, so it is not built again.
         String script =
-                "cp -a --parents bin dev pom.xml */pom.xml */src/main target/lib \"$0\" && cd \"$0/target/lib\" && "
+                "cp -a --parents bin dev libexec pom.xml */pom.xml */src/main target/lib \"$0\" && cd \"$0/target/lib\" && "
                         + damage;
         Job.command(Path.of("sh"), "-c", script, copy.toString()).run().assertSuccess();
         assertPrints(

@@ -16,7 +16,8 @@ is_usable_jdk() {
 find_jdk() {
   local on_path
   on_path=$(readlink -f "$(command -v java)") || true
-  for jdk in "${JAVA_HOME:-}" "${on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
+  # JMPIRUN_JDK is how jmpirun names its own JDK to its agents.
+  for jdk in "${JMPIRUN_JDK:-}" "${JAVA_HOME:-}" "${on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
     /opt/java/* /opt/*jdk* "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* \
     "${CONDA_PREFIX:-}/lib/jvm"; do
     if is_usable_jdk "$jdk"; then return; fi

@@ -1,0 +1,32 @@
+package jmpi.launcher;
+
+import java.util.BitSet;
+import java.util.List;
+
+/** What {@code --bind-to} confines a rank to. */
+enum Binding {
+    AUTO,
+    CORE,
+    NUMA,
+    SOCKET,
+    NONE;
+
+    /** Returns the CPUs of the {@code index}-th of a host's ranks. Neighbouring ranks get neighbouring CPUs. */
+    BitSet cpusOf(int index, int ranks, Topology topology) {
+        List<BitSet> parts = switch (this) {
+            case NUMA -> topology.numaNodes();
+            case SOCKET -> topology.sockets();
+            default -> topology.cores();
+        };
+        if (this == NONE || parts.isEmpty() || (this == AUTO && ranks > parts.size())) {
+            return topology.cpus();
+        }
+        int first = index * parts.size() / ranks;
+        int end = this == AUTO ? (index + 1) * parts.size() / ranks : first + 1;
+        BitSet cpus = new BitSet();
+        for (BitSet part : parts.subList(first, end)) {
+            cpus.or(part);
+        }
+        return cpus;
+    }
+}

@@ -1,0 +1,32 @@
+package jmpi.launcher;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.SortedMap;
+
+/**
+ * A host's part in a job.
+ *
+ * @param ranks each rank, with the index of its program
+ */
+record Host(String name, SortedMap<Integer, Integer> ranks) implements Serializable {
+    /** The launcher's own host, which needs no agent. */
+    static final String LOCAL = "localhost";
+
+    boolean isLocal() {
+        return name.equals(LOCAL);
+    }
+
+    /** Starts a message about something that went wrong on this host. */
+    String where() {
+        return isLocal() ? "" : "on host " + name + ", ";
+    }
+
+    /** Says whether a name stands for the machine that this runs on. It asks no resolver, which may hang. */
+    static boolean isThisMachine(String name) throws IOException {
+        String own = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        return name.equalsIgnoreCase(own) || name.equalsIgnoreCase(own.split("\\.", 2)[0]);
+    }
+}

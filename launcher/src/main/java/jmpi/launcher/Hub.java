@@ -1,0 +1,77 @@
+package jmpi.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The root of the tree of hosts. It serves output, input and barriers itself, and leaves the rest to the supervisor.
+ */
+final class Hub implements Upstream {
+    final Site site;
+
+    private final int size;
+    private final boolean tagsOutput;
+    private final Terminal terminal;
+    private final Events events;
+    private final Map<String, String> published = new HashMap<>();
+    private int arrived;
+
+    Hub(JobPlan plan, Terminal terminal, Events events) throws IOException {
+        this.size = plan.job().size();
+        this.tagsOutput = plan.options().tagsOutput();
+        this.terminal = terminal;
+        this.events = events;
+        Host here = new Host(Host.LOCAL, new TreeMap<>());
+        List<Host> below = new ArrayList<>();
+        for (Host host : plan.mapping().hosts()) {
+            if (host.isLocal()) {
+                here = host;
+            } else {
+                below.add(host);
+            }
+        }
+        this.site = new Site(plan.job(), here, below, this);
+    }
+
+    @Override
+    public void post(Event event) {
+        if (event instanceof Event.Output output) {
+            print(output);
+        } else if (event instanceof Event.Arrived arrival) {
+            count(arrival);
+        } else if (event instanceof Event.Note(String text)) {
+            terminal.report(text);
+        } else if (event instanceof Event.InputWanted) {
+            Thread.ofPlatform().daemon().name("input").start(() -> site.obey(new Order.Input(terminal.read())));
+        } else {
+            events.post(event);
+        }
+    }
+
+    private void print(Event.Output output) {
+        LineSink sink = output.isError() ? terminal.err : terminal.out;
+        byte[] tag = (tagsOutput ? "[" + output.rank() + "] " : "").getBytes(UTF_8);
+        try {
+            sink.write(2 * output.rank() + (output.isError() ? 1 : 0), tag, output.text());
+        } catch (IOException e) {
+            events.stop(1, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private synchronized void count(Event.Arrived arrival) {
+        published.putAll(arrival.published());
+        arrived += arrival.ranks();
+        if (arrived == size) {
+            Order release = new Order.Release(new HashMap<>(published));
+            arrived = 0;
+            published.clear();
+            site.obey(release);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package jmpi.launcher;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import jmpi.internal.settings.Settings;
+
+/** A checked command line: what runs, and where. */
+record JobPlan(RunOptions options, JobSpec job, Mapping mapping) {
+    /** Returns nothing if the line asked only for the help or the version. */
+    static Optional<JobPlan> of(String[] args, Terminal terminal) throws IOException {
+        RunOptions options = new RunOptions();
+        List<CommandWords> line = CommandWords.sort(args, options);
+        CommandWords first = line.getFirst();
+        if (!options.parse(first.launcher())) {
+            return Optional.empty();
+        }
+        Carrier carrier = options.carrier();
+        Optional<HostList> given = options.hosts();
+        Optional<HostList> common = given.isPresent() ? given : Scheduler.allocation(System.getenv());
+        Mapping mapping = new Mapping(options.mapsByNode());
+        List<Section> sections = new ArrayList<>();
+        Section inherited = new Section(
+                first, options.variables(), Path.of("").toAbsolutePath().toString());
+        for (CommandWords words : line) {
+            SectionOptions own = sections.isEmpty() ? options : laterOptions(words, options);
+            Optional<HostList> hosts = sections.isEmpty() ? common : own.hosts().or(() -> common);
+            OptionalInt perHost = own.ranksPerHost().isPresent() ? own.ranksPerHost() : options.ranksPerHost();
+            if (own.ranks().isEmpty() && hosts.isEmpty() && perHost.isEmpty()) {
+                throw new BadInputException("say how many ranks to start, as in -np 4, before the program");
+            }
+            mapping.add(sections.size(), slotsOf(hosts, perHost, carrier), own.ranks());
+            Section section = own.toSection(words, sections.isEmpty() ? inherited : sections.getFirst());
+            // Checked here so that a bad setting is reported once, not by every rank.
+            var _ = new Settings(section.environment(), words.jvm().systemProperties());
+            sections.add(section);
+        }
+        JobSpec job = new JobSpec(
+                mapping.size(),
+                sections,
+                options.binding(),
+                options.reportsBindings(),
+                carrier,
+                options.stallTimeout(),
+                List.of(terminal.out.isTty(), terminal.err.isTty()));
+        return Optional.of(new JobPlan(options, job, mapping));
+    }
+
+    private static SectionOptions laterOptions(CommandWords words, RunOptions all) {
+        SectionOptions own = new SectionOptions();
+        for (String word : words.launcher()) {
+            if (all.knows(word) && !own.isOwn(word)) {
+                throw new BadInputException(word + " is for the whole job; write it before the first program");
+            }
+        }
+        var _ = own.parse(words.launcher());
+        return own;
+    }
+
+    private static List<HostList.Entry> slotsOf(Optional<HostList> hosts, OptionalInt perHost, Carrier carrier)
+            throws IOException {
+        if (hosts.isEmpty()) {
+            return List.of(new HostList.Entry(Host.LOCAL, perHost.orElse(1), HostList.UNLIMITED));
+        }
+        HostList merged = new HostList();
+        for (HostList.Entry entry : hosts.get().entries()) {
+            // Slurm starts this host's ranks too, so that it confines them and accounts for them.
+            boolean isLocal = entry.name().equalsIgnoreCase(Host.LOCAL)
+                    || (!carrier.isSrun() && Host.isThisMachine(entry.name()));
+            merged.add(isLocal ? Host.LOCAL : entry.name(), perHost.orElse(entry.slots()), entry.maxSlots());
+        }
+        return merged.entries();
+    }
+}
