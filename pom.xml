@@ -21,6 +21,7 @@
     <module>core</module>
     <module>transport-shm</module>
     <module>transport-ucx</module>
+    <module>runtime</module>
     <module>launcher</module>
     <module>bench</module>
   </modules>
@@ -180,6 +181,45 @@
     </profile>
 
     <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>release</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
       <id>checked</id>
       <activation>
         <property>
@@ -255,6 +295,7 @@
                 <includes>
                   <include>*/src/**/*.java</include>
                   <include>examples/*.java</include>
+                  <include>examples/consumer/src/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>

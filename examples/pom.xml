@@ -12,7 +12,7 @@
 
   <properties>
     <!-- Examples have no package to mark, so the checker is told to cover every top-level class. -->
-    <checker.scope>-XepOpt:NullAway:AnnotatedPackages=[A-Z][A-Za-z0-9]* -Xep:DefaultPackage:OFF</checker.scope>
+    <checker.scope>-XepOpt:NullAway:AnnotatedPackages=com.example,[A-Z][A-Za-z0-9]* -Xep:DefaultPackage:OFF</checker.scope>
   </properties>
 
   <dependencies>
@@ -30,6 +30,7 @@
         <configuration>
           <includes>
             <include>*.java</include>
+            <include>consumer/src/main/**/*.java</include>
           </includes>
         </configuration>
       </plugin>

@@ -55,6 +55,11 @@ public final class RunningJob implements AutoCloseable {
         return text;
     }
 
+    /** Waits for {@code text} on standard error. */
+    public void awaitError(String text) {
+        await("'" + text + "' on stderr", () -> stderr.text.indexOf(text) >= 0);
+    }
+
     /** Writes to the job's standard input. */
     public void send(String text) {
         try {

@@ -1,13 +1,13 @@
 package jmpi.tests.launcher;
 
 import static jmpi.tests.launcher.Programs.assertOneMessage;
+import static jmpi.tests.launcher.Programs.isRunning;
+import static jmpi.tests.launcher.Programs.rankPids;
+import static jmpi.tests.launcher.Programs.signal;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import jmpi.tests.RunningJob;
@@ -40,7 +40,7 @@ class EndingTest {
             })
     void aRankFails(String how, int status, String message) {
         try (RunningJob job = job(how).start()) {
-            List<Long> ranks = rankPids(job);
+            List<Long> ranks = rankPids(job, RANKS);
             assertOneMessage(job.await(), status, message);
             assertNothingLeft(ranks);
         }
@@ -62,7 +62,7 @@ class EndingTest {
     @Test
     void aRankIsKilled() {
         try (RunningJob job = job("hang").start()) {
-            List<Long> ranks = rankPids(job);
+            List<Long> ranks = rankPids(job, RANKS);
             signal("KILL", ranks.get(2));
             assertOneMessage(job.await(), 137, "rank 2 was killed by SIGKILL");
             assertNothingLeft(ranks);
@@ -76,7 +76,7 @@ class EndingTest {
         // A shell's background processes, as these tests may be, inherit an ignored SIGINT.
         try (RunningJob job =
                 job("hang").under("setsid", "env", "--default-signal").start()) {
-            List<Long> ranks = rankPids(job);
+            List<Long> ranks = rankPids(job, RANKS);
             signal(name, wholeGroup ? -job.pid() : job.pid());
             assertOneMessage(job.await(), status, "the job was interrupted");
             assertNothingLeft(ranks);
@@ -86,7 +86,7 @@ class EndingTest {
     @Test
     void theLauncherIsKilled() {
         try (RunningJob job = job("hang").start()) {
-            List<Long> ranks = rankPids(job);
+            List<Long> ranks = rankPids(job, RANKS);
             List<ProcessHandle> all = job.handle().descendants().toList();
             assertThat(scratch).isNotEmptyDirectory();
             signal("KILL", job.pid());
@@ -124,28 +124,8 @@ class EndingTest {
                 .in(scratch);
     }
 
-    private static List<Long> rankPids(RunningJob job) {
-        Map<String, Long> pids = new TreeMap<>();
-        while (pids.size() < RANKS) {
-            String[] rankAndPid = job.readLine().split(" ", 2);
-            pids.put(rankAndPid[0], Long.valueOf(rankAndPid[1]));
-        }
-        return List.copyOf(pids.values());
-    }
-
-    private static void signal(String name, long target) {
-        Job.command(Path.of("bash"), "-c", "kill -" + name + " -- " + target)
-                .run()
-                .assertSuccess();
-    }
-
     private void assertNothingLeft(List<Long> pids) {
-        assertThat(pids).noneMatch(EndingTest::isRunning);
+        assertThat(pids).noneMatch(Programs::isRunning);
         assertThat(scratch).isEmptyDirectory();
-    }
-
-    /** A process has no executable once it is exiting, even if nothing reaps it. */
-    private static boolean isRunning(long pid) {
-        return Files.exists(Path.of("/proc/" + pid + "/exe"));
     }
 }
