@@ -44,6 +44,8 @@ final class Tuning {
             // An interface that leads nowhere then fails in seconds, not minutes.
             set("TCP_SYN_CNT", 3);
             set("TCP_MAX_CONN_RETRIES", 2);
+            // UCX stores SYN_CNT as eight bytes in a field of four, which zeroes this neighbour unless it is set too.
+            set("TCP_TX_MAX_BUFS", -1);
         }
         // Over TCP, UCX carries a put as acknowledged segments. No rank may send longer ones than another takes.
         if (fabric.hasTcp() && System.getenv("UCX_TCP_RX_SEG_SIZE") == null) {
