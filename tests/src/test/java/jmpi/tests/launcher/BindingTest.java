@@ -62,7 +62,7 @@ class BindingTest {
         assertThat(bound).hasSize(2).allMatch(cpus -> cpus.matches(" \\d+([,-]\\d+)?"));
         String all = Job.command(Path.of("env"), OWN_CPUS).run().lines().getFirst();
         assertPrints(Job.jmpirun(OWN_CPUS).options("-np", "2", "--bind-to", "none"), all, all);
-        if (!Job.tool("jmpi-info").run().stdout().contains("cores: 1,")) {
+        if (!Job.tool("jmpi-info").env("UCX_NET_DEVICES", "lo").run().stdout().contains("cores: 1,")) {
             assertThat(bound).doesNotHaveDuplicates();
         }
     }
