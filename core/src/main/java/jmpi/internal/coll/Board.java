@@ -191,8 +191,8 @@ public final class Board {
         }
         throw new MpiException(
                 reason,
-                "the ranks' calls do not match: rank " + member + " is in " + describe(theirs) + " but this rank is in "
-                        + describe(signature));
+                "the ranks' calls do not match: rank " + context.communicatorRank(member) + " is in " + describe(theirs)
+                        + " but this rank is in " + describe(signature));
     }
 
     private static long bytesOf(long signature) {

@@ -125,7 +125,7 @@ public final class Schedule {
             start(steps[started], context, tag);
             started++;
         }
-        finishStarted();
+        finishStarted(context);
         reset();
     }
 
@@ -160,29 +160,36 @@ public final class Schedule {
                         step.to,
                         step.toOffset,
                         step.bytes);
-            case AWAIT -> finishStarted();
+            case AWAIT -> finishStarted(context);
         }
     }
 
-    private void finishStarted() {
+    private void finishStarted(Context context) {
         for (; finished < started; finished++) {
             Step step = steps[finished];
             Transfer transfer = step.transfer;
             if (transfer != null) {
                 engine.await(transfer);
-                check(transfer, step);
+                check(transfer, step, context);
                 engine.recycle(transfer);
             }
             step.clear();
         }
     }
 
-    private void check(Transfer transfer, Step step) {
+    private void check(Transfer transfer, Step step, Context context) {
         if (!transfer.isSend() && !transfer.filledBuffer()) {
             throw new MpiException(
                     MpiException.Reason.COUNT,
                     "the ranks' counts do not match: " + call.collective.label() + " got " + transfer.messageBytes()
-                            + " bytes from rank " + step.member + " where this rank expects " + step.bytes);
+                            + " bytes from rank " + context.communicatorRank(step.member) + " where this rank expects "
+                            + step.bytes);
+        }
+        if (transfer.failedBy(MpiException.Reason.TYPE)) {
+            throw new MpiException(
+                    MpiException.Reason.TYPE,
+                    "the ranks' types do not match: " + call.collective.label() + " got another type from rank "
+                            + context.communicatorRank(step.member) + " where this rank expects " + call.element);
         }
         transfer.throwIfFailed();
     }

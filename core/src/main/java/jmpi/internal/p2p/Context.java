@@ -2,6 +2,7 @@ package jmpi.internal.p2p;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A communicator as the engine sees it: an id that its messages carry, and the job's rank for each of its ranks. */
 public final class Context implements Awaited {
@@ -15,15 +16,22 @@ public final class Context implements Awaited {
     final long id;
     private final int rank;
     private final int[] peers;
+    /** Null unless this is a {@link #subset}. */
+    private final int @Nullable [] communicatorRanks;
 
     public Context(long id, int rank, int[] peers) {
+        this(id, rank, peers, null);
+    }
+
+    private Context(long id, int rank, int[] peers, int @Nullable [] communicatorRanks) {
         this.id = id;
         this.rank = rank;
         this.peers = peers;
+        this.communicatorRanks = communicatorRanks;
     }
 
     public Context withId(long newId) {
-        return new Context(newId, rank, peers);
+        return new Context(newId, rank, peers, communicatorRanks);
     }
 
     public Context forCollectives() {
@@ -35,7 +43,8 @@ public final class Context implements Awaited {
         return new Context(
                 id + idOffset,
                 Arrays.binarySearch(members, rank),
-                IntStream.of(members).map(this::peer).toArray());
+                IntStream.of(members).map(this::peer).toArray(),
+                members);
     }
 
     /** Names a communicator by any of its ids. The name is the same on all its ranks. */
@@ -68,6 +77,11 @@ public final class Context implements Awaited {
     /** Returns the job's rank for one of this communicator's. */
     public int peer(int member) {
         return peers[member];
+    }
+
+    /** Returns the number by which the user knows a member, which messages must therefore give. */
+    public int communicatorRank(int member) {
+        return communicatorRanks == null ? member : communicatorRanks[member];
     }
 
     /** Returns the peer that a receive from {@code source} waits for, or {@link Engine#ANY}. */

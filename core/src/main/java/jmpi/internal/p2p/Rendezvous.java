@@ -168,7 +168,7 @@ final class Rendezvous {
         closeGrant(receive);
         receive.fail(
                 MpiException.Reason.BUFFER,
-                "rank " + receive.source() + " closed its buffer before the message with tag " + receive.tag()
+                "world rank " + receive.peer + " closed its buffer before the message with tag " + receive.tag()
                         + " was sent");
         transfers.complete(receive);
     }

@@ -114,6 +114,10 @@ public final class Transfer implements Awaited {
         return messageBytes == bytes;
     }
 
+    public boolean failedBy(MpiException.Reason reason) {
+        return failure != null && failure.reason() == reason;
+    }
+
     public void throwIfFailed() {
         MpiException first = failure != null || partner == null ? failure : partner.failure;
         if (first != null) {

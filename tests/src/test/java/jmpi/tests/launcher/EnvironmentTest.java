@@ -23,7 +23,7 @@ class EnvironmentTest {
     void infoListsEverySetting() {
         JobResult result =
                 Job.tool("jmpi-info").env("JMPI_MAX_SHARED", "64m").run().assertSuccess();
-        assertThat(result.lines()).contains("JMPI_MAX_SHARED = 64m");
+        assertThat(result.lines()).contains("  JMPI_MAX_SHARED = 64m (environment)");
         assertThat(Setting.values()).allMatch(setting -> result.stdout().contains(setting.variable() + " = "));
     }
 

@@ -259,15 +259,19 @@ final class BadInputCases extends Cases {
         }
     }
 
+    /** Pieces of this length go straight to the root, so it is the root that notices. */
     @Case(minRanks = 2)
     void gatherOfAPieceThatIsTooLong() {
+        int count = 3000;
+        int[] piece = new int[rank == size - 1 ? count + 1 : count];
+        Arrays.fill(piece, rank == size - 1 ? 7 : 0x01010101);
         try (Comm doomed = comm.dup()) {
             if (rank == 0) {
-                Sample all = sample(Kind.ALLOCATED, Type.INT, Data.blank(Type.INT, size), 2);
-                refused(Reason.COUNT, "from rank " + (size - 1), () -> doomed.gather(ints(0x01010101), all.buf, 0));
-                all.expect(Data.blank(Type.INT, size));
+                Sample all = sample(Kind.ALLOCATED, Type.INT, Data.blank(Type.INT, size * count), 2);
+                refused(Reason.COUNT, "from rank " + (size - 1), () -> doomed.gather(Buf.of(piece), all.buf, 0));
+                all.expect(Data.blank(Type.INT, size * count));
             } else {
-                doomed.gather(rank == size - 1 ? ints(7, 7) : ints(0x01010101), null, 0);
+                doomed.gather(Buf.of(piece), null, 0);
             }
         }
     }
