@@ -1,5 +1,6 @@
 package jmpi.tests.suite;
 
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -19,7 +20,11 @@ final class Data {
 
     static byte[] random(Type type, long count, long seed) {
         byte[] bytes = new byte[bytes(type, count)];
-        new SplittableRandom(seed).nextBytes(bytes);
+        // Several times faster than nextBytes, which stores one byte at a time.
+        SplittableRandom random = new SplittableRandom(seed);
+        long[] words = new long[Math.ceilDiv(bytes.length, Long.BYTES)];
+        Arrays.setAll(words, _ -> random.nextLong());
+        MemorySegment.copy(MemorySegment.ofArray(words), 0, MemorySegment.ofArray(bytes), 0, bytes.length);
         if (type == Type.BOOLEAN) {
             for (int i = 0; i < bytes.length; i++) {
                 bytes[i] &= 1;
@@ -31,7 +36,7 @@ final class Data {
     /** What a receive buffer holds beforehand. It is valid in every type. */
     static byte[] blank(Type type, long count) {
         byte[] bytes = new byte[bytes(type, count)];
-        Arrays.fill(bytes, (byte) 1);
+        MemorySegment.ofArray(bytes).fill((byte) 1);
         return bytes;
     }
 

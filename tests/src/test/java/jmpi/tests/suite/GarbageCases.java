@@ -14,6 +14,7 @@ import jmpi.Type;
 final class GarbageCases extends Cases {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final int CALLS = 2000;
+    private static final int ROUNDS = 3;
 
     /** Half the smallest object. A pool may still grow now and then, but no call can be making anything. */
     private static final int MAX_BYTES_PER_CALL = 8;
@@ -48,7 +49,10 @@ final class GarbageCases extends Cases {
 
     private void measure(String what, Runnable call) {
         // A path that is rarely taken, such as sleeping, loads its classes in whichever round first takes it.
-        long bytes = Math.min(Math.min(allocatedBy(call), allocatedBy(call)), allocatedBy(call));
+        long bytes = Long.MAX_VALUE;
+        for (int round = 0; round < ROUNDS && comm.allReduce(bytes, Op.MAX) >= CALLS * MAX_BYTES_PER_CALL; round++) {
+            bytes = Math.min(bytes, allocatedBy(call));
+        }
         check(
                 bytes < CALLS * MAX_BYTES_PER_CALL,
                 what + " makes no garbage; " + CALLS + " calls made " + bytes + " bytes");

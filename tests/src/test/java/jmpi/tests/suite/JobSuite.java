@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 public abstract class JobSuite {
     private static final long SEED = Long.getLong("suite.seed", 1);
+    private static final int MAX_OPTIMISED_RANKS = 3;
 
     /** Makes a job use the transport under test. */
     protected abstract Job configure(Job job);
@@ -98,7 +99,9 @@ public abstract class JobSuite {
         String[] arguments = Stream.concat(
                         Stream.of(Long.toString(SEED)), Stream.of(groups).map(Class::getName))
                 .toArray(String[]::new);
-        return Job.of(ranks, Cases.class, arguments).deadline(Duration.ofMinutes(4));
+        Job job = Job.of(ranks, Cases.class, arguments).deadline(Duration.ofMinutes(4));
+        // In a job this short, each rank's optimising compiler costs as much as its cases do.
+        return ranks > MAX_OPTIMISED_RANKS ? job.options("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC") : job;
     }
 
     static JobResult assertRan(JobResult result, int ranks, Class<?>... groups) {

@@ -5,7 +5,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongBinaryOperator;
 import java.util.stream.Stream;
 import jmpi.Op;
 import jmpi.Type;
@@ -58,8 +61,9 @@ record Reduction(Op op, Type type) {
         SplittableRandom random = new SplittableRandom(seed);
         ByteBuffer values = view(new byte[Data.bytes(type, count)]);
         int width = Data.bytes(type, 1);
+        Writer writer = writerOf(values);
         for (int at = 0; at < values.limit(); at += width) {
-            put(values, at, random.nextInt(-3, 4));
+            writer.put(at, random.nextInt(-3, 4));
             if (pair) {
                 values.putInt(at + width / 2, random.nextInt(100));
             }
@@ -72,44 +76,52 @@ record Reduction(Op op, Type type) {
         ByteBuffer left = view(inputOf.apply(0).clone());
         int width = Data.bytes(type, 1);
         for (int rank = 1; rank < ranks; rank++) {
-            ByteBuffer right = view(inputOf.apply(rank));
+            IntConsumer combineAt = combiner(left, view(inputOf.apply(rank)), width);
             for (int at = 0; at < left.limit(); at += width) {
-                combine(left, right, at, width);
+                combineAt.accept(at);
             }
         }
         return left.array();
     }
 
-    private void combine(ByteBuffer left, ByteBuffer right, int at, int width) {
+    /** Chosen once for a buffer: choosing for each element would cost more than the calls under test. */
+    private IntConsumer combiner(ByteBuffer left, ByteBuffer right, int width) {
+        IntToLongFunction leftAt = readerOf(left);
+        IntToLongFunction rightAt = readerOf(right);
         if (op == Op.MINLOC || op == Op.MAXLOC) {
-            int order = Long.compare(get(right, at), get(left, at)) * (op == Op.MINLOC ? 1 : -1);
-            if (order < 0 || (order == 0 && right.getInt(at + width / 2) < left.getInt(at + width / 2))) {
-                left.put(at, right, at, width);
-            }
-        } else if (op == Op.PROD && type == Type.FLOAT) {
-            // Whole numbers would lose the sign of a zero product.
-            left.putFloat(at, left.getFloat(at) * right.getFloat(at));
-        } else if (op == Op.PROD && type == Type.DOUBLE) {
-            left.putDouble(at, left.getDouble(at) * right.getDouble(at));
-        } else {
-            put(left, at, apply(get(left, at), get(right, at)));
+            return at -> {
+                int order = Long.compare(rightAt.applyAsLong(at), leftAt.applyAsLong(at)) * (op == Op.MINLOC ? 1 : -1);
+                if (order < 0 || (order == 0 && right.getInt(at + width / 2) < left.getInt(at + width / 2))) {
+                    left.put(at, right, at, width);
+                }
+            };
         }
+        // Whole numbers would lose the sign of a zero product.
+        if (op == Op.PROD && type == Type.FLOAT) {
+            return at -> left.putFloat(at, left.getFloat(at) * right.getFloat(at));
+        }
+        if (op == Op.PROD && type == Type.DOUBLE) {
+            return at -> left.putDouble(at, left.getDouble(at) * right.getDouble(at));
+        }
+        Writer writer = writerOf(left);
+        LongBinaryOperator model = model();
+        return at -> writer.put(at, model.applyAsLong(leftAt.applyAsLong(at), rightAt.applyAsLong(at)));
     }
 
-    private long apply(long a, long b) {
+    private LongBinaryOperator model() {
         return switch (op) {
-            case Op it when it == Op.SUM -> a + b;
-            case Op it when it == Op.PROD -> a * b;
-            case Op it when it == Op.MIN -> Math.min(a, b);
-            case Op it when it == Op.MAX -> Math.max(a, b);
-            case Op it when it == Op.BAND -> a & b;
-            case Op it when it == Op.BOR -> a | b;
-            case Op it when it == Op.BXOR -> a ^ b;
-            case Op it when it == Op.LAND -> a != 0 && b != 0 ? 1 : 0;
-            case Op it when it == Op.LOR -> a != 0 || b != 0 ? 1 : 0;
-            case Op it when it == Op.LXOR -> (a != 0) != (b != 0) ? 1 : 0;
-            case Op it when it == FIRST_NONZERO -> a != 0 ? a : b;
-            default -> compose(a, b);
+            case Op it when it == Op.SUM -> Long::sum;
+            case Op it when it == Op.PROD -> (a, b) -> a * b;
+            case Op it when it == Op.MIN -> Math::min;
+            case Op it when it == Op.MAX -> Math::max;
+            case Op it when it == Op.BAND -> (a, b) -> a & b;
+            case Op it when it == Op.BOR -> (a, b) -> a | b;
+            case Op it when it == Op.BXOR -> (a, b) -> a ^ b;
+            case Op it when it == Op.LAND -> (a, b) -> a != 0 && b != 0 ? 1 : 0;
+            case Op it when it == Op.LOR -> (a, b) -> a != 0 || b != 0 ? 1 : 0;
+            case Op it when it == Op.LXOR -> (a, b) -> (a != 0) != (b != 0) ? 1 : 0;
+            case Op it when it == FIRST_NONZERO -> (a, b) -> a != 0 ? a : b;
+            default -> Reduction::compose;
         };
     }
 
@@ -123,27 +135,31 @@ record Reduction(Op op, Type type) {
         return type == Type.FLOAT || type == Type.DOUBLE;
     }
 
-    private long get(ByteBuffer values, int at) {
+    private IntToLongFunction readerOf(ByteBuffer values) {
         return switch (type.toString()) {
-            case "BYTE", "BOOLEAN" -> values.get(at);
-            case "CHAR" -> values.getChar(at);
-            case "SHORT", "SHORT_INT" -> values.getShort(at);
-            case "INT", "INT_INT" -> values.getInt(at);
-            case "LONG", "LONG_INT" -> values.getLong(at);
-            case "FLOAT", "FLOAT_INT" -> (long) values.getFloat(at);
-            default -> (long) values.getDouble(at);
+            case "BYTE", "BOOLEAN" -> values::get;
+            case "CHAR" -> values::getChar;
+            case "SHORT", "SHORT_INT" -> values::getShort;
+            case "INT", "INT_INT" -> values::getInt;
+            case "LONG", "LONG_INT" -> values::getLong;
+            case "FLOAT", "FLOAT_INT" -> at -> (long) values.getFloat(at);
+            default -> at -> (long) values.getDouble(at);
         };
     }
 
-    private void put(ByteBuffer values, int at, long value) {
-        switch (type.toString()) {
-            case "BYTE", "BOOLEAN" -> values.put(at, (byte) value);
-            case "CHAR", "SHORT", "SHORT_INT" -> values.putShort(at, (short) value);
-            case "INT", "INT_INT" -> values.putInt(at, (int) value);
-            case "LONG", "LONG_INT" -> values.putLong(at, value);
-            case "FLOAT", "FLOAT_INT" -> values.putFloat(at, value);
-            default -> values.putDouble(at, value);
-        }
+    private interface Writer {
+        void put(int at, long value);
+    }
+
+    private Writer writerOf(ByteBuffer values) {
+        return switch (type.toString()) {
+            case "BYTE", "BOOLEAN" -> (at, value) -> values.put(at, (byte) value);
+            case "CHAR", "SHORT", "SHORT_INT" -> (at, value) -> values.putShort(at, (short) value);
+            case "INT", "INT_INT" -> (at, value) -> values.putInt(at, (int) value);
+            case "LONG", "LONG_INT" -> values::putLong;
+            case "FLOAT", "FLOAT_INT" -> values::putFloat;
+            default -> values::putDouble;
+        };
     }
 
     private static ByteBuffer view(byte[] bytes) {
