@@ -6,8 +6,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What a new user does: clone, run, make the release, unpack it, and build a project against it. */
+@Execution(ExecutionMode.CONCURRENT)
 class ReleaseTest {
     @Test
     void aCloneItsArchiveAndAConsumerAllRun(@TempDir Path folder) {

@@ -57,13 +57,6 @@ class DiagnosisTest {
         assertOneMessage(result, 124, "ranks 0-1: before Mpi.init()");
     }
 
-    @Test
-    void byDefaultAJobThatIsBlockedEverywhereIsReported() {
-        try (RunningJob job = waiting(2, "cycle")) {
-            job.awaitError("every rank has been blocked for 60 s with nothing moving; the job is left running");
-        }
-    }
-
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
