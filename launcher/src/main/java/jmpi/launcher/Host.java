@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.SortedMap;
+import java.util.function.Predicate;
 
 /**
  * A host's part in a job.
@@ -24,9 +25,10 @@ record Host(String name, SortedMap<Integer, Integer> ranks) implements Serializa
         return isLocal() ? "" : "on host " + name + ", ";
     }
 
-    /** Says whether a name stands for the machine that this runs on. It asks no resolver, which may hang. */
-    static boolean isThisMachine(String name) throws IOException {
+    /** Tells whether a name stands for the machine that this runs on. It asks no resolver, which may hang. */
+    static Predicate<String> namesThisMachine() throws IOException {
         String own = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-        return name.equalsIgnoreCase(own) || name.equalsIgnoreCase(own.split("\\.", 2)[0]);
+        String withoutDomain = own.split("\\.", 2)[0];
+        return name -> name.equalsIgnoreCase(own) || name.equalsIgnoreCase(withoutDomain);
     }
 }

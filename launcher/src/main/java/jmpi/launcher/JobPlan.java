@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 import jmpi.internal.settings.Settings;
 
 /** A checked command line: what runs, and where. */
@@ -65,11 +66,12 @@ record JobPlan(RunOptions options, JobSpec job, Mapping mapping) {
         if (hosts.isEmpty()) {
             return List.of(new HostList.Entry(Host.LOCAL, perHost.orElse(1), HostList.UNLIMITED));
         }
+        Predicate<String> isThisMachine = Host.namesThisMachine();
         HostList merged = new HostList();
         for (HostList.Entry entry : hosts.get().entries()) {
             // Slurm starts this host's ranks too, so that it confines them and accounts for them.
             boolean isLocal = entry.name().equalsIgnoreCase(Host.LOCAL)
-                    || (!carrier.isSrun() && Host.isThisMachine(entry.name()));
+                    || (!carrier.isSrun() && isThisMachine.test(entry.name()));
             merged.add(isLocal ? Host.LOCAL : entry.name(), perHost.orElse(entry.slots()), entry.maxSlots());
         }
         return merged.entries();

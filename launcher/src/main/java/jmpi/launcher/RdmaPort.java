@@ -12,7 +12,7 @@ import java.util.TreeSet;
 /** One port of an RDMA device, as the kernel describes it. */
 record RdmaPort(String device, String port, String state, String rate, String linkLayer) {
     /** @param devices the kernel's folder of them, {@code /sys/class/infiniband} */
-    static List<RdmaPort> listIn(Path devices) throws IOException {
+    static List<RdmaPort> listIn(Path devices) {
         List<RdmaPort> ports = new ArrayList<>();
         for (String device : namesIn(devices)) {
             for (String port : namesIn(devices.resolve(device).resolve("ports"))) {

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jmpi.internal.diagnosis.RankState;
 import jmpi.internal.p2p.Blockage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says what each rank waits for, with like ranks on one line.
@@ -92,16 +93,18 @@ record StallReport(Mapping mapping, Map<Integer, RankState> answers, IntFunction
     }
 
     private Stream<String> nearMissesOf(int rank) {
-        return answers.get(rank) instanceof RankState answer && answer.blockage() instanceof Blockage wait
+        return blockageOf(rank) instanceof Blockage wait
                 ? wait.nearMisses().stream().map(miss -> "\n    rank " + rank + " has an unmatched message " + miss)
                 : Stream.empty();
     }
 
     /** Returns a negative number unless the rank waits for one rank in particular. */
     private int peerOf(int rank) {
-        return answers.get(rank) instanceof RankState answer && answer.blockage() instanceof Blockage wait
-                ? wait.peer()
-                : -1;
+        return blockageOf(rank) instanceof Blockage wait ? wait.peer() : -1;
+    }
+
+    private @Nullable Blockage blockageOf(int rank) {
+        return answers.get(rank) instanceof RankState answer ? answer.blockage() : null;
     }
 
     private List<List<Integer>> cycles() {
