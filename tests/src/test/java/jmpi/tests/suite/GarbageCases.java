@@ -5,9 +5,11 @@ import static jmpi.tests.suite.Checks.check;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.stream.IntStream;
 import jmpi.Buf;
 import jmpi.Comm;
 import jmpi.Op;
+import jmpi.Request;
 import jmpi.Type;
 
 /** The blocking calls allocate nothing once their pools have grown. */
@@ -30,6 +32,7 @@ final class GarbageCases extends Cases {
                 String of = " of " + kind + " " + send;
                 measure("send and recv" + of, () -> pingPong(send, recv));
                 measure("sendRecv" + of, () -> comm.sendRecv(send, next, 0, recv, previous, 0));
+                runAhead(send, recv);
                 measure("bcast" + of, () -> comm.bcast(recv, 0));
                 measure("allReduce" + of, () -> comm.allReduce(send, recv, Op.SUM));
                 measure("allToAll" + of, () -> comm.allToAll(send, recv));
@@ -44,6 +47,22 @@ final class GarbageCases extends Cases {
         comm.recv(recv, previous, Comm.ANY_TAG);
         if (rank == 1) {
             comm.send(send, 0, 0);
+        }
+    }
+
+    /** A root gets ahead by chance, up to a whole round, so the store of early messages is first grown that far. */
+    private void runAhead(Buf send, Buf recv) {
+        if (rank == 0) {
+            List<Request> sends = IntStream.range(0, CALLS)
+                    .mapToObj(tag -> comm.isend(send, 1, tag))
+                    .toList();
+            comm.send(ints(0), 1, CALLS);
+            Request.waitAll(sends);
+        } else {
+            receiveInt(comm, 0, CALLS);
+            for (int i = 0; i < CALLS; i++) {
+                comm.recv(recv, 0, i);
+            }
         }
     }
 
