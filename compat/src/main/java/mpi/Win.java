@@ -9,11 +9,13 @@ import java.util.function.Consumer;
 import jmpi.Buf;
 import jmpi.Type;
 import jmpi.Window;
+import jmpi.WindowAssertion;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A window for one-sided calls. Sizes and displacement units count the buffer's own elements. A buffer from
- * {@link MPI#newByteBuffer} or its kin gives the fastest kind. Assertions are accepted and ignored.
+ * {@link MPI#newByteBuffer} or its kin gives the fastest kind. Of the assertions, only {@link MPI#MODE_NOCHECK} on a
+ * lock has an effect.
  */
 public final class Win extends WinAccesses implements Freeable {
     public static final int WIN_NULL = 0;
@@ -111,8 +113,8 @@ public final class Win extends WinAccesses implements Freeable {
         run(core -> {
             checkMayLock();
             switch (lockType) {
-                case MPI.LOCK_EXCLUSIVE -> core.lock(rank);
-                case MPI.LOCK_SHARED -> core.lockShared(rank);
+                case MPI.LOCK_EXCLUSIVE -> core.lock(rank, assertionsOf(assertion));
+                case MPI.LOCK_SHARED -> core.lockShared(rank, assertionsOf(assertion));
                 default ->
                     throw new MPIException(
                             MPI.ERR_LOCKTYPE,
@@ -128,7 +130,7 @@ public final class Win extends WinAccesses implements Freeable {
     public void lockAll(int assertion) {
         run(core -> {
             checkMayLock();
-            core.lockAll();
+            core.lockAll(assertionsOf(assertion));
         });
     }
 
@@ -231,6 +233,12 @@ public final class Win extends WinAccesses implements Freeable {
             return ranks;
         }
         throw new MPIException(MPI.ERR_COMM, "an Intercomm cannot have a window; merge it");
+    }
+
+    private static WindowAssertion[] assertionsOf(int modes) {
+        return (modes & MPI.MODE_NOCHECK) == 0
+                ? new WindowAssertion[0]
+                : new WindowAssertion[] {WindowAssertion.NO_CHECK};
     }
 
     private void checkMayLock() {

@@ -183,7 +183,7 @@ abstract sealed class CollectiveCalls extends PointToPointCalls permits Communic
         }
     }
 
-    private void runDescribed() {
+    final void runDescribed() {
         checkNoCollectiveRuns();
         inCollective = true;
         try {

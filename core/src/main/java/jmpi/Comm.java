@@ -4,9 +4,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import jmpi.internal.coll.Boards;
+import jmpi.internal.coll.CommunicatorSetup;
 import jmpi.internal.coll.Neighbors;
+import jmpi.internal.coll.Runners;
 import jmpi.internal.memory.Element;
 import jmpi.internal.p2p.Context;
 import jmpi.internal.p2p.ContextIds;
@@ -112,10 +112,16 @@ public sealed class Comm extends ScalarCalls permits NeighborCalls {
             }
             long[] id = {session.engine.ids().propose()};
             Comm internal = internal();
-            if (group.rank() == 0) {
-                IntStream.of(members).skip(1).forEach(member -> internal.send(Buf.of(id), member, tag));
-            } else {
-                internal.recv(Buf.of(id), members[0], tag);
+            int own = group.rank();
+            int reach = own == 0 ? 2 * Integer.highestOneBit(members.length) : Integer.lowestOneBit(own);
+            if (own != 0) {
+                internal.recv(Buf.of(id), members[own - reach], tag);
+            }
+            // Down a binomial tree, so that no rank connects to all the others.
+            for (int distance = reach / 2; distance > 0; distance /= 2) {
+                if (own + distance < members.length) {
+                    internal.send(Buf.of(id), members[own + distance], tag);
+                }
             }
             return Optional.of(plain(id[0], group));
         });
@@ -243,11 +249,11 @@ public sealed class Comm extends ScalarCalls permits NeighborCalls {
     /** Lets the ranks of a new communicator, who all call this, see each other's boards. */
     static <C extends Comm> C withBoards(C comm) {
         if (comm.size() > 1) {
-            Boards boards = comm.session.collectives.boards();
-            long[] locations = new long[comm.size()];
-            locations[comm.rank()] = boards.reserve(comm.team);
-            comm.allGather(Buf.of(locations));
-            boards.attach(comm.team, locations);
+            Runners runners = comm.session.collectives;
+            CommunicatorSetup setup = new CommunicatorSetup(comm.team, runners.boards(), CommunicatorSetup.NO_ID);
+            setup.describe(runners);
+            comm.runDescribed();
+            setup.attach(comm.team);
         }
         return comm;
     }

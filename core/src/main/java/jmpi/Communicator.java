@@ -2,13 +2,14 @@ package jmpi;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
 import jmpi.internal.coll.Call;
+import jmpi.internal.coll.CommunicatorSetup;
+import jmpi.internal.coll.Runners;
 import jmpi.internal.p2p.Context;
 import jmpi.internal.p2p.ContextIds;
 import jmpi.internal.p2p.Engine;
@@ -157,7 +158,8 @@ public abstract sealed class Communicator extends CollectiveCalls implements Aut
     final <C extends Communicator> C duplicate(LongFunction<C> maker) {
         return gate.call(() -> {
             Duplication<C> duplication = new Duplication<>(this, maker);
-            everyone().allGather(duplication.offers());
+            duplication.describe();
+            everyone().runDescribed();
             return duplication.finish();
         });
     }
@@ -165,7 +167,10 @@ public abstract sealed class Communicator extends CollectiveCalls implements Aut
     final <C extends Communicator> ValueRequest<C> startDuplicate(LongFunction<C> maker) {
         return gate.call(() -> {
             Duplication<C> duplication = new Duplication<>(this, maker);
-            Request exchange = everyone().nonblocking().allGather(duplication.offers());
+            Comm everyone = everyone();
+            duplication.describe();
+            Request exchange = new Request(
+                    everyone.gate, session.collectives.start(everyone.team, everyone.team.nextTag()), Type.BYTE);
             return new ValueRequest<>(exchange, _ -> new Gate(session, gate.handler).call(duplication::finish));
         });
     }
@@ -182,36 +187,31 @@ public abstract sealed class Communicator extends CollectiveCalls implements Aut
         session.engine.ids().forget(context.context());
     }
 
-    /** A duplicate needs one exchange, in which every rank offers an id and a board. */
+    /** A duplicate needs one exchange, of an id and of boards. */
     private static final class Duplication<C extends Communicator> {
         private final LongFunction<C> maker;
         private final Attributes attributes;
-        private final long[] offers;
+        private final Runners runners;
+        private final CommunicatorSetup setup;
 
         Duplication(Communicator original, LongFunction<C> maker) {
-            Comm everyone = original.everyone();
             this.maker = maker;
             this.attributes = original.attributes.copy(original);
-            this.offers = new long[2 * everyone.size()];
-            offers[2 * everyone.rank()] = original.session.engine.ids().propose();
-            if (original instanceof Comm) {
-                offers[2 * everyone.rank() + 1] =
-                        original.session.collectives.boards().reserve(original.team);
-            }
+            this.runners = original.session.collectives;
+            this.setup = new CommunicatorSetup(
+                    original.everyone().team,
+                    original instanceof Comm ? runners.boards() : null,
+                    original.session.engine.ids().propose());
         }
 
-        Buf offers() {
-            return Buf.of(offers);
+        void describe() {
+            setup.describe(runners);
         }
 
         C finish() {
-            C copy = maker.apply(offers[0]);
+            C copy = maker.apply(setup.id());
             ((Communicator) copy).attributes = attributes;
-            if (copy instanceof Comm) {
-                long[] boards = new long[copy.size()];
-                Arrays.setAll(boards, rank -> offers[2 * rank + 1]);
-                copy.session.collectives.boards().attach(copy.team, boards);
-            }
+            setup.attach(copy.team);
             return copy;
         }
     }

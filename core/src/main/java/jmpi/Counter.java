@@ -13,11 +13,11 @@ public enum Counter {
     SINGLE_COPY_MESSAGES,
     /** The bytes of those. */
     SINGLE_COPY_BYTES,
-    /** Messages that UCX wrote from registered memory into registered memory, wholly or in part. */
+    /** Messages that UCX took straight from the registered send buffer, wholly or in part. */
     ZERO_COPY_MESSAGES,
     /** The bytes that went that way. */
     ZERO_COPY_BYTES,
-    /** Messages that went as a pipeline of packets, wholly or in part. */
+    /** Messages that were copied into a pipeline of packets or of bounce buffers, wholly or in part. */
     STAGED_MESSAGES,
     /** The bytes that went that way. */
     STAGED_BYTES,

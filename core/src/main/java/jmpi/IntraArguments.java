@@ -7,7 +7,6 @@ import jmpi.internal.coll.Call;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.Neighbors;
 import jmpi.internal.coll.Side;
-import jmpi.internal.coll.Team;
 import jmpi.internal.p2p.Context;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ final class IntraArguments extends Arguments {
     private final @Nullable Neighbors neighbors;
 
     IntraArguments(Session session, Context context, @Nullable Neighbors neighbors) {
-        super(session, Team.of(context, session.links.placement()), context);
+        super(session, session.collectives.teams().of(context), context);
         this.neighbors = neighbors;
     }
 

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import jmpi.internal.diagnosis.CallEvent;
 import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.p2p.Activity;
+import jmpi.internal.p2p.Awaited;
 import jmpi.internal.p2p.Engine;
 import jmpi.internal.p2p.Transfer;
 import org.jspecify.annotations.Nullable;
@@ -285,10 +286,19 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         }
     }
 
+    /** Is reported as one of the requests, though a rank outside its communicator may end the wait. */
+    private record AnyRank(long context, long envelope, boolean isSend) implements Awaited {
+        AnyRank(Awaited example) {
+            this(example.context(), example.envelope(), example.isSend());
+        }
+    }
+
     private static void awaitUnreported(Request[] requests) {
+        AnyRank acrossCommunicators = null;
         for (int idle = 0; ; ) {
             Activity awaited = null;
             int peer = Engine.ANY;
+            boolean sharesCandidates = true;
             for (Request any : requests) {
                 Request request = any.current();
                 if (!request.reported && request.isComplete()) {
@@ -297,13 +307,18 @@ public sealed class Request permits PersistentRequest, ValueRequest {
                 Activity running = request.activity;
                 if (running != null && !running.isDone()) {
                     peer = awaited == null || peer == running.peer() ? running.peer() : Engine.ANY;
+                    sharesCandidates &= awaited == null || awaited.context() == running.context();
                     awaited = running;
                 }
             }
             if (awaited == null) {
                 return;
             }
-            idle = requests[0].session.engine.progressOrPause(idle, peer, awaited.pending());
+            if (!sharesCandidates && acrossCommunicators == null) {
+                acrossCommunicators = new AnyRank(awaited.pending());
+            }
+            idle = requests[0].session.engine.progressOrPause(
+                    idle, peer, acrossCommunicators == null ? awaited.pending() : acrossCommunicators);
         }
     }
 

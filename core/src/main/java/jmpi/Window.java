@@ -3,11 +3,13 @@ package jmpi;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.rma.Target;
+import jmpi.internal.rma.Target.Locking;
 
 /**
  * Memory on each rank of a communicator that the others read and write without a matching call.
@@ -183,12 +185,22 @@ public final class Window extends AtomicCalls implements AutoCloseable {
      * Waits until no other rank holds a lock on a rank's part, and opens it. Locks are granted in the order asked for.
      */
     public void lock(int rank) {
-        lock("lock", rank, true);
+        lock("lock", rank, true, Locking.NOW);
     }
 
-    /** As {@link #lock}, but shares the rank with others that have called this or {@link #lockAll}. */
+    /** As {@link #lock(int)}, with the program's promises. */
+    public void lock(int rank, WindowAssertion... assertions) {
+        lock("lock", rank, true, locking(assertions, Locking.NOW));
+    }
+
+    /** As {@link #lock(int)}, but shares the rank with others that have called this or {@link #lockAll()}. */
     public void lockShared(int rank) {
-        lock("lockShared", rank, false);
+        lock("lockShared", rank, false, Locking.NOW);
+    }
+
+    /** As {@link #lockShared(int)}, with the program's promises. */
+    public void lockShared(int rank, WindowAssertion... assertions) {
+        lock("lockShared", rank, false, locking(assertions, Locking.NOW));
     }
 
     /** Completes the accesses to a rank, and releases its lock. */
@@ -207,16 +219,20 @@ public final class Window extends AtomicCalls implements AutoCloseable {
         });
     }
 
-    /** Takes a shared lock on every rank. */
+    /**
+     * Opens every rank under a shared lock. The locks of this host are taken now. That of a rank on another host is
+     * taken by the first access to it, so a rank that is never accessed costs nothing.
+     */
     public void lockAll() {
-        gate.run(() -> {
-            epochs.beginAccess("lockAll", false);
-            epochs.lockedAll = true;
-            Arrays.asList(targets).forEach(target -> acquire(target, false));
-        });
+        lockAll(Locking.DEFERRED);
     }
 
-    /** Completes all accesses, and releases the locks of {@link #lockAll}. */
+    /** As {@link #lockAll()}, with the program's promises. */
+    public void lockAll(WindowAssertion... assertions) {
+        lockAll(locking(assertions, Locking.DEFERRED));
+    }
+
+    /** Completes all accesses, and releases the locks of {@link #lockAll()}. */
     public void unlockAll() {
         gate.run(() -> {
             if (!epochs.lockedAll) {
@@ -317,7 +333,20 @@ public final class Window extends AtomicCalls implements AutoCloseable {
         return epochs.posted;
     }
 
-    private void lock(String call, int rank, boolean exclusive) {
+    private static Locking locking(WindowAssertion[] assertions, Locking otherwise) {
+        return List.of(assertions).contains(WindowAssertion.NO_CHECK) ? Locking.NEVER : otherwise;
+    }
+
+    private void lockAll(Locking when) {
+        gate.run(() -> {
+            epochs.beginAccess("lockAll", false);
+            epochs.lockedAll = true;
+            poll();
+            Arrays.asList(targets).forEach(target -> acquire(target, false, when));
+        });
+    }
+
+    private void lock(String call, int rank, boolean exclusive, Locking when) {
         gate.run(() -> {
             if (named(rank) instanceof Target target) {
                 epochs.beginAccess(call, true);
@@ -325,15 +354,16 @@ public final class Window extends AtomicCalls implements AutoCloseable {
                     throw Epochs.refusal(call, "this rank already holds a lock on rank " + rank);
                 }
                 epochs.locks++;
-                acquire(target, exclusive);
+                epochs.grants[rank] = Epochs.Grant.CHANGING;
+                poll();
+                acquire(target, exclusive, when);
             }
         });
     }
 
-    private void acquire(Target target, boolean exclusive) {
+    private void acquire(Target target, boolean exclusive, Locking when) {
         epochs.grants[target.rank] = Epochs.Grant.CHANGING;
-        poll();
-        target.lock(exclusive);
+        target.lock(exclusive, when);
         epochs.grants[target.rank] = exclusive ? Epochs.Grant.EXCLUSIVE_LOCK : Epochs.Grant.SHARED_LOCK;
     }
 

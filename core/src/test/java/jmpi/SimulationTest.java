@@ -1,23 +1,23 @@
 package jmpi;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static jmpi.Simulations.bufOf;
+import static jmpi.Simulations.liveHeapBytes;
+import static jmpi.Simulations.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.management.ManagementFactory;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
-import java.util.Properties;
 import java.util.Random;
-import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
-import jmpi.internal.diagnosis.Witness;
 import jmpi.internal.memory.GeneratedBlocks;
-import jmpi.internal.settings.Settings;
 import jmpi.simulation.Cluster;
+import jmpi.simulation.Costs;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Timeout;
@@ -36,13 +36,13 @@ class SimulationTest {
     @CsvSource({"8,4,32", "48,12,32", "192,12,32", "768,12,32", "192,12,128", "48,12,1024"})
     void alltoallStaysWithinItsBudget(int ranks, int ranksPerHost, int blockKib) {
 
-        Cluster cluster = new Cluster(ranks, rank -> rank / ranksPerHost, ranks);
+        Cluster cluster = new Cluster(ranks, rank -> rank / ranksPerHost, Costs.SHUFFLING, ranks);
         for (int rank = 0; rank < ranks; rank++) {
             cluster.device(rank).limitEntries = MAX_ENTRIES;
             cluster.device(rank).limitBytes = rank % 2 == 0 ? BUDGET_BYTES : BUDGET_BYTES / 4;
         }
         List<Statistics> statistics = new ArrayList<>();
-        List<Mpi> runtimes = run(cluster, MAX_ENTRIES, mpi -> {
+        List<Mpi> runtimes = run(cluster, BUDGET_BYTES, MAX_ENTRIES, mpi -> {
             GeneratedBlocks send = cluster.generate(mpi.world().rank(), blockKib << 10);
             GeneratedBlocks recv = cluster.generate(mpi.world().rank(), blockKib << 10);
             mpi.world().allToAll(bufOf(send), bufOf(recv));
@@ -80,9 +80,13 @@ class SimulationTest {
         int root = random.nextInt(ranks);
         int count = 1 + random.nextInt(1 << random.nextInt(14));
         Cluster cluster = new Cluster(
-                ranks, random.nextBoolean() ? rank -> rank % hosts : rank -> rank * hosts / ranks, random.nextLong());
+                ranks,
+                random.nextBoolean() ? rank -> rank % hosts : rank -> rank * hosts / ranks,
+                Costs.SHUFFLING,
+                random.nextLong());
+        cluster.offloadsReads = random.nextInt(4) != 0;
         cluster.refuseAtRandom(2 + random.nextInt(20));
-        run(cluster, random.nextInt(6), mpi -> {
+        run(cluster, BUDGET_BYTES, random.nextInt(10), mpi -> {
             Comm world = mpi.world();
             int rank = world.rank();
             SharedBuf one = mpi.allocate(Type.LONG, count);
@@ -107,20 +111,53 @@ class SimulationTest {
         });
     }
 
-    private static List<Mpi> run(Cluster cluster, int maxEntries, Consumer<Mpi> program) {
-        Settings settings = new Settings(Map.of(), new Properties());
-        List<Mpi> runtimes = new ArrayList<>();
-        cluster.run(BUDGET_BYTES, maxEntries, (launcher, links) -> {
-            try (Mpi mpi =
-                    new Mpi(new Session(launcher, links, new Witness(launcher), settings, ThreadLevel.FUNNELED))) {
-                runtimes.add(mpi);
-                program.accept(mpi);
+    /** Addresses are odd and elements are swapped, so that a piece which cut one would show. */
+    @Property(seed = "1", tries = 150, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    void longMessagesAreRightUnderAnyBudget(@ForAll Random random) {
+        int ranks = 2 + random.nextInt(5);
+        long seed = random.nextLong();
+        long budget = (64 << 10) + random.nextLong(1L << 16 + random.nextInt(7));
+        Cluster cluster = new Cluster(ranks, rank -> rank, Costs.SHUFFLING, seed);
+        cluster.refuseAtRandom(random.nextBoolean() ? 1000 : 2 + random.nextInt(8));
+        run(cluster, budget, random.nextInt(20), mpi -> {
+            Comm world = mpi.world();
+            Random common = new Random(seed);
+            List<Request> requests = new ArrayList<>();
+            List<Runnable> checks = new ArrayList<>();
+            for (int tag = 0; tag < 12; tag++) {
+                int source = common.nextInt(ranks);
+                int dest = (source + 1 + common.nextInt(ranks - 1)) % ranks;
+                long[] data = new Random(tag)
+                        .longs(1 + common.nextInt(1 << 10 + common.nextInt(8)))
+                        .toArray();
+                int[] kinds = {common.nextInt(4), common.nextInt(4)};
+                if (world.rank() == source) {
+                    Buf out = longsOfKind(kinds[0], data.length);
+                    Buf.of(data).copyTo(out);
+                    requests.add(world.isend(out, dest, tag));
+                } else if (world.rank() == dest) {
+                    Buf in = longsOfKind(kinds[1], data.length);
+                    requests.add(world.irecv(in, source, tag));
+                    checks.add(() -> {
+                        long[] got = new long[data.length];
+                        in.copyTo(Buf.of(got));
+                        assertThat(Arrays.mismatch(got, data)).isEqualTo(-1);
+                    });
+                }
             }
-            assertThat(cluster.device(launcher.rank()).entries())
-                    .as("registrations after close")
-                    .isZero();
+            Request.waitAll(requests);
+            checks.forEach(Runnable::run);
+            assertThat(mpi.statistics().get(Counter.PEAK_PINNED_BYTES)).isLessThanOrEqualTo(budget);
         });
-        return runtimes;
+    }
+
+    private static Buf longsOfKind(int kind, int count) {
+        return switch (kind) {
+            case 0 -> Buf.of(new long[count]);
+            case 1 -> Buf.of(ByteBuffer.allocate(8 * count).asLongBuffer());
+            default ->
+                Buf.of(Arena.ofAuto().allocate(8L * count + 3, 8).asSlice(kind == 2 ? 0 : 3, 8L * count), Type.LONG);
+        };
     }
 
     private static void expect(SharedBuf buffer, LongUnaryOperator valueAt) {
@@ -130,16 +167,7 @@ class SimulationTest {
                 .isEqualTo(-1);
     }
 
-    private static Buf bufOf(GeneratedBlocks blocks) {
-        return new Buf(blocks, 0, blocks.capacityBytes(), Type.BYTE);
-    }
-
     private static LongSummaryStatistics summary(List<Statistics> ranks, Counter counter) {
         return ranks.stream().mapToLong(rank -> rank.get(counter)).summaryStatistics();
-    }
-
-    private static long liveHeapBytes() {
-        System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 }

@@ -16,6 +16,7 @@ import jmpi.internal.memory.GeneratedBlocks;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.pinning.PretendDevice;
 import jmpi.internal.pmi.Launcher;
+import jmpi.internal.spi.DeviceQueues;
 import jmpi.internal.spi.Placement;
 
 /** Pretend hosts and devices in one JVM, under the real core. The same seed gives the same run. */
@@ -23,16 +24,25 @@ public final class Cluster {
     static final long HEAP_BYTES = 64 << 20;
 
     final SplittableRandom random;
-    final Baton baton;
+    final Scheduler scheduler;
+    final Costs costs;
     final Node[] nodes;
     final int[] hosts;
     final long heaps;
+
+    /** Those that jmpi gives a device under a small lock limit. */
+    public DeviceQueues queues = DeviceQueues.SHORTEST;
+
+    /** Without it the devices are like TCP, and long messages are written by their senders. */
+    public boolean offloadsReads = true;
+
     private final NavigableMap<Long, Memory> generated = new TreeMap<>();
 
     /** The heaps are sparse. {@code hostOf} places the ranks. */
-    public Cluster(int ranks, IntUnaryOperator hostOf, long seed) {
+    public Cluster(int ranks, IntUnaryOperator hostOf, Costs costs, long seed) {
+        this.costs = costs;
         random = new SplittableRandom(seed);
-        baton = new Baton(ranks, random);
+        scheduler = new Scheduler(ranks);
         hosts = IntStream.range(0, ranks).map(hostOf).toArray();
         try (Descriptor file = SharedFiles.create("jmpi-cluster", ranks * HEAP_BYTES)) {
             heaps = SharedFiles.map(file.publicPath(), ranks * HEAP_BYTES);
@@ -43,25 +53,56 @@ public final class Cluster {
     }
 
     public PretendDevice device(int rank) {
-        return nodes[rank].device;
+        return nodes[rank].adapter;
+    }
+
+    /** The time on the running rank's clock. */
+    public long nowNs() {
+        return scheduler.nowNs;
+    }
+
+    /** Lets the running rank's clock advance, with no call. */
+    public void compute(long ns) {
+        scheduler.nowNs += ns;
+    }
+
+    /** How many ranks of other hosts a rank has sent to. */
+    public int connections(int rank) {
+        return nodes[rank].adapter.connections();
+    }
+
+    /** How many bytes a rank has sent to other hosts in packets. */
+    public long packetBytes(int rank) {
+        return nodes[rank].adapter.packetBytes;
+    }
+
+    /** Returns how many ranks of its host a rank has sent to or woken since this was last asked. */
+    public int takeLocalContacts(int rank) {
+        int count = nodes[rank].touched.cardinality();
+        nodes[rank].touched.clear();
+        return count;
+    }
+
+    long jitterNs() {
+        return costs.jitterNs() == 0 ? 0 : random.nextLong(costs.jitterNs());
     }
 
     /** Makes each device refuse one registration in this many. */
     public void refuseAtRandom(int odds) {
         for (Node node : nodes) {
-            node.device.refusesAnyway = () -> random.nextInt(odds) == 0;
+            node.adapter.refusesAnyway = () -> random.nextInt(odds) == 0;
         }
     }
 
     /** Gives each rank its links, and returns when all have finished. */
     public void run(long pinBudgetBytes, int maxEntries, BiConsumer<Launcher, Links> program) {
         String[] names = IntStream.of(hosts).mapToObj(host -> "host" + host).toArray(String[]::new);
-        baton.run(rank -> {
+        scheduler.run(rank -> {
             Node node = nodes[rank];
             Placement placement = new Placement(rank, hosts, names, nodes.length, false);
             program.accept(
                     new Started(rank, nodes.length),
-                    Links.routed(placement, node, node.network(), pinBudgetBytes, maxEntries));
+                    Links.routed(placement, node, node.adapter, pinBudgetBytes, maxEntries));
         });
     }
 

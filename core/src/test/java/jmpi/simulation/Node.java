@@ -1,38 +1,65 @@
 package jmpi.simulation;
 
-import java.util.Optional;
-import jmpi.ffi.RawMemory;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.function.Consumer;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
-import jmpi.internal.pinning.PretendDevice;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.HostTransport;
-import jmpi.internal.spi.NetworkTransport;
 import jmpi.internal.spi.PacketSink;
-import jmpi.internal.spi.RdmaDevice;
 import jmpi.internal.spi.RemoteWrites;
 
-/** One simulated rank's transports. They are sometimes full, and sometimes let other ranks run first. */
+/**
+ * One simulated rank's processor and shared memory. Under jitter it is sometimes held up, and sometimes finds no room.
+ */
 final class Node implements HostTransport, HostMemory {
-    private static final int NETWORK_PAYLOAD_BYTES = 8192;
     private static final int ODDS_OF_A_DELAY = 16;
 
-    final PretendDevice device = new MovingDevice();
+    /** A vain look takes time too, or a rank that polls would stop the clock. */
+    private static final long POLL_NS = 10;
+
+    final Adapter adapter;
+
+    /** The ranks of this host whose inbox or heap it has touched. */
+    final BitSet touched = new BitSet();
+
     private final Cluster cluster;
+    private final Scheduler scheduler;
     private final int rank;
-    private final Wire wire;
+    private final ArrayDeque<Consumer<PacketSink>> arrived = new ArrayDeque<>();
     private final SharedHeap heap;
     private boolean woken;
+    private long asleepSinceNs;
 
     Node(Cluster cluster, int rank) {
         this.cluster = cluster;
+        this.scheduler = cluster.scheduler;
         this.rank = rank;
-        this.wire = new Wire(cluster.random);
+        this.adapter = new Adapter(cluster, rank);
         this.heap = new SharedHeap(address(rank, 0), Cluster.HEAP_BYTES, Cluster.HEAP_BYTES / 2);
     }
 
-    NetworkTransport network() {
-        return new Network();
+    void work(long ns) {
+        scheduler.nowNs += ns;
+    }
+
+    /** Leaves something for the next poll. */
+    void post(Consumer<PacketSink> event) {
+        arrived.addLast(event);
+        wakeUp();
+    }
+
+    void wakeUp() {
+        woken = true;
+        scheduler.wake(rank, asleepSinceNs);
+    }
+
+    boolean isFullByChance() {
+        boolean isFull = cluster.costs.jitterNs() > 0 && cluster.random.nextInt(ODDS_OF_A_DELAY) == 0;
+        // Nobody announces room, so this rank has to look again by itself.
+        woken |= isFull;
+        return isFull;
     }
 
     @Override
@@ -42,13 +69,11 @@ final class Node implements HostTransport, HostMemory {
 
     @Override
     public boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
-        if (cluster.random.nextInt(ODDS_OF_A_DELAY) == 0) {
-            // Nobody announces room, so this rank has to look again by itself.
-            woken = true;
+        if (isFullByChance()) {
             return false;
         }
-        cluster.nodes[peer].wire.add(rank, control, subject, payload, offset, bytes);
-        wake(peer);
+        touched.set(peer);
+        cluster.nodes[peer].post(Packet.copyOf(rank, control, subject, payload, offset, bytes)::deliverTo);
         return true;
     }
 
@@ -59,10 +84,14 @@ final class Node implements HostTransport, HostMemory {
 
     @Override
     public boolean poll(PacketSink sink) {
-        if (cluster.random.nextInt(8 * ODDS_OF_A_DELAY) == 0) {
-            cluster.baton.giveWay(rank);
+        work(cluster.random.nextInt(8 * ODDS_OF_A_DELAY) == 0 ? POLL_NS + cluster.jitterNs() : POLL_NS);
+        // Where times are random anyway, a rank may run ahead, which saves most switches between threads.
+        scheduler.catchUp(rank, cluster.costs.jitterNs() / 2);
+        if (arrived.isEmpty()) {
+            return false;
         }
-        return wire.poll(sink);
+        arrived.removeFirst().accept(sink);
+        return true;
     }
 
     @Override
@@ -72,10 +101,9 @@ final class Node implements HostTransport, HostMemory {
 
     @Override
     public void sleep(long timeoutNs) {
-        if (woken || !wire.isEmpty()) {
-            cluster.baton.giveWay(rank);
-        } else {
-            cluster.baton.sleep(rank);
+        if (!woken && arrived.isEmpty()) {
+            asleepSinceNs = scheduler.nowNs;
+            scheduler.sleep(rank);
         }
     }
 
@@ -133,93 +161,8 @@ final class Node implements HostTransport, HostMemory {
 
     @Override
     public void wake(int peer) {
-        cluster.nodes[peer].woken = true;
-        cluster.baton.wake(peer);
-    }
-
-    /** Moves data later, and only if both ends are registered at that time. */
-    private final class MovingDevice extends PretendDevice {
-        @Override
-        public void write(
-                int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Runnable done) {
-            move(true, peer, keyAddress, remoteAddress, handle, address, bytes, done);
-        }
-
-        @Override
-        public void read(
-                int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Runnable done) {
-            move(false, peer, keyAddress, remoteAddress, handle, address, bytes, done);
-        }
-
-        private void move(
-                boolean writes,
-                int peer,
-                long keyAddress,
-                long remoteAddress,
-                long handle,
-                long address,
-                long bytes,
-                Runnable done) {
-            long key = RawMemory.getLong(keyAddress);
-            wire.later(() -> {
-                if (!covers(handle, address, bytes) || !cluster.device(peer).covers(key, remoteAddress, bytes)) {
-                    throw new AssertionError("rank " + rank + " reaches rank " + peer + " outside a registration");
-                }
-                cluster.copy(writes ? address : remoteAddress, writes ? remoteAddress : address, bytes);
-                done.run();
-            });
-        }
-    }
-
-    /** Shares the node's wire, which the host's side polls. */
-    private final class Network implements NetworkTransport {
-        @Override
-        public int maxPayloadBytes() {
-            return NETWORK_PAYLOAD_BYTES;
-        }
-
-        @Override
-        public boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
-            return Node.this.trySend(peer, control, subject, payload, offset, bytes);
-        }
-
-        @Override
-        public boolean haveLeft(int peer) {
-            return true;
-        }
-
-        @Override
-        public boolean poll(PacketSink sink) {
-            return false;
-        }
-
-        @Override
-        public int prepareToSleep() {
-            return 0;
-        }
-
-        @Override
-        public String whyGone(int peer) {
-            return null;
-        }
-
-        @Override
-        public String describe() {
-            return "simulated";
-        }
-
-        @Override
-        public Optional<String> fallbackReason() {
-            return Optional.empty();
-        }
-
-        @Override
-        public RdmaDevice device() {
-            return device;
-        }
-
-        @Override
-        public void close() {}
+        touched.set(peer);
+        cluster.nodes[peer].wakeUp();
     }
 
     /** Inside a host, what is not in a heap goes as packets. */

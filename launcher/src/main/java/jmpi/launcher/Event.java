@@ -32,6 +32,9 @@ sealed interface Event extends Serializable {
     /** The answer to {@link Order.Query}. */
     record Described(int rank, RankState state) implements Event {}
 
+    /** A rank wants to know when this one's link has closed. */
+    record ExitWatched(int rank) implements Event {}
+
     record ReportWanted() implements Event {}
 
     /** All of a host's ranks are in a PMI barrier, and have published these values since the last. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,8 @@ final class Hub implements Upstream {
     private final Terminal terminal;
     private final Events events;
     private final Map<String, String> published = new HashMap<>();
+    private final BitSet watched = new BitSet();
+    private final BitSet disconnected = new BitSet();
     private int arrived;
 
     Hub(JobPlan plan, Terminal terminal, Events events) throws IOException {
@@ -49,8 +52,13 @@ final class Hub implements Upstream {
             terminal.report(text);
         } else if (event instanceof Event.InputWanted) {
             Thread.ofPlatform().daemon().name("input").start(() -> site.obey(new Order.Input(terminal.read())));
+        } else if (event instanceof Event.ExitWatched(int rank)) {
+            announceExitIfWatched(rank, watched);
         } else {
             events.post(event);
+            if (event instanceof Event.Disconnected(int rank)) {
+                announceExitIfWatched(rank, disconnected);
+            }
         }
     }
 
@@ -72,6 +80,15 @@ final class Hub implements Upstream {
             arrived = 0;
             published.clear();
             site.obey(release);
+        }
+    }
+
+    /** Telling every host of every exit would take a message for each pair of rank and host. */
+    private synchronized void announceExitIfWatched(int rank, BitSet news) {
+        boolean isNew = !news.get(rank);
+        news.set(rank);
+        if (isNew && watched.get(rank) && disconnected.get(rank)) {
+            site.obey(new Order.RankExited(rank));
         }
     }
 }

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.StringJoiner;
 import jmpi.MpiException;
-import jmpi.ffi.ThisProcess;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -39,8 +38,6 @@ public final class JmpiInfo extends ToolOptions {
         if (wantsClassPath) {
             return Installation.runtimeClassPath();
         }
-        // UCX would log to standard output, in the middle of the report.
-        ThisProcess.setDefault("UCX_LOG_FILE", "stderr");
         HostReport report = HostReport.gather();
         return wantsJson
                 ? new GsonBuilder()

@@ -15,6 +15,9 @@ sealed interface Order extends Serializable {
     /** The cause of the job's failure is settled, so that nothing can be mistaken for it any more. */
     record Verdict() implements Order {}
 
+    /** Answers {@link Event.ExitWatched}. */
+    record RankExited(int rank) implements Order {}
+
     /** Asks every rank what it is doing. */
     record Query() implements Order {}
 

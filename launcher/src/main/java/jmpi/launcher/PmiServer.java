@@ -37,6 +37,8 @@ final class PmiServer implements AutoCloseable {
     private final ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     private final Map<Integer, SocketChannel> links = new ConcurrentHashMap<>();
     private final Set<Integer> heardSections = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> watchedRanks = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> exitedRanks = ConcurrentHashMap.newKeySet();
     private final Map<String, String> store = new ConcurrentHashMap<>();
     private final Map<String, String> unshared = new ConcurrentHashMap<>();
     private final AtomicInteger arrived = new AtomicInteger();
@@ -77,6 +79,8 @@ final class PmiServer implements AutoCloseable {
             tellAll(PmiLine.of("barrier_out", "rc", 0));
         } else if (order instanceof Order.Query) {
             tellAll(PmiLine.of(PmiLine.QUERY));
+        } else if (order instanceof Order.RankExited(int rank)) {
+            exitedRanks.add(rank);
         } else if (order instanceof Order.Verdict) {
             verdict.complete(true);
         }
@@ -199,6 +203,13 @@ final class PmiServer implements AutoCloseable {
             case "finalize" -> {
                 upstream.post(new Event.Finalized(rank));
                 yield PmiLine.of("finalize_ack", "rc", 0);
+            }
+            case PmiLine.HAS_EXITED -> {
+                int peer = Integer.parseInt(request.get("rank", ""));
+                if (watchedRanks.add(peer)) {
+                    upstream.post(new Event.ExitWatched(peer));
+                }
+                yield PmiLine.of("exit_result", "rc", 0, "value", exitedRanks.contains(peer));
             }
             case "abort" -> abort(rank, request);
             default -> PmiLine.of("error", "rc", -1, "msg", "unknown_command");

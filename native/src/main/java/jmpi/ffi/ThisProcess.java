@@ -13,16 +13,42 @@ import java.nio.file.Path;
 /** The limits and the environment of this process, as C code sees them. */
 public final class ThisProcess {
     private static final Libc GETRLIMIT = new Libc("getrlimit");
+    private static final Libc EVENTFD = new Libc("eventfd");
+    private static final Libc CLOSE = new Libc("close");
     private static final Libc SETENV = new Libc("setenv");
+    private static final int RLIMIT_NOFILE = 7;
     private static final int RLIMIT_MEMLOCK = 8;
 
     private ThisProcess() {}
 
     /** Returns {@code ulimit -l} in bytes, with {@link Long#MAX_VALUE} for unlimited. */
-    public static long lockLimitBytes() throws IOException {
+    public static long lockLimitBytes() {
+        return softLimit(RLIMIT_MEMLOCK);
+    }
+
+    /** Returns {@code ulimit -n}. */
+    public static long openFileLimit() {
+        return softLimit(RLIMIT_NOFILE);
+    }
+
+    /** Tells whether the process could open this many more files or sockets now. */
+    public static boolean canOpen(int descriptors) {
+        int[] opened = new int[descriptors];
+        int count = 0;
+        while (count < descriptors
+                && (opened[count] = (int) EVENTFD.callUnchecked(0, Descriptor.CLOSE_ON_EXEC, 0, 0, 0)) >= 0) {
+            count++;
+        }
+        for (int i = 0; i < count; i++) {
+            CLOSE.callUnchecked(opened[i], 0, 0, 0, 0);
+        }
+        return count == descriptors;
+    }
+
+    private static long softLimit(int resource) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment limits = arena.allocate(JAVA_LONG, 2);
-            GETRLIMIT.callInt(RLIMIT_MEMLOCK, limits.address());
+            GETRLIMIT.callUnchecked(resource, limits.address(), 0, 0, 0);
             long soft = limits.get(JAVA_LONG, 0);
             return soft < 0 ? Long.MAX_VALUE : soft;
         }
@@ -38,13 +64,13 @@ public final class ThisProcess {
         return new BigInteger(status("Cpus_allowed:").replace(",", ""), 16);
     }
 
-    /** Sets a variable for native libraries, unless the user has. {@link System#getenv} does not see it. */
-    public static void setDefault(String name, String value) throws IOException {
+    /** Sets a variable for native libraries, over any value that it has. {@link System#getenv} does not see it. */
+    public static void setVariable(String name, String value) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             SETENV.callInt(
                     arena.allocateFrom(name).address(),
                     arena.allocateFrom(value).address(),
-                    0);
+                    1);
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import jmpi.Buf;
 import jmpi.Comm;
 import jmpi.Mpi;
@@ -89,6 +90,22 @@ class NetworkTest {
         assertThat(result.assertSuccess().stderr())
                 .hasLineCount(1)
                 .contains("using TCP instead of RDMA", "no RDMA device");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSitesConfigurationWinsOverJmpisDefaults(UcxVersion ucx, @TempDir Path site) throws IOException {
+        Path log = site.resolve("ucx.log");
+        Files.write(
+                site.resolve("ucx.conf"),
+                List.of("UCX_TLS=tcp,posix", "UCX_TCP_RX_SEG_SIZE=16K", "UCX_LOG_LEVEL=info", "UCX_LOG_FILE=" + log));
+        JobResult result = onTwoHosts(ucx.onLoopback(Job.of(2, Probe.class)))
+                .under("env", "-u", "UCX_TLS")
+                .env("UCX_CONFIG_DIR", site.toString())
+                .env("JMPI_STATS", "1")
+                .run();
+        assertThat(result.assertSuccess().stderr().lines()).hasSize(2).allMatch(line -> line.contains("posix/memory"));
+        assertThat(log).isNotEmptyFile();
     }
 
     @Test

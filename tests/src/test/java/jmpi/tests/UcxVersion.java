@@ -18,6 +18,14 @@ public enum UcxVersion {
         return prefix.resolve("include");
     }
 
+    /** Makes the job use this UCX's own shared-memory transports in place of a network. */
+    public Job onSharedMemory(Job job) {
+        return onLoopback(job)
+                .env("UCX_TLS", "sm,self")
+                .env("UCX_NET_DEVICES", "all")
+                .env("UCX_MM_ERROR_HANDLING", "y");
+    }
+
     /** Makes the job use this UCX, if it needs any, over TCP on loopback. */
     public Job onLoopback(Job job) {
         headers();

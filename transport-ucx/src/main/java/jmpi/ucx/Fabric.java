@@ -3,65 +3,90 @@ package jmpi.ucx;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import jmpi.ffi.ThisProcess;
 import jmpi.ffi.ucx.UcpContext;
+import jmpi.ffi.ucx.UcpContext.Resource;
 import jmpi.ffi.ucx.Ucx;
 import jmpi.internal.spi.PinBudget;
 import jmpi.internal.spi.TransportOptions;
 
-/** UCX with its devices opened: RDMA where there is a device and enough memory may be pinned, else TCP. */
+/**
+ * UCX with its devices opened: RDMA where there is a device and enough memory may be pinned, else TCP.
+ *
+ * @param plannedBytes what UCX's own pools and queues may come to pin
+ */
 record Fabric(
         Ucx ucx,
         UcpContext context,
-        List<UcpContext.Resource> resources,
+        List<Resource> resources,
         PinBudget budget,
+        long plannedBytes,
         Optional<String> fallbackReason) {
     private static final Path RDMA_DEVICES = Path.of("/sys/class/infiniband");
-    private static final Pattern RDMA_TRANSPORT = Pattern.compile("(rc|dc|ud)(_.*)?|srd");
+    private static final Pattern RDMA_TRANSPORT = Pattern.compile("(rc|dc|ud|gga)(_.*)?|srd");
+
+    /** What loading UCX and opening one interface takes. */
+    private static final int LEAST_DESCRIPTORS = 12;
 
     static Fabric open(TransportOptions options, int ranks) throws IOException {
+        OpenFiles.require(LEAST_DESCRIPTORS);
         Ucx ucx = Ucx.load(options.ucxHome());
-        PinBudget budget = options.pinBudget();
-        String[] devices = Objects.requireNonNullElse(RDMA_DEVICES.toFile().list(), new String[0]);
-        Tuning.beforeContext(ucx, devices.length > 0);
+        ucx.setDefaults(Tuning.forContext());
+        Map<String, String> inForce = ucx.settings();
+        ucx.setDefaults(Tuning.forTcp(inForce));
         Map<String, String> overrides = Interfaces.chosen(options.interfaces(), RDMA_DEVICES);
-        boolean isUsersChoice = !overrides.isEmpty() || System.getenv("UCX_NET_DEVICES") != null;
+        boolean choseDevices = !overrides.isEmpty() || !"all".equals(inForce.get("NET_DEVICES"));
         UcpContext context = start(ucx, ranks, overrides);
-        if (!isUsersChoice) {
+        if (!choseDevices) {
             overrides = Interfaces.withoutDeadEnds(context.resources());
             if (!overrides.isEmpty()) {
                 context.close();
                 context = start(ucx, ranks, overrides);
             }
         }
+        boolean isUsersChoice = choseDevices || !Tuning.TRANSPORTS.equals(inForce.get("TLS"));
         Fabric all = new Fabric(
-                ucx, context, context.resources(), budget, isUsersChoice ? Optional.empty() : whyNoRdma(devices));
-        Fabric chosen = all.rdma().isEmpty() ? all : all.withinBudget(ranks, overrides);
-        Tuning.beforeWorker(chosen);
-        return chosen;
+                ucx,
+                context,
+                context.resources(),
+                options.pinBudget(),
+                0,
+                isUsersChoice ? Optional.empty() : Optional.of(whyNoRdma()));
+        return all.rdma().isEmpty() ? all : all.withinBudget(ranks);
     }
 
-    List<UcpContext.Resource> rdma() {
-        return resources.stream()
-                .filter(resource -> RDMA_TRANSPORT.matcher(resource.transport()).matches())
-                .toList();
+    List<Resource> rdma() {
+        return resources.stream().filter(Fabric::isRdma).toList();
     }
 
     boolean hasTcp() {
         return resources.stream().anyMatch(resource -> resource.transport().equals("tcp"));
     }
 
+    /** Tells whether packets go through sockets, where each costs a system call. */
+    boolean usesSockets() {
+        return hasTcp() && rdma().isEmpty();
+    }
+
+    /** Over TCP and UD, UCX emulates a read with packets. */
+    boolean offloadsReads() {
+        return !usesSockets()
+                && resources.stream().anyMatch(resource -> resource.transport().matches("(rc|dc)_.*|srd|cma"));
+    }
+
+    /** How many descriptors a worker opens for itself and its transports. */
+    int workerDescriptors() {
+        return 4 + 2 * transports().size();
+    }
+
     /** The number of devices that pin a registered page. */
     int rdmaDomains() {
-        return (int) rdma().stream()
-                .mapToInt(UcpContext.Resource::memoryDomain)
-                .distinct()
-                .count();
+        return (int) rdma().stream().mapToInt(Resource::memoryDomain).distinct().count();
     }
 
     List<String> transports() {
@@ -71,10 +96,13 @@ record Fabric(
                 .toList();
     }
 
-    private Fabric withinBudget(int ranks, Map<String, String> overrides) throws IOException {
-        long neededBytes = Tuning.leastPinnedBytes(rdma().size());
+    private Fabric withinBudget(int ranks) throws IOException {
+        List<Resource> found = Interfaces.nearestFirst(rdma(), RDMA_DEVICES, ThisProcess.cpuMask());
+        RdmaPlan plan = RdmaPlan.within(budget.safeBytes(), found, ranks - 1);
+        long neededBytes = plan.leastBudgetBytes();
         if (budget.safeBytes() >= neededBytes) {
-            return new Fabric(ucx, context, resources, budget, Optional.empty());
+            ucx.setDefaults(Tuning.forRdma(plan));
+            return keeping(plan.resources(), ranks, plan.pinnedBytes(), Optional.empty());
         }
         String reason = (budget.lockLimitBytes() < neededBytes
                         ? "ulimit -l is %d KiB and RDMA needs at least %d KiB; raise it (memlock in /etc/security/limits.conf, or LimitMEMLOCK for a systemd service)"
@@ -82,14 +110,30 @@ record Fabric(
                 .formatted(
                         (budget.lockLimitBytes() < neededBytes ? budget.lockLimitBytes() : budget.bytes()) >> 10,
                         neededBytes >> 10);
-        context.close();
         if (!hasTcp()) {
+            context.close();
             throw new IOException("the choice of UCX's transports and devices allows only RDMA, but " + reason);
         }
-        Map<String, String> onlyTcp = new HashMap<>(overrides);
-        onlyTcp.put("TLS", "tcp");
-        UcpContext tcp = start(ucx, ranks, onlyTcp);
-        return new Fabric(ucx, tcp, tcp.resources(), budget, Optional.of(reason));
+        return keeping(List.of(), ranks, 0, Optional.of(reason));
+    }
+
+    /** Opens UCX again, unless all its RDMA resources are kept. */
+    private Fabric keeping(List<Resource> rdma, int ranks, long planned, Optional<String> reason) throws IOException {
+        UcpContext kept = context;
+        if (rdma.size() < rdma().size()) {
+            context.close();
+            kept = start(
+                    ucx,
+                    ranks,
+                    Interfaces.only(resources.stream()
+                            .filter(resource -> !isRdma(resource) || rdma.contains(resource))
+                            .toList()));
+        }
+        return new Fabric(ucx, kept, kept.resources(), budget, planned, reason);
+    }
+
+    private static boolean isRdma(Resource resource) {
+        return RDMA_TRANSPORT.matcher(resource.transport()).matches();
     }
 
     private static UcpContext start(Ucx ucx, int ranks, Map<String, String> overrides) throws IOException {
@@ -103,14 +147,10 @@ record Fabric(
         }
     }
 
-    private static Optional<String> whyNoRdma(String[] devices) {
-        if (System.getenv("UCX_TLS") != null) {
-            return Optional.empty();
-        }
-        return Optional.of(
-                devices.length == 0
-                        ? "there is no RDMA device (UCX_TLS=tcp silences this)"
-                        : "UCX can use none of the RDMA devices " + Arrays.toString(devices)
-                                + "; jmpi-info shows their state");
+    private static String whyNoRdma() {
+        String[] devices = Objects.requireNonNullElse(RDMA_DEVICES.toFile().list(), new String[0]);
+        return devices.length == 0
+                ? "there is no RDMA device (UCX_TLS=tcp silences this)"
+                : "UCX can use none of the RDMA devices " + Arrays.toString(devices) + "; jmpi-info shows their state";
     }
 }

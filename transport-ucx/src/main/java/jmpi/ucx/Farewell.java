@@ -55,7 +55,7 @@ final class Farewell implements Runnable {
                 .filter(peer -> peer.endpoint != Peer.NONE)
                 .toList();
         for (Peer peer : connected) {
-            while (peer.isPartner && peer.pendingFrame != Peer.NONE && System.nanoTime() - deadlineNs < 0) {
+            while (peer.isPartner && peer.hasUnsentFrames() && System.nanoTime() - deadlineNs < 0) {
                 progressOrNap();
             }
         }

@@ -19,6 +19,9 @@ final class Frame {
     /** The sender's last frame. Its payload is the sender's address, for the answer. */
     static final int GOODBYE = 2;
 
+    /** Carries several packets, each as a frame whose number is its payload's length. */
+    static final int BATCH = 3;
+
     static final int HEADER_BYTES = 24;
 
     private static final int SUBJECT = 8;
@@ -33,6 +36,11 @@ final class Frame {
         RawMemory.putLong(frame + SUBJECT, subject);
         RawMemory.putInt(frame + SENDER, kind << KIND_SHIFT | source);
         RawMemory.putInt(frame + NUMBER, number);
+    }
+
+    /** Returns the room that a packet takes in a batch, where payloads stay aligned. */
+    static int batchedBytes(int payloadBytes) {
+        return HEADER_BYTES + (int) RawMemory.alignUp(payloadBytes, Long.BYTES);
     }
 
     static long control(long frame) {

@@ -2,79 +2,187 @@ package jmpi.ucx;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import jmpi.ffi.RawMemory;
 import jmpi.ffi.ucx.UcpWorker;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.spi.Transport;
 
 /**
  * Builds frames and hands them to UCX. UCX would queue any number, so each peer has at most one that it has not taken,
- * and the rest wait in the engine, where they need no copy.
+ * and one batch of short packets behind that. The rest wait in the engine, where they need no copy.
+ *
+ * <p>Over sockets a frame costs a system call, so a burst of short packets is batched too, until the next poll.
  */
 final class FrameSender {
+    private static final int MAX_BURST_PAYLOAD_BYTES = 1024;
+    private static final int PACKETS_BEFORE_BATCHING = 2;
+
+    /** A longer pause between two sends means that the program computes, and so ends a burst. */
+    private static final long MAX_BURST_GAP_NS = 5_000;
+
     private final UcpWorker worker;
     private final Peers peers;
     private final int self;
-    private final int frameBytes;
-    private final List<Peer> waiting = new ArrayList<>();
-    private long[] spareFrames = new long[1];
-    private int spares;
+    private final boolean batchesBursts;
+    private final FramePool shortFrames;
+    private final FramePool longFrames;
 
-    FrameSender(UcpWorker worker, Peers peers, int self, int maxPayloadBytes) {
+    /** The peers that have unsent frames. */
+    private final List<Peer> waiting = new ArrayList<>();
+
+    private long burst = 1;
+    private long lastSendNs;
+
+    FrameSender(UcpWorker worker, Peers peers, int self, int payloadBytes, int fragmentBytes, boolean batchesBursts) {
         this.worker = worker;
         this.peers = peers;
         this.self = self;
-        this.frameBytes = Frame.HEADER_BYTES + maxPayloadBytes;
+        this.batchesBursts = batchesBursts;
+        this.shortFrames = new FramePool(payloadBytes);
+        this.longFrames = new FramePool(fragmentBytes);
     }
 
-    /** Sends to a connected peer that has no pending frame. */
-    void send(Peer peer, int kind, long control, long subject, Memory payload, long offset, int bytes) {
-        if (spares == 0) {
-            spareFrames[spares++] = RawMemory.allocateForever(frameBytes);
+    boolean isHoldingFrames() {
+        return !waiting.isEmpty();
+    }
+
+    /** Tells whether the next poll would send a batch. */
+    boolean hasReadyBatch() {
+        for (int i = 0; i < waiting.size(); i++) {
+            if (waiting.get(i).pendingFrame == Peer.NONE) {
+                return true;
+            }
         }
-        long frame = spareFrames[spares - 1];
+        return false;
+    }
+
+    /** As {@link Transport#trySend}, to a connected peer. */
+    boolean trySend(Peer peer, long control, long subject, Memory payload, long offset, int bytes) {
+        boolean isBurst = batchesBursts && continuesBurst(peer) && bytes <= MAX_BURST_PAYLOAD_BYTES;
+        if (isBurst || peer.hasUnsentFrames()) {
+            if (tryBatch(peer, control, subject, payload, offset, bytes)) {
+                return true;
+            }
+            sendBatch(peer);
+            if (peer.pendingFrame != Peer.NONE) {
+                return false;
+            }
+        }
+        send(peer, Frame.PACKET, control, subject, payload, offset, bytes);
+        if (batchesBursts) {
+            lastSendNs = System.nanoTime();
+        }
+        return true;
+    }
+
+    /** Sends to a connected peer that has no unsent frame. */
+    void send(Peer peer, int kind, long control, long subject, Memory payload, long offset, int bytes) {
+        int length = Frame.HEADER_BYTES + bytes;
+        FramePool pool = poolFor(length);
+        long frame = pool.peek();
         Memory.copy(payload, offset, FlatMemory.ADDRESSES, frame + Frame.HEADER_BYTES, bytes);
         Frame.putHeader(frame, kind, self, peer.framesSent++, control, subject);
-        long request = worker.send(peer.endpoint, frame, Frame.HEADER_BYTES + bytes);
-        if (!peers.hasEnded(peer, request)) {
-            spares--;
-            peer.pendingFrame = frame;
-            peer.pendingRequest = request;
-            waiting.add(peer);
+        if (!post(peer, frame, length)) {
+            pool.take();
         }
     }
 
-    /** Sends a connected peer its last frame, now or after the pending one. */
+    /** Sends a connected peer its last frame, now or after the unsent ones. */
     void sayGoodbye(Peer peer) {
         peer.owedGoodbye = true;
-        if (peer.takesFrames() && peer.pendingFrame == Peer.NONE) {
+        if (peer.takesFrames() && !peer.hasUnsentFrames()) {
             peer.toldGoodbye = true;
             byte[] address = peers.ownAddress();
             send(peer, Frame.GOODBYE, 0, 0, FlatMemory.of(MemorySegment.ofArray(address)), 0, address.length);
         }
     }
 
-    /** Takes back the frames that have left, and tells whether there were any. */
+    /** Takes back the frames that have left and sends the batches, and tells whether there were any. */
     boolean poll() {
+        burst++;
         boolean moved = false;
         for (int i = waiting.size() - 1; i >= 0; i--) {
             Peer peer = waiting.get(i);
-            if (peers.hasEnded(peer, peer.pendingRequest)) {
-                waiting.set(i, waiting.getLast());
-                waiting.removeLast();
-                if (spares == spareFrames.length) {
-                    spareFrames = Arrays.copyOf(spareFrames, 2 * spares);
-                }
-                spareFrames[spares++] = peer.pendingFrame;
-                peer.pendingFrame = Peer.NONE;
-                if (peer.owedGoodbye) {
-                    sayGoodbye(peer);
-                }
-                moved = true;
+            if (peer.pendingFrame != Peer.NONE && !peers.hasEnded(peer, peer.pendingRequest)) {
+                continue;
             }
+            if (peer.pendingFrame != Peer.NONE) {
+                poolFor(peer.pendingBytes).give(peer.pendingFrame);
+                peer.pendingFrame = Peer.NONE;
+            }
+            waiting.set(i, waiting.getLast());
+            waiting.removeLast();
+            peer.isWaiting = false;
+            sendBatch(peer);
+            if (peer.owedGoodbye) {
+                sayGoodbye(peer);
+            }
+            moved = true;
         }
         return moved;
+    }
+
+    private boolean continuesBurst(Peer peer) {
+        long now = System.nanoTime();
+        if (now - lastSendNs > MAX_BURST_GAP_NS) {
+            burst++;
+        }
+        lastSendNs = now;
+        peer.burstPackets = peer.burst == burst ? peer.burstPackets + 1 : 1;
+        peer.burst = burst;
+        return peer.burstPackets > PACKETS_BEFORE_BATCHING;
+    }
+
+    private boolean tryBatch(Peer peer, long control, long subject, Memory payload, long offset, int bytes) {
+        int used = peer.batch == Peer.NONE ? Frame.HEADER_BYTES : peer.batchBytes;
+        if (bytes > Transport.SAFE_PAYLOAD_BYTES || used + Frame.HEADER_BYTES + bytes > shortFrames.frameBytes) {
+            return false;
+        }
+        long packet = (peer.batch == Peer.NONE ? shortFrames.peek() : peer.batch) + used;
+        Memory.copy(payload, offset, FlatMemory.ADDRESSES, packet + Frame.HEADER_BYTES, bytes);
+        Frame.putHeader(packet, Frame.PACKET, self, bytes, control, subject);
+        if (peer.batch == Peer.NONE) {
+            peer.batch = shortFrames.take();
+            enlist(peer);
+        }
+        peer.batchBytes = used + Frame.batchedBytes(bytes);
+        return true;
+    }
+
+    private void sendBatch(Peer peer) {
+        long frame = peer.batch;
+        if (frame == Peer.NONE || peer.pendingFrame != Peer.NONE) {
+            return;
+        }
+        peer.batch = Peer.NONE;
+        Frame.putHeader(frame, Frame.BATCH, self, peer.framesSent++, 0, 0);
+        if (peer.failure != null || post(peer, frame, peer.batchBytes)) {
+            shortFrames.give(frame);
+        }
+    }
+
+    /** Tells whether UCX is done with the frame. If not, it is the peer's pending one. */
+    private boolean post(Peer peer, long frame, int length) {
+        long request = worker.send(peer.endpoint, frame, length);
+        if (peers.hasEnded(peer, request)) {
+            return true;
+        }
+        peer.pendingFrame = frame;
+        peer.pendingBytes = length;
+        peer.pendingRequest = request;
+        enlist(peer);
+        return false;
+    }
+
+    private void enlist(Peer peer) {
+        if (!peer.isWaiting) {
+            peer.isWaiting = true;
+            waiting.add(peer);
+        }
+    }
+
+    private FramePool poolFor(int length) {
+        return length <= shortFrames.frameBytes ? shortFrames : longFrames;
     }
 }

@@ -1,13 +1,17 @@
 package jmpi.ucx;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import jmpi.ffi.ucx.UcpContext;
 
 /** Chooses the network interfaces that UCX may use. */
@@ -31,6 +35,34 @@ final class Interfaces {
             devices.add(isRdma && device.equals(name) ? name + ":1" : name);
         }
         return names.isEmpty() ? Map.of() : Map.of("NET_DEVICES", devices.toString());
+    }
+
+    /** Sorts RDMA ports so that those attached to the sockets on which this rank runs come first. */
+    static List<UcpContext.Resource> nearestFirst(List<UcpContext.Resource> found, Path rdmaDevices, BigInteger cpus)
+            throws IOException {
+        Map<String, Integer> nearCpus = new HashMap<>();
+        for (UcpContext.Resource resource : found) {
+            Path mask = rdmaDevices.resolve(resource.device().split(":", -1)[0]).resolve("device/local_cpus");
+            // A software device is attached to no socket.
+            String hex = Files.exists(mask) ? Files.readString(mask).strip().replace(",", "") : "0";
+            nearCpus.put(resource.device(), new BigInteger(hex, 16).and(cpus).bitCount());
+        }
+        return found.stream()
+                .sorted(Comparator.comparingInt(resource -> -nearCpus.getOrDefault(resource.device(), 0)))
+                .toList();
+    }
+
+    /** Returns the overrides that leave only these transports and devices. */
+    static Map<String, String> only(List<UcpContext.Resource> kept) {
+        return Map.of(
+                "TLS",
+                kept.stream().map(UcpContext.Resource::transport).distinct().collect(Collectors.joining(",")),
+                "NET_DEVICES",
+                kept.stream()
+                        .map(UcpContext.Resource::device)
+                        .filter(device -> !device.startsWith("memory"))
+                        .distinct()
+                        .collect(Collectors.joining(",")));
     }
 
     /** Returns the overrides that leave out the interfaces which cannot reach another host, if UCX found any. */

@@ -17,6 +17,20 @@ final class Peer {
     long pendingFrame = NONE;
 
     long pendingRequest;
+    int pendingBytes;
+
+    /** The frame in which short packets are gathered, which goes after the pending one, and its length so far. */
+    long batch = NONE;
+
+    int batchBytes;
+
+    /** How many packets it has been sent in the burst of this number. */
+    int burstPackets;
+
+    long burst;
+
+    /** Whether the sender has it among those with unsent frames. */
+    boolean isWaiting;
 
     /** Whether it has been sent a packet or has sent one, and so must confirm this rank's leaving. */
     boolean isPartner;
@@ -29,7 +43,13 @@ final class Peer {
     @Nullable
     String failure;
 
-    /** Frames that overtook an earlier one, by number. */
+    /** Whether that failure is a limit of this process. */
+    boolean isLostToLimit;
+
+    /** Its {@code ulimit -n}, if that may be too low for the job, else 0. */
+    long lowFileLimit;
+
+    /** Frames that overtook an earlier one or came in the background, by number. */
     @Nullable
     Map<Integer, MemorySegment> early;
 
@@ -41,6 +61,10 @@ final class Peer {
         if (failure == null) {
             failure = cause;
         }
+    }
+
+    boolean hasUnsentFrames() {
+        return pendingFrame != NONE || batch != NONE;
     }
 
     boolean takesFrames() {

@@ -1,9 +1,11 @@
 package jmpi.ucx;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import jmpi.ffi.ThisProcess;
 import jmpi.ffi.ucx.UcpWorker;
 import jmpi.ffi.ucx.Ucx;
 import jmpi.internal.spi.Bootstrap;
@@ -19,14 +21,18 @@ final class Peers {
     private final @Nullable Peer[] byRank;
     private final List<Peer> known = new ArrayList<>();
     private final byte[] ownAddress;
+    private final int connectionDescriptors;
 
-    Peers(Bootstrap job, Ucx ucx, UcpWorker worker) throws IOException {
+    Peers(Bootstrap job, Fabric fabric, UcpWorker worker) throws IOException {
         this.job = job;
-        this.ucx = ucx;
+        this.ucx = fabric.ucx();
+        this.connectionDescriptors = fabric.usesSockets() ? OpenFiles.PER_CONNECTION : 0;
         this.worker = worker;
         this.byRank = new Peer[job.size()];
         this.ownAddress = worker.address();
-        job.publish(ADDRESS_KEY, Base64.getUrlEncoder().withoutPadding().encodeToString(ownAddress));
+        // A rank that cannot accept a socket never learns of it, so its peers must be able to name the cause.
+        long lowLimit = fabric.usesSockets() && OpenFiles.mayRunOut(job.size()) ? ThisProcess.openFileLimit() : 0;
+        job.publish(ADDRESS_KEY, Base64.getUrlEncoder().withoutPadding().encodeToString(ownAddress) + ":" + lowLimit);
     }
 
     byte[] ownAddress() {
@@ -53,7 +59,9 @@ final class Peers {
         Peer peer = get(rank);
         if (peer.endpoint == Peer.NONE && peer.failure == null) {
             try {
-                connect(peer, Base64.getUrlDecoder().decode(job.lookUp(rank, ADDRESS_KEY)));
+                String[] published = job.lookUp(rank, ADDRESS_KEY).split(":", -1);
+                peer.lowFileLimit = Long.parseLong(published[1]);
+                connect(peer, Base64.getUrlDecoder().decode(published[0]));
             } catch (IOException e) {
                 peer.lose(String.valueOf(e.getMessage()));
             }
@@ -61,7 +69,30 @@ final class Peers {
         return peer;
     }
 
+    /** Tells whether a rank has had no contact with this one, and the launcher would know of its exit. */
+    boolean canAskLauncherAbout(int rank) {
+        return byRank[rank] == null && job.reportsExits();
+    }
+
+    /** A rank's exit waits for its partners' answers, so one that has exited without contact has sent nothing. */
+    boolean hasExited(int rank) {
+        try {
+            return job.hasExited(rank);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void lose(Peer peer, int status) {
+        if (hasDescriptorsFor(peer)) {
+            peer.lose(ucx.describe(status));
+        }
+    }
+
     void connect(Peer peer, byte[] address) {
+        if (!hasDescriptorsFor(peer)) {
+            return;
+        }
         try {
             peer.endpoint = worker.connect(peer.rank, address);
         } catch (IOException e) {
@@ -73,8 +104,18 @@ final class Peers {
     boolean hasEnded(Peer peer, long request) {
         int status = worker.test(request);
         if (status < 0) {
-            peer.lose(ucx.describe(status));
+            lose(peer, status);
         }
         return status != UcpWorker.RUNNING;
+    }
+
+    /** If there are none, the peer is lost to that. */
+    private boolean hasDescriptorsFor(Peer peer) {
+        if (ThisProcess.canOpen(connectionDescriptors)) {
+            return true;
+        }
+        peer.isLostToLimit |= peer.failure == null;
+        peer.lose(OpenFiles.describeShortage());
+        return false;
     }
 }

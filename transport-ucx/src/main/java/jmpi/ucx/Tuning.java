@@ -1,73 +1,75 @@
 package jmpi.ucx;
 
-import java.io.IOException;
-import jmpi.ffi.ThisProcess;
-import jmpi.ffi.ucx.Ucx;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.ObjIntConsumer;
+import jmpi.internal.spi.DeviceQueues;
 
-/**
- * UCX's settings, as defaults that a user's own values override. Each is set only where it applies, because UCX warns
- * of variables that nothing read.
- */
+/** jmpi's defaults for UCX's settings. The environment and any {@code ucx.conf} override them. */
 final class Tuning {
-    /** With its header, a packet of this payload fits one of UCX's InfiniBand buffers. */
+    /** With its header, a packet of this payload fits one of UCX's InfiniBand or shared-memory buffers. */
     static final int RDMA_PAYLOAD_BYTES = 8192;
 
+    /** Over TCP each packet is a system call, so those of a long message are as long as stays in the cache. */
+    static final int TCP_FRAGMENT_BYTES = 128 << 10;
+
+    /** Ranks of one host have jmpi's own shared memory. */
+    static final String TRANSPORTS = "^sm";
+
     private static final int BUFFER_BYTES = 8256;
-    private static final int POOLS_SHARE_OF_BUDGET = 4;
-    private static final int MIN_QUEUE_LENGTH = 64;
-    private static final int MAX_QUEUE_LENGTH = 4096;
     private static final String TCP_SEGMENT = "512K";
+    private static final int UD_SEND_QUEUE = 256;
 
     private Tuning() {}
 
-    /** The least budget in which the shortest queues of this many RDMA transports leave room for transfers. */
-    static long leastPinnedBytes(int transports) {
-        return (2L << 20) + transports * (512L << 10);
-    }
-
-    static void beforeContext(Ucx ucx, boolean hasRdmaDevice) throws IOException {
-        // Ranks of one host have jmpi's own shared memory.
-        set("TLS", "^sm");
+    static Map<String, String> forContext() {
+        Map<String, String> settings = new HashMap<>();
+        settings.put("TLS", TRANSPORTS);
         // UCX's registration cache has no bound that counts here, and with it unmapping would not unpin.
-        set("RCACHE_ENABLE", "n");
-        if (ucx.minorVersion() <= 15 && hasRdmaDevice) {
-            set("IB_REG_METHODS", "direct");
-        }
+        settings.put("RCACHE_ENABLE", "n");
+        settings.put("IB_REG_METHODS", "direct");
         // A packet is copied into UCX's pool. Sending it in place would register it, outside the budget.
-        set("ZCOPY_THRESH", BUFFER_BYTES);
+        settings.put("ZCOPY_THRESH", Integer.toString(BUFFER_BYTES));
         // Huge pages would round every pool up to megabytes.
-        set("ALLOC_PRIO", "mmap");
+        settings.put("ALLOC_PRIO", "mmap");
+        settings.put("IB_ALLOC", "mmap");
+        settings.put("MAX_RMA_RAILS", Integer.toString(RdmaPlan.RAILS));
+        // jmpi has its own rendezvous. Without UCX's, 1.19 and later do not emulate puts on TCP and EFA.
+        settings.put("RNDV_THRESH", "inf");
+        // An interface that leads nowhere then fails in seconds, not minutes.
+        settings.put("TCP_SYN_CNT", "3");
+        settings.put("TCP_MAX_CONN_RETRIES", "2");
+        // UCX stores SYN_CNT as eight bytes in a field of four, which zeroes this neighbour unless it is set too.
+        settings.put("TCP_TX_MAX_BUFS", "-1");
+        settings.put("TCP_RX_SEG_SIZE", TCP_SEGMENT);
+        return settings;
     }
 
-    static void beforeWorker(Fabric fabric) throws IOException {
-        if (fabric.hasTcp()) {
-            // An interface that leads nowhere then fails in seconds, not minutes.
-            set("TCP_SYN_CNT", 3);
-            set("TCP_MAX_CONN_RETRIES", 2);
-            // UCX stores SYN_CNT as eight bytes in a field of four, which zeroes this neighbour unless it is set too.
-            set("TCP_TX_MAX_BUFS", -1);
-        }
-        // Over TCP, UCX carries a put as acknowledged segments. No rank may send longer ones than another takes.
-        if (fabric.hasTcp() && System.getenv("UCX_TCP_RX_SEG_SIZE") == null) {
-            set("TCP_TX_SEG_SIZE", TCP_SEGMENT);
-            set("TCP_RX_SEG_SIZE", TCP_SEGMENT);
-        }
-        int transports = fabric.rdma().size();
-        if (transports == 0) {
-            return;
-        }
-        // Short queues cost message rate, so they are as long as their share of the budget allows.
-        long buffers = fabric.budget().safeBytes() / POOLS_SHARE_OF_BUDGET / transports / BUFFER_BYTES;
-        int queueLength = Integer.highestOneBit(Math.clamp(buffers / 3, MIN_QUEUE_LENGTH, MAX_QUEUE_LENGTH));
-        set("IB_RX_QUEUE_LEN", queueLength);
-        set("IB_TX_QUEUE_LEN", Math.min(256, 2 * queueLength));
-        set("IB_RX_BUFS_GROW", queueLength / 2);
-        set("IB_TX_BUFS_GROW", queueLength / 2);
-        set("IB_TX_MAX_BUFS", 2 * queueLength);
-        set("IB_ALLOC", "mmap");
+    /** No rank may send longer segments than another takes, so a site's own receive segment keeps UCX's short ones. */
+    static Map<String, String> forTcp(Map<String, String> inForce) {
+        return TCP_SEGMENT.equals(inForce.get("TCP_RX_SEG_SIZE")) ? Map.of("TCP_TX_SEG_SIZE", TCP_SEGMENT) : Map.of();
     }
 
-    private static void set(String name, Object value) throws IOException {
-        ThisProcess.setDefault("UCX_" + name, value.toString());
+    /**
+     * No pool gets a bound of its own ({@code TX_MAX_BUFS}): at one, RC and DC can deadlock, and UD ends the process.
+     * The queues that take buffers from the pools are bounded instead.
+     */
+    static Map<String, String> forRdma(RdmaPlan plan) {
+        DeviceQueues queues = plan.queues();
+        Map<String, String> settings = new HashMap<>();
+        ObjIntConsumer<String> set = (name, value) -> settings.put(name, Integer.toString(value));
+        set.accept("IB_RX_QUEUE_LEN", queues.receives());
+        set.accept("IB_RX_BUFS_GROW", queues.sends() / 2);
+        set.accept("IB_TX_BUFS_GROW", queues.sends() / 4);
+        set.accept("RC_TX_CQ_LEN", queues.sends());
+        set.accept("RC_TX_CQ_MODERATION", queues.unsignaledSends());
+        set.accept("RC_FC_WND_SIZE", queues.sendsPerPeer());
+        set.accept("RC_TX_QUEUE_LEN", plan.rcSendQueue());
+        set.accept("DC_MLX5_NUM_DCI", plan.dcInitiators());
+        set.accept("DC_MLX5_TX_QUEUE_LEN", plan.dcSendQueue());
+        // UD refuses a send queue of 64 or fewer.
+        set.accept("UD_TX_QUEUE_LEN", Math.min(UD_SEND_QUEUE, 2 * queues.sends()));
+        set.accept("UD_MAX_WINDOW", queues.sendsPerPeer());
+        return settings;
     }
 }

@@ -15,11 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Registration and RDMA. */
 final class UcxDevice implements RdmaDevice {
     /** Before this version a put ignores the registration that it is given, and makes a second one while it runs. */
-    private static final int PUT_TAKES_REGISTRATION = 16;
+    private static final int PUT_TAKES_REGISTRATION = 14;
 
     private static final long POOL_CHECK_NS = 1_000_000;
-    private static final long MIN_HEADROOM_BYTES = 1 << 20;
-    private static final long QUEUE_PAIR_BYTES = 64 << 10;
+    private static final long MIN_HEADROOM_BYTES = 512 << 10;
 
     /** A get; or a put, then the flush that tells when its data has landed. */
     private static final class Move {
@@ -27,7 +26,7 @@ final class UcxDevice implements RdmaDevice {
         Peer peer;
 
         @Nullable
-        Runnable done;
+        Completion done;
 
         long key;
         long data;
@@ -37,6 +36,7 @@ final class UcxDevice implements RdmaDevice {
     private final Fabric fabric;
     private final UcpWorker worker;
     private final Peers peers;
+    private final BackgroundSender background;
     private final int domains;
     private final List<Move> running = new ArrayList<>();
     private final ArrayDeque<Move> spares = new ArrayDeque<>();
@@ -44,7 +44,8 @@ final class UcxDevice implements RdmaDevice {
     private long poolBytes;
     private long poolCheckedNs = System.nanoTime() - POOL_CHECK_NS;
 
-    UcxDevice(Fabric fabric, UcpWorker worker, Peers peers) {
+    UcxDevice(Fabric fabric, UcpWorker worker, Peers peers, BackgroundSender background) {
+        this.background = background;
         this.fabric = fabric;
         this.worker = worker;
         this.peers = peers;
@@ -52,8 +53,17 @@ final class UcxDevice implements RdmaDevice {
     }
 
     @Override
+    public boolean offloadsReads() {
+        return fabric.offloadsReads();
+    }
+
+    @Override
     public int pinsPerPage() {
-        return domains > 0 && fabric.ucx().minorVersion() < PUT_TAKES_REGISTRATION ? 2 * domains : domains;
+        return pinsPerPage(fabric.ucx().minorVersion(), domains);
+    }
+
+    static int pinsPerPage(int minorVersion, int devices) {
+        return minorVersion < PUT_TAKES_REGISTRATION ? 2 * devices : devices;
     }
 
     /** UCX does not report its pools, but the kernel knows all that is pinned. */
@@ -72,39 +82,53 @@ final class UcxDevice implements RdmaDevice {
 
     @Override
     public long headroomBytes() {
-        long budget = fabric.budget().safeBytes();
-        long wanted = Math.max(budget / 8, MIN_HEADROOM_BYTES)
-                + QUEUE_PAIR_BYTES * peers.known().size();
-        return domains == 0 ? 0 : Math.min(budget / 2, wanted);
+        long toCome =
+                Math.min(fabric.plannedBytes() - poolBytes, fabric.budget().safeBytes() / 2);
+        return domains == 0 ? 0 : Math.max(0, toCome) + MIN_HEADROOM_BYTES;
     }
 
     @Override
     public long register(long address, long bytes) {
-        long handle = fabric.context().register(address, bytes);
-        registeredBytes += handle == REFUSED ? 0 : bytes;
-        return handle;
+        background.enter();
+        try {
+            long handle = fabric.context().register(address, bytes);
+            registeredBytes += handle == REFUSED ? 0 : bytes;
+            return handle;
+        } finally {
+            background.leave();
+        }
     }
 
     @Override
     public void unregister(long handle, long bytes) {
-        fabric.context().unregister(handle);
-        registeredBytes -= bytes;
+        background.enter();
+        try {
+            fabric.context().unregister(handle);
+            registeredBytes -= bytes;
+        } finally {
+            background.leave();
+        }
     }
 
     @Override
     public int packKey(long handle, long keyAddress, int capacityBytes) {
-        return fabric.context().packKey(handle, keyAddress, capacityBytes);
+        background.enter();
+        try {
+            return fabric.context().packKey(handle, keyAddress, capacityBytes);
+        } finally {
+            background.leave();
+        }
     }
 
     @Override
     public void write(
-            int rank, long keyAddress, long remoteAddress, long handle, long address, long bytes, Runnable done) {
+            int rank, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
         start(true, rank, keyAddress, remoteAddress, handle, address, bytes, done);
     }
 
     @Override
     public void read(
-            int rank, long keyAddress, long remoteAddress, long handle, long address, long bytes, Runnable done) {
+            int rank, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
         start(false, rank, keyAddress, remoteAddress, handle, address, bytes, done);
     }
 
@@ -116,21 +140,26 @@ final class UcxDevice implements RdmaDevice {
             long handle,
             long address,
             long bytes,
-            Runnable done) {
-        Peer peer = peers.connected(rank);
-        Move move = spares.isEmpty() ? new Move() : spares.removeLast();
-        move.peer = peer;
-        move.done = done;
-        move.key = peer.failure == null ? worker.unpackKey(peer.endpoint, keyAddress) : 0;
-        if (move.key == 0) {
-            peer.lose("UCX cannot use the key to its memory");
-        } else if (writes) {
-            move.data = worker.put(peer.endpoint, handle, address, bytes, move.key, remoteAddress);
-            move.flush = worker.flush(peer.endpoint);
-        } else {
-            move.data = worker.get(peer.endpoint, handle, address, bytes, move.key, remoteAddress);
+            Completion done) {
+        background.enter();
+        try {
+            Peer peer = peers.connected(rank);
+            Move move = spares.isEmpty() ? new Move() : spares.removeLast();
+            move.peer = peer;
+            move.done = done;
+            move.key = peer.failure == null ? worker.unpackKey(peer.endpoint, keyAddress) : 0;
+            if (move.key == 0) {
+                peer.lose("UCX cannot use the key to its memory");
+            } else if (writes) {
+                move.data = worker.put(peer.endpoint, handle, address, bytes, move.key, remoteAddress);
+                move.flush = worker.flush(peer.endpoint);
+            } else {
+                move.data = worker.get(peer.endpoint, handle, address, bytes, move.key, remoteAddress);
+            }
+            running.add(move);
+        } finally {
+            background.leave();
         }
-        running.add(move);
     }
 
     /** Ends the moves that have landed, and tells whether there were any. */
@@ -144,11 +173,11 @@ final class UcxDevice implements RdmaDevice {
                 if (move.key != 0) {
                     worker.destroyKey(move.key);
                 }
-                Runnable done = requireNonNull(move.done);
+                Completion done = requireNonNull(move.done);
                 move.done = null;
                 spares.addLast(move);
                 if (tellEngine) {
-                    done.run();
+                    done.onDone(requireNonNull(move.peer).failure == null);
                 }
                 moved = true;
             }

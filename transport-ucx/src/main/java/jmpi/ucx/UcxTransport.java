@@ -1,16 +1,9 @@
 package jmpi.ucx;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
-import java.util.HashMap;
 import java.util.Optional;
-import jmpi.ffi.RawMemory;
 import jmpi.ffi.ucx.UcpWorker;
+import jmpi.ffi.ucx.Ucx;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.spi.Bootstrap;
@@ -23,17 +16,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries packets as active messages, which need no tag matching in UCX and hold no buffer of its pool. */
 final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
+    /** The background thread stops calling UCX once it has had to keep this much for the rank. */
+    private static final long MAX_DEFERRED_BYTES = 1 << 20;
+
     private final Placement placement;
     private final Fabric fabric;
     private final UcpWorker worker;
     private final int descriptor;
     private final int maxPayloadBytes;
+    private final int maxFragmentBytes;
     private final Peers peers;
     private final FrameSender sender;
+    private final FrameReceiver receiver;
+    private final BackgroundSender background;
     private final UcxDevice device;
-
-    /** It outlives {@link #close}, and so keeps alive the buffers that peers may still be writing. */
-    private @Nullable PacketSink sink;
 
     /**
      * What the sink threw. An exception that reached UCX would end the JVM, so it waits here until UCX has returned.
@@ -41,6 +37,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     private @Nullable Throwable thrown;
 
     private boolean closed;
+    private boolean isInBackground;
 
     /** Set from a sleep until a frame comes or goes. What UCX does meanwhile, such as keepalives, is no progress. */
     private boolean dozing;
@@ -48,12 +45,17 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     UcxTransport(Bootstrap job, Placement placement, Fabric fabric) throws IOException {
         this.placement = placement;
         this.fabric = fabric;
+        OpenFiles.require(fabric.workerDescriptors());
         this.worker = new UcpWorker(fabric.context(), this);
         this.descriptor = worker.descriptor();
-        this.maxPayloadBytes = fabric.rdma().isEmpty() ? Transport.MAX_PAYLOAD_BYTES : Tuning.RDMA_PAYLOAD_BYTES;
-        this.peers = new Peers(job, fabric.ucx(), worker);
-        this.sender = new FrameSender(worker, peers, job.rank(), maxPayloadBytes);
-        this.device = new UcxDevice(fabric, worker, peers);
+        boolean usesSockets = fabric.usesSockets();
+        this.maxPayloadBytes = usesSockets ? Transport.MAX_PAYLOAD_BYTES : Tuning.RDMA_PAYLOAD_BYTES;
+        this.maxFragmentBytes = usesSockets ? Tuning.TCP_FRAGMENT_BYTES : Tuning.RDMA_PAYLOAD_BYTES;
+        this.peers = new Peers(job, fabric, worker);
+        this.sender = new FrameSender(worker, peers, job.rank(), maxPayloadBytes, maxFragmentBytes, usesSockets);
+        this.receiver = new FrameReceiver(peers, sender);
+        this.background = new BackgroundSender(sender::isHoldingFrames, this::progressInBackground);
+        this.device = new UcxDevice(fabric, worker, peers, background);
     }
 
     @Override
@@ -62,54 +64,88 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     }
 
     @Override
+    public int maxFragmentBytes() {
+        return maxFragmentBytes;
+    }
+
+    @Override
     public boolean trySend(int rank, long control, long subject, Memory payload, long offset, int bytes) {
-        Peer peer = peers.connected(rank);
-        if (peer.saidGoodbye || peer.failure != null) {
-            return true;
+        background.enter();
+        try {
+            Peer peer = peers.connected(rank);
+            if (peer.saidGoodbye || peer.failure != null) {
+                return true;
+            }
+            peer.isPartner = true;
+            boolean taken = sender.trySend(peer, control, subject, payload, offset, bytes);
+            dozing &= !taken;
+            return taken;
+        } finally {
+            background.leave();
         }
-        if (peer.pendingFrame != Peer.NONE) {
-            return false;
-        }
-        peer.isPartner = true;
-        dozing = false;
-        sender.send(peer, Frame.PACKET, control, subject, payload, offset, bytes);
-        return true;
     }
 
     /** Nothing leaves for a lost peer, so its transfers stay unfinished, and waiting for them reports the loss. */
     @Override
     public boolean haveLeft(int rank) {
-        Peer peer = peers.get(rank);
-        return peer.saidGoodbye || (peer.pendingFrame == Peer.NONE && peer.failure == null);
+        background.enter();
+        try {
+            Peer peer = peers.get(rank);
+            return peer.saidGoodbye || (!peer.hasUnsentFrames() && peer.failure == null);
+        } finally {
+            background.leave();
+        }
     }
 
     @Override
     public boolean poll(PacketSink packets) {
-        sink = packets;
-        return progress();
+        background.enter();
+        try {
+            background.onPoll();
+            receiver.sink = packets;
+            return progress();
+        } finally {
+            background.leave();
+        }
     }
 
     @Override
     public int prepareToSleep() {
-        dozing = true;
-        return worker.arm() ? descriptor : STAY_AWAKE;
+        background.enter();
+        try {
+            dozing = true;
+            return !background.hasTakenEvents() && !sender.hasReadyBatch() && worker.arm() ? descriptor : STAY_AWAKE;
+        } finally {
+            background.leaveToSleep();
+        }
     }
 
     @Override
     public @Nullable String whyGone(int rank) {
-        Peer peer = peers.connected(rank);
-        if (peer.saidGoodbye) {
-            return "has exited";
+        background.enter();
+        try {
+            Peer peer = peers.connected(rank);
+            if (peer.saidGoodbye) {
+                return "has exited";
+            }
+            if (peer.takesFrames() && peer.framesSent == 0 && !peer.hasUnsentFrames()) {
+                sender.send(peer, Frame.HELLO, 0, 0, FlatMemory.ADDRESSES, 0, 0);
+            }
+            // Its last packets may be among those that wait for the next poll.
+            return peer.failure == null || receiver.deferredBytes() > 0 ? null : describeLoss(peer);
+        } finally {
+            background.leave();
         }
-        if (peer.takesFrames() && peer.framesSent == 0) {
-            sender.send(peer, Frame.HELLO, 0, 0, FlatMemory.ADDRESSES, 0, 0);
+    }
+
+    @Override
+    public boolean isKnownGone(int rank) {
+        background.enter();
+        try {
+            return peers.canAskLauncherAbout(rank) ? peers.hasExited(rank) : whyGone(rank) != null;
+        } finally {
+            background.leave();
         }
-        return peer.failure == null
-                ? null
-                : "has exited or cannot be reached on host " + placement.hostName(rank) + " (" + peer.failure + ")"
-                        + (peer.framesReceived == 0
-                                ? "; if it is running, set JMPI_INTERFACE to a network that joins the hosts"
-                                : "");
     }
 
     @Override
@@ -123,32 +159,36 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     }
 
     @Override
+    public Optional<String> overriddenSetting() {
+        return Optional.ofNullable(System.getenv(Ucx.HANDLE_ERRORS))
+                .filter(value -> !value.isEmpty() && !value.equalsIgnoreCase("none"))
+                .map(value -> Ucx.HANDLE_ERRORS + "=" + value
+                        + ", because UCX's signal handlers would end the JVM at an ordinary null check");
+    }
+
+    @Override
     public RdmaDevice device() {
         return device;
     }
 
     @Override
     public void close() {
+        background.stop();
         closed = true;
         dozing = false;
+        receiver.dropsPackets = true;
+        receiver.deliverDeferred();
         new Farewell(fabric.context(), worker, descriptor, peers, this::progress).start(sender);
     }
 
     @Override
     public void onMessage(long frame, int bytes) {
         try {
-            Peer peer = peers.get(Frame.source(frame));
-            if (Frame.number(frame) != peer.framesReceived) {
-                keepForLater(peer, frame, bytes);
-                return;
-            }
-            deliver(peer, frame, bytes);
-            while (peer.early != null && peer.early.remove(peer.framesReceived) instanceof MemorySegment next) {
-                try {
-                    deliver(peer, next.address(), (int) next.byteSize());
-                } finally {
-                    Reference.reachabilityFence(next);
-                }
+            dozing = false;
+            if (isInBackground) {
+                receiver.defer(frame, bytes);
+            } else {
+                receiver.receive(frame, bytes);
             }
         } catch (RuntimeException | Error e) {
             thrown = e;
@@ -157,11 +197,30 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
 
     @Override
     public void onError(int rank, int status) {
-        peers.get(rank).lose(fabric.ucx().describe(status));
+        peers.lose(peers.get(rank), status);
+    }
+
+    private String describeLoss(Peer peer) {
+        String host = placement.hostName(peer.rank);
+        if (peer.isLostToLimit) {
+            return "cannot be reached on host " + host + ", because on this host " + peer.failure;
+        }
+        String loss = "has exited or cannot be reached on host " + host + " (" + peer.failure + ")";
+        if (peer.framesReceived != 0) {
+            return loss;
+        }
+        return loss + "; if it is running, set JMPI_INTERFACE to a network that joins the hosts"
+                + (peer.lowFileLimit == 0
+                        ? ""
+                        : ", unless the cause is that its " + OpenFiles.describeShortage(peer.lowFileLimit));
     }
 
     private boolean progress() {
-        boolean moved = worker.progress() && !dozing;
+        boolean moved = receiver.deferredBytes() > 0;
+        if (moved) {
+            receiver.deliverDeferred();
+        }
+        moved |= worker.progress() && !dozing;
         if (thrown instanceof Throwable failure) {
             thrown = null;
             if (failure instanceof Error error) {
@@ -169,32 +228,19 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
             }
             throw (RuntimeException) failure;
         }
-        moved |= sender.poll();
-        return device.poll(!closed) || moved;
+        moved |= device.poll(!closed);
+        return sender.poll() || moved;
     }
 
-    private void deliver(Peer peer, long frame, int bytes) {
-        peer.framesReceived++;
-        dozing = false;
-        long payload = frame + Frame.HEADER_BYTES;
-        int payloadBytes = bytes - Frame.HEADER_BYTES;
-        if (Frame.kind(frame) == Frame.PACKET && !closed) {
-            peer.isPartner = true;
-            requireNonNull(sink).onPacket(peer.rank, Frame.control(frame), Frame.subject(frame), payload, payloadBytes);
-        } else if (Frame.kind(frame) == Frame.GOODBYE) {
-            peer.saidGoodbye = true;
-            if (peer.endpoint == Peer.NONE) {
-                peers.connect(peer, RawMemory.ALL.asSlice(payload, payloadBytes).toArray(JAVA_BYTE));
+    private void progressInBackground() {
+        isInBackground = true;
+        try {
+            sender.poll();
+            while (sender.isHoldingFrames() && receiver.deferredBytes() < MAX_DEFERRED_BYTES && worker.progress()) {
+                sender.poll();
             }
-            sender.sayGoodbye(peer);
+        } finally {
+            isInBackground = false;
         }
-    }
-
-    private static void keepForLater(Peer peer, long frame, int bytes) {
-        if (peer.early == null) {
-            peer.early = new HashMap<>();
-        }
-        peer.early.put(
-                Frame.number(frame), Arena.ofAuto().allocate(bytes).copyFrom(RawMemory.ALL.asSlice(frame, bytes)));
     }
 }

@@ -14,6 +14,11 @@ public sealed interface Algorithm {
 
     /** Works by messages, over any transport. */
     non-sealed interface Scheduled extends Algorithm {
+        /** Tells, from values that are equal on all ranks, whether it can serve the call. */
+        default boolean fits(Call call) {
+            return true;
+        }
+
         /** Lists this rank's steps; nothing moves yet. */
         void plan(Call call, Schedule steps);
     }

@@ -4,16 +4,12 @@ package jmpi.internal.coll;
 final class BinomialBcast implements Algorithm.Scheduled {
     @Override
     public void plan(Call call, Schedule steps) {
-        int fromRoot = call.below(call.root);
-        int reach = fromRoot == 0 ? 2 * Integer.highestOneBit(call.size) : Integer.lowestOneBit(fromRoot);
-        if (fromRoot != 0) {
-            steps.receive(call.below(reach), call.recv, 0);
+        if (call.rank != call.root) {
+            steps.receive(call.treeParent(), call.recv, 0);
             steps.await();
         }
-        for (int distance = reach / 2; distance > 0; distance /= 2) {
-            if (fromRoot + distance < call.size) {
-                steps.send(call.above(distance), call.recv, 0);
-            }
+        for (int distance = Integer.highestOneBit(call.subtreeSize() - 1); distance > 0; distance /= 2) {
+            steps.send(call.above(distance), call.recv, 0);
         }
     }
 }

@@ -3,7 +3,6 @@ package jmpi.internal.coll;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.p2p.Context;
@@ -33,16 +32,10 @@ public final class Boards {
     }
 
     /** Returns the location of a new board, or {@link HostMemory#NOT_SHARED} if the team can have none. */
-    public long reserve(Team whole) {
+    long reserve(Team whole) {
         freeRetired();
-        Context context = whole.onHost().context;
-        if (context.size() == 1) {
+        if (!(whole.onHost() instanceof Team local) || local.context.size() == 1) {
             return HostMemory.NOT_SHARED;
-        }
-        for (int member = 0; member < context.size(); member++) {
-            if (!host.isSharedWith(context.peer(member))) {
-                return HostMemory.NOT_SHARED;
-            }
         }
         long address = available == 0 ? SharedHeap.FULL : host.heap().allocate(BoardLayout.BYTES);
         if (address == SharedHeap.FULL) {
@@ -52,15 +45,12 @@ public final class Boards {
         return host.locate(FlatMemory.ADDRESSES, address);
     }
 
-    /** Takes what {@link #reserve} returned on each rank. */
-    public void attach(Team whole, long[] byRank) {
-        Team team = whole.onHost();
+    /** Takes what {@link #reserve} returned on each rank of this host. */
+    void attach(Team whole, long[] locations) {
+        if (!(whole.onHost() instanceof Team team)) {
+            return;
+        }
         Context context = team.context;
-        long[] locations = whole.hosts == null
-                ? byRank
-                : IntStream.of(whole.hosts.localRanks)
-                        .mapToLong(rank -> byRank[rank])
-                        .toArray();
         long[] addresses = new long[locations.length];
         for (int member = 0; member < locations.length; member++) {
             if (locations[member] == HostMemory.NOT_SHARED) {
@@ -73,9 +63,7 @@ public final class Boards {
     }
 
     public void detach(Team whole) {
-        Team team = whole.onHost();
-        Board board = team.board;
-        if (board != null) {
+        if (whole.onHost() instanceof Team team && team.board instanceof Board board) {
             team.board = null;
             for (long address : board.boards) {
                 BoardLayout.letGo(address);

@@ -13,30 +13,27 @@ final class BruckAlltoall implements Algorithm.Scheduled {
         long outgoing = call.size * block;
         long incoming = outgoing + call.size / 2 * block;
         Memory work = steps.scratch(2 * outgoing);
-        for (int distance = 0; distance < call.size; distance++) {
-            steps.copy(call.send.memory(), call.send.offset(call.above(distance)), work, distance * block, block);
-        }
+        int upward = call.size - call.rank;
+        steps.copy(call.send.memory(), call.send.offset(call.rank), work, 0, upward * block);
+        steps.copy(call.send.memory(), call.send.start(), work, upward * block, call.rank * block);
         for (int bit = 1; bit < call.size; bit *= 2) {
-            long packed = 0;
-            for (int first = bit; first < call.size; first += 2 * bit) {
-                long bytes = Math.min(bit, call.size - first) * block;
-                steps.copy(work, first * block, work, outgoing + packed, bytes);
-                packed += bytes;
-            }
-            steps.send(call.above(bit), work, outgoing, packed);
-            steps.receive(call.below(bit), work, incoming, packed);
+            // The distances that have this bit are whole runs of that many blocks, and perhaps a last short one.
+            long run = bit * block;
+            int runs = call.size / bit / 2;
+            long rest = Math.max(0, call.size - (2L * runs + 1) * bit) * block;
+            long restAt = outgoing - rest;
+            steps.copyRuns(work, run, 2 * run, work, outgoing, run, run, runs);
+            steps.copy(work, restAt, work, outgoing + runs * run, rest);
+            steps.send(call.above(bit), work, outgoing, runs * run + rest);
+            steps.receive(call.below(bit), work, incoming, runs * run + rest);
             steps.await();
-            for (int first = bit; first < call.size; first += 2 * bit) {
-                steps.copy(
-                        work,
-                        incoming + (first - bit) / 2 * block,
-                        work,
-                        first * block,
-                        Math.min(bit, call.size - first) * block);
-            }
+            steps.copyRuns(work, incoming, run, work, run, 2 * run, run, runs);
+            steps.copy(work, incoming + runs * run, work, restAt, rest);
         }
-        for (int distance = 0; distance < call.size; distance++) {
-            steps.copy(work, distance * block, call.recv.memory(), call.recv.offset(call.below(distance)), block);
-        }
+        Memory result = call.recv.memory();
+        int downward = call.rank + 1;
+        steps.copyRuns(work, 0, block, result, call.recv.offset(call.rank), -block, block, downward);
+        steps.copyRuns(
+                work, downward * block, block, result, call.recv.offset(call.size - 1), -block, block, upward - 1);
     }
 }

@@ -28,6 +28,10 @@ public final class Call {
     /** Null unless the call is among neighbours. */
     public @Nullable Neighbors neighbors;
 
+    /** Null unless the call makes a communicator. */
+    @Nullable
+    CommunicatorSetup setup;
+
     Collective collective = Collective.BARRIER;
     int rank;
     int size;
@@ -84,6 +88,7 @@ public final class Call {
         recv.clear();
         operation = Predefined.SUM;
         neighbors = null;
+        setup = null;
     }
 
     /** Returns the rank {@code distance} above this one, round the ring. The distance is at most the size. */
@@ -93,6 +98,17 @@ public final class Call {
 
     int below(int distance) {
         return above(size - distance);
+    }
+
+    /** Returns the next rank towards the root in a binomial tree. */
+    int treeParent() {
+        return below(Integer.lowestOneBit(below(root)));
+    }
+
+    /** Returns how many ranks that tree holds from this one down. They are this rank and the next ones above it. */
+    int subtreeSize() {
+        int fromRoot = below(root);
+        return fromRoot == 0 ? size : Math.min(Integer.lowestOneBit(fromRoot), size - fromRoot);
     }
 
     /** Tells whether this rank gets a result. */

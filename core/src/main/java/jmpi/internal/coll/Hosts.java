@@ -48,6 +48,20 @@ public final class Hosts {
                 : null;
     }
 
+    /** Shares the tables of a communicator with the same ranks. */
+    Hosts(Hosts same, Context communicator) {
+        hostByRank = same.hostByRank;
+        sizes = same.sizes;
+        firstRanks = same.firstRanks;
+        inRankOrder = same.inRankOrder;
+        localRanks = same.localRanks;
+        long id = communicator.context();
+        local = new Team(same.local.context.withId(id + Context.ON_HOST), 1);
+        leaders = same.leaders == null
+                ? null
+                : new Team(same.leaders.context.withId(id + Context.AMONG_LEADERS), sizes.length);
+    }
+
     int hostOf(int rank) {
         return hostByRank[rank];
     }

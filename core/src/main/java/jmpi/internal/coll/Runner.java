@@ -121,6 +121,8 @@ final class Runner implements Runnable {
         if (call.neighbors != null) {
             call.neighbors.plan(call, schedule.of(call, team));
             endStage();
+        } else if (call.setup != null) {
+            call.setup.run(stages);
         } else if (team.ownGroup != null) {
             new BetweenGroups(call, team, team.ownGroup, stages).run();
         } else {

@@ -20,6 +20,7 @@ public final class Runners {
     final boolean checks;
 
     private final Boards boards;
+    private final Teams teams;
     private final ArrayDeque<Runner> spares = new ArrayDeque<>();
 
     /** The runner of the next call, which a program with one call at a time always gets back. */
@@ -32,7 +33,12 @@ public final class Runners {
         this.selector = selector;
         this.checks = checks;
         this.boards = new Boards(engine, links.host());
+        this.teams = new Teams(links.placement());
         this.next = new Runner(this);
+    }
+
+    public Teams teams() {
+        return teams;
     }
 
     public Boards boards() {

@@ -20,6 +20,7 @@ public final class Schedule {
         SEND,
         RECEIVE,
         COPY,
+        COPY_RUNS,
         REDUCE,
         AWAIT
     }
@@ -38,6 +39,9 @@ public final class Schedule {
         long operandOffset;
         Memory to = FlatMemory.ADDRESSES;
         long toOffset;
+        int runs;
+        long fromStride;
+        long toStride;
 
         @Nullable
         Transfer transfer;
@@ -125,6 +129,16 @@ public final class Schedule {
         add(Kind.COPY, bytes).from(from, fromOffset).to(to, toOffset);
     }
 
+    /** Copies equal runs in one step, however many ranks they are for. A stride may be negative. */
+    void copyRuns(
+            Memory source, long from, long fromStride, Memory target, long to, long toStride, long runBytes, int runs) {
+        Step step = add(Kind.COPY_RUNS, runBytes).from(source, from);
+        step.to(target, to);
+        step.runs = runs;
+        step.fromStride = fromStride;
+        step.toStride = toStride;
+    }
+
     /** Copies this rank's own data from a block of the call's input to a block of its result, unless it is there. */
     void copyOwn(int sendBlock, int recvBlock) {
         if (!call.inPlace) {
@@ -207,6 +221,16 @@ public final class Schedule {
                 step.transfer =
                         engine.receive(ranks, step.member, tag, whole.element, step.to, step.toOffset, step.bytes);
             case COPY -> Memory.copy(step.from, step.fromOffset, step.to, step.toOffset, step.bytes);
+            case COPY_RUNS -> {
+                for (int run = 0; run < step.runs; run++) {
+                    Memory.copy(
+                            step.from,
+                            step.fromOffset + run * step.fromStride,
+                            step.to,
+                            step.toOffset + run * step.toStride,
+                            step.bytes);
+                }
+            }
             case REDUCE ->
                 whole.reduce(
                         step.from,

@@ -27,6 +27,9 @@ public final class SelectionTable implements Selector {
     private static final long ANY_BYTES = Choice.ANY_BYTES;
     private static final long KIB = 1024;
 
+    /** In a direct algorithm each rank looks at every other's board. Past this many, short calls go by trees. */
+    private static final int FEW = 32;
+
     private record Row(
             Collective collective,
             int maxRanks,
@@ -52,45 +55,56 @@ public final class SelectionTable implements Selector {
     private record Niche(int ranks, int hosts, long minBytes) {}
 
     private static final List<Row> ROWS = List.of(
-            new Row(BARRIER, 32, ANY_BYTES, "direct", new DirectBarrier()),
+            new Row(BARRIER, FEW, ANY_BYTES, "direct", new DirectBarrier()),
             new Row(BARRIER, ANY_RANKS, ANY_BYTES, "hierarchical", new HierarchicalBarrier()),
             new Row(BARRIER, ANY_RANKS, ANY_BYTES, "dissemination", new DisseminationBarrier()),
-            new Row(BCAST, ANY_RANKS, 16 * KIB, "direct", new DirectBcast()),
+            new Row(BCAST, FEW, 16 * KIB, "direct", new DirectBcast()),
             new Row(BCAST, 2, ANY_BYTES, "binomial", new BinomialBcast()),
-            new Row(BCAST, ANY_RANKS, ANY_BYTES, "direct", new DirectBcast()),
+            new Row(BCAST, FEW, ANY_BYTES, "direct", new DirectBcast()),
             new Row(BCAST, ANY_RANKS, ANY_BYTES, "hierarchical", new HierarchicalBcast()),
             new Row(BCAST, ANY_RANKS, 12 * KIB, "binomial", new BinomialBcast()),
+            new Row(BCAST, ANY_RANKS, ANY_BYTES, "direct", new DirectBcast()),
             new Row(BCAST, ANY_RANKS, ANY_BYTES, "scatter-allgather", new ScatterAllgatherBcast()),
-            new Row(GATHER, ANY_RANKS, 8 * KIB, "direct", new DirectGather()),
+            new Row(GATHER, FEW, 8 * KIB, "direct", new DirectGather()),
             new Row(GATHER, ANY_RANKS, 8 * KIB, "hierarchical", new HierarchicalGather()),
+            new Row(GATHER, FEW, ANY_BYTES, "linear", new LinearGather()),
+            new Row(GATHER, ANY_RANKS, KIB, "binomial", new BinomialGather()),
             new Row(GATHER, ANY_RANKS, ANY_BYTES, "linear", new LinearGather()),
-            new Row(SCATTER, ANY_RANKS, 8 * KIB, "direct", new DirectScatter()),
+            new Row(SCATTER, FEW, 8 * KIB, "direct", new DirectScatter()),
             new Row(SCATTER, ANY_RANKS, 8 * KIB, "hierarchical", new HierarchicalScatter()),
+            new Row(SCATTER, FEW, ANY_BYTES, "linear", new LinearScatter()),
+            new Row(SCATTER, ANY_RANKS, KIB, "binomial", new BinomialScatter()),
             new Row(SCATTER, ANY_RANKS, ANY_BYTES, "linear", new LinearScatter()),
-            new Row(ALLGATHER, ANY_RANKS, ANY_BYTES, "direct", new DirectAllgather()),
+            new Row(ALLGATHER, FEW, ANY_BYTES, "direct", new DirectAllgather()),
             new Row(ALLGATHER, ANY_RANKS, ANY_BYTES, "hierarchical", new HierarchicalAllgather()),
             new Row(ALLGATHER, ANY_RANKS, 2 * KIB, "bruck", new BruckAllgather()),
+            new Row(ALLGATHER, ANY_RANKS, ANY_BYTES, "direct", new DirectAllgather()),
             new Row(ALLGATHER, ANY_RANKS, ANY_BYTES, "ring", new RingAllgather()),
-            new Row(ALLTOALL, 32, ANY_BYTES, "direct", new DirectAlltoall()),
-            new Row(ALLTOALL, ANY_RANKS, KIB, "direct", new DirectAlltoall()),
+            new Row(ALLTOALL, FEW, ANY_BYTES, "direct", new DirectAlltoall()),
             new Row(ALLTOALL, 8, 32 * KIB, "scattered", ScatteredAlltoall.SCATTERED),
             new Row(ALLTOALL, ANY_RANKS, 256, "bruck", new BruckAlltoall()),
+            new Row(ALLTOALL, ANY_RANKS, KIB, "direct", new DirectAlltoall()),
             new Row(ALLTOALL, ANY_RANKS, 32 * KIB, "scattered", ScatteredAlltoall.SCATTERED),
             new Row(ALLTOALL, ANY_RANKS, ANY_BYTES, "pairwise", ScatteredAlltoall.PAIRWISE),
             new Row(ALLTOALLV, ANY_RANKS, ANY_BYTES, "scattered", ScatteredAlltoall.SCATTERED),
             new Row(REDUCE, 2, ANY_BYTES, "direct", new DirectReduce()),
-            new Row(REDUCE, ANY_RANKS, 8 * KIB, "direct", new DirectReduce()),
-            new Row(REDUCE, ANY_RANKS, ANY_BYTES, "direct-split", new DirectSplitReduce()),
+            new Row(REDUCE, FEW, 8 * KIB, "direct", new DirectReduce()),
+            new Row(REDUCE, FEW, ANY_BYTES, "direct-split", new DirectSplitReduce()),
             new Row(REDUCE, ANY_RANKS, ANY_BYTES, "hierarchical", new HierarchicalReduce()),
+            new Row(REDUCE, ANY_RANKS, 32 * KIB, "binomial", new BinomialReduce()),
+            new Row(REDUCE, ANY_RANKS, ANY_BYTES, "direct-split", new DirectSplitReduce()),
             new Row(REDUCE, ANY_RANKS, ANY_BYTES, "binomial", new BinomialReduce()),
             new Row(ALLREDUCE, 2, ANY_BYTES, "direct", new DirectReduce()),
-            new Row(ALLREDUCE, ANY_RANKS, KIB, "direct", new DirectReduce()),
-            new Row(ALLREDUCE, ANY_RANKS, ANY_BYTES, "direct-split", new DirectSplitReduce()),
+            new Row(ALLREDUCE, FEW, KIB, "direct", new DirectReduce()),
+            new Row(ALLREDUCE, FEW, ANY_BYTES, "direct-split", new DirectSplitReduce()),
             new Row(ALLREDUCE, ANY_RANKS, ANY_BYTES, "hierarchical", new HierarchicalAllreduce()),
             new Row(ALLREDUCE, ANY_RANKS, 2 * KIB, "doubling", new DoublingAllreduce()),
+            new Row(ALLREDUCE, FEW, ANY_BYTES, "scatter-allgather", new ScatterAllgatherAllreduce()),
+            new Row(ALLREDUCE, ANY_RANKS, 32 * KIB, "doubling", new DoublingAllreduce()),
+            new Row(ALLREDUCE, ANY_RANKS, ANY_BYTES, "direct-split", new DirectSplitReduce()),
             new Row(ALLREDUCE, ANY_RANKS, ANY_BYTES, "scatter-allgather", new ScatterAllgatherAllreduce()),
             new Row(ALLREDUCE, ANY_RANKS, ANY_BYTES, "doubling", new DoublingAllreduce()),
-            new Row(REDUCE_SCATTER, 32, ANY_BYTES, "direct", new DirectReduceScatter()),
+            new Row(REDUCE_SCATTER, FEW, ANY_BYTES, "direct", new DirectReduceScatter()),
             new Row(REDUCE_SCATTER, ANY_RANKS, ANY_BYTES, "pairwise", new PairwiseReduceScatter()),
             new Row(SCAN, ANY_RANKS, ANY_BYTES, "doubling", new DoublingScan()),
             new Row(EXSCAN, ANY_RANKS, ANY_BYTES, "doubling", new DoublingScan()));
@@ -150,7 +164,9 @@ public final class SelectionTable implements Selector {
         if (call.operation instanceof ItemOperation && algorithm.cutsOperands()) {
             return false;
         }
-        return !(algorithm instanceof Algorithm.Direct direct) || (hasBoard && direct.fits(call));
+        return algorithm instanceof Algorithm.Direct direct
+                ? hasBoard && direct.fits(call)
+                : ((Algorithm.Scheduled) algorithm).fits(call);
     }
 
     private static Row rowOf(Choice choice, long minBytes) {

@@ -1,9 +1,6 @@
 package jmpi.internal.coll;
 
-import java.util.HashMap;
-import java.util.Map;
 import jmpi.internal.p2p.Context;
-import jmpi.internal.spi.Placement;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks of a communicator, or of one level of it, as collectives see them. */
@@ -46,20 +43,10 @@ public final class Team {
         this.ownGroup = ownGroup;
     }
 
-    public static Team of(Context communicator, Placement placement) {
-        Context context = communicator.forCollectives();
-        if (!placement.spansHosts()) {
-            return new Team(context, 1);
-        }
-        Map<Integer, Integer> numbers = new HashMap<>();
-        int[] hostByRank = new int[context.size()];
-        for (int rank = 0; rank < hostByRank.length; rank++) {
-            hostByRank[rank] = numbers.computeIfAbsent(placement.hostOf(context.peer(rank)), _ -> numbers.size());
-        }
-        int hostCount = numbers.size();
-        return hostCount == 1 || hostCount == context.size()
-                ? new Team(context, hostCount)
-                : new Team(context, hostCount, new Hosts(communicator, hostByRank, hostCount), null);
+    /** @param hosts those of a communicator with the same ranks */
+    static Team of(Context communicator, int hostCount, @Nullable Hosts hosts) {
+        return new Team(
+                communicator.forCollectives(), hostCount, hosts == null ? null : new Hosts(hosts, communicator), null);
     }
 
     /** Returns the team of two groups. Both contexts have the communicator's id. */
@@ -78,8 +65,15 @@ public final class Team {
         return nextTag() | PERSISTENT;
     }
 
-    /** Returns the team that a board would serve: this one, or its ranks on this host. */
+    /** Returns the team that a board would serve: this one, or its ranks on this host. Each may be alone there. */
+    @Nullable
     Team onHost() {
-        return hosts == null ? this : hosts.local;
+        return hosts != null ? hosts.local : hostCount == 1 ? this : null;
+    }
+
+    /** Returns the team of one rank from each host, if there are several hosts and this rank is among those. */
+    @Nullable
+    Team acrossHosts() {
+        return hosts != null ? hosts.leaders : hostCount == 1 ? null : this;
     }
 }

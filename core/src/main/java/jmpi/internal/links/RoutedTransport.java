@@ -17,6 +17,11 @@ record RoutedTransport(Placement placement, HostTransport host, NetworkTransport
     }
 
     @Override
+    public int maxFragmentBytes(int peer) {
+        return placement.isLocal(peer) ? host.maxFragmentBytes(peer) : network.maxFragmentBytes();
+    }
+
+    @Override
     public boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
         return placement.isLocal(peer)
                 ? host.trySend(peer, control, subject, payload, offset, bytes)
@@ -64,6 +69,11 @@ record RoutedTransport(Placement placement, HostTransport host, NetworkTransport
     @Override
     public @Nullable String whyGone(int peer) {
         return placement.isLocal(peer) ? host.whyGone(peer) : network.whyGone(peer);
+    }
+
+    @Override
+    public boolean isKnownGone(int peer) {
+        return placement.isLocal(peer) ? host.isKnownGone(peer) : network.isKnownGone(peer);
     }
 
     @Override

@@ -18,6 +18,8 @@ public final class Arrival {
     /** The message's length, which for an offer is not the payload's. */
     long bytes;
 
+    int payloadBytes;
+
     private final KeyedQueues.Link<Arrival> exact = new KeyedQueues.Link<>(this);
     /** By shape, and made when first needed. */
     private KeyedQueues.@Nullable Link<Arrival> @Nullable [] wildcards;

@@ -17,15 +17,20 @@ final class ArrivalPool {
         }
     }
 
+    /** Returns the length of the storage that holds a payload. */
+    static int capacityFor(int payloadBytes) {
+        return SMALLEST_BYTES << sizeClass(payloadBytes);
+    }
+
     Arrival take(int payloadBytes) {
         int sizeClass = sizeClass(payloadBytes);
         Arrival kept = bySize.get(sizeClass).pollLast();
-        return kept != null ? kept : new Arrival(SMALLEST_BYTES << sizeClass);
+        return kept != null ? kept : new Arrival(capacityFor(payloadBytes));
     }
 
     void give(Arrival message) {
         ArrayDeque<Arrival> kept = bySize.get(sizeClass(message.storage.length));
-        if (kept.size() * Credits.cost(message.storage.length) < KEPT_BYTES_PER_SIZE) {
+        if (kept.size() * (message.storage.length + Credits.OVERHEAD_BYTES) < KEPT_BYTES_PER_SIZE) {
             kept.addLast(message);
         }
     }

@@ -1,5 +1,7 @@
 package jmpi.internal.p2p;
 
+import org.jspecify.annotations.Nullable;
+
 /** What a wait is for. Nothing asks until the wait has been long. */
 public interface Awaited {
     long context();
@@ -11,5 +13,10 @@ public interface Awaited {
 
     default boolean isSend() {
         return false;
+    }
+
+    /** The job's ranks of those that could end a wait for {@link Engine#ANY}, or null for all. */
+    default int @Nullable [] candidates() {
+        return null;
     }
 }

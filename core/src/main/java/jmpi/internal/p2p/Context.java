@@ -67,6 +67,11 @@ public final class Context implements Awaited {
         return id;
     }
 
+    @Override
+    public int[] candidates() {
+        return peers;
+    }
+
     public int rank() {
         return rank;
     }

@@ -1,52 +1,101 @@
 package jmpi.internal.p2p;
 
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the eager messages that a sender may have waiting at a receiver. Past its credit a sender sends only
- * envelopes, one for each of its unfinished requests.
+ * Bounds the eager messages that may wait at a receiver, from each sender and from all together. Past its credit a
+ * sender sends only envelopes, one for each of its unfinished requests.
+ *
+ * <p>In a large job an equal share is too small for a long packet. There a part of the bound is kept back, and widens
+ * the windows of the first senders to run short, which in most programs are a rank's neighbours.
  */
 final class Credits {
     /** About what a waiting message takes beside its payload. */
-    private static final int OVERHEAD_BYTES = 256;
+    static final int OVERHEAD_BYTES = 256;
 
-    private static final int BYTES_FOR_ALL_PEERS = 64 << 20;
+    static final int BYTES_FOR_ALL_PEERS = 64 << 20;
+
     private static final int MAX_WINDOW_BYTES = 1 << 20;
+    private static final int KEPT_BACK_BYTES = BYTES_FOR_ALL_PEERS / 4;
+    private static final int PACKETS_PER_WIDE_WINDOW = 4;
 
-    private final int[] available;
-    private final int[] owed;
-    private final int returnThreshold;
-
-    Credits(int peers, int maxPayloadBytes) {
-        int least = 4 * cost(maxPayloadBytes);
-        int window = Math.clamp(BYTES_FOR_ALL_PEERS / peers, least, Math.max(least, MAX_WINDOW_BYTES));
-        available = new int[peers];
-        Arrays.fill(available, window);
-        owed = new int[peers];
-        returnThreshold = window / 4;
+    /** The two directions between this rank and a peer. */
+    private static final class Account {
+        int available;
+        int owed;
+        int returnThreshold;
+        boolean isWide;
     }
 
-    static int cost(int payloadBytes) {
-        return payloadBytes + OVERHEAD_BYTES;
+    private final @Nullable Account[] accounts;
+    private final int maxPayloadBytes;
+    private final int windowBytes;
+    private final int wideningBytes;
+
+    /** A waiting message's storage is up to twice its length. Few peers stay within the bound even so. */
+    private final boolean chargesStorage;
+
+    private int keptBackBytes;
+
+    Credits(int peers, int maxPayloadBytes) {
+        this.accounts = new Account[peers];
+        this.maxPayloadBytes = maxPayloadBytes;
+        this.chargesStorage = 2L * peers * MAX_WINDOW_BYTES > BYTES_FOR_ALL_PEERS;
+        int wideBytes = PACKETS_PER_WIDE_WINDOW * (maxPayloadBytes + OVERHEAD_BYTES);
+        keptBackBytes = BYTES_FOR_ALL_PEERS / peers < wideBytes ? KEPT_BACK_BYTES : 0;
+        windowBytes = Math.min(MAX_WINDOW_BYTES, (BYTES_FOR_ALL_PEERS - keptBackBytes) / peers);
+        wideningBytes = wideBytes - windowBytes;
     }
 
     boolean trySpend(int peer, int payloadBytes) {
-        if (available[peer] < cost(payloadBytes)) {
+        Account account = accountOf(peer);
+        int cost = cost(payloadBytes);
+        if (account.available < cost) {
             return false;
         }
-        available[peer] -= cost(payloadBytes);
+        account.available -= cost;
         return true;
     }
 
     void regain(int peer, int credit) {
-        available[peer] += credit;
+        accountOf(peer).available += credit;
     }
 
     /** Notes that a peer's message has been received, and returns the credit to send it now, which is mostly 0. */
     int consume(int peer, int payloadBytes) {
-        int total = owed[peer] + cost(payloadBytes);
-        boolean due = total >= returnThreshold;
-        owed[peer] = due ? 0 : total;
+        Account account = accountOf(peer);
+        int total = account.owed + cost(payloadBytes);
+        boolean due = total >= account.returnThreshold;
+        account.owed = due ? 0 : total;
         return due ? total : 0;
+    }
+
+    /** Notes that a peer has offered a message, and returns the further credit to send it now, which is mostly 0. */
+    int widen(int peer, long messageBytes) {
+        if (wideningBytes <= 0
+                || keptBackBytes < wideningBytes
+                || messageBytes > maxPayloadBytes
+                || accountOf(peer).isWide) {
+            return 0;
+        }
+        keptBackBytes -= wideningBytes;
+        accountOf(peer).isWide = true;
+        accountOf(peer).returnThreshold = (windowBytes + wideningBytes) / PACKETS_PER_WIDE_WINDOW;
+        return wideningBytes;
+    }
+
+    private int cost(int payloadBytes) {
+        return (chargesStorage ? ArrivalPool.capacityFor(payloadBytes) : payloadBytes) + OVERHEAD_BYTES;
+    }
+
+    private Account accountOf(int peer) {
+        Account account = accounts[peer];
+        if (account == null) {
+            account = new Account();
+            account.available = windowBytes;
+            account.returnThreshold = windowBytes / PACKETS_PER_WIDE_WINDOW;
+            accounts[peer] = account;
+        }
+        return account;
     }
 }

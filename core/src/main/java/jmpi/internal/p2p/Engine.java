@@ -5,6 +5,7 @@ import jmpi.MpiException;
 import jmpi.internal.links.Links;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.pinning.RegistrationCache;
 import jmpi.internal.spi.Transport;
 import jmpi.internal.stats.Counters;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,8 @@ public final class Engine {
     /** Stands for every send that was complete at once. */
     private final Transfer alreadySent = new Transfer();
 
-    private record Probe(long context, long envelope) implements Awaited {}
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Probe(long context, long envelope, int[] candidates) implements Awaited {}
 
     public Engine(Links links, Patience patience, Onlooker onlooker, Threading threading) {
         int peers = links.placement().size();
@@ -51,8 +53,11 @@ public final class Engine {
         counters = links.counters();
         hasOwnCore = patience.hasOwnCore();
         credits = new Credits(peers, Transport.MAX_PAYLOAD_BYTES);
-        outbox = new Outbox(links, transfers);
-        rendezvous = new Rendezvous(links, transfers, outbox, hasOwnCore);
+        ReadSender reads = links.cache() instanceof RegistrationCache cache && cache.offloadsReads()
+                ? new ReadSender(cache, counters)
+                : null;
+        outbox = new Outbox(links, transfers, reads);
+        rendezvous = new Rendezvous(links, transfers, outbox, reads, hasOwnCore);
         receiver = new Receiver(transfers, credits, outbox, rendezvous, Transport.MAX_PAYLOAD_BYTES);
         ids = new ContextIds(links.placement().self(), peers);
         liveness = new Liveness(transport, links.placement(), threading.concurrentCallers());
@@ -98,8 +103,10 @@ public final class Engine {
             }
         }
         Transfer send = transfers.start(true, peer, context.id, envelope, element, memory, offset, bytes);
-        if (eager) {
-            outbox.send(send, accepted ? Packets.NONE : Packets.EAGER);
+        if (accepted) {
+            outbox.completeOnceLeft(send);
+        } else if (eager) {
+            outbox.send(send, Packets.EAGER);
         } else {
             rendezvous.offer(send);
         }
@@ -113,6 +120,9 @@ public final class Engine {
                 false, awaitedPeer(context, source), context.id, pattern, element, memory, offset, bytes);
         Arrival message = receiver.unexpected.find(context.id, pattern);
         if (message == null) {
+            if (source == ANY) {
+                receive.candidates = context.peers();
+            }
             receiver.posted.add(receive);
         } else {
             receiver.match(receive, reserve(message));
@@ -148,7 +158,7 @@ public final class Engine {
             if (message != null) {
                 return message;
             }
-            probe = probe == null ? new Probe(context.id, pattern) : probe;
+            probe = probe == null ? new Probe(context.id, pattern, context.peers()) : probe;
             idle = progressOrPause(idle, awaitedPeer(context, source), probe);
         }
     }
@@ -206,7 +216,7 @@ public final class Engine {
 
     /** Throws if a peer will never answer again. */
     public void checkAlive(int peer) {
-        liveness.check(peer);
+        liveness.check(peer, null);
     }
 
     public void await(Activity activity) {

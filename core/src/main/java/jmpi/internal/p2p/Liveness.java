@@ -13,9 +13,13 @@ import org.jspecify.annotations.Nullable;
 record Liveness(Transport transport, Placement placement, boolean hasOtherCallers) {
     static final long CHECK_PERIOD_NS = 200_000_000;
 
-    /** Returns null while there is hope. */
+    /**
+     * Returns null while there is hope.
+     *
+     * @param candidates as {@link Awaited#candidates}
+     */
     @Nullable
-    String whyHopeless(int peer) {
+    String whyHopeless(int peer, int @Nullable [] candidates) {
         if (peer == placement.self()) {
             return hasOtherCallers ? null : "it waits for this rank itself, which has not started the matching call";
         }
@@ -23,16 +27,22 @@ record Liveness(Transport transport, Placement placement, boolean hasOtherCaller
             String why = transport.whyGone(peer);
             return why == null ? null : "it waits for world rank " + peer + ", which " + why;
         }
-        for (int other = 0; other < placement.size(); other++) {
-            if (other == placement.self() ? hasOtherCallers : transport.whyGone(other) == null) {
+        int count = candidates == null ? placement.size() : candidates.length;
+        // Each rank starts with its neighbour, so that no rank is asked about by all.
+        for (int distance = 1; distance <= count; distance++) {
+            int index = (placement.self() + distance) % count;
+            int other = candidates == null ? index : candidates[index];
+            if (other == placement.self() ? hasOtherCallers : !transport.isKnownGone(other)) {
                 return null;
             }
         }
-        return "every other rank has exited";
+        return count == placement.size()
+                ? "every other rank has exited"
+                : "every other rank of the communicator has exited";
     }
 
-    void check(int peer) {
-        if (whyHopeless(peer) instanceof String why) {
+    void check(int peer, int @Nullable [] candidates) {
+        if (whyHopeless(peer, candidates) instanceof String why) {
             throw new MpiException(MpiException.Reason.UNREACHABLE, "this call would wait for ever: " + why);
         }
     }

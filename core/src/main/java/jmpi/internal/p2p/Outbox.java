@@ -1,5 +1,8 @@
 package jmpi.internal.p2p;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.links.Links;
 import jmpi.internal.memory.Element;
@@ -16,35 +19,37 @@ import org.jspecify.annotations.Nullable;
  * <p>A transfer is done only once its last packet has left, so a rank with no unfinished request has nothing to flush.
  */
 final class Outbox {
+    /** How much goes as packets when a send can expose no piece, before it tries again. */
+    private static final int PACKET_RUN_BYTES = 64 << 10;
+
     private final Transport transport;
     private final HostMemory host;
     private final Transfers transfers;
     private final RemoteWrites writes;
-    private final long words = RawMemory.allocateForever(Packets.THIRD + RemoteWrites.MAX_KEY_BYTES);
 
-    private final @Nullable Transfer[] oldest;
-    private final @Nullable Transfer[] newest;
-    private final int[] blockedPeers;
-    private int blockedCount;
+    /** Null unless the network can read. */
+    private final @Nullable ReadSender reads;
 
-    Outbox(Links links, Transfers transfers) {
-        int peers = links.placement().size();
+    private final long words = RawMemory.allocateForever(Packets.MAX_CONTROL_BYTES);
+    private final @Nullable Backlog[] backlogs;
+    private final ArrayList<Backlog> blocked = new ArrayList<>();
+
+    Outbox(Links links, Transfers transfers, @Nullable ReadSender reads) {
         this.transport = links.transport();
         this.host = links.host();
         this.writes = links.writes();
         this.transfers = transfers;
-        this.oldest = new Transfer[peers];
-        this.newest = new Transfer[peers];
-        this.blockedPeers = new int[peers];
+        this.reads = reads;
+        this.backlogs = new Backlog[links.placement().size()];
     }
 
     boolean hasBacklog() {
-        return blockedCount != 0;
+        return !blocked.isEmpty();
     }
 
     /** Sends a packet if that can be done now without overtaking another. */
     boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
-        return oldest[peer] == null && transport.trySend(peer, control, subject, payload, offset, bytes);
+        return !isQueueing(peer) && transport.trySend(peer, control, subject, payload, offset, bytes);
     }
 
     /** Sends a packet of one word that may as well be lost. */
@@ -59,46 +64,77 @@ final class Outbox {
         send(carrier, Packets.CREDIT);
     }
 
+    /** A transfer that is still waiting to send another packet sends this one in its place. */
     void send(Transfer transfer, int packet) {
         transfer.nextPacket = packet;
-        int peer = transfer.peer;
-        Transfer last = newest[peer];
-        if (last != null) {
-            last.nextInBacklog = transfer;
-            newest[peer] = transfer;
-        } else if (!emit(transfer)) {
-            oldest[peer] = transfer;
-            newest[peer] = transfer;
-            blockedPeers[blockedCount++] = peer;
+        if (transfer.isInBacklog) {
+            return;
+        }
+        // Behind a long message, an answer would hold up the other direction.
+        if (Packets.isSignal(packet)) {
+            if (!emit(transfer)) {
+                block(transfer.peer).addFirst(transfer);
+            }
+        } else if (isQueueing(transfer.peer) || !emit(transfer)) {
+            block(transfer.peer).addLast(transfer);
+        }
+    }
+
+    /** Ends a transfer whose last packet the transport has taken. */
+    void completeOnceLeft(Transfer transfer) {
+        if (transport.haveLeft(transfer.peer)) {
+            transfers.complete(transfer);
+        } else {
+            block(transfer.peer).leaving.addLast(transfer);
         }
     }
 
     /** Sends what now has room, and tells whether there was any. */
     boolean flush() {
         boolean moved = false;
-        for (int i = blockedCount - 1; i >= 0; i--) {
-            int peer = blockedPeers[i];
-            moved |= flush(peer);
-            if (oldest[peer] == null) {
-                newest[peer] = null;
-                blockedPeers[i] = blockedPeers[--blockedCount];
+        for (int i = blocked.size() - 1; i >= 0; i--) {
+            Backlog backlog = blocked.get(i);
+            moved |= flush(backlog);
+            if (backlog.first() == null && backlog.leaving.isEmpty()) {
+                backlog.isListed = false;
+                blocked.set(i, blocked.getLast());
+                blocked.removeLast();
             }
         }
         return moved;
     }
 
-    private boolean flush(int peer) {
-        boolean moved = false;
-        for (Transfer first = oldest[peer]; first != null; first = oldest[peer]) {
+    private boolean flush(Backlog backlog) {
+        boolean moved = !backlog.leaving.isEmpty() && transport.haveLeft(backlog.peer);
+        while (moved && !backlog.leaving.isEmpty()) {
+            transfers.complete(backlog.leaving.removeFirst());
+        }
+        for (Transfer first = backlog.first(); first != null; first = backlog.first()) {
             long before = first.movedBytes;
             if (!emit(first)) {
                 return moved || first.movedBytes != before;
             }
-            oldest[peer] = first.nextInBacklog;
-            first.nextInBacklog = null;
+            backlog.removeFirst();
             moved = true;
         }
         return moved;
+    }
+
+    private boolean isQueueing(int peer) {
+        return backlogs[peer] instanceof Backlog backlog && backlog.first() != null;
+    }
+
+    private Backlog block(int peer) {
+        Backlog backlog = backlogs[peer];
+        if (backlog == null) {
+            backlog = new Backlog(peer);
+            backlogs[peer] = backlog;
+        }
+        if (!backlog.isListed) {
+            backlog.isListed = true;
+            blocked.add(backlog);
+        }
+        return backlog;
     }
 
     /** Tells whether the transport took all that the transfer had to send. */
@@ -108,13 +144,13 @@ final class Outbox {
                 case Packets.EAGER -> emitEager(transfer);
                 case Packets.OFFER -> emitOffer(transfer);
                 case Packets.CLEAR -> emitClear(transfer);
-                case Packets.DATA -> emitData(transfer);
-                case Packets.NONE -> completeOnceLeft(transfer);
+                case Packets.DATA -> emitData(transfer, transfer.bytes);
+                case Packets.PIECE -> emitPieces(transfer, requireNonNull(reads));
                 default -> emitSignal(transfer);
             };
         } catch (IllegalStateException closed) {
             transfer.failAsClosed();
-            if (transfer.nextPacket == Packets.DATA) {
+            if (transfer.nextPacket == Packets.DATA || transfer.nextPacket == Packets.PIECE) {
                 transfer.nextPacket = Packets.BROKEN;
                 return emitSignal(transfer);
             }
@@ -128,13 +164,17 @@ final class Outbox {
         if (!transport.trySend(send.peer, control, send.context, send.memory, send.offset, (int) send.bytes)) {
             return false;
         }
-        return completeOnceLeft(send);
+        completeOnceLeft(send);
+        return true;
     }
 
     private boolean emitOffer(Transfer send) {
-        long location = host.isSharedWith(send.peer) ? host.locate(send.memory, send.offset) : HostMemory.NOT_SHARED;
-        if (location == HostMemory.NOT_SHARED && !writes.canWriteFrom(send.peer, send.memory)) {
-            location = Packets.PACKETS_ONLY;
+        long location = locate(send);
+        int length = Packets.OFFER_BYTES;
+        send.isRead = location == Packets.BY_READS;
+        if (send.isRead) {
+            length += requireNonNull(reads).describeOffer(send, words + length, Packets.MAX_CONTROL_BYTES - length);
+            send.movedBytes = send.exposed().end();
         }
         RawMemory.putLong(words + Packets.FIRST, send.bytes);
         RawMemory.putLong(words + Packets.SECOND, transfers.identify(send));
@@ -145,7 +185,43 @@ final class Outbox {
                         ? HostMemory.NOT_SHARED
                         : host.locate(FlatMemory.ADDRESSES, send.claims));
         long control = Packets.control(Packets.OFFER, send.element, send.envelope);
-        return transport.trySend(send.peer, control, send.context, FlatMemory.ADDRESSES, words, Packets.OFFER_BYTES);
+        return transport.trySend(send.peer, control, send.context, FlatMemory.ADDRESSES, words, length);
+    }
+
+    private long locate(Transfer send) {
+        if (host.isSharedWith(send.peer)) {
+            return host.locate(send.memory, send.offset);
+        }
+        if (reads != null) {
+            return send.bytes > transport.maxPayloadBytes(send.peer) ? Packets.BY_READS : Packets.PACKETS_ONLY;
+        }
+        return writes.canWriteFrom(send.peer, send.memory) ? HostMemory.NOT_SHARED : Packets.PACKETS_ONLY;
+    }
+
+    /** It waits only for its own receiver, never for a piece that another transfer holds. */
+    private boolean emitPieces(Transfer send, ReadSender pieces) {
+        ReadSender.Exposed exposed = send.exposed();
+        while (send.movedBytes < send.bytes) {
+            if (send.movedBytes < exposed.packetsEnd) {
+                if (!emitData(send, exposed.packetsEnd)) {
+                    return false;
+                }
+                continue;
+            }
+            int length = pieces.describeNext(send, words);
+            if (length > 0) {
+                if (!transport.trySend(
+                        send.peer, Packets.control(Packets.PIECE), send.peerId, FlatMemory.ADDRESSES, words, length)) {
+                    return false;
+                }
+                send.movedBytes = exposed.end();
+            } else if (exposed.isEmpty()) {
+                pieces.sendAsPackets(send, Math.min(PACKET_RUN_BYTES, send.bytes - send.movedBytes));
+            } else {
+                break;
+            }
+        }
+        return true;
     }
 
     private boolean emitClear(Transfer receive) {
@@ -183,9 +259,9 @@ final class Outbox {
         return sent;
     }
 
-    private boolean emitData(Transfer send) {
-        while (send.movedBytes < send.bytes) {
-            int piece = (int) Math.min(transport.maxPayloadBytes(send.peer), send.bytes - send.movedBytes);
+    private boolean emitData(Transfer send, long end) {
+        while (send.movedBytes < end) {
+            int piece = (int) Math.min(transport.maxFragmentBytes(send.peer), end - send.movedBytes);
             if (!transport.trySend(
                     send.peer,
                     Packets.control(Packets.DATA),
@@ -197,30 +273,27 @@ final class Outbox {
             }
             send.movedBytes += piece;
         }
-        return completeOnceLeft(send);
+        if (end == send.bytes) {
+            completeOnceLeft(send);
+        }
+        return true;
     }
 
     private boolean emitSignal(Transfer transfer) {
         int kind = transfer.nextPacket;
-        RawMemory.putLong(words, transfer.movedBytes);
+        boolean expectsData = kind == Packets.READ || kind == Packets.RESEND;
+        RawMemory.putLong(words + Packets.FIRST, transfer.movedBytes);
+        RawMemory.putLong(words + Packets.SECOND, expectsData ? transfers.identify(transfer) : Transfer.NO_ID);
         if (!transport.trySend(
-                transfer.peer, Packets.control(kind), transfer.peerId, FlatMemory.ADDRESSES, words, Long.BYTES)) {
+                transfer.peer, Packets.control(kind), transfer.peerId, FlatMemory.ADDRESSES, words, Packets.THIRD)) {
             return false;
         }
         if (kind == Packets.CREDIT) {
             transfers.complete(transfer);
             transfers.recycle(transfer);
-            return true;
+        } else if (!expectsData && (kind != Packets.WRITTEN || transfer.movedBytes == transfer.bytes)) {
+            completeOnceLeft(transfer);
         }
-        return (kind == Packets.WRITTEN && transfer.movedBytes < transfer.bytes) || completeOnceLeft(transfer);
-    }
-
-    private boolean completeOnceLeft(Transfer transfer) {
-        transfer.nextPacket = Packets.NONE;
-        if (!transport.haveLeft(transfer.peer)) {
-            return false;
-        }
-        transfers.complete(transfer);
         return true;
     }
 }

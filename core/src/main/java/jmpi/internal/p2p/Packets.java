@@ -1,6 +1,7 @@
 package jmpi.internal.p2p;
 
 import jmpi.internal.memory.Element;
+import jmpi.internal.spi.Transport;
 
 /**
  * The kinds of packet, and the layout of a packet's control word.
@@ -16,7 +17,10 @@ import jmpi.internal.memory.Element;
 final class Packets {
     /** A whole message. */
     static final int EAGER = 0;
-    /** The envelope of a message whose data waits at the sender. Payload: bytes, send id, location, claims. */
+    /**
+     * The envelope of a message whose data waits at the sender. Payload: bytes, send id, location, claims, then any
+     * {@link PieceDescriptor}s.
+     */
     static final int OFFER = 1;
     /** Gives back eager credit; the subject is the amount. */
     static final int CREDIT = 2;
@@ -32,11 +36,22 @@ final class Packets {
     static final int WRITTEN = 7;
     /** The sender's buffer was closed, so the rest of the message will never come. */
     static final int BROKEN = 8;
-    /** No packet: the transfer has sent its last one, and waits only for that to leave this rank. */
-    static final int NONE = -1;
+    /** A piece of a message that the receiver can read. Payload: a {@link PieceDescriptor}. */
+    static final int PIECE = 9;
+
+    /**
+     * Frees the pieces that have been read, and asks for more. Payload: the bytes of the message so far, receive id.
+     */
+    static final int READ = 10;
+
+    /** The receiver can read no more pieces, and wants the rest as packets. Payload: as {@link #READ}. */
+    static final int RESEND = 11;
 
     /** An offer's location when the sender has no use for a grant. */
     static final long PACKETS_ONLY = -2;
+
+    /** An offer's location when the receiver is to read the message by RDMA. */
+    static final long BY_READS = -3;
 
     static final int MAX_RANKS = 1 << 22;
 
@@ -47,6 +62,8 @@ final class Packets {
     static final int THIRD = 16;
     static final int FOURTH = 24;
     static final int OFFER_BYTES = 32;
+
+    static final int MAX_CONTROL_BYTES = Transport.SAFE_PAYLOAD_BYTES;
 
     private static final int KIND_SHIFT = 60;
     private static final int ELEMENT_SHIFT = 54;
@@ -60,6 +77,13 @@ final class Packets {
 
     static long control(int kind, Element element, long envelope) {
         return control(kind) | (long) element.ordinal() << ELEMENT_SHIFT | envelope;
+    }
+
+    /**
+     * Tells whether a packet only steers a transfer that is under way, and so may overtake those of other transfers.
+     */
+    static boolean isSignal(int kind) {
+        return kind != EAGER && kind != OFFER && kind != DATA && kind != PIECE;
     }
 
     static int kind(long control) {

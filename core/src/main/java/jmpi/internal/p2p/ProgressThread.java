@@ -23,6 +23,10 @@ final class ProgressThread implements Runnable {
     /** A process that uses more than this share of a core has a thread at work, and so is not stalled. */
     private static final int BUSY_SHARE = 10;
 
+    /** Whom a sleeper waits for. A communicator's sleepers share one array, so its identity serves. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Sources(int peer, int @Nullable [] candidates) {}
+
     private final Threads threads;
     private final Engine engine;
     private final Links links;
@@ -163,10 +167,12 @@ final class ProgressThread implements Runnable {
     }
 
     private void watch(long now) {
-        Map<Integer, Boolean> hopeless = new HashMap<>();
+        Map<Sources, Boolean> hopeless = new HashMap<>();
         for (Threads.Sleeper sleeper : threads.sleepers) {
+            Sources sources = new Sources(sleeper.peer(), sleeper.awaited.candidates());
             if (!sleeper.hasDeadline
-                    && hopeless.computeIfAbsent(sleeper.peer(), peer -> liveness.whyHopeless(peer) != null)) {
+                    && hopeless.computeIfAbsent(
+                            sources, _ -> liveness.whyHopeless(sources.peer, sources.candidates) != null)) {
                 sleeper.isDoomed = true;
                 sleeper.condition.signalAll();
             }

@@ -15,7 +15,7 @@ final class Receiver implements PacketSink {
     private final Outbox outbox;
     private final Rendezvous rendezvous;
     private final ArrivalPool arrivals;
-    private final long keptOffer = RawMemory.allocateForever(Packets.OFFER_BYTES);
+    private final long keptOffer = RawMemory.allocateForever(Packets.MAX_CONTROL_BYTES);
 
     Receiver(Transfers transfers, Credits credits, Outbox outbox, Rendezvous rendezvous, int maxPayloadBytes) {
         this.transfers = transfers;
@@ -35,7 +35,7 @@ final class Receiver implements PacketSink {
             } else if (kind == Packets.EAGER) {
                 deliver(receive, peer, control, FlatMemory.ADDRESSES, payload, bytes);
             } else {
-                rendezvous.onMatch(receive, peer, control, payload);
+                answerOffer(receive, peer, control, payload, bytes);
             }
         } else if (kind == Packets.CREDIT) {
             credits.regain(peer, (int) subject);
@@ -49,10 +49,18 @@ final class Receiver implements PacketSink {
         if (Packets.kind(message.control) == Packets.EAGER) {
             deliver(receive, message.peer, message.control, message.payload, 0, (int) message.bytes);
         } else {
-            Memory.copy(message.payload, 0, FlatMemory.ADDRESSES, keptOffer, Packets.OFFER_BYTES);
-            rendezvous.onMatch(receive, message.peer, message.control, keptOffer);
+            Memory.copy(message.payload, 0, FlatMemory.ADDRESSES, keptOffer, message.payloadBytes);
+            answerOffer(receive, message.peer, message.control, keptOffer, message.payloadBytes);
         }
         arrivals.give(message);
+    }
+
+    private void answerOffer(Transfer receive, int peer, long control, long offer, int offerBytes) {
+        int credit = credits.widen(peer, RawMemory.getLong(offer + Packets.FIRST));
+        if (credit > 0) {
+            outbox.sendCredit(peer, credit);
+        }
+        rendezvous.onMatch(receive, peer, control, offer, offerBytes);
     }
 
     private void deliver(Transfer receive, int peer, long control, FlatMemory payload, long offset, int bytes) {
@@ -72,6 +80,7 @@ final class Receiver implements PacketSink {
         message.context = context;
         message.envelope = Packets.envelope(control);
         message.control = control;
+        message.payloadBytes = bytes;
         message.bytes = Packets.kind(control) == Packets.EAGER ? bytes : RawMemory.getLong(payload + Packets.FIRST);
         Memory.copy(FlatMemory.ADDRESSES, payload, message.payload, 0, bytes);
         unexpected.add(message);

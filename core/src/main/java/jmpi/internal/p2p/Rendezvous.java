@@ -8,9 +8,11 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.links.Links;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.pinning.RegistrationCache;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
 import jmpi.internal.stats.Counters;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves the data of a message that was offered, once a receive has matched it. It goes the cheapest way that the two
@@ -18,6 +20,7 @@ import jmpi.internal.stats.Counters;
  *
  * <pre>
  * source in a shared heap     OFFER >   (&lt; HELP)   receiver copies   &lt; TAKEN
+ * network that can read       OFFER >   receiver reads   (&lt; READ   PIECE > ...)   &lt; TAKEN
  * target open to the sender   OFFER >   &lt; CLEAR    sender writes     WRITTEN >    for each granted piece
  * neither                     OFFER >   &lt; CLEAR    DATA > DATA > ...
  * </pre>
@@ -27,12 +30,16 @@ final class Rendezvous {
     private final RemoteWrites writes;
     private final Transfers transfers;
     private final Outbox outbox;
+    private final @Nullable ReadSender readSender;
+    private final @Nullable ReadReceiver readReceiver;
     private final SharedCopy sharedCopy;
     private final int self;
     private final Counters counters;
     private final boolean hasOwnCore;
 
-    Rendezvous(Links links, Transfers transfers, Outbox outbox, boolean hasOwnCore) {
+    Rendezvous(Links links, Transfers transfers, Outbox outbox, @Nullable ReadSender readSender, boolean hasOwnCore) {
+        this.readSender = readSender;
+        this.readReceiver = links.cache() instanceof RegistrationCache cache ? new ReadReceiver(cache, outbox) : null;
         this.host = links.host();
         this.writes = links.writes();
         this.counters = links.counters();
@@ -58,12 +65,15 @@ final class Rendezvous {
     }
 
     /** Answers the offer whose payload lies at {@code offer}. */
-    void onMatch(Transfer receive, int peer, long control, long offer) {
+    void onMatch(Transfer receive, int peer, long control, long offer, int offerBytes) {
         long bytes = RawMemory.getLong(offer + Packets.FIRST);
         long location = RawMemory.getLong(offer + Packets.THIRD);
         receive.peerId = RawMemory.getLong(offer + Packets.SECOND);
         if (!receive.accept(peer, control, bytes) || bytes == 0) {
             outbox.send(receive, Packets.TAKEN);
+        } else if (location == Packets.BY_READS) {
+            requireNonNull(readReceiver)
+                    .onMatch(receive, offer + Packets.OFFER_BYTES, offerBytes - Packets.OFFER_BYTES);
         } else if (location < 0) {
             receive.takesWrites = location != Packets.PACKETS_ONLY;
             outbox.send(receive, Packets.CLEAR);
@@ -85,6 +95,8 @@ final class Rendezvous {
             case Packets.CLEAR -> onClear(transfer, payload);
             case Packets.DATA -> onData(transfer, payload, bytes);
             case Packets.WRITTEN -> onWritten(transfer, RawMemory.getLong(payload));
+            case Packets.PIECE -> requireNonNull(readReceiver).onPieces(transfer, payload, bytes);
+            case Packets.READ, Packets.RESEND -> onRead(kind, transfer, payload);
             case Packets.BROKEN -> onBroken(transfer);
             default -> throw new AssertionError("packet kind " + kind);
         }
@@ -105,8 +117,23 @@ final class Rendezvous {
         }
     }
 
+    private void onRead(int kind, Transfer send, long payload) {
+        long readBytes = RawMemory.getLong(payload + Packets.FIRST);
+        send.peerId = RawMemory.getLong(payload + Packets.SECOND);
+        if (kind == Packets.RESEND) {
+            requireNonNull(readSender).rewind(send, readBytes);
+        } else {
+            requireNonNull(readSender).onRead(send, readBytes);
+        }
+        if (send.movedBytes < send.bytes) {
+            outbox.send(send, Packets.PIECE);
+        }
+    }
+
     private void onTaken(Transfer send) {
-        if (isReadableBy(send.peer, send.memory, send.offset)) {
+        if (send.isRead) {
+            requireNonNull(readSender).onRead(send, send.bytes);
+        } else if (isReadableBy(send.peer, send.memory, send.offset)) {
             count(Counter.SINGLE_COPY_MESSAGES, 1, Counter.SINGLE_COPY_BYTES, send.bytes);
         }
         if (send.claims != SharedCopy.NO_CLAIMS) {
@@ -174,8 +201,8 @@ final class Rendezvous {
     }
 
     private void closeGrant(Transfer receive) {
-        RemoteWrites.Grant grant = requireNonNull(receive.grant);
-        if (grant.bytes > 0) {
+        RemoteWrites.Grant grant = receive.grant;
+        if (grant != null && grant.bytes > 0) {
             writes.close(receive.peer, grant);
             grant.bytes = 0;
         }

@@ -137,7 +137,7 @@ public final class Threads {
      */
     int pause(int idle, int peer, Awaited awaited, @Nullable Activity only, long maxSleepNs) {
         if (idle == DOOMED) {
-            liveness.check(peer);
+            liveness.check(peer, awaited.candidates());
         }
         int awake = Thread.currentThread().isVirtual()
                 ? Math.min(patience.spins(), MAX_VIRTUAL_SPINS)

@@ -17,6 +17,9 @@ public final class Transfer extends Activity {
     /** The job's rank of the other side; {@link Engine#ANY} until a wildcard receive is matched. */
     int peer;
 
+    /** The job's ranks of those whose messages a wildcard receive could match. */
+    int @Nullable [] candidates;
+
     long context;
     /** A receive's pattern until it is matched, else the message's envelope. */
     long envelope;
@@ -39,6 +42,8 @@ public final class Transfer extends Activity {
     /** The kind of packet that it has to send next, and its place in the queue for that. */
     int nextPacket;
 
+    boolean isInBacklog;
+
     @Nullable
     Transfer nextInBacklog;
 
@@ -55,6 +60,12 @@ public final class Transfer extends Activity {
     RemoteWrites.@Nullable Grant grant;
 
     RemoteWrites.@Nullable Completion onWritten;
+
+    /** Whether a send was offered to be read by RDMA. */
+    boolean isRead;
+
+    private ReadSender.@Nullable Exposed exposed;
+    private ReadReceiver.@Nullable Incoming incoming;
 
     @Override
     public boolean isDone() {
@@ -79,6 +90,11 @@ public final class Transfer extends Activity {
     @Override
     public @Nullable Activity outgoing() {
         return isSend ? this : partner;
+    }
+
+    @Override
+    public int @Nullable [] candidates() {
+        return candidates;
     }
 
     public boolean isCancelled() {
@@ -119,6 +135,20 @@ public final class Transfer extends Activity {
     @Override
     public @Nullable MpiException failure() {
         return failure != null || partner == null ? failure : partner.failure;
+    }
+
+    ReadSender.Exposed exposed() {
+        if (exposed == null) {
+            exposed = new ReadSender.Exposed();
+        }
+        return exposed;
+    }
+
+    ReadReceiver.Incoming incoming() {
+        if (incoming == null) {
+            incoming = new ReadReceiver.Incoming();
+        }
+        return incoming;
     }
 
     /** Takes on a message's envelope, and tells whether the message may be copied into the buffer. */

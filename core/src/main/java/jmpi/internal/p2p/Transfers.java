@@ -37,6 +37,7 @@ final class Transfers {
         }
         transfer.isSend = isSend;
         transfer.peer = peer;
+        transfer.candidates = null;
         transfer.context = context;
         transfer.envelope = envelope;
         transfer.element = element;

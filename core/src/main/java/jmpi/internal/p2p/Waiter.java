@@ -58,13 +58,13 @@ final class Waiter {
             case 1 -> transport.sleep(Math.min(maxSleepNs, sleepNs(hasBacklog, System.nanoTime() - asleepSinceNs)));
             case 2 -> {
                 lookout.report(System.nanoTime() - asleepSinceNs, Thread.currentThread(), peer, awaited);
-                if (maxSleepNs != Long.MAX_VALUE || !isHopeless(peer)) {
+                if (maxSleepNs != Long.MAX_VALUE || !isHopeless(peer, awaited)) {
                     transport.arm();
                     return armAt + 1;
                 }
             }
             case 3 -> {
-                liveness.check(peer);
+                liveness.check(peer, awaited.candidates());
                 return armAt;
             }
             default -> Thread.yield();
@@ -72,12 +72,12 @@ final class Waiter {
         return idle + 1;
     }
 
-    private boolean isHopeless(int peer) {
+    private boolean isHopeless(int peer, Awaited awaited) {
         long now = System.nanoTime();
         if (now - nextLivenessCheckNs < 0) {
             return false;
         }
         nextLivenessCheckNs = now + Liveness.CHECK_PERIOD_NS;
-        return liveness.whyHopeless(peer) != null;
+        return liveness.whyHopeless(peer, awaited.candidates()) != null;
     }
 }

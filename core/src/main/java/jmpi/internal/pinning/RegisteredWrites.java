@@ -16,23 +16,25 @@ public final class RegisteredWrites implements RemoteWrites {
     private final ArrayDeque<Write> spares = new ArrayDeque<>();
 
     /** A write in flight. */
-    private final class Write implements Runnable {
+    private final class Write implements RdmaDevice.Completion {
         @Nullable
         Registration source;
 
-        @Nullable
-        Completion completion;
+        RemoteWrites.@Nullable Completion completion;
 
         long bytes;
 
         @Override
-        public void run() {
-            Completion waiting = requireNonNull(completion);
+        public void onDone(boolean landed) {
+            RemoteWrites.Completion waiting = requireNonNull(completion);
             cache.release(requireNonNull(source));
             source = null;
             completion = null;
             spares.addLast(this);
-            waiting.onWritten(bytes);
+            // A transfer with a lost peer stays unfinished, and waiting for it reports the loss.
+            if (landed) {
+                waiting.onWritten(bytes);
+            }
         }
     }
 

@@ -13,6 +13,9 @@ public final class Registration {
     Registrations owner;
 
     int users;
+
+    /** Those of its users that are offers. */
+    int offers;
     /** Its neighbours in the ring of idle registrations. */
     Registration older = this;
 

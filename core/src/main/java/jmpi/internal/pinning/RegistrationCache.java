@@ -25,6 +25,9 @@ public final class RegistrationCache {
     private static final long MIN_WINDOW_BYTES = 64 << 10;
     private static final long MAX_WINDOW_BYTES = 16 << 20;
 
+    /** Offers may never be matched, so together they hold at most this many eighths of the budget. */
+    private static final int OFFERS_EIGHTHS = 3;
+
     final RdmaDevice device;
     final Counters counters;
 
@@ -39,6 +42,9 @@ public final class RegistrationCache {
     private int entries;
     private long idleBytes;
     private int idleEntries;
+    private long offerLimitBytes;
+    private long offeredBytes;
+    private int offeredEntries;
     private boolean closed;
 
     /** The budget is for pinned bytes, and includes the device's own pools. */
@@ -48,6 +54,7 @@ public final class RegistrationCache {
         this.maxEntries = maxEntries;
         this.counters = counters;
         this.windowBytes = windowFor(limitBytes());
+        this.offerLimitBytes = limitBytes() / 8 * OFFERS_EIGHTHS;
     }
 
     /**
@@ -60,9 +67,7 @@ public final class RegistrationCache {
             return null;
         }
         long address = memory.position(offset);
-        if (lifetime.dependent() instanceof Registrations known
-                && known.floor(address) instanceof Registration entry
-                && entry.end >= Math.min(address + bytes, windowStart(address) + windowBytes)) {
+        if (find(lifetime, address, bytes) instanceof Registration entry) {
             counters.add(Counter.CACHE_HITS, 1);
             if (entry.users++ == 0) {
                 leaveIdle(entry);
@@ -83,6 +88,46 @@ public final class RegistrationCache {
             idleBytes += entry.bytes();
             idleEntries++;
         }
+    }
+
+    /** Tells whether reads and writes of registered memory need no help from the peer's processor. */
+    public boolean offloadsReads() {
+        return device.offloadsReads();
+    }
+
+    /** As {@link #acquire}, within the offers' share. {@link #releaseOffered} undoes it. */
+    @Nullable
+    Registration acquireOffered(Memory memory, long offset, long bytes) {
+        Registration known = find(requireNonNull(memory.lifetime()), memory.position(offset), bytes);
+        // Asked beforehand too, so that a flood of offers neither registers nor evicts anything.
+        if (known == null ? !hasRoomToOffer(Math.min(bytes, windowBytes)) : !mayOffer(known)) {
+            return null;
+        }
+        Registration entry = acquire(memory, offset, bytes);
+        if (entry == null) {
+            return null;
+        }
+        if (!mayOffer(entry)) {
+            release(entry);
+            return null;
+        }
+        if (entry.offers++ == 0) {
+            offeredBytes += entry.bytes();
+            offeredEntries++;
+        }
+        return entry;
+    }
+
+    void releaseOffered(Registration entry) {
+        if (--entry.offers == 0) {
+            offeredBytes -= entry.bytes();
+            offeredEntries--;
+        }
+        release(entry);
+    }
+
+    long offerLimitBytes() {
+        return offerLimitBytes;
     }
 
     /** Tells whether the registrations in use leave at least half of the budget to others. */
@@ -114,6 +159,22 @@ public final class RegistrationCache {
         }
     }
 
+    private @Nullable Registration find(Lifetime lifetime, long address, long bytes) {
+        return lifetime.dependent() instanceof Registrations known
+                        && known.floor(address) instanceof Registration entry
+                        && entry.end >= Math.min(address + bytes, windowStart(address) + windowBytes)
+                ? entry
+                : null;
+    }
+
+    private boolean mayOffer(Registration entry) {
+        return entry.offers > 0 || hasRoomToOffer(entry.bytes());
+    }
+
+    private boolean hasRoomToOffer(long bytes) {
+        return offeredBytes + bytes <= offerLimitBytes && offeredEntries < maxEntries * (long) OFFERS_EIGHTHS / 8;
+    }
+
     private @Nullable Registration onMiss(Lifetime lifetime, Memory memory, long address, long bytes) {
         counters.add(Counter.CACHE_MISSES, 1);
         CollectedMemory.endCollected();
@@ -136,6 +197,7 @@ public final class RegistrationCache {
         long start = from & -SharedFiles.PAGE_BYTES;
         long end = RawMemory.alignUp(to, SharedFiles.PAGE_BYTES);
         long limitBytes = limitBytes();
+        offerLimitBytes = limitBytes / 8 * OFFERS_EIGHTHS;
         if (registeredBytes - idleBytes + end - start > limitBytes || entries - idleEntries >= maxEntries) {
             evictDownTo(limitBytes, maxEntries);
             return null;
@@ -188,7 +250,7 @@ public final class RegistrationCache {
         entries--;
     }
 
-    private long limitBytes() {
+    long limitBytes() {
         long left = budgetBytes - device.poolBytes() - device.headroomBytes();
         return Math.min(bytesThatDeviceTakes, left / Math.max(1, device.pinsPerPage()));
     }

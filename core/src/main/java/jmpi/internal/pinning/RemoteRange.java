@@ -85,7 +85,7 @@ public final class RemoteRange {
         long address = local.position(offset);
         long length = Math.min(wanted, entry.end - address);
         local.retain();
-        Runnable landed = () -> {
+        RdmaDevice.Completion landed = _ -> {
             cache.release(entry);
             local.release();
             done.run();

@@ -92,6 +92,19 @@ final class PmiClient implements Launcher {
     }
 
     @Override
+    public boolean reportsExits() {
+        return isJmpirun;
+    }
+
+    @Override
+    public boolean hasExited(int peer) throws IOException {
+        return isJmpirun
+                && ask(PmiLine.of(PmiLine.HAS_EXITED, "rank", peer))
+                        .get("value", "")
+                        .equals("true");
+    }
+
+    @Override
     public void finish() throws IOException {
         // jmpirun keeps the link until the rank exits; other launchers close it now.
         mayHangUp = !isJmpirun;

@@ -19,6 +19,9 @@ public record PmiLine(Map<String, String> fields) {
     public static final String QUERY = "jmpi_query";
     public static final String STATE = "jmpi_state";
 
+    /** Asks jmpirun whether a rank has exited. */
+    public static final String HAS_EXITED = "jmpi_has_exited";
+
     /** Makes a line from a command and alternating keys and values. */
     public static PmiLine of(String command, Object... keysAndValues) {
         Map<String, String> fields = new LinkedHashMap<>();

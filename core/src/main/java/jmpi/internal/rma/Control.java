@@ -8,6 +8,10 @@ import jmpi.ffi.RawMemory;
  *
  * <p>The lock is a readers-writer ticket lock, so it is granted in the order asked for. Tickets and releases count
  * writers in their high half and readers in their low half; a carry acts as one more writer that holds nothing.
+ *
+ * <p>{@code lockAll} takes its locks on other hosts in no fixed order, so two such ranks and two queued writers could
+ * wait for each other in a circle. A reader that has waited long may therefore <em>overtake</em> the queue: it counts
+ * itself in a word that a writer must find at zero, and marks as its own, before it enters.
  */
 public record Control(long address) {
     public static final int BYTES = 2 * RawMemory.PADDING_BYTES;
@@ -16,19 +20,36 @@ public record Control(long address) {
     private static final int RELEASES = 8;
     private static final int LOCAL_WAITERS = 16;
     private static final int REMOTE_WAITERS = 24;
+    private static final int HOLDERS = 32;
+    private static final long WRITER = 1L << Integer.SIZE;
     private static final int WIDE_ELEMENTS = RawMemory.PADDING_BYTES;
 
     long takeTicket(boolean exclusive) {
         return RawMemory.getAndAddLong(address + TICKETS, weight(exclusive));
     }
 
-    boolean admits(long ticket, boolean exclusive) {
+    /** Takes the lock if it is this ticket's turn. */
+    boolean tryEnter(long ticket, boolean exclusive) {
         long releases = RawMemory.getLongVolatile(address + RELEASES);
-        return exclusive ? releases == ticket : releases >>> Integer.SIZE == ticket >>> Integer.SIZE;
+        return exclusive
+                ? releases == ticket && RawMemory.compareAndSetLong(address + HOLDERS, 0, WRITER)
+                : releases >>> Integer.SIZE == ticket >>> Integer.SIZE;
     }
 
     void release(boolean exclusive) {
+        if (exclusive) {
+            RawMemory.getAndAddLong(address + HOLDERS, -WRITER);
+        }
         RawMemory.getAndAddLong(address + RELEASES, weight(exclusive));
+    }
+
+    /** An overtaking reader holds the lock from when no writer does. */
+    void addOvertakers(int count) {
+        RawMemory.getAndAddLong(address + HOLDERS, count);
+    }
+
+    boolean isHeldByWriter() {
+        return RawMemory.getLongVolatile(address + HOLDERS) >= WRITER;
     }
 
     /** A waiter counts itself before it looks, and a releaser looks for waiters afterwards, so none is missed. */
@@ -52,6 +73,6 @@ public record Control(long address) {
     }
 
     private static long weight(boolean exclusive) {
-        return exclusive ? 1L << Integer.SIZE : 1;
+        return exclusive ? WRITER : 1;
     }
 }

@@ -22,6 +22,8 @@ final class Order {
         FLUSH,
         LOCK_SHARED,
         LOCK_EXCLUSIVE,
+        /** Lets the origin's waiting shared lock pass the writers that wait before it. */
+        OVERTAKE,
         UNLOCK_SHARED,
         UNLOCK_EXCLUSIVE,
         /** Says that a rank of the target's host has released the lock. */

@@ -24,6 +24,10 @@ public record Party(Engine engine, Links links, Atomics atomics, Context context
     /** Releases a lock of this host, and wakes the host's ranks if any waits for it. */
     void release(Control lock, boolean exclusive) {
         lock.release(exclusive);
+        wakeWaiters(lock);
+    }
+
+    void wakeWaiters(Control lock) {
         if (lock.hasWaiters(false)) {
             for (int peer : context.peers()) {
                 if (links.host().isSharedWith(peer)) {

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
 import java.util.BitSet;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.Element;
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out, in the order of their coming, the accesses to this rank that their origins cannot make themselves. */
 public final class Server implements Runnable {
-    private record Claimant(int rank, int replyTag, long ticket, boolean exclusive) {}
 
     private final Party party;
     private final Regions regions;
@@ -24,7 +22,7 @@ public final class Server implements Runnable {
     private final MemorySegment inbox = Arena.ofAuto().allocate(Order.MAX_BYTES, Long.BYTES);
     private final Memory inboxMemory = FlatMemory.at(inbox.address());
     private final Order order = new Order(inbox.address());
-    private final ArrayDeque<Claimant> claimants = new ArrayDeque<>();
+    private final RemoteLocks locks;
 
     /** The ranks that have had an order without a reply refused since their last flush. */
     private final BitSet refused = new BitSet();
@@ -35,6 +33,7 @@ public final class Server implements Runnable {
         this.party = party;
         this.regions = regions;
         this.control = control;
+        this.locks = new RemoteLocks(party, control);
     }
 
     public void listen() {
@@ -86,16 +85,12 @@ public final class Server implements Runnable {
                 refused.clear(source);
             }
             case LOCK_SHARED, LOCK_EXCLUSIVE -> {
-                boolean exclusive = kind == Order.Kind.LOCK_EXCLUSIVE;
-                control.addWaiters(true, 1);
-                claimants.addLast(new Claimant(source, order.replyTag(), control.takeTicket(exclusive), exclusive));
-                admit();
+                int replyTag = order.replyTag();
+                locks.lock(source, kind == Order.Kind.LOCK_EXCLUSIVE, () -> answer(source, replyTag, true));
             }
-            case UNLOCK_SHARED, UNLOCK_EXCLUSIVE -> {
-                party.release(control, kind == Order.Kind.UNLOCK_EXCLUSIVE);
-                admit();
-            }
-            case LOOK_AT_LOCK -> admit();
+            case OVERTAKE -> locks.overtake(source);
+            case UNLOCK_SHARED, UNLOCK_EXCLUSIVE -> locks.unlock(source, kind == Order.Kind.UNLOCK_EXCLUSIVE);
+            case LOOK_AT_LOCK -> locks.admit();
         }
     }
 
@@ -153,14 +148,6 @@ public final class Server implements Runnable {
     private void replyWithResults(int source, int bytes) {
         byte[] copy = RawMemory.ALL.asSlice(party.atomics().results, bytes).toArray(JAVA_BYTE);
         party.send(source, order.replyTag(), FlatMemory.ofArray(copy, MemorySegment.ofArray(copy)), 0, bytes);
-    }
-
-    private void admit() {
-        while (claimants.peekFirst() instanceof Claimant first && control.admits(first.ticket, first.exclusive)) {
-            claimants.removeFirst();
-            control.addWaiters(true, -1);
-            answer(first.rank, first.replyTag, true);
-        }
     }
 
     private void answer(int rank, int tag, boolean yes) {

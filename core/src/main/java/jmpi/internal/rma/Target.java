@@ -19,6 +19,18 @@ public final class Target {
 
     private static final long[] NO_RUNS = {};
 
+    /** How long a deferred lock keeps its place behind writers, who may be waiting for this rank's other locks. */
+    private static final long NS_BEFORE_OVERTAKING = 100_000_000;
+
+    /** When a lock is really taken. */
+    public enum Locking {
+        NOW,
+        /** By the first access, if the target is on another host. Only for shared locks. */
+        DEFERRED,
+        /** The program vouches that no lock conflicts. */
+        NEVER
+    }
+
     public final int rank;
     public final Exposure exposure;
 
@@ -37,6 +49,11 @@ public final class Target {
     private final @Nullable Control control;
 
     private final SequencedSet<Access> running = new LinkedHashSet<>();
+    private Locking locking = Locking.NOW;
+
+    /** The order for a deferred lock, once an access has sent it. */
+    private @Nullable Access deferredLock;
+
     private long serial;
     private int tags;
     private @Nullable Access failed;
@@ -116,15 +133,19 @@ public final class Target {
         }
     }
 
-    public void lock(boolean exclusive) {
+    public void lock(boolean exclusive, Locking when) {
+        locking = when == Locking.DEFERRED && control != null ? Locking.NOW : when;
+        if (locking != Locking.NOW) {
+            return;
+        }
         if (control == null) {
             party.engine().await(tell(exclusive ? Order.Kind.LOCK_EXCLUSIVE : Order.Kind.LOCK_SHARED, true));
             return;
         }
         long ticket = control.takeTicket(exclusive);
-        if (!control.admits(ticket, exclusive)) {
+        if (!control.tryEnter(ticket, exclusive)) {
             control.addWaiters(false, 1);
-            for (int idle = 0; !control.admits(ticket, exclusive); ) {
+            for (int idle = 0; !control.tryEnter(ticket, exclusive); ) {
                 idle = party.engine().progressOrPause(idle, Engine.ANY, party.context());
             }
             control.addWaiters(false, -1);
@@ -133,6 +154,10 @@ public final class Target {
 
     /** Follows a flush. */
     public void unlock(boolean exclusive) {
+        if (locking != Locking.NOW) {
+            locking = Locking.NOW;
+            return;
+        }
         if (control == null) {
             party.engine().await(tell(exclusive ? Order.Kind.UNLOCK_EXCLUSIVE : Order.Kind.UNLOCK_SHARED, false));
             return;
@@ -173,9 +198,28 @@ public final class Target {
 
     private Access issue(
             Order.Kind kind, @Nullable Update update, Local from, Local to, Place place, boolean isRequested) {
+        if (locking == Locking.DEFERRED) {
+            takeDeferredLock();
+        }
         Access access = begin(isRequested);
         new Batch(this, access, kind, update, from, to).issue(place);
         return access;
+    }
+
+    /** Several threads may be here at once. */
+    private void takeDeferredLock() {
+        Access grant = deferredLock;
+        if (grant == null) {
+            grant = tell(Order.Kind.LOCK_SHARED, true);
+            deferredLock = grant;
+            party.engine().await(grant, NS_BEFORE_OVERTAKING);
+            if (!grant.isDone()) {
+                tell(Order.Kind.OVERTAKE, false);
+            }
+        }
+        party.engine().await(grant);
+        locking = Locking.NOW;
+        deferredLock = null;
     }
 
     private Access tell(Order.Kind kind, boolean hasReply) {

@@ -15,4 +15,14 @@ public interface Bootstrap {
 
     /** Returns what {@code rank} published under {@code key}. */
     String lookUp(int rank, String key) throws IOException;
+
+    /** Tells whether the launcher answers {@link #hasExited}. */
+    default boolean reportsExits() {
+        return false;
+    }
+
+    /** Tells whether a rank's process has ended. The first question about a rank may be answered too early. */
+    default boolean hasExited(int rank) throws IOException {
+        return false;
+    }
 }

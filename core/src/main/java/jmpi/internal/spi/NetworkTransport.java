@@ -30,6 +30,9 @@ public interface NetworkTransport extends AutoCloseable {
     /** As {@link Transport#maxPayloadBytes}. */
     int maxPayloadBytes();
 
+    /** As {@link Transport#maxFragmentBytes}. */
+    int maxFragmentBytes();
+
     /** As {@link Transport#trySend}. */
     boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes);
 
@@ -46,11 +49,17 @@ public interface NetworkTransport extends AutoCloseable {
     @Nullable
     String whyGone(int peer);
 
+    /** As {@link Transport#isKnownGone}. */
+    boolean isKnownGone(int peer);
+
     /** Names the transport and the devices that it uses. */
     String describe();
 
     /** Says why this rank uses TCP, unless it has RDMA or the user asked for TCP. */
     Optional<String> fallbackReason();
+
+    /** Names a setting of the user's that had to be overridden, and says why. */
+    Optional<String> overriddenSetting();
 
     RdmaDevice device();
 

@@ -5,6 +5,16 @@ public interface RdmaDevice {
     /** What {@link #register} returns when the device will not take the memory. */
     long REFUSED = 0;
 
+    /** Hears of the end of a read or write, in a later poll. */
+    @FunctionalInterface
+    interface Completion {
+        /** The data has not landed if the peer was lost. */
+        void onDone(boolean landed);
+    }
+
+    /** Tells whether a read moves data with no help from the peer's processor, which over TCP it does not. */
+    boolean offloadsReads();
+
     /** How many devices pin each registered page; 0 if registering pins nothing, as over TCP. */
     int pinsPerPage();
 
@@ -23,12 +33,10 @@ public interface RdmaDevice {
     int packKey(long handle, long keyAddress, int capacityBytes);
 
     /**
-     * Starts a write. The key is valid only during this call.
-     *
-     * @param done run by a later poll, once the data is in the peer's memory or the peer is lost
+     * Starts a write, which has landed once the data is in the peer's memory. The key is valid only during this call.
      */
-    void write(int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Runnable done);
+    void write(int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done);
 
     /** As {@link #write}, the other way. */
-    void read(int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Runnable done);
+    void read(int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done);
 }

@@ -9,13 +9,18 @@ import org.jspecify.annotations.Nullable;
  * to the transport, and a payload. One thread at a time calls it.
  */
 public interface Transport extends AutoCloseable {
-    /** No packet's payload is longer. */
+    /** No packet that holds a whole message has a longer payload. */
     int MAX_PAYLOAD_BYTES = 32 << 10;
     /** Every link takes a payload of this length. */
     int SAFE_PAYLOAD_BYTES = 4 << 10;
 
     /** The largest payload of one packet to this peer, a multiple of 64. */
     int maxPayloadBytes(int peer);
+
+    /** As {@link #maxPayloadBytes}, for a piece of a longer message, which its receiver never has to keep. */
+    default int maxFragmentBytes(int peer) {
+        return maxPayloadBytes(peer);
+    }
 
     /**
      * Copies a packet out, or returns false and sends nothing if there is no room for it now.
@@ -56,6 +61,11 @@ public interface Transport extends AutoCloseable {
      */
     @Nullable
     String whyGone(int peer);
+
+    /** Tells whether {@link #whyGone} has an answer, as far as that can be known without making a connection. */
+    default boolean isKnownGone(int peer) {
+        return whyGone(peer) != null;
+    }
 
     /** Ends this rank's part. It must not wait for peers, since it also runs while an exception unwinds the program. */
     @Override

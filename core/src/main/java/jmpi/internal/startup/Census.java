@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import jmpi.internal.spi.Bootstrap;
 
 /**
@@ -39,10 +40,10 @@ record Census(List<String> answers, int[] byRank) {
         return answers.get(byRank[rank]);
     }
 
-    /** Returns the lowest rank whose answer starts with {@code prefix}, or -1. */
-    int firstRankSaying(String prefix) {
+    /** Returns the lowest rank with such an answer, or -1. */
+    int firstRank(Predicate<String> says) {
         for (int rank = 0; rank < byRank.length; rank++) {
-            if (answerOf(rank).startsWith(prefix)) {
+            if (says.test(answerOf(rank))) {
                 return rank;
             }
         }

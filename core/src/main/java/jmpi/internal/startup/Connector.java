@@ -19,7 +19,8 @@ import jmpi.internal.spi.TransportOptions;
 /** Opens the transports that a job needs. A job on one host loads no network code. */
 public final class Connector {
     private static final String FAILED = "failed ";
-    private static final String FELL_BACK = "fell back ";
+    private static final String FELL_BACK = "fell back;";
+    private static final String OVERRODE = "overrode a setting;";
 
     private Connector() {}
 
@@ -61,23 +62,33 @@ public final class Connector {
         String outcome;
         try {
             network = provider(NetworkTransport.Provider.class, "ucx").open(job, placement, options);
-            outcome = network.fallbackReason().map(reason -> FELL_BACK + reason).orElse("");
+            outcome = notesOn(network);
         } catch (IOException e) {
             outcome = FAILED + e.getMessage();
         }
         Census outcomes = Census.take(job, "network", outcome);
-        int failed = outcomes.firstRankSaying(FAILED);
+        int failed = outcomes.firstRank(answer -> answer.startsWith(FAILED));
         if (failed >= 0) {
             throw new StartupFailure(
                     failed,
                     "on host " + placement.hostName(failed) + ", "
                             + outcomes.answerOf(failed).substring(FAILED.length()));
         }
-        if (outcomes.firstRankSaying(FELL_BACK) == job.rank()) {
+        NetworkTransport opened = requireNonNull(network);
+        if (outcomes.firstRank(answer -> answer.contains(FELL_BACK)) == job.rank()) {
             System.err.println("jmpi: using TCP instead of RDMA, because on host " + placement.hostName(job.rank())
-                    + " " + outcome.substring(FELL_BACK.length()));
+                    + " " + opened.fallbackReason().orElseThrow());
         }
-        return requireNonNull(network);
+        if (outcomes.firstRank(answer -> answer.contains(OVERRODE)) == job.rank()) {
+            System.err.println("jmpi: ignoring " + opened.overriddenSetting().orElseThrow());
+        }
+        return opened;
+    }
+
+    /** Says which notes this rank has for the user, so that each is printed once. */
+    private static String notesOn(NetworkTransport network) {
+        return (network.fallbackReason().isPresent() ? FELL_BACK : "")
+                + (network.overriddenSetting().isPresent() ? OVERRODE : "");
     }
 
     private static <T> T provider(Class<T> service, String name) throws IOException {

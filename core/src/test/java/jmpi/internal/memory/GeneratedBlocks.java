@@ -39,7 +39,7 @@ public final class GeneratedBlocks extends Memory {
         this.receivedBytes = new int[ranks];
     }
 
-    /** Tells whether each byte of each block was written once. */
+    /** Tells whether each block has had as many bytes written as it holds. */
     public boolean isComplete() {
         return IntStream.of(receivedBytes).allMatch(bytes -> bytes == blockBytes);
     }
@@ -61,8 +61,7 @@ public final class GeneratedBlocks extends Memory {
         int within = (int) (offset % blockBytes);
         int expected = start(source, rank) + within;
         from.copyTo(fromOffset, ARRIVED_MEMORY, 0, bytes);
-        if (within != receivedBytes[source]
-                || !Arrays.equals(ARRIVED, 0, (int) bytes, PATTERN, expected, expected + (int) bytes)) {
+        if (!Arrays.equals(ARRIVED, 0, (int) bytes, PATTERN, expected, expected + (int) bytes)) {
             throw new AssertionError("rank " + rank + " got wrong data at byte " + within + " of block " + source);
         }
         receivedBytes[source] += (int) bytes;

@@ -31,6 +31,11 @@ public class PretendDevice implements RdmaDevice {
     }
 
     @Override
+    public boolean offloadsReads() {
+        return true;
+    }
+
+    @Override
     public int pinsPerPage() {
         return pinsPerPage;
     }
@@ -76,13 +81,13 @@ public class PretendDevice implements RdmaDevice {
 
     @Override
     public void write(
-            int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Runnable done) {
+            int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
         throw new UnsupportedOperationException("this device has no peers");
     }
 
     @Override
     public void read(
-            int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Runnable done) {
+            int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
         throw new UnsupportedOperationException();
     }
 }

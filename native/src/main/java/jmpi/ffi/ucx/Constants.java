@@ -27,6 +27,7 @@ final class Constants {
     static final int UCP_OP_ATTR_FIELD_MEMORY_TYPE = 1 << 6;
     static final int UCP_OP_ATTR_FIELD_MEMH = 1 << 8;
     static final int UCS_MEMORY_TYPE_HOST = 0;
+    static final int UCS_CONFIG_PRINT_CONFIG = 1;
     static final int UCS_OK = 0;
     static final int UCS_INPROGRESS = 1;
     static final int UCS_ERR_LAST = -100;

@@ -75,11 +75,8 @@ public final class UcpContext {
 
     /** Lists what UCX may use. Only its printed report says so. */
     public List<Resource> resources() {
-        long stream = ucx.function("open_memstream").call(results, results + Long.BYTES);
-        ucx.function("ucp_context_print_info").call(handle, stream);
-        ucx.function("fclose").call(stream);
-        String report = RawMemory.ALL.getString(RawMemory.getLong(results));
-        ucx.function("free").call(RawMemory.getLong(results));
+        String report =
+                ucx.printed(stream -> ucx.function("ucp_context_print_info").call(handle, stream));
         return RESOURCE.matcher(report)
                 .results()
                 .map(line -> new Resource(line.group(2), line.group(3), Integer.parseInt(line.group(1))))

@@ -1,13 +1,21 @@
 package jmpi.ffi.ucx;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
+import jmpi.ffi.Descriptor;
 import jmpi.ffi.RawMemory;
+import jmpi.ffi.SharedFiles;
 import jmpi.ffi.ThisProcess;
 
 /** The loaded library. It stays for the life of the process. */
@@ -15,6 +23,11 @@ public final class Ucx {
     /** The oldest minor version that takes a registration with a request. */
     static final int OLDEST_MINOR = 13;
 
+    /** With any value but {@code none}, UCX would end the JVM at the SIGSEGV of an ordinary null check. */
+    public static final String HANDLE_ERRORS = "UCX_HANDLE_ERRORS";
+
+    private static final String PREFIX = "UCX_";
+    private static final Pattern SETTING = Pattern.compile("^" + PREFIX + "(\\w+)=(.*)$", Pattern.MULTILINE);
     private static final String LIBRARY = "libucp.so.0";
 
     private final SymbolLookup library;
@@ -28,12 +41,11 @@ public final class Ucx {
 
     /** Loads the UCX under a prefix, or else the system's. */
     public static Ucx load(Optional<Path> home) throws IOException {
-        // UCX reads these as it loads. It would take the JVM's SIGSEGV and SIGHUP, patch mmap under running threads,
-        // and write its errors into the program's output.
-        ThisProcess.setDefault("UCX_HANDLE_ERRORS", "none");
-        ThisProcess.setDefault("UCX_DEBUG_SIGNO", "0");
-        ThisProcess.setDefault("UCX_MEM_EVENTS", "no");
-        ThisProcess.setDefault("UCX_LOG_FILE", "stderr");
+        // UCX reads these as it loads. It would take the JVM's SIGSEGV and SIGHUP, and patch mmap under running
+        // threads.
+        ThisProcess.setVariable(HANDLE_ERRORS, "none");
+        ThisProcess.setVariable("UCX_DEBUG_SIGNO", System.getenv().getOrDefault("UCX_DEBUG_SIGNO", "0"));
+        ThisProcess.setVariable("UCX_MEM_EVENTS", System.getenv().getOrDefault("UCX_MEM_EVENTS", "no"));
         String name = home.isPresent() ? libraryUnder(home.get()) : LIBRARY;
         Ucx ucx;
         try {
@@ -48,6 +60,7 @@ public final class Ucx {
             throw new IOException("UCX is version " + ucx.version + ", but jmpi needs 1." + OLDEST_MINOR
                     + " or newer; install one and set JMPI_UCX_HOME to it");
         }
+        ucx.keepLogOutOfOutput();
         return ucx;
     }
 
@@ -57,6 +70,38 @@ public final class Ucx {
 
     public int minorVersion() {
         return Integer.parseInt(version.split("\\.", -1)[1]);
+    }
+
+    /**
+     * Gives settings, without their prefix, values that both the environment and any {@code ucx.conf} override. UCX
+     * reads them as one more such file, and then its own files again.
+     */
+    public void setDefaults(Map<String, String> settings) throws IOException {
+        StringBuilder text = new StringBuilder();
+        settings.forEach((name, value) -> text.append(PREFIX + name + "=" + value + "\n"));
+        try (Descriptor file = SharedFiles.create("ucx.conf", 0);
+                Arena arena = Arena.ofConfined()) {
+            file.write(text.toString().getBytes(UTF_8));
+            function("ucs_config_parse_config_file")
+                    .call(
+                            arena.allocateFrom("/proc/self/fd").address(),
+                            arena.allocateFrom(Integer.toString(file.number())).address(),
+                            1);
+        }
+        function("ucs_config_parse_config_files").call(0);
+    }
+
+    /** Returns the values in force, as {@code ucx_info -c} lists them, without their prefix. */
+    public Map<String, String> settings() {
+        Map<String, String> settings = new HashMap<>();
+        try (Arena arena = Arena.ofConfined()) {
+            long prefix = arena.allocateFrom(PREFIX).address();
+            long tables = library.findOrThrow("ucs_config_global_list").address();
+            String text = printed(stream -> function("ucs_config_parser_print_all_opts")
+                    .call(stream, prefix, Constants.UCS_CONFIG_PRINT_CONFIG, tables, 0, 0, 0));
+            SETTING.matcher(text).results().forEach(line -> settings.put(line.group(1), line.group(2)));
+        }
+        return settings;
     }
 
     /** Returns the text for a {@code ucs_status_t}. */
@@ -74,6 +119,36 @@ public final class Ucx {
         byte status = (byte) function(name).call(a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
         if (status != Constants.UCS_OK) {
             throw new IOException(name + ": " + describe(status));
+        }
+    }
+
+    /** Returns what a function prints to the C stream that it is given. */
+    String printed(LongConsumer printer) {
+        try (Arena arena = Arena.ofConfined()) {
+            long results = arena.allocate(2 * Long.BYTES, Long.BYTES).address();
+            long stream = function("open_memstream").call(results, results + Long.BYTES);
+            printer.accept(stream);
+            function("fclose").call(stream);
+            String text = RawMemory.ALL.getString(RawMemory.getLong(results));
+            function("free").call(RawMemory.getLong(results));
+            return text;
+        }
+    }
+
+    /** Unless told otherwise, UCX writes its errors into the program's output. */
+    private void keepLogOutOfOutput() throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            long name = arena.allocateFrom("LOG_FILE").address();
+            long firstCharacter = arena.allocate(2).address();
+            check("ucs_global_opts_get_value", name, firstCharacter, 2);
+            if (RawMemory.getByte(firstCharacter) == 0) {
+                check(
+                        "ucs_global_opts_set_value",
+                        name,
+                        arena.allocateFrom("stderr").address());
+                function("ucs_log_cleanup").call(0);
+                function("ucs_log_init").call(0);
+            }
         }
     }
 

@@ -77,6 +77,11 @@ public class RegistrationCaching {
 
     private static final class FreeDevice implements RdmaDevice {
         @Override
+        public boolean offloadsReads() {
+            return true;
+        }
+
+        @Override
         public int pinsPerPage() {
             return 1;
         }
@@ -105,12 +110,12 @@ public class RegistrationCaching {
         }
 
         @Override
-        public void write(int peer, long key, long remote, long handle, long address, long bytes, Runnable done) {
+        public void write(int peer, long key, long remote, long handle, long address, long bytes, Completion done) {
             throw new UnsupportedOperationException();
         }
 
         @Override
-        public void read(int peer, long key, long remote, long handle, long address, long bytes, Runnable done) {
+        public void read(int peer, long key, long remote, long handle, long address, long bytes, Completion done) {
             throw new UnsupportedOperationException();
         }
     }

@@ -71,8 +71,8 @@ public class UcxBinding {
     /** JUCX then finds this library already loaded, and so uses the same one. */
     private static Ucx load() throws IOException {
         // The cheapest transport that can report a lost peer, as the endpoints of jmpi demand.
-        ThisProcess.setDefault("UCX_TLS", "posix");
-        ThisProcess.setDefault("UCX_POSIX_ERROR_HANDLING", "y");
+        ThisProcess.setVariable("UCX_TLS", "posix");
+        ThisProcess.setVariable("UCX_POSIX_ERROR_HANDLING", "y");
         return Ucx.load(new Settings(System.getenv(), System.getProperties()).ucxHome());
     }
 

@@ -58,6 +58,7 @@ public abstract class JobSuite {
                                 InterCases.class,
                                 TopologyCases.class,
                                 WindowCases.class,
+                                LockCases.class,
                                 AtomicCases.class)
                         .stderr())
                 .isEmpty();

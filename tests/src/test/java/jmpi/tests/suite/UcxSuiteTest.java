@@ -18,8 +18,11 @@ class UcxSuiteTest extends JobSuite {
     void registrationsStayWithinTheirCaps() {
         Consumer<Job> capped = job -> job.env("JMPI_RCACHE_MAX_ENTRIES", "" + CappedCases.MAX_ENTRIES)
                 .env("JMPI_MAX_PINNED", "" + CappedCases.MAX_PINNED_BYTES);
-        assertThat(run(2, capped, PinningCases.class, LargeWindowCases.class, CappedCases.class)
+        // It is common advice, and would turn one of these cases' null checks into a crash.
+        Consumer<Job> handling = capped.andThen(job -> job.env("UCX_HANDLE_ERRORS", "bt"));
+        assertThat(run(2, handling, PinningCases.class, LargeWindowCases.class, CappedCases.class)
                         .stderr())
-                .isEmpty();
+                .hasLineCount(1)
+                .contains("ignoring UCX_HANDLE_ERRORS=bt");
     }
 }

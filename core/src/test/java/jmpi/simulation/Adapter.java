@@ -1,0 +1,243 @@
+package jmpi.simulation;
+
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import jmpi.ffi.RawMemory;
+import jmpi.ffi.SharedFiles;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.pinning.PretendDevice;
+import jmpi.internal.spi.NetworkTransport;
+import jmpi.internal.spi.PacketSink;
+import jmpi.internal.spi.RdmaDevice;
+
+/**
+ * One rank's network device, with the finite queues of a real one. A packet holds a send buffer until its completion
+ * comes, and waits on the wire while its receiver has no receive buffer posted.
+ */
+final class Adapter extends PretendDevice implements NetworkTransport {
+    private static final int PAYLOAD_BYTES = 8192;
+
+    /** A packet this short passes between the frames of a long transfer. */
+    private static final int SHORT_BYTES = 256;
+
+    /** What has been sent to one peer. */
+    private static final class Connection {
+        long lastArrivalNs;
+        int unsignaled;
+        int unpolled;
+    }
+
+    private final Cluster cluster;
+    private final Scheduler scheduler;
+    private final int rank;
+    private final Map<Integer, Connection> connections = new HashMap<>();
+    private final ArrayDeque<Runnable> awaitingReceiveBuffer = new ArrayDeque<>();
+    private int sendsInUse;
+    private int receivesInUse;
+    private long outboundFreeNs;
+    private long inboundFreeNs;
+
+    long packetBytes;
+
+    Adapter(Cluster cluster, int rank) {
+        this.cluster = cluster;
+        this.scheduler = cluster.scheduler;
+        this.rank = rank;
+    }
+
+    int connections() {
+        return connections.size();
+    }
+
+    @Override
+    public int maxPayloadBytes() {
+        return PAYLOAD_BYTES;
+    }
+
+    @Override
+    public int maxFragmentBytes() {
+        return PAYLOAD_BYTES;
+    }
+
+    @Override
+    public boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
+        Connection connection = connections.computeIfAbsent(peer, _ -> new Connection());
+        if (sendsInUse == cluster.queues.sends()
+                || connection.unpolled == cluster.queues.sendsPerPeer()
+                || node(rank).isFullByChance()) {
+            return false;
+        }
+        Packet packet = Packet.copyOf(rank, control, subject, payload, offset, bytes);
+        // UCX copies the frame once more, into its own buffer.
+        node(rank).work(Costs.OPERATION_NS + (long) (bytes / Costs.COPY_BYTES_PER_NS));
+        packetBytes += bytes;
+        sendsInUse++;
+        connection.unpolled++;
+        int completed = ++connection.unsignaled > cluster.queues.unsignaledSends() ? connection.unsignaled : 0;
+        connection.unsignaled -= completed;
+        Adapter target = node(peer).adapter;
+        connection.lastArrivalNs = Math.max(connection.lastArrivalNs, arrivalNs(this, target, bytes));
+        scheduler.at(
+                connection.lastArrivalNs,
+                () -> target.receive(() -> {
+                    node(peer).post(sink -> {
+                        node(peer).work(Costs.OPERATION_NS);
+                        packet.deliverTo(sink);
+                        target.repostReceive();
+                        if (connection.unpolled-- == cluster.queues.sendsPerPeer()) {
+                            scheduler.at(scheduler.nowNs + Costs.TRIP_NS, node(rank)::wakeUp);
+                        }
+                    });
+                    scheduler.at(scheduler.nowNs + Costs.TRIP_NS, () -> completeSends(completed));
+                }));
+        return true;
+    }
+
+    @Override
+    public long register(long address, long bytes) {
+        node(rank).work(cluster.costs.registrationNs() + cluster.costs.pageNs() * bytes / SharedFiles.PAGE_BYTES);
+        return super.register(address, bytes);
+    }
+
+    @Override
+    public void unregister(long handle, long bytes) {
+        node(rank).work(cluster.costs.pageNs() * bytes / SharedFiles.PAGE_BYTES / 2);
+        super.unregister(handle, bytes);
+    }
+
+    @Override
+    public boolean offloadsReads() {
+        return cluster.offloadsReads;
+    }
+
+    /** The data, then the acknowledgement. */
+    @Override
+    public void write(
+            int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
+        long key = RawMemory.getLong(keyAddress);
+        node(rank).work(Costs.OPERATION_NS);
+        scheduler.at(arrivalNs(this, node(peer).adapter, bytes), () -> {
+            checkRegistered(peer, key, remoteAddress, handle, address, bytes);
+            cluster.copy(address, remoteAddress, bytes);
+            scheduler.at(scheduler.nowNs + Costs.TRIP_NS, () -> complete(done));
+        });
+    }
+
+    /** The request, then the data. */
+    @Override
+    public void read(
+            int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
+        long key = RawMemory.getLong(keyAddress);
+        node(rank).work(Costs.OPERATION_NS);
+        scheduler.at(
+                scheduler.nowNs + Costs.TRIP_NS,
+                () -> scheduler.at(arrivalNs(node(peer).adapter, this, bytes), () -> {
+                    checkRegistered(peer, key, remoteAddress, handle, address, bytes);
+                    cluster.copy(remoteAddress, address, bytes);
+                    complete(done);
+                }));
+    }
+
+    @Override
+    public boolean haveLeft(int peer) {
+        return true;
+    }
+
+    /** The node's one queue holds what comes from here too. */
+    @Override
+    public boolean poll(PacketSink sink) {
+        return false;
+    }
+
+    @Override
+    public int prepareToSleep() {
+        return 0;
+    }
+
+    @Override
+    public String whyGone(int peer) {
+        return null;
+    }
+
+    @Override
+    public boolean isKnownGone(int peer) {
+        return false;
+    }
+
+    @Override
+    public String describe() {
+        return "simulated";
+    }
+
+    @Override
+    public Optional<String> fallbackReason() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> overriddenSetting() {
+        return Optional.empty();
+    }
+
+    @Override
+    public RdmaDevice device() {
+        return this;
+    }
+
+    @Override
+    public void close() {}
+
+    private void receive(Runnable delivery) {
+        if (receivesInUse < cluster.queues.receives()) {
+            receivesInUse++;
+            delivery.run();
+        } else {
+            awaitingReceiveBuffer.addLast(delivery);
+        }
+    }
+
+    private void repostReceive() {
+        receivesInUse--;
+        if (!awaitingReceiveBuffer.isEmpty()) {
+            receive(awaitingReceiveBuffer.removeFirst());
+        }
+    }
+
+    private void completeSends(int count) {
+        if (count > 0 && sendsInUse == cluster.queues.sends()) {
+            node(rank).wakeUp();
+        }
+        sendsInUse -= count;
+    }
+
+    private void complete(Completion done) {
+        node(rank).post(_ -> {
+            node(rank).work(Costs.OPERATION_NS);
+            done.onDone(true);
+        });
+    }
+
+    /** Takes both ends' links for as long as the bytes need. */
+    private long arrivalNs(Adapter from, Adapter to, long bytes) {
+        long endNs = scheduler.nowNs;
+        if (bytes > SHORT_BYTES) {
+            endNs = Math.max(endNs, Math.max(from.outboundFreeNs, to.inboundFreeNs))
+                    + (long) Math.ceil(bytes / cluster.costs.linkBytesPerNs());
+            from.outboundFreeNs = endNs;
+            to.inboundFreeNs = endNs;
+        }
+        return endNs + Costs.TRIP_NS + cluster.jitterNs();
+    }
+
+    private void checkRegistered(int peer, long key, long remoteAddress, long handle, long address, long bytes) {
+        if (!covers(handle, address, bytes) || !node(peer).adapter.covers(key, remoteAddress, bytes)) {
+            throw new AssertionError("rank " + rank + " reaches rank " + peer + " outside a registration");
+        }
+    }
+
+    private Node node(int number) {
+        return cluster.nodes[number];
+    }
+}

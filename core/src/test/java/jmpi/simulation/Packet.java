@@ -1,0 +1,27 @@
+package jmpi.simulation;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.MemorySegment;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.spi.PacketSink;
+import jmpi.internal.spi.Transport;
+
+/** A packet on its way. */
+record Packet(int source, long control, long subject, byte[] payload) {
+    /** Ranks run one at a time, and a sink is done with a payload when it returns. */
+    private static final long PAYLOAD = RawMemory.allocateForever(Transport.MAX_PAYLOAD_BYTES);
+
+    static Packet copyOf(int source, long control, long subject, Memory payload, long offset, int bytes) {
+        byte[] copy = new byte[bytes];
+        Memory.copy(payload, offset, FlatMemory.of(MemorySegment.ofArray(copy)), 0, bytes);
+        return new Packet(source, control, subject, copy);
+    }
+
+    void deliverTo(PacketSink sink) {
+        MemorySegment.copy(payload, 0, RawMemory.ALL, JAVA_BYTE, PAYLOAD, payload.length);
+        sink.onPacket(source, control, subject, PAYLOAD, payload.length);
+    }
+}

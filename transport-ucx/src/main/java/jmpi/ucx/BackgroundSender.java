@@ -1,0 +1,132 @@
+package jmpi.ucx;
+
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Sends the frames that a rank left behind when it went on computing: a burst's batch, and those that wait for room or
+ * for a connection, which UCX makes only while it is called.
+ *
+ * <p>The rank brackets each use of UCX with {@link #enter} and {@link #leave}. They take a lock only while such frames
+ * exist, and the thread touches UCX only then.
+ */
+final class BackgroundSender implements Runnable {
+    private static final long PERIOD_NS = 500_000;
+
+    /** The thread keeps looking for this many periods after its last work, which saves the rank from waking it. */
+    private static final int PERIODS_BEFORE_SLEEP = 40;
+
+    private final BooleanSupplier hasWork;
+    private final Runnable work;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition engaged = lock.newCondition();
+
+    // Only the rank uses these two.
+    private int depth;
+    private boolean isLocking;
+
+    // The lock guards the rest.
+    private boolean isEngaged;
+    private boolean wasEngaged;
+    private boolean hasRankPolled;
+    private boolean hasWorked;
+    private boolean isStarted;
+    private boolean isStopped;
+
+    BackgroundSender(BooleanSupplier hasWork, Runnable work) {
+        this.hasWork = hasWork;
+        this.work = work;
+    }
+
+    void enter() {
+        if (depth++ == 0 && isLocking) {
+            lock.lock();
+        }
+    }
+
+    void leave() {
+        if (--depth == 0 && (isLocking || hasWork.getAsBoolean())) {
+            handOver(hasWork.getAsBoolean());
+        }
+    }
+
+    /** Leaves for a sleep on UCX's descriptor, whose events the thread must not take. */
+    void leaveToSleep() {
+        if (--depth == 0 && isLocking) {
+            handOver(false);
+        }
+    }
+
+    /** Between enter and leave, says that the rank does the work itself. */
+    void onPoll() {
+        if (isLocking) {
+            hasRankPolled = true;
+        }
+    }
+
+    /** Between enter and leave, tells whether the thread has called UCX since this was last asked. */
+    boolean hasTakenEvents() {
+        boolean taken = hasWorked;
+        hasWorked = false;
+        return taken;
+    }
+
+    /** Afterwards the thread never touches UCX. */
+    void stop() {
+        lock.lock();
+        try {
+            isStopped = true;
+            engaged.signal();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public void run() {
+        for (int idle = 0; ; idle++) {
+            LockSupport.parkNanos(PERIOD_NS);
+            lock.lock();
+            try {
+                if (isStopped) {
+                    return;
+                }
+                if (isEngaged && !hasRankPolled && hasWork.getAsBoolean()) {
+                    hasWorked = true;
+                    wasEngaged = true;
+                    work.run();
+                }
+                idle = wasEngaged ? 0 : idle;
+                hasRankPolled = false;
+                wasEngaged = false;
+                while (idle >= PERIODS_BEFORE_SLEEP && !wasEngaged && !isStopped) {
+                    engaged.awaitUninterruptibly();
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private void handOver(boolean engages) {
+        if (!isLocking) {
+            lock.lock();
+        }
+        try {
+            isLocking = engages;
+            isEngaged = engages;
+            if (engages && !wasEngaged) {
+                wasEngaged = true;
+                engaged.signal();
+                if (!isStarted) {
+                    isStarted = true;
+                    Thread.ofPlatform().name("jmpi-sender").daemon().start(this);
+                }
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package jmpi.ucx;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.spi.PacketSink;
+import org.jspecify.annotations.Nullable;
+
+/** Takes frames from UCX, and hands their packets to the engine in the order in which they were sent. */
+final class FrameReceiver {
+    private final Peers peers;
+    private final FrameSender sender;
+
+    /** The peers whose frames came while the engine could not be called. */
+    private final SequencedSet<Peer> deferred = new LinkedHashSet<>();
+
+    private long deferredBytes;
+
+    /** It outlives the transport's closing, and so keeps alive the buffers that peers may still be writing. */
+    @Nullable
+    PacketSink sink;
+
+    boolean dropsPackets;
+
+    FrameReceiver(Peers peers, FrameSender sender) {
+        this.peers = peers;
+        this.sender = sender;
+    }
+
+    void receive(long frame, int bytes) {
+        Peer peer = peers.get(Frame.source(frame));
+        if (Frame.number(frame) != peer.framesReceived) {
+            keep(peer, frame, bytes);
+            return;
+        }
+        deliver(peer, frame, bytes);
+        if (peer.early != null) {
+            deliverKept(peer);
+        }
+    }
+
+    /** Keeps a frame for {@link #deliverDeferred}. */
+    void defer(long frame, int bytes) {
+        Peer peer = peers.get(Frame.source(frame));
+        keep(peer, frame, bytes);
+        deferred.add(peer);
+        deferredBytes += bytes;
+    }
+
+    long deferredBytes() {
+        return deferredBytes;
+    }
+
+    void deliverDeferred() {
+        while (!deferred.isEmpty()) {
+            deliverKept(deferred.getFirst());
+            deferred.removeFirst();
+        }
+        deferredBytes = 0;
+    }
+
+    private void deliverKept(Peer peer) {
+        while (requireNonNull(peer.early).remove(peer.framesReceived) instanceof MemorySegment next) {
+            try {
+                deliver(peer, next.address(), (int) next.byteSize());
+            } finally {
+                Reference.reachabilityFence(next);
+            }
+        }
+    }
+
+    private void deliver(Peer peer, long frame, int bytes) {
+        peer.framesReceived++;
+        long payload = frame + Frame.HEADER_BYTES;
+        int payloadBytes = bytes - Frame.HEADER_BYTES;
+        switch (Frame.kind(frame)) {
+            case Frame.PACKET -> deliverPacket(peer, frame, payloadBytes);
+            case Frame.BATCH -> {
+                for (long packet = payload;
+                        packet < frame + bytes;
+                        packet += Frame.batchedBytes(Frame.number(packet))) {
+                    deliverPacket(peer, packet, Frame.number(packet));
+                }
+            }
+            case Frame.GOODBYE -> {
+                peer.saidGoodbye = true;
+                if (peer.endpoint == Peer.NONE) {
+                    peers.connect(
+                            peer, RawMemory.ALL.asSlice(payload, payloadBytes).toArray(JAVA_BYTE));
+                }
+                sender.sayGoodbye(peer);
+            }
+            default -> {}
+        }
+    }
+
+    private void deliverPacket(Peer peer, long packet, int bytes) {
+        if (!dropsPackets) {
+            peer.isPartner = true;
+            requireNonNull(sink)
+                    .onPacket(
+                            peer.rank,
+                            Frame.control(packet),
+                            Frame.subject(packet),
+                            packet + Frame.HEADER_BYTES,
+                            bytes);
+        }
+    }
+
+    private static void keep(Peer peer, long frame, int bytes) {
+        if (peer.early == null) {
+            peer.early = new HashMap<>();
+        }
+        peer.early.put(
+                Frame.number(frame),
+                Arena.ofAuto().allocate(bytes, Long.BYTES).copyFrom(RawMemory.ALL.asSlice(frame, bytes)));
+    }
+}
