@@ -182,7 +182,8 @@ public final class Window extends AtomicCalls implements AutoCloseable {
     }
 
     /**
-     * Waits until no other rank holds a lock on a rank's part, and opens it. Locks are granted in the order asked for.
+     * Waits until no other rank holds a lock on a rank's part, and opens it. Locks are granted in the order asked for,
+     * except that one of {@link #lockAll()} passes those that have long been waiting.
      */
     public void lock(int rank) {
         lock("lock", rank, true, Locking.NOW);

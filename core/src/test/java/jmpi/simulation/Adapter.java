@@ -157,6 +157,9 @@ final class Adapter extends PretendDevice implements NetworkTransport {
     }
 
     @Override
+    public void afterSleep() {}
+
+    @Override
     public String whyGone(int peer) {
         return null;
     }

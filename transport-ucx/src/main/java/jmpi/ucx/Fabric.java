@@ -18,14 +18,14 @@ import jmpi.internal.spi.TransportOptions;
 /**
  * UCX with its devices opened: RDMA where there is a device and enough memory may be pinned, else TCP.
  *
- * @param plannedBytes what UCX's own pools and queues may come to pin
+ * @param plan empty without RDMA
  */
 record Fabric(
         Ucx ucx,
         UcpContext context,
         List<Resource> resources,
         PinBudget budget,
-        long plannedBytes,
+        Optional<RdmaPlan> plan,
         Optional<String> fallbackReason) {
     private static final Path RDMA_DEVICES = Path.of("/sys/class/infiniband");
     private static final Pattern RDMA_TRANSPORT = Pattern.compile("(rc|dc|ud|gga)(_.*)?|srd");
@@ -55,7 +55,7 @@ record Fabric(
                 context,
                 context.resources(),
                 options.pinBudget(),
-                0,
+                Optional.empty(),
                 isUsersChoice ? Optional.empty() : Optional.of(whyNoRdma()));
         return all.rdma().isEmpty() ? all : all.withinBudget(ranks);
     }
@@ -75,8 +75,11 @@ record Fabric(
 
     /** Over TCP and UD, UCX emulates a read with packets. */
     boolean offloadsReads() {
-        return !usesSockets()
-                && resources.stream().anyMatch(resource -> resource.transport().matches("(rc|dc)_.*|srd|cma"));
+        return plan.isPresent()
+                ? plan.get().offloadsReads()
+                : !hasTcp()
+                        && resources.stream()
+                                .anyMatch(resource -> resource.transport().equals("cma"));
     }
 
     /** How many descriptors a worker opens for itself and its transports. */
@@ -102,7 +105,7 @@ record Fabric(
         long neededBytes = plan.leastBudgetBytes();
         if (budget.safeBytes() >= neededBytes) {
             ucx.setDefaults(Tuning.forRdma(plan));
-            return keeping(plan.resources(), ranks, plan.pinnedBytes(), Optional.empty());
+            return keeping(Optional.of(plan), ranks, Optional.empty());
         }
         String reason = (budget.lockLimitBytes() < neededBytes
                         ? "ulimit -l is %d KiB and RDMA needs at least %d KiB; raise it (memlock in /etc/security/limits.conf, or LimitMEMLOCK for a systemd service)"
@@ -114,11 +117,12 @@ record Fabric(
             context.close();
             throw new IOException("the choice of UCX's transports and devices allows only RDMA, but " + reason);
         }
-        return keeping(List.of(), ranks, 0, Optional.of(reason));
+        return keeping(Optional.empty(), ranks, Optional.of(reason));
     }
 
     /** Opens UCX again, unless all its RDMA resources are kept. */
-    private Fabric keeping(List<Resource> rdma, int ranks, long planned, Optional<String> reason) throws IOException {
+    private Fabric keeping(Optional<RdmaPlan> chosen, int ranks, Optional<String> reason) throws IOException {
+        List<Resource> rdma = chosen.map(RdmaPlan::resources).orElse(List.of());
         UcpContext kept = context;
         if (rdma.size() < rdma().size()) {
             context.close();
@@ -129,7 +133,7 @@ record Fabric(
                             .filter(resource -> !isRdma(resource) || rdma.contains(resource))
                             .toList()));
         }
-        return new Fabric(ucx, kept, kept.resources(), budget, planned, reason);
+        return new Fabric(ucx, kept, kept.resources(), budget, chosen, reason);
     }
 
     private static boolean isRdma(Resource resource) {

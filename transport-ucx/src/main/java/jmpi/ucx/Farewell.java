@@ -3,7 +3,6 @@ package jmpi.ucx;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import jmpi.ffi.Descriptor;
-import jmpi.ffi.ucx.UcpContext;
 import jmpi.ffi.ucx.UcpWorker;
 import jmpi.internal.spi.ExitWork;
 
@@ -17,14 +16,14 @@ final class Farewell implements Runnable {
 
     private static final long NAP_NS = 10_000_000;
 
-    private final UcpContext context;
+    private final UcxDevice device;
     private final UcpWorker worker;
     private final Descriptor events;
     private final Peers peers;
     private final BooleanSupplier progress;
 
-    Farewell(UcpContext context, UcpWorker worker, int descriptor, Peers peers, BooleanSupplier progress) {
-        this.context = context;
+    Farewell(UcxDevice device, UcpWorker worker, int descriptor, Peers peers, BooleanSupplier progress) {
+        this.device = device;
         this.worker = worker;
         this.events = new Descriptor(descriptor);
         this.peers = peers;
@@ -68,7 +67,7 @@ final class Farewell implements Runnable {
         }
         worker.progress();
         worker.close();
-        context.close();
+        device.close();
     }
 
     private void progressOrNap() {

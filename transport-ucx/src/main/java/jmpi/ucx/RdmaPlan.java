@@ -32,8 +32,10 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers) {
     private static final int MIN_DC_INITIATORS = 4;
     private static final int MAX_DC_INITIATORS = 32;
 
-    /** In a larger job UCX prefers DC or UD. */
-    private static final int MAX_RC_PEERS = 256;
+    /** In a job of more than 256 ranks UCX uses DC, or else UD. */
+    private static final int MAX_RC_PEERS = 255;
+
+    private static final int MIN_UD_WINDOW = 2;
 
     /** What the smallest plan must leave for registrations. */
     private static final long LEAST_SPARE_BYTES = 512 << 10;
@@ -61,9 +63,21 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers) {
                 DeviceQueues.longestThat(queues -> chosen.with(queues).pinnedBytes() <= budgetBytes / 4));
     }
 
-    /** The least budget in which it can run, with one peer. */
+    /** The least budget in which it can run. A connection that finds no room fails, but a datagram ends the process. */
     long leastBudgetBytes() {
-        return new RdmaPlan(resources, queues, 1).pinnedBytes() + LEAST_SPARE_BYTES;
+        return new RdmaPlan(resources, queues, offloadsReads() ? 1 : peers).pinnedBytes() + LEAST_SPARE_BYTES;
+    }
+
+    /** If not, UD carries the data, and UCX emulates reads with packets. */
+    boolean offloadsReads() {
+        return resources.stream()
+                .anyMatch(each ->
+                        isKind(each, "dc") || isKind(each, "srd") || (isKind(each, "rc") && peers <= MAX_RC_PEERS));
+    }
+
+    /** How many datagrams each peer may leave unacknowledged. Nothing else bounds UD's send pool. */
+    int udWindow() {
+        return Math.clamp(2L * queues.sends() / Math.max(1, peers), MIN_UD_WINDOW, queues.sendsPerPeer());
     }
 
     /** What UCX pins once its pools have grown and all peers are connected. */
@@ -96,10 +110,11 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers) {
             return buffers * BUFFER_BYTES + COMPLETION_QUEUE_BYTES;
         }
         if (isKind(resource, "ud") || isKind(resource, "srd")) {
+            buffers += offloadsReads() ? 0 : (long) peers * udWindow();
             return buffers * DATAGRAM_BYTES + COMPLETION_QUEUE_BYTES;
         }
         long queuePairBytes = (long) rcSendQueue() * SLOTS_PER_ENTRY * SLOT_BYTES + SharedFiles.PAGE_BYTES;
-        return buffers * BUFFER_BYTES + COMPLETION_QUEUE_BYTES + Math.min(peers, MAX_RC_PEERS) * queuePairBytes;
+        return buffers * BUFFER_BYTES + COMPLETION_QUEUE_BYTES + (peers <= MAX_RC_PEERS ? peers * queuePairBytes : 0);
     }
 
     /** A ConnectX port has each verbs transport again in a faster form, and some that only GPUs and DPUs use. */

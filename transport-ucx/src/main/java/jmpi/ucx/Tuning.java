@@ -67,9 +67,11 @@ final class Tuning {
         set.accept("RC_TX_QUEUE_LEN", plan.rcSendQueue());
         set.accept("DC_MLX5_NUM_DCI", plan.dcInitiators());
         set.accept("DC_MLX5_TX_QUEUE_LEN", plan.dcSendQueue());
+        // ud_mlx5 asserts that its receive queue is as long as the ring that holds it, a power of two.
+        set.accept("UD_RX_QUEUE_LEN", Integer.highestOneBit(queues.receives() + 1));
         // UD refuses a send queue of 64 or fewer.
         set.accept("UD_TX_QUEUE_LEN", Math.min(UD_SEND_QUEUE, 2 * queues.sends()));
-        set.accept("UD_MAX_WINDOW", queues.sendsPerPeer());
+        set.accept("UD_MAX_WINDOW", plan.udWindow());
         return settings;
     }
 }

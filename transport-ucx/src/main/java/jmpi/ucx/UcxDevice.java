@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import jmpi.ffi.ThisProcess;
 import jmpi.ffi.ucx.UcpWorker;
 import jmpi.internal.spi.RdmaDevice;
@@ -38,6 +40,8 @@ final class UcxDevice implements RdmaDevice {
     private final Peers peers;
     private final BackgroundSender background;
     private final int domains;
+    private final long plannedBytes;
+    private final Set<Long> registrations = new HashSet<>();
     private final List<Move> running = new ArrayList<>();
     private final ArrayDeque<Move> spares = new ArrayDeque<>();
     private long registeredBytes;
@@ -49,6 +53,7 @@ final class UcxDevice implements RdmaDevice {
         this.fabric = fabric;
         this.worker = worker;
         this.peers = peers;
+        this.plannedBytes = fabric.plan().map(RdmaPlan::pinnedBytes).orElse(0L);
         this.domains = fabric.rdmaDomains();
     }
 
@@ -82,8 +87,7 @@ final class UcxDevice implements RdmaDevice {
 
     @Override
     public long headroomBytes() {
-        long toCome =
-                Math.min(fabric.plannedBytes() - poolBytes, fabric.budget().safeBytes() / 2);
+        long toCome = Math.min(plannedBytes - poolBytes, fabric.budget().safeBytes() / 2);
         return domains == 0 ? 0 : Math.max(0, toCome) + MIN_HEADROOM_BYTES;
     }
 
@@ -92,7 +96,10 @@ final class UcxDevice implements RdmaDevice {
         background.enter();
         try {
             long handle = fabric.context().register(address, bytes);
-            registeredBytes += handle == REFUSED ? 0 : bytes;
+            if (handle != REFUSED) {
+                registeredBytes += bytes;
+                registrations.add(handle);
+            }
             return handle;
         } finally {
             background.leave();
@@ -105,6 +112,7 @@ final class UcxDevice implements RdmaDevice {
         try {
             fabric.context().unregister(handle);
             registeredBytes -= bytes;
+            registrations.remove(handle);
         } finally {
             background.leave();
         }
@@ -160,6 +168,12 @@ final class UcxDevice implements RdmaDevice {
         } finally {
             background.leave();
         }
+    }
+
+    /** Unregisters what was still in use when the rank closed, once no peer can reach it, and closes the devices. */
+    void close() {
+        registrations.forEach(fabric.context()::unregister);
+        fabric.context().close();
     }
 
     /** Ends the moves that have landed, and tells whether there were any. */

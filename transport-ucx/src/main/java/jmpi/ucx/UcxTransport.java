@@ -120,6 +120,13 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         }
     }
 
+    /** The wait may end with no further poll, and the background thread must then take over again. */
+    @Override
+    public void afterSleep() {
+        background.enter();
+        background.leave();
+    }
+
     @Override
     public @Nullable String whyGone(int rank) {
         background.enter();
@@ -178,7 +185,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         dozing = false;
         receiver.dropsPackets = true;
         receiver.deliverDeferred();
-        new Farewell(fabric.context(), worker, descriptor, peers, this::progress).start(sender);
+        new Farewell(device, worker, descriptor, peers, this::progress).start(sender);
     }
 
     @Override

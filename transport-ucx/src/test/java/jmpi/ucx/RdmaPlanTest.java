@@ -23,6 +23,8 @@ class RdmaPlanTest {
     @ParameterizedTest
     @CsvSource({
         "8, 63, rc_mlx5/mlx5_0:1 ud_mlx5/mlx5_0:1",
+        "8, 255, rc_mlx5/mlx5_0:1 ud_mlx5/mlx5_0:1",
+        "8, 256, dc_mlx5/mlx5_0:1 ud_mlx5/mlx5_0:1",
         "8, 999, dc_mlx5/mlx5_0:1 ud_mlx5/mlx5_0:1",
         "16, 63, rc_mlx5/mlx5_0:1 ud_mlx5/mlx5_0:1 rc_mlx5/mlx5_1:1 ud_mlx5/mlx5_1:1"
     })
@@ -51,6 +53,15 @@ class RdmaPlanTest {
         assertThat(plan.leastBudgetBytes()).isLessThanOrEqualTo(3 * MIB);
     }
 
+    @Test
+    void aLargeJobWithoutDcNeedsRoomForEachPeersDatagrams() {
+        List<Resource> found =
+                List.of(new Resource("rc_verbs", "irdma0:1", 0), new Resource("ud_verbs", "irdma0:1", 0));
+        RdmaPlan plan = RdmaPlan.within(8 * MIB, found, 999);
+        assertThat(plan.offloadsReads()).isFalse();
+        assertThat(plan.leastBudgetBytes()).isGreaterThan(999L * plan.udWindow() * 4096);
+    }
+
     /** Each is a condition in UCX's source, or a way in which it was seen to hang. */
     @Test
     void noBudgetGivesSettingsThatCanStopProgress() {
@@ -61,6 +72,7 @@ class RdmaPlanTest {
             assertThat(value.applyAsInt("RC_TX_CQ_MODERATION")).isZero();
             assertThat(value.applyAsInt("IB_RX_QUEUE_LEN")).isGreaterThanOrEqualTo(128);
             assertThat(value.applyAsInt("UD_TX_QUEUE_LEN")).isGreaterThan(64);
+            assertThat(Integer.bitCount(value.applyAsInt("UD_RX_QUEUE_LEN"))).isOne();
             assertThat(value.applyAsInt("RC_TX_CQ_LEN"))
                     .isGreaterThanOrEqualTo(value.applyAsInt("RC_TX_QUEUE_LEN"))
                     .isGreaterThan(value.applyAsInt("RC_FC_WND_SIZE"));

@@ -51,6 +51,7 @@ record RoutedTransport(Placement placement, HostTransport host, NetworkTransport
         if (descriptor != NetworkTransport.STAY_AWAKE) {
             host.sleep(timeoutNs, descriptor);
         }
+        network.afterSleep();
     }
 
     @Override
@@ -64,6 +65,7 @@ record RoutedTransport(Placement placement, HostTransport host, NetworkTransport
         } finally {
             lock.lock();
         }
+        network.afterSleep();
     }
 
     @Override

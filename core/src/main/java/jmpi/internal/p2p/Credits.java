@@ -28,7 +28,6 @@ final class Credits {
     }
 
     private final @Nullable Account[] accounts;
-    private final int maxPayloadBytes;
     private final int windowBytes;
     private final int wideningBytes;
 
@@ -39,7 +38,6 @@ final class Credits {
 
     Credits(int peers, int maxPayloadBytes) {
         this.accounts = new Account[peers];
-        this.maxPayloadBytes = maxPayloadBytes;
         this.chargesStorage = 2L * peers * MAX_WINDOW_BYTES > BYTES_FOR_ALL_PEERS;
         int wideBytes = PACKETS_PER_WIDE_WINDOW * (maxPayloadBytes + OVERHEAD_BYTES);
         keptBackBytes = BYTES_FOR_ALL_PEERS / peers < wideBytes ? KEPT_BACK_BYTES : 0;
@@ -70,12 +68,12 @@ final class Credits {
         return due ? total : 0;
     }
 
-    /** Notes that a peer has offered a message, and returns the further credit to send it now, which is mostly 0. */
-    int widen(int peer, long messageBytes) {
-        if (wideningBytes <= 0
-                || keptBackBytes < wideningBytes
-                || messageBytes > maxPayloadBytes
-                || accountOf(peer).isWide) {
+    /**
+     * Notes that a peer has offered a message that would fit a packet, and returns the further credit to send it now,
+     * which is mostly 0.
+     */
+    int widen(int peer) {
+        if (wideningBytes <= 0 || keptBackBytes < wideningBytes || accountOf(peer).isWide) {
             return 0;
         }
         keptBackBytes -= wideningBytes;

@@ -47,6 +47,10 @@ final class Outbox {
         return !blocked.isEmpty();
     }
 
+    boolean fitsOnePacket(int peer, long bytes) {
+        return bytes <= transport.maxPayloadBytes(peer);
+    }
+
     /** Sends a packet if that can be done now without overtaking another. */
     boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
         return !isQueueing(peer) && transport.trySend(peer, control, subject, payload, offset, bytes);
@@ -193,7 +197,7 @@ final class Outbox {
             return host.locate(send.memory, send.offset);
         }
         if (reads != null) {
-            return send.bytes > transport.maxPayloadBytes(send.peer) ? Packets.BY_READS : Packets.PACKETS_ONLY;
+            return fitsOnePacket(send.peer, send.bytes) ? Packets.PACKETS_ONLY : Packets.BY_READS;
         }
         return writes.canWriteFrom(send.peer, send.memory) ? HostMemory.NOT_SHARED : Packets.PACKETS_ONLY;
     }

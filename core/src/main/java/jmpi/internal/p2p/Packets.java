@@ -44,7 +44,7 @@ final class Packets {
      */
     static final int READ = 10;
 
-    /** The receiver can read no more pieces, and wants the rest as packets. Payload: as {@link #READ}. */
+    /** The receiver cannot read the pieces, and wants packets for a while. Payload: as {@link #READ}. */
     static final int RESEND = 11;
 
     /** An offer's location when the sender has no use for a grant. */

@@ -31,6 +31,11 @@ final class ReadReceiver {
         private long announcedEnd;
         private boolean isWaiting;
         private boolean hasStopped;
+
+        /** A packet follows all the pieces that were announced before the receive asked for packets. */
+        void onData() {
+            hasStopped = false;
+        }
     }
 
     /** The part of a sender's piece that no read has been started for. */

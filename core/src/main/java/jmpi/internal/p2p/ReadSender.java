@@ -20,6 +20,9 @@ final class ReadSender {
 
     private static final int MAX_PIECES_BOUNCED = 8;
 
+    /** How much goes as packets when the receiver first asks for them. It doubles each time that it asks again. */
+    private static final long FIRST_RESEND_BYTES = 256 << 10;
+
     /** One send's pieces that the receiver has not yet read. */
     static final class Exposed {
         private final ArrayDeque<Piece> pieces = new ArrayDeque<>();
@@ -28,6 +31,7 @@ final class ReadSender {
         private long start;
 
         private long end;
+        private long resendBytes;
         private boolean isCountedInPlace;
         private boolean isCountedStaged;
 
@@ -54,12 +58,6 @@ final class ReadSender {
     /** Exposes what an offer may hold, and returns the length of the descriptors. It may be asked again. */
     int describeOffer(Transfer send, long descriptors, int capacityBytes) {
         Exposed exposed = send.exposed();
-        if (exposed.isEmpty()) {
-            exposed.end = 0;
-            exposed.packetsEnd = 0;
-            exposed.isCountedInPlace = false;
-            exposed.isCountedStaged = false;
-        }
         int length = 0;
         long start = 0;
         if (!exposed.isEmpty()) {
@@ -69,6 +67,11 @@ final class ReadSender {
             }
             return length;
         }
+        exposed.end = 0;
+        exposed.packetsEnd = 0;
+        exposed.resendBytes = FIRST_RESEND_BYTES;
+        exposed.isCountedInPlace = false;
+        exposed.isCountedStaged = false;
         // What needs this rank again anyway starts sooner with one piece.
         boolean wantsAll = pinning.fitsAnOffer(send.memory, send.bytes);
         int more;
@@ -104,7 +107,7 @@ final class ReadSender {
         }
     }
 
-    /** Frees all pieces, and sends the rest of the message back to where the receiver stopped. */
+    /** Frees all pieces, and goes on with packets from where the receiver stopped. */
     void rewind(Transfer send, long readBytes) {
         onRead(send, readBytes);
         Exposed exposed = send.exposed();
@@ -115,7 +118,9 @@ final class ReadSender {
             pinning.unpin(exposed.pieces.removeFirst());
         }
         send.movedBytes = readBytes;
-        sendAsPackets(send, send.bytes - readBytes);
+        exposed.end = readBytes;
+        sendAsPackets(send, Math.min(exposed.resendBytes, send.bytes - readBytes));
+        exposed.resendBytes *= 2;
     }
 
     /** Lets the next bytes go as packets. */

@@ -56,7 +56,7 @@ final class Receiver implements PacketSink {
     }
 
     private void answerOffer(Transfer receive, int peer, long control, long offer, int offerBytes) {
-        int credit = credits.widen(peer, RawMemory.getLong(offer + Packets.FIRST));
+        int credit = outbox.fitsOnePacket(peer, RawMemory.getLong(offer + Packets.FIRST)) ? credits.widen(peer) : 0;
         if (credit > 0) {
             outbox.sendCredit(peer, credit);
         }

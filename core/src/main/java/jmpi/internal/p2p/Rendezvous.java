@@ -175,7 +175,7 @@ final class Rendezvous {
 
     private void onData(Transfer receive, long payload, int bytes) {
         closeGrant(receive);
-        receive.fill(FlatMemory.ADDRESSES, payload, bytes);
+        receive.fillFromPacket(payload, bytes);
         if (receive.movedBytes == receive.messageBytes) {
             transfers.complete(receive);
         }

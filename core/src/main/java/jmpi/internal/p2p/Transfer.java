@@ -137,6 +137,14 @@ public final class Transfer extends Activity {
         return failure != null || partner == null ? failure : partner.failure;
     }
 
+    /** Stores the next bytes of a message that comes as packets. */
+    void fillFromPacket(long payload, int length) {
+        if (incoming != null) {
+            incoming.onData();
+        }
+        fill(FlatMemory.ADDRESSES, payload, length);
+    }
+
     ReadSender.Exposed exposed() {
         if (exposed == null) {
             exposed = new ReadSender.Exposed();

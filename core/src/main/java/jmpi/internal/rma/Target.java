@@ -54,6 +54,9 @@ public final class Target {
     /** The order for a deferred lock, once an access has sent it. */
     private @Nullable Access deferredLock;
 
+    /** It doubles with each overtaking, so that readers who take turns cannot keep a writer out for ever. */
+    private long nsBeforeOvertaking = NS_BEFORE_OVERTAKING;
+
     private long serial;
     private int tags;
     private @Nullable Access failed;
@@ -212,7 +215,8 @@ public final class Target {
         if (grant == null) {
             grant = tell(Order.Kind.LOCK_SHARED, true);
             deferredLock = grant;
-            party.engine().await(grant, NS_BEFORE_OVERTAKING);
+            party.engine().await(grant, nsBeforeOvertaking);
+            nsBeforeOvertaking = grant.isDone() ? NS_BEFORE_OVERTAKING : 2 * nsBeforeOvertaking;
             if (!grant.isDone()) {
                 tell(Order.Kind.OVERTAKE, false);
             }

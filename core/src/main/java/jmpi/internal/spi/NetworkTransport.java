@@ -45,6 +45,9 @@ public interface NetworkTransport extends AutoCloseable {
     /** Follows a poll in which nothing happened. Returns a descriptor that the next event makes readable. */
     int prepareToSleep();
 
+    /** Follows each {@link #prepareToSleep}, slept or not. */
+    void afterSleep();
+
     /** As {@link Transport#whyGone}. */
     @Nullable
     String whyGone(int peer);

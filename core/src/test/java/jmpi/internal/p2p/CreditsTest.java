@@ -18,7 +18,7 @@ class CreditsTest {
             Credits credits = new Credits(peers, MAX_PAYLOAD);
             long held = 0;
             for (int peer = 0; peer < peers; peer++) {
-                credits.regain(peer, credits.widen(peer, payload));
+                credits.regain(peer, credits.widen(peer));
                 while (credits.trySpend(peer, payload)) {
                     held += ArrivalPool.capacityFor(payload) + Credits.OVERHEAD_BYTES;
                 }
@@ -33,9 +33,9 @@ class CreditsTest {
         assertThat(credits.trySpend(9_999, 4096)).isTrue();
         for (int neighbour = 0; neighbour < 26; neighbour++) {
             assertThat(credits.trySpend(neighbour, MAX_PAYLOAD)).isFalse();
-            credits.regain(neighbour, credits.widen(neighbour, MAX_PAYLOAD));
+            credits.regain(neighbour, credits.widen(neighbour));
             assertThat(credits.trySpend(neighbour, MAX_PAYLOAD)).isTrue();
-            assertThat(credits.widen(neighbour, MAX_PAYLOAD)).isZero();
+            assertThat(credits.widen(neighbour)).isZero();
         }
     }
 }
