@@ -251,9 +251,15 @@ public sealed class Comm extends ScalarCalls permits NeighborCalls {
         if (comm.size() > 1) {
             Runners runners = comm.session.collectives;
             CommunicatorSetup setup = new CommunicatorSetup(comm.team, runners.boards(), CommunicatorSetup.NO_ID);
-            setup.describe(runners);
-            comm.runDescribed();
-            setup.attach(comm.team);
+            // No lambda, which would cost each rank's start a millisecond.
+            comm.session.enter();
+            try {
+                setup.describe(runners);
+                comm.runDescribed();
+                setup.attach(comm.team);
+            } finally {
+                comm.session.leave();
+            }
         }
         return comm;
     }

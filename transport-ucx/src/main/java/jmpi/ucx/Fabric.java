@@ -82,9 +82,9 @@ record Fabric(
                                 .anyMatch(resource -> resource.transport().equals("cma"));
     }
 
-    /** How many descriptors a worker opens for itself and its transports. */
-    int workerDescriptors() {
-        return 4 + 2 * transports().size();
+    /** How many descriptors a worker opens for itself, its transports and its first connections. */
+    int workerDescriptors(int peers) {
+        return 4 + 2 * transports().size() + (usesSockets() ? OpenFiles.forFirstConnections(peers) : 0);
     }
 
     /** The number of devices that pin a registered page. */

@@ -11,12 +11,22 @@ final class OpenFiles {
     /** What the JVM, jmpi and UCX hold beside connections, roughly. */
     private static final int BESIDE_CONNECTIONS = 64;
 
+    private static final int ASSURED_PEERS = 64;
+
     private OpenFiles() {}
 
     static void require(int descriptors) {
         if (!ThisProcess.canOpen(descriptors)) {
             throw new MpiException(MpiException.Reason.SYSTEM, "cannot join the job: " + describeShortage());
         }
+    }
+
+    /**
+     * UCX can abort when two ranks connect to each other and one cannot accept. A small job is spared that by a refusal
+     * at its start; a large one may never talk to more peers than fit.
+     */
+    static int forFirstConnections(int peers) {
+        return 2 * Math.min(peers, ASSURED_PEERS);
     }
 
     /** Tells whether sockets from all of this many peers might not fit. */

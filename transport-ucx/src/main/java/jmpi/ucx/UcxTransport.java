@@ -45,7 +45,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     UcxTransport(Bootstrap job, Placement placement, Fabric fabric) throws IOException {
         this.placement = placement;
         this.fabric = fabric;
-        OpenFiles.require(fabric.workerDescriptors());
+        OpenFiles.require(fabric.workerDescriptors(job.size() - 1));
         this.worker = new UcpWorker(fabric.context(), this);
         this.descriptor = worker.descriptor();
         boolean usesSockets = fabric.usesSockets();

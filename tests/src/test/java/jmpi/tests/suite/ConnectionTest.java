@@ -34,15 +34,15 @@ class ConnectionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"22,8,all", "28,8,all", "28,12,fanIn"})
-    void runningOutOfDescriptorsNamesTheLimit(int limit, int ranks, String scenario) {
+    @CsvSource({"22,0", "30,0", "60,0", "60,1"})
+    void runningOutOfDescriptorsNamesTheLimit(int limit, String exhaustedRank) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         // Each jar takes a descriptor too.
         String classPath = Job.tool("jmpi-info", "--classpath").run().lines().getFirst() + ":"
                 + Job.CHECKOUT.resolve("tests/target/test-classes");
         Job job = Job.jmpirun(
                 "-np",
-                "" + ranks,
+                "8",
                 "prlimit",
                 "--nofile=" + limit,
                 java,
@@ -51,7 +51,7 @@ class ConnectionTest {
                 "-cp",
                 classPath,
                 Connections.class.getName(),
-                scenario,
+                exhaustedRank,
                 signals.toString());
         assertThat(overUcx(job).run().assertStatus(1).stderr()).contains("MpiException", "ulimit -n is " + limit);
     }

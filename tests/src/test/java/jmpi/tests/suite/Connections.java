@@ -4,12 +4,15 @@ import static jmpi.tests.suite.Checks.check;
 import static jmpi.tests.suite.Checks.refused;
 import static jmpi.tests.suite.Checks.same;
 
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jmpi.Buf;
 import jmpi.Comm;
@@ -30,8 +33,7 @@ final class Connections {
                 case "first" -> firstMessagesArriveUnattended(world, signal);
                 case "idle" -> idleRanksStayUnconnected(world);
                 case "hopeless" -> aWildcardWaitIsJudgedByItsCommunicator(world);
-                case "all" -> world.allToAll(Buf.of(new int[world.size()]), Buf.of(new int[world.size()]));
-                default -> fanIn(world);
+                default -> fanInWhileOneRankHasNoDescriptors(world, Integer.parseInt(args[0]), signal);
             }
         }
     }
@@ -89,12 +91,30 @@ final class Connections {
         }
     }
 
-    private static void fanIn(Comm world) {
+    private static void fanInWhileOneRankHasNoDescriptors(Comm world, int exhausted, Signal ready) throws Exception {
+        List<InputStream> held = new ArrayList<>();
+        if (world.rank() == exhausted) {
+            try {
+                while (true) {
+                    held.add(new FileInputStream("/dev/null"));
+                }
+            } catch (FileNotFoundException full) {
+                // One is left for the JVM to load classes with.
+                held.removeLast().close();
+                Files.createDirectory(ready.file());
+            }
+        }
+        while (!Files.exists(ready.file())) {
+            Thread.sleep(5);
+        }
         if (world.rank() == 0) {
-            IntStream.range(1, world.size()).forEach(_ -> world.recv(Buf.of(new int[0]), Comm.ANY_SOURCE, 0));
+            for (int peer = 1; peer < world.size(); peer++) {
+                world.recv(Buf.of(new int[0]), Comm.ANY_SOURCE, 0);
+            }
         } else {
             world.send(Buf.of(new int[0]), 0, 0);
         }
+        Reference.reachabilityFence(held);
     }
 
     private static long sockets() throws IOException {
