@@ -13,6 +13,8 @@ module jmpi.ffi {
             jmpi.launcher,
             jmpi.shm,
             jmpi.ucx;
+    exports jmpi.ffi.pmix to
+            jmpi;
     exports jmpi.ffi.ucx to
             jmpi.ucx;
 }

@@ -50,7 +50,7 @@ abstract class CommHandle {
         if (bound instanceof Communicator core
                 && Views.recent(buf, offset, count, Datatype.readyTypeOf(type, false)) instanceof Buf view) {
             try {
-                core.send(view, dest, tag);
+                MpjBuffering.send(core, view, dest, tag);
                 return true;
             } catch (MpiException e) {
                 throw handler.failed(e);

@@ -3,6 +3,7 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import jmpi.Mpi;
 import jmpi.MpiException;
@@ -18,6 +19,8 @@ final class Job {
     private static final int MPJ_ARGUMENTS = 3;
     /** Open MPI's own way to choose the level of a plain {@code Init}. */
     private static final String LEVEL_VARIABLE = "OMPI_MPI_THREAD_LEVEL";
+
+    private static final AtomicBoolean HAS_ADVISED = new AtomicBoolean();
 
     private static volatile @Nullable Mpi joined;
     private static volatile boolean finalized;
@@ -55,14 +58,23 @@ final class Job {
         return Integer.parseInt(asked);
     }
 
-    /** Says how to let the calling thread in, if it is one that may not call. */
-    static String adviceOnThreads() {
-        return running() instanceof Mpi job
-                        && job.threadLevel().compareTo(ThreadLevel.SERIALIZED) < 0
-                        && !job.isMainThread()
-                ? ". In package mpi, call MPI.InitThread, or start jmpirun with --mpj or with -x " + LEVEL_VARIABLE
-                        + "=3"
-                : "";
+    /**
+     * Adds how to let the calling thread in, if it is one that may not call. Such threads often swallow their
+     * exceptions, and the job then hangs, so the first is printed too.
+     */
+    static String withAdviceOnThreads(String failure) {
+        if (!(running() instanceof Mpi job)
+                || job.threadLevel().compareTo(ThreadLevel.SERIALIZED) >= 0
+                || job.isMainThread()) {
+            return failure;
+        }
+        String advised = failure + ". In package mpi, call MPI.InitThread, or start jmpirun with --mpj or with -x "
+                + LEVEL_VARIABLE + "=3";
+        if (!HAS_ADVISED.getAndSet(true)) {
+            System.err.println("jmpi: rank " + job.world().rank() + " refused a call from thread \""
+                    + Thread.currentThread().getName() + "\": " + advised);
+        }
+        return advised;
     }
 
     /** Joins at one of the {@code THREAD_} levels, and returns the arguments that are the program's own. */

@@ -49,7 +49,7 @@ public class MPIException extends MPJDevException {
             case RANGE -> MPI.ERR_DISP;
             case CODEC -> MPI.ERR_CONVERSION;
         };
-        return new MPIException(errorClass, failure.getMessage() + Job.adviceOnThreads(), failure);
+        return new MPIException(errorClass, Job.withAdviceOnThreads(String.valueOf(failure.getMessage())), failure);
     }
 
     static MPIException unsupported(String call, String chapter) {

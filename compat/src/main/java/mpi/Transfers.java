@@ -22,7 +22,7 @@ final class Transfers {
     static void send(Communicator comm, Mode mode, Span data, int dest, int tag) {
         Buf buffer = outgoing(data, dest);
         switch (mode) {
-            case STANDARD -> comm.send(buffer, dest, tag);
+            case STANDARD -> MpjBuffering.send(comm, buffer, dest, tag);
             case BUFFERED -> comm.bsend(buffer, dest, tag);
             case SYNCHRONOUS -> comm.ssend(buffer, dest, tag);
             case READY -> comm.rsend(buffer, dest, tag);
@@ -33,10 +33,9 @@ final class Transfers {
         Buf buffer = outgoing(data, dest);
         return Pending.of(
                 switch (mode) {
-                    case STANDARD -> comm.isend(buffer, dest, tag);
+                    case STANDARD, READY -> MpjBuffering.isend(comm, buffer, dest, tag);
                     case BUFFERED -> comm.ibsend(buffer, dest, tag);
-                    case SYNCHRONOUS -> comm.issend(buffer, dest, tag);
-                    case READY -> comm.irsend(buffer, dest, tag);
+                    case SYNCHRONOUS -> comm.issend(MpjBuffering.detached(buffer), dest, tag);
                 });
     }
 

@@ -75,7 +75,7 @@ abstract sealed class AtomicCalls extends MoveCalls permits Window {
      * {@code result} has the old one after a flush or the epoch's end.
      */
     public void compareAndSwap(Buf origin, Buf expected, Buf result, int rank, long displacement) {
-        session.enter();
+        long effects = session.enter();
         try {
             Target target = named(rank);
             session.checkReadable(origin, "origin");
@@ -91,8 +91,9 @@ abstract sealed class AtomicCalls extends MoveCalls permits Window {
 
                 swap(target, origin, expected, result, admit(target, displacement, origin, null));
             }
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -132,7 +133,7 @@ abstract sealed class AtomicCalls extends MoveCalls permits Window {
             @Nullable Type layout,
             Op op,
             boolean isRequested) {
-        session.enter();
+        long effects = session.enter();
         try {
             if (isRequested) {
                 poll();
@@ -152,8 +153,9 @@ abstract sealed class AtomicCalls extends MoveCalls permits Window {
                     result == null ? null : localOf(result),
                     place,
                     isRequested);
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -194,7 +196,7 @@ abstract sealed class AtomicCalls extends MoveCalls permits Window {
 
     /** @param op null for compare-and-swap */
     private long scalar(Element element, @Nullable Op op, long value, long expected, int rank, long displacement) {
-        session.enter();
+        long effects = session.enter();
         try {
             poll();
             gate.checkUsable();
@@ -215,8 +217,9 @@ abstract sealed class AtomicCalls extends MoveCalls permits Window {
                 }
             }
             return scalarByBuffers(target, new Update(operation, element), value, expected, start);
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }

@@ -11,11 +11,12 @@ import java.util.SequencedMap;
 final class Attributes {
     private record Entry<T>(Attribute<T> key, T value) {
         void copy(Communicator owner, Attributes to) {
-            key.onDup.apply(owner, value).ifPresent(copy -> to.entries.put(key, new Entry<>(key, copy)));
+            owner.session.runProgramsCode(() ->
+                    key.onDup.apply(owner, value).ifPresent(copy -> to.entries.put(key, new Entry<>(key, copy))));
         }
 
         void delete(Communicator owner) {
-            key.onDelete.accept(owner, value);
+            owner.session.runProgramsCode(() -> key.onDelete.accept(owner, value));
         }
     }
 

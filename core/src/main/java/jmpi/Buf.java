@@ -8,7 +8,6 @@ import java.nio.ByteOrder;
 import jmpi.internal.memory.BooleanMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.FlatMemory;
-import jmpi.internal.memory.GrowingMemory;
 import jmpi.internal.memory.Memory;
 
 /**
@@ -18,6 +17,9 @@ import jmpi.internal.memory.Memory;
  * <p>Every kind works in every call, and ranks need not use the same kind. {@link Mpi#allocate} gives the fastest.
  */
 public sealed class Buf permits SharedBuf, RegisteredBuf {
+    /** The longest array that every JVM allows. */
+    private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+
     final Memory memory;
     final long offset;
     /** The length of the data, packed. */
@@ -109,7 +111,7 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
 
     /** Returns room on the Java heap for so many bytes of elements. */
     static Buf temporary(Element element, long bytes) {
-        long most = (long) GrowingMemory.MAX_BYTES * Long.BYTES;
+        long most = (long) MAX_ARRAY_LENGTH * Long.BYTES;
         if (bytes > most) {
             throw MpiException.outOfRange(MpiException.Reason.COUNT, "the data's length", bytes, 0, most);
         }
@@ -170,9 +172,18 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
         target.checkWritable("target");
         target.checkHolds("target", this, 1);
         checkSameOrApart("this buffer", target, "target");
+        memory.countCopiers(1);
+        target.memory.countCopiers(1);
         try {
-            Memory.copy(memory, offset, target.memory, target.offset, bytes);
+            // Another thread may close either buffer, before the copy or during it.
+            if (memory.isOpen() && target.memory.isOpen()) {
+                Memory.copy(memory, offset, target.memory, target.offset, bytes);
+            }
+            checkReadable("this buffer");
+            target.checkWritable("target");
         } finally {
+            memory.countCopiers(-1);
+            target.memory.countCopiers(-1);
             // The collector must not give away a shared buffer's memory in mid-copy.
             Reference.reachabilityFence(this);
             Reference.reachabilityFence(target);

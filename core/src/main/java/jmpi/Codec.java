@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.invoke.MethodType;
 
 /**
- * Turns objects into bytes and back. An object may take up to 2 GiB.
+ * Turns objects into bytes and back.
  *
  * @param <T> the type of the objects
  */
@@ -16,8 +17,11 @@ public interface Codec<T> {
      * Returns the codec of Java serialisation. It honours the JVM's serial filter, as set by {@code jdk.serialFilter},
      * and finds classes by the calling thread's context class loader.
      */
+    @SuppressWarnings("unchecked")
     static <T> Codec<T> serialization(Class<T> type) {
-        return new SerialCodec<>(requireNonNull(type, "type"));
+        // The class of a primitive stands for that of its box, as Kotlin's Int::class.java does.
+        return new SerialCodec<>((Class<T>)
+                MethodType.methodType(requireNonNull(type, "type")).wrap().returnType());
     }
 
     /** Writes one object. */

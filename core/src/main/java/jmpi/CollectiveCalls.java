@@ -30,7 +30,7 @@ abstract sealed class CollectiveCalls extends PointToPointCalls permits Communic
                 arguments,
                 description -> gate.call(() -> {
                     description.run();
-                    return new Request(gate, session.collectives.start(team, team.nextTag()), Type.BYTE);
+                    return new Request(gate, session.collectives.start(team), Type.BYTE);
                 }));
     }
 
@@ -156,13 +156,14 @@ abstract sealed class CollectiveCalls extends PointToPointCalls permits Communic
             @Nullable Blocks recvBlocks,
             @Nullable Op op,
             int root) {
-        session.enter();
+        long effects = session.enter();
         try {
             gate.checkUsable();
             arguments.describe(form, send, sendBlocks, recv, recvBlocks, op, root);
             runDescribed();
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }

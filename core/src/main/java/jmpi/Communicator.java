@@ -10,6 +10,7 @@ import java.util.function.LongFunction;
 import jmpi.internal.coll.Call;
 import jmpi.internal.coll.CommunicatorSetup;
 import jmpi.internal.coll.Runners;
+import jmpi.internal.coll.Team;
 import jmpi.internal.p2p.Context;
 import jmpi.internal.p2p.ContextIds;
 import jmpi.internal.p2p.Engine;
@@ -157,7 +158,7 @@ public abstract sealed class Communicator extends CollectiveCalls implements Aut
     /** @param maker makes a communicator like this one, given its id */
     final <C extends Communicator> C duplicate(LongFunction<C> maker) {
         return gate.call(() -> {
-            Duplication<C> duplication = new Duplication<>(this, maker);
+            Duplication<C> duplication = new Duplication<>(this, maker, true);
             duplication.describe();
             everyone().runDescribed();
             return duplication.finish();
@@ -166,11 +167,10 @@ public abstract sealed class Communicator extends CollectiveCalls implements Aut
 
     final <C extends Communicator> ValueRequest<C> startDuplicate(LongFunction<C> maker) {
         return gate.call(() -> {
-            Duplication<C> duplication = new Duplication<>(this, maker);
+            Duplication<C> duplication = new Duplication<>(this, maker, false);
             Comm everyone = everyone();
             duplication.describe();
-            Request exchange = new Request(
-                    everyone.gate, session.collectives.start(everyone.team, everyone.team.nextTag()), Type.BYTE);
+            Request exchange = new Request(everyone.gate, session.collectives.start(everyone.team), Type.BYTE);
             return new ValueRequest<>(exchange, _ -> new Gate(session, gate.handler).call(duplication::finish));
         });
     }
@@ -184,7 +184,7 @@ public abstract sealed class Communicator extends CollectiveCalls implements Aut
         freed = true;
         gate.unusable = "the communicator was freed by close()";
         session.collectives.boards().detach(team);
-        session.engine.ids().forget(context.context());
+        session.engine.free(context.context());
     }
 
     /** A duplicate needs one exchange, of an id and of boards. */
@@ -194,14 +194,35 @@ public abstract sealed class Communicator extends CollectiveCalls implements Aut
         private final Runners runners;
         private final CommunicatorSetup setup;
 
-        Duplication(Communicator original, LongFunction<C> maker) {
+        Duplication(Communicator original, LongFunction<C> maker, boolean waits) {
             this.maker = maker;
-            this.attributes = original.attributes.copy(original);
             this.runners = original.session.collectives;
+            this.attributes = copyAttributes(original, waits);
             this.setup = new CommunicatorSetup(
                     original.everyone().team,
                     original instanceof Comm ? runners.boards() : null,
                     original.session.engine.ids().propose());
+        }
+
+        /** If a callback throws, this rank still takes part, or the others would take its next call for this one. */
+        private static Attributes copyAttributes(Communicator original, boolean waits) {
+            try {
+                return original.attributes.copy(original);
+            } catch (Throwable e) {
+                Team team = original.everyone().team;
+                Engine engine = original.session.engine;
+                CommunicatorSetup setup =
+                        new CommunicatorSetup(team, null, engine.ids().propose());
+                setup.describe(original.session.collectives);
+                Runnable tellOthers = () -> engine.failCollectives(setup.id());
+                if (waits) {
+                    original.everyone().runDescribed();
+                    tellOthers.run();
+                } else {
+                    engine.whenDone(original.session.collectives.start(team), tellOthers);
+                }
+                throw e;
+            }
         }
 
         void describe() {

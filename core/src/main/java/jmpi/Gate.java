@@ -4,7 +4,13 @@ import java.util.function.Supplier;
 import jmpi.internal.coll.Team;
 import org.jspecify.annotations.Nullable;
 
-/** What every call on a communicator or window passes: the thread check or lock, and on failure the error handler. */
+/**
+ * What every call on a communicator or window passes: the thread check or lock, and on failure the one rule for errors.
+ *
+ * <p>A call that throws has done nothing, or has left its request, its communicator or the job visibly failed. Where
+ * jmpi foresees a failure, it sees to the request or the communicator itself. Anything else that is thrown once a call
+ * has had an effect, such as an {@link OutOfMemoryError}, may have cut a change short, and so fails the job.
+ */
 final class Gate implements Team.Owner {
     enum Standard implements ErrorHandler {
         THROW,
@@ -32,12 +38,13 @@ final class Gate implements Team.Owner {
 
     /** Calls that must make no garbage spell this out instead. */
     <T> T call(Supplier<T> body) {
-        session.enter();
+        long effects = session.enter();
         try {
             checkUsable();
             return body.get();
-        } catch (MpiException e) {
-            throw failed(e);
+        } catch (Throwable e) {
+            onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -64,11 +71,23 @@ final class Gate implements Team.Owner {
         }
     }
 
+    /**
+     * Applies the rule to what a call is about to throw.
+     *
+     * @param effects what {@link Session#enter} returned
+     */
+    void onThrow(Throwable thrown, long effects) {
+        session.onThrow(thrown, effects);
+        if (thrown instanceof MpiException failure) {
+            var _ = failed(failure);
+        }
+    }
+
     /** Tells the handler, unless an inner call has, and returns the exception to throw. */
     MpiException failed(MpiException failure) {
         if (!failure.isHandled && !session.isClosed() && session.mpi instanceof Mpi mpi) {
             failure.isHandled = true;
-            handler.onError(mpi, failure);
+            session.runProgramsCode(() -> handler.onError(mpi, failure));
         }
         return failure;
     }

@@ -39,7 +39,9 @@ final class Grid {
             rest = dim < 0 || rest % Math.max(1, dim) != 0 ? 0 : rest / Math.max(1, dim);
         }
         if (rest < 1 || (free == 0 && rest != 1)) {
-            throw misfit("the grid " + Arrays.toString(wanted) + " does not fit " + ranks + " ranks exactly");
+            throw misfit("the dimensions " + Arrays.toString(wanted) + " do not fit " + ranks
+                    + " ranks exactly; give each dimension's length, or 0 to have it chosen, as in balancedDims("
+                    + ranks + ", 0, 0) for two");
         }
         int product = rest;
         int[] divisors = IntStream.rangeClosed(1, (int) Math.sqrt(product))

@@ -39,6 +39,7 @@ public final class Message {
         if (received) {
             throw new MpiException(MpiException.Reason.STATE, "the message (" + status + ") was already received");
         }
+        gate.session.engine.effects++;
         received = true;
         return arrival == null
                 ? new Request(gate, status)

@@ -135,7 +135,7 @@ abstract sealed class MoveCalls permits AtomicCalls {
 
     private @Nullable Access move(
             boolean puts, Buf origin, int rank, long displacement, @Nullable Type layout, boolean isRequested) {
-        session.enter();
+        long effects = session.enter();
         try {
             if (isRequested) {
                 poll();
@@ -164,8 +164,9 @@ abstract sealed class MoveCalls permits AtomicCalls {
                 Memory.copy(FlatMemory.ADDRESSES, address, origin.memory, origin.offset, origin.bytes);
             }
             return null;
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }

@@ -131,11 +131,12 @@ public final class Mpi implements AutoCloseable {
 
     /** Replaces each element of {@code inOut} by the same element of {@code in} combined with it, in that order. */
     public void reduceLocal(Buf in, Buf inOut, Op op) {
-        session.enter();
+        long effects = session.enter();
         try {
             combine(in, inOut, op);
-        } catch (MpiException e) {
-            throw self.gate.failed(e);
+        } catch (Throwable e) {
+            self.gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }

@@ -1,5 +1,9 @@
 package jmpi;
 
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A call that jmpi refused or could not finish. The message says what was wrong; {@link #reason} says what kind. */
 public final class MpiException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -46,16 +50,29 @@ public final class MpiException extends RuntimeException {
     /** Whether an error handler has heard of it. */
     transient boolean isHandled;
 
+    /** The world ranks that the failure is about. */
+    @SuppressWarnings("serial")
+    private final List<Integer> worldRanks;
+
+    transient @Nullable Request request;
+
     /** Makes an exception with a message that names the cause. */
     public MpiException(Reason reason, String message) {
+        this(reason, List.of(), message);
+    }
+
+    /** Makes an exception that is about some of the job's ranks. */
+    public MpiException(Reason reason, List<Integer> worldRanks, String message) {
         super(message);
         this.reason = reason;
+        this.worldRanks = List.copyOf(worldRanks);
     }
 
     /** Makes an exception that wraps another. */
     public MpiException(Reason reason, String message, Throwable cause) {
         super(message, cause);
         this.reason = reason;
+        this.worldRanks = List.of();
     }
 
     static MpiException outOfRange(Reason reason, String argument, long value, long min, long max) {
@@ -84,5 +101,15 @@ public final class MpiException extends RuntimeException {
     /** Returns the kind of failure. */
     public Reason reason() {
         return reason;
+    }
+
+    /** Returns the world ranks that a call could not reach, if the failure is about particular ones. */
+    public List<Integer> worldRanks() {
+        return worldRanks;
+    }
+
+    /** Returns the request that failed, or that could not complete, if a wait or a test for one threw this. */
+    public Optional<Request> request() {
+        return Optional.ofNullable(request);
     }
 }

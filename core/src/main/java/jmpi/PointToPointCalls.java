@@ -133,14 +133,15 @@ abstract sealed class PointToPointCalls permits CollectiveCalls {
      * @param tag a tag or {@link Comm#ANY_TAG}
      */
     public Status recv(Buf buffer, int source, int tag) {
-        session.enter();
+        long effects = session.enter();
         try {
             checkReceive(buffer, "buffer", source, tag, "tag");
             return source == Comm.NULL_RANK
                     ? Status.FROM_NULL_RANK
                     : awaitReceive("recv", Trace.begin(), startReceive(buffer, source, tag), buffer.type);
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -148,14 +149,15 @@ abstract sealed class PointToPointCalls permits CollectiveCalls {
 
     /** Starts a {@link #recv}. */
     public Request irecv(Buf buffer, int source, int tag) {
-        session.enter();
+        long effects = session.enter();
         try {
             checkReceive(buffer, "buffer", source, tag, "tag");
             return source == Comm.NULL_RANK
                     ? new Request(gate, Status.FROM_NULL_RANK)
                     : new Request(gate, startReceive(buffer, source, tag), buffer.type);
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -169,7 +171,7 @@ abstract sealed class PointToPointCalls permits CollectiveCalls {
 
     /** Sends and receives at once, so that ranks in a cycle cannot block each other. The buffers must not overlap. */
     public Status sendRecv(Buf send, int dest, int sendTag, Buf recv, int source, int recvTag) {
-        session.enter();
+        long effects = session.enter();
         try {
             checkSendRecv(send, dest, sendTag, recv, source, recvTag);
             Transfer sending = startSend(send, dest, sendTag, Mode.STANDARD);
@@ -179,8 +181,9 @@ abstract sealed class PointToPointCalls permits CollectiveCalls {
             }
             return awaitReceive(
                     "sendRecv", Trace.begin(), engine.join(startReceive(recv, source, recvTag), sending), recv.type);
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -217,7 +220,7 @@ abstract sealed class PointToPointCalls permits CollectiveCalls {
 
     /** As {@link #probe}, but returns nothing instead of waiting. */
     public Optional<Status> iprobe(int source, int tag) {
-        session.enter();
+        long effects = session.enter();
         try {
             checkPattern(source, tag, "tag");
             if (source == Comm.NULL_RANK) {
@@ -225,8 +228,9 @@ abstract sealed class PointToPointCalls permits CollectiveCalls {
             }
             Arrival message = engine.findMessage(context, source, tag);
             return message == null ? Optional.empty() : Optional.of(Status.of(message));
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -251,29 +255,31 @@ abstract sealed class PointToPointCalls permits CollectiveCalls {
     }
 
     private void sendAndWait(String call, Buf buffer, int dest, int tag, Mode mode) {
-        session.enter();
+        long effects = session.enter();
         try {
             checkSend(buffer, "buffer", dest, tag, "tag");
             CallEvent event = Trace.begin();
             session.await(startSend(buffer, dest, tag, mode), buffer.type);
             Trace.end(event, call, context, dest, tag, buffer.bytes);
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
     }
 
     private Request sendWithRequest(String call, Buf buffer, int dest, int tag, Mode mode) {
-        session.enter();
+        long effects = session.enter();
         try {
             checkSend(buffer, "buffer", dest, tag, "tag");
             CallEvent event = Trace.begin();
             Request request = new Request(gate, startSend(buffer, dest, tag, mode), buffer.type);
             Trace.end(event, call, context, dest, tag, buffer.bytes);
             return request;
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -334,7 +340,9 @@ abstract sealed class PointToPointCalls permits CollectiveCalls {
         if ((dest < 0 || dest >= context.size()) && dest != Comm.NULL_RANK) {
             throw MpiException.badRank("dest", dest, context.size(), "or NULL_RANK");
         }
-        MpiException.checkTag(tagName, tag);
+        if (tag < 0 && (!session.isMpj || tag == Comm.ANY_TAG)) {
+            MpiException.checkTag(tagName, tag);
+        }
         session.checkReadable(buffer, bufferName);
     }
 
@@ -348,7 +356,7 @@ abstract sealed class PointToPointCalls permits CollectiveCalls {
         if (source < Comm.NULL_RANK || source >= context.size()) {
             throw MpiException.badRank("source", source, context.size(), "ANY_SOURCE or NULL_RANK");
         }
-        if (tag < Comm.ANY_TAG) {
+        if (tag < Comm.ANY_TAG && !session.isMpj) {
             throw new MpiException(
                     MpiException.Reason.TAG,
                     tagName + " is " + tag + " but must be from 0 to " + Integer.MAX_VALUE + ", or ANY_TAG");

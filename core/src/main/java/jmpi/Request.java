@@ -64,19 +64,25 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
     /** Waits until the request is complete. Only a receive's status is not empty. */
     public final Status waitFor() {
-        session.enter();
+        long effects = session.enter();
         try {
             Request current = current();
             current.await();
             return current.report();
+        } catch (Throwable e) {
+            onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
     }
 
-    /** Waits for at most {@code timeout}. An empty result means that the request is still running. */
+    /**
+     * Waits for at most {@code timeout}. An empty result means that the request is still running. Like
+     * {@link #waitFor()}, it throws if the rank that the request names has left.
+     */
     public final Optional<Status> waitFor(Duration timeout) {
-        session.enter();
+        long effects = session.enter();
         try {
             Request current = current();
             if (!current.isComplete()) {
@@ -84,6 +90,9 @@ public sealed class Request permits PersistentRequest, ValueRequest {
                         requireNonNull(current.activity), Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
             }
             return current.isComplete() ? Optional.of(current.report()) : Optional.empty();
+        } catch (Throwable e) {
+            onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -114,7 +123,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             if (current.isComplete()) {
                 return CompletableFuture.supplyAsync(current::outcome, Runnable::run);
             }
-            return CompletableFuture.supplyAsync(current::awaitForFuture, Thread::startVirtualThread);
+            return CompletableFuture.supplyAsync(() -> current.awaitForFuture(), Thread::startVirtualThread);
         } finally {
             session.leave();
         }
@@ -127,9 +136,12 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * @return whether this call cancelled the request
      */
     public final boolean cancel() {
-        session.enter();
+        long effects = session.enter();
         try {
             return current().activity instanceof Transfer transfer && session.engine.cancel(transfer);
+        } catch (Throwable e) {
+            onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -159,16 +171,22 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             return List.of();
         }
         Session session = requests[0].session;
-        session.enter();
+        long effects = session.enter();
+        Request awaited = requests[0];
         try {
             for (Request request : requests) {
+                awaited = requireNonNull(request, "request");
                 request.current().await();
             }
             Status[] statuses = new Status[requests.length];
             for (int i = 0; i < requests.length; i++) {
+                awaited = requests[i];
                 statuses[i] = requests[i].current().report();
             }
             return Collections.unmodifiableList(Arrays.asList(statuses));
+        } catch (Throwable e) {
+            awaited.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -185,7 +203,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
                 requests,
                 Optional.of(List.of()),
                 false,
-                all -> Stream.of(all).allMatch(request -> request.current().isComplete())
+                all -> Stream.of(all).allMatch(Request::isCompleteUnlessHopeless)
                         ? Optional.of(waitAll(all))
                         : Optional.empty());
     }
@@ -213,7 +231,11 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
     /** As {@link #waitAny(Request...)}, but returns {@link #NONE} instead of waiting. */
     public static int testAny(Request... requests) {
-        return among(requests, NONE, false, all -> reportNext(all, 0));
+        return among(requests, NONE, false, all -> {
+            int index = reportNext(all, 0);
+            checkAnyCanComplete(all, index == NONE);
+            return index;
+        });
     }
 
     /** As {@link #testAny(Request...)}. */
@@ -239,7 +261,11 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
     /** As {@link #waitSome(Request...)}, but returns no indices instead of waiting. */
     public static int[] testSome(Request... requests) {
-        return among(requests, new int[0], false, Request::reportAll);
+        return among(requests, new int[0], false, all -> {
+            int[] indices = reportAll(all);
+            checkAnyCanComplete(all, indices.length == 0);
+            return indices;
+        });
     }
 
     /** As {@link #testSome(Request...)}. */
@@ -271,7 +297,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             return ifNone;
         }
         Session session = requests[0].session;
-        session.enter();
+        long effects = session.enter();
         try {
             if (waits) {
                 awaitUnreported(requests);
@@ -279,8 +305,9 @@ public sealed class Request permits PersistentRequest, ValueRequest {
                 session.engine.glance();
             }
             return look.apply(requests);
-        } catch (MpiException e) {
-            throw requests[0].gate.failed(e);
+        } catch (Throwable e) {
+            requests[0].gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -334,6 +361,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         for (int i = from; i < requests.length; i++) {
             Request request = requests[i].current();
             if (!request.reported && request.isComplete()) {
+                request.session.engine.effects++;
                 request.reported = true;
                 return i;
             }
@@ -341,14 +369,49 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         return NONE;
     }
 
+    /**
+     * A loop of tests must not go on for ever where a wait would throw. Like the wait, it needs only one to complete.
+     */
+    private static void checkAnyCanComplete(Request[] requests, boolean noneHas) {
+        Request hopeless = null;
+        for (int i = 0; noneHas && i < requests.length; i++) {
+            if (requests[i].current().activity instanceof Activity running && !running.isDone()) {
+                if (hopeless != null
+                        && running.peer()
+                                != requireNonNull(hopeless.current().activity).peer()) {
+                    return;
+                }
+                hopeless = requests[i];
+            }
+        }
+        if (hopeless != null) {
+            hopeless.isCompleteUnlessHopeless();
+        }
+    }
+
+    private boolean isCompleteUnlessHopeless() {
+        try {
+            if (current().activity instanceof Activity running && !running.isDone()) {
+                session.engine.checkNowAndThen(running);
+            }
+            return current().isComplete();
+        } catch (MpiException e) {
+            e.request = this;
+            throw gate.failed(e);
+        }
+    }
+
+    private void onThrow(Throwable thrown, long effects) {
+        if (thrown instanceof MpiException failure) {
+            failure.request = this;
+        }
+        gate.onThrow(thrown, effects);
+    }
+
     private void await() {
         if (activity instanceof Activity running) {
             CallEvent event = Trace.begin();
-            try {
-                session.engine.await(running);
-            } catch (MpiException e) {
-                throw gate.failed(e);
-            }
+            session.engine.await(running);
             Trace.end(
                     event,
                     "wait",
@@ -361,11 +424,16 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
     private Status awaitForFuture() {
         session.lock();
+        long effects = session.engine.effects;
         try {
             if (activity instanceof Activity running && !running.isDone()) {
                 awaitAside(running);
             }
+            session.engine.effects++;
             return outcome();
+        } catch (Throwable e) {
+            onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }
@@ -383,12 +451,13 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             session.engine.await(running);
         } catch (MpiException e) {
             if (!running.isDone()) {
-                throw gate.failed(e);
+                throw e;
             }
         }
     }
 
     private Status report() {
+        session.engine.effects++;
         reported = true;
         return outcome();
     }
@@ -403,6 +472,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
                 done.throwIfFailed();
             }
         } catch (MpiException e) {
+            e.request = this;
             failure = e;
         }
         if (done instanceof Transfer transfer) {

@@ -15,6 +15,7 @@ import jmpi.internal.p2p.Threading;
 import jmpi.internal.p2p.Threads;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.p2p.UnattendedSends;
+import jmpi.internal.pmi.JobAbort;
 import jmpi.internal.pmi.Launcher;
 import jmpi.internal.reduce.Reducer;
 import jmpi.internal.rma.Atomics;
@@ -39,16 +40,25 @@ final class Session {
     /** Whether a thread of jmpi's own may wait for a request while the program goes on. */
     final boolean allowsFutures;
 
+    /** MPJ Express's programs use them. */
+    final boolean isMpj;
+
     /** Null until start-up has finished. */
     @Nullable
     Mpi mpi;
 
     private final Launcher launcher;
+    private final JobAbort jobAbort;
     private final boolean printsStatistics;
     private final @Nullable Threads threads;
     private final ArrayDeque<ScalarCell> cells = new ArrayDeque<>(List.of(new ScalarCell()));
     private @Nullable Atomics atomics;
     private boolean closed;
+
+    /** What cut a change to this rank's state short. Nothing can be trusted afterwards. */
+    private @Nullable Throwable fatal;
+
+    private @Nullable Throwable thrownByProgram;
 
     Session(Launcher launcher, Links links, Onlooker onlooker, Settings settings, ThreadLevel level) {
         Threading threading = new Threading(
@@ -56,19 +66,22 @@ final class Session {
                 level == ThreadLevel.MULTIPLE,
                 settings.hasProgressThread());
         this.launcher = launcher;
+        this.jobAbort = new JobAbort(launcher);
+        this.isMpj = settings.isMpj();
         this.links = links;
         this.level = level;
         this.allowsFutures = threading.concurrentCallers() || threading.progressThread();
         this.printsStatistics = settings.printsStatistics();
         this.rank = launcher.rank();
         this.size = launcher.size();
-        this.engine = new Engine(links, Patience.of(links.placement().hasOwnCore()), onlooker, threading);
+        this.engine = new Engine(links, Patience.of(links.placement().hasOwnCore()), onlooker, threading, jobAbort);
         this.threads = engine.threads();
         Selector selector =
                 Selector.SUBSTITUTE.orElse(new SelectionTable(settings.algorithms(), settings.tunedChoices()));
         this.collectives = new Runners(engine, reducer, links, selector, settings.checksCollectives());
         this.allocator = new UserAllocator(links.host().heap());
-        this.unattended = new UnattendedSends(engine, links.host().heap());
+        this.unattended = new UnattendedSends(
+                engine, links.host().heap(), links.placement(), settings.isMpj() ? engine.threads() : null);
         if (threads != null && threading.progressThread()) {
             threads.enter();
             threads.startProgress();
@@ -80,13 +93,47 @@ final class Session {
         return new Statistics(links.transports(), links.readCounters());
     }
 
-    /** Starts a call of the program's, which must end with {@link #leave} unless this throws. */
-    void enter() {
+    /**
+     * Starts a call of the program's, which must end with {@link #leave} unless this throws.
+     *
+     * @return the count of effects so far, for {@link #onThrow}
+     */
+    long enter() {
         if (threads != null) {
             enter(threads);
         } else if (closed || !owner.equals(Thread.currentThread()) || reducer.isInUserCode()) {
             throw unusable(mayCall());
         }
+        if (fatal != null) {
+            jobAbort.onFatal(fatal);
+        }
+        return engine.effects;
+    }
+
+    /** Fails the job if {@link Gate}'s rule asks for that. */
+    void onThrow(Throwable thrown, long effectsAtEntry) {
+        if (engine.effects != effectsAtEntry && fatal == null) {
+            // Noted before any call, for which the stack may have no room. The next call then fails the job.
+            fatal = thrown;
+            if (!isForeseen(thrown)) {
+                jobAbort.onFatal(thrown);
+            }
+            fatal = null;
+        }
+    }
+
+    /** Runs a callback, whose failure cuts nothing of jmpi's short. */
+    void runProgramsCode(Runnable code) {
+        try {
+            code.run();
+        } catch (Throwable e) {
+            noteThrownByProgram(e);
+            throw e;
+        }
+    }
+
+    void noteThrownByProgram(Throwable thrown) {
+        thrownByProgram = thrown;
     }
 
     /** Starts work that checks for itself whether the runtime is open. It must end with {@link #leave}. */
@@ -107,9 +154,14 @@ final class Session {
         lock();
         try {
             if (!closed) {
-                enter();
+                long effects = enter();
                 leave();
-                action.run();
+                try {
+                    action.run();
+                } catch (Throwable e) {
+                    onThrow(e, effects);
+                    throw e;
+                }
             }
         } finally {
             leave();
@@ -160,7 +212,7 @@ final class Session {
         try {
             engine.await(transfer);
         } catch (MpiException e) {
-            engine.withdraw(transfer);
+            engine.abandon(transfer, e);
             throw e;
         }
         try {
@@ -194,19 +246,44 @@ final class Session {
             leaveJob();
             return;
         }
+        engine.refuseOffers();
         ExitWork.begin(() -> {
             lock();
             try {
-                unattended.flush();
+                flushAtExit();
                 leaveJob();
+            } catch (MpiException e) {
+                abort(1, "cannot finish closing: " + e.getMessage());
+            } catch (Throwable e) {
+                jobAbort.onFatal(e);
             } finally {
                 leave();
             }
         });
     }
 
+    /** MPJ Express lets a program leave sends unreceived, and here they are all buffered. */
+    private void flushAtExit() {
+        while (!unattended.isEmpty()) {
+            try {
+                unattended.flush();
+            } catch (MpiException e) {
+                if (!isMpj) {
+                    throw e;
+                }
+                System.err.println("jmpi: rank " + launcher.rank() + " drops a message: " + e.getMessage());
+            }
+        }
+    }
+
     boolean isClosed() {
         return closed;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isForeseen(Throwable thrown) {
+        return collectives.isForeseen(thrown)
+                || (thrown == thrownByProgram && !(thrown instanceof VirtualMachineError));
     }
 
     private void leaveJob() {

@@ -1,11 +1,12 @@
 package jmpi;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import jmpi.ffi.ThisProcess;
 import jmpi.internal.diagnosis.Witness;
 import jmpi.internal.links.Links;
+import jmpi.internal.pmi.JobAbort;
 import jmpi.internal.pmi.Launcher;
+import jmpi.internal.settings.Setting;
 import jmpi.internal.settings.Settings;
 import jmpi.internal.startup.Connector;
 import jmpi.internal.startup.StartupFailure;
@@ -19,13 +20,17 @@ final class Startup {
             Launcher launcher = Launcher.connect(System.getenv());
             Witness witness = new Witness(launcher);
             launcher.onQuery(witness);
-            if (Thread.getDefaultUncaughtExceptionHandler() == null) {
-                Thread.setDefaultUncaughtExceptionHandler(new AbortJob(launcher));
-            }
             Settings settings = new Settings(System.getenv(), System.getProperties());
+            if (settings.requiresLauncher() && !launcher.isReal()) {
+                throw new IOException(
+                        Setting.REQUIRE_LAUNCHER.variable() + " is set, and no launcher started this process");
+            }
+            if (Thread.getDefaultUncaughtExceptionHandler() == null) {
+                Thread.setDefaultUncaughtExceptionHandler(new JobAbort(launcher));
+            }
             return new Session(launcher, connect(launcher, settings), witness, settings, level);
         } catch (IOException e) {
-            throw new MpiException(MpiException.Reason.SYSTEM, "cannot join the job: " + e.getMessage(), e);
+            throw new MpiException(MpiException.Reason.SYSTEM, "cannot join the job: " + ThisProcess.explain(e), e);
         }
     }
 
@@ -39,19 +44,6 @@ final class Startup {
             // The speaker never comes, so the others wait here in silence until the launcher ends them.
             launcher.barrier();
             throw failure;
-        }
-    }
-
-    /** Without it, one rank's exception would leave the others waiting for ever. */
-    private record AbortJob(Launcher launcher) implements Thread.UncaughtExceptionHandler {
-        @Override
-        public void uncaughtException(Thread thread, Throwable exception) {
-            StringWriter trace = new StringWriter();
-            exception.printStackTrace(new PrintWriter(trace));
-            launcher.abort(
-                    1,
-                    "threw in thread \"" + thread.getName() + "\": "
-                            + trace.toString().stripTrailing());
         }
     }
 }

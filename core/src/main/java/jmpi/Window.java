@@ -377,7 +377,7 @@ public final class Window extends AtomicCalls implements AutoCloseable {
     }
 
     private void flush(String call, int rank, boolean atTarget) {
-        session.enter();
+        long effects = session.enter();
         try {
             if (named(rank) instanceof Target target) {
                 epochs.checkLocked(call, rank);
@@ -391,8 +391,9 @@ public final class Window extends AtomicCalls implements AutoCloseable {
                 }
                 poll();
             }
-        } catch (MpiException e) {
-            throw gate.failed(e);
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
         } finally {
             session.leave();
         }

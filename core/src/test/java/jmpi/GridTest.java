@@ -20,7 +20,7 @@ class GridTest {
     @Test
     void aShapeThatCannotHoldTheRanksIsRefused() {
         for (int[] dims : new int[][] {{0, 3, 0}, {2, 2}, {-1, 0}, {}}) {
-            assertThatThrownBy(() -> CartComm.balancedDims(8, dims)).hasMessageContaining("does not fit 8 ranks");
+            assertThatThrownBy(() -> CartComm.balancedDims(8, dims)).hasMessageContaining("do not fit 8 ranks");
         }
     }
 }

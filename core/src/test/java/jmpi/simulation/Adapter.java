@@ -161,12 +161,12 @@ final class Adapter extends PretendDevice implements NetworkTransport {
 
     @Override
     public String whyGone(int peer) {
-        return null;
+        return node(rank).whyGone(peer);
     }
 
     @Override
     public boolean isKnownGone(int peer) {
-        return false;
+        return whyGone(peer) != null;
     }
 
     @Override

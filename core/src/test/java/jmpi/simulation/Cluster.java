@@ -21,6 +21,15 @@ import jmpi.internal.spi.Placement;
 
 /** Pretend hosts and devices in one JVM, under the real core. The same seed gives the same run. */
 public final class Cluster {
+    /** Stands for the end of the process that aborts the job. */
+    public static final class JobAborted extends Error {
+        private static final long serialVersionUID = 1;
+
+        JobAborted(String cause) {
+            super(cause);
+        }
+    }
+
     static final long HEAP_BYTES = 64 << 20;
 
     final SplittableRandom random;
@@ -54,6 +63,16 @@ public final class Cluster {
 
     public PretendDevice device(int rank) {
         return nodes[rank].adapter;
+    }
+
+    /** Lets waits find out that they are hopeless, each time at the cost of a real fifth of a second. */
+    public void allowTimeouts(int count) {
+        scheduler.timeouts = count;
+    }
+
+    /** Gives the ranks' heaps back to the system. */
+    public void discardHeaps() throws IOException {
+        SharedFiles.discard(heaps, nodes.length * HEAP_BYTES);
     }
 
     /** The time on the running rank's clock. */
@@ -99,7 +118,7 @@ public final class Cluster {
         String[] names = IntStream.of(hosts).mapToObj(host -> "host" + host).toArray(String[]::new);
         scheduler.run(rank -> {
             Node node = nodes[rank];
-            Placement placement = new Placement(rank, hosts, names, nodes.length, false);
+            Placement placement = new Placement(rank, hosts, names, nodes.length, false, Long.MAX_VALUE);
             program.accept(
                     new Started(rank, nodes.length),
                     Links.routed(placement, node, node.adapter, pinBudgetBytes, maxEntries));
@@ -148,7 +167,7 @@ public final class Cluster {
 
         @Override
         public void abort(int status, String cause) {
-            throw new AssertionError("rank " + rank + " " + cause);
+            throw new JobAborted("rank " + rank + " " + cause);
         }
     }
 }

@@ -114,7 +114,7 @@ final class Node implements HostTransport, HostMemory {
 
     @Override
     public String whyGone(int peer) {
-        return null;
+        return scheduler.knownToHaveEnded.get(peer) ? "has exited" : null;
     }
 
     @Override

@@ -20,6 +20,7 @@ final class Scheduler {
     private record Event(long timeNs, long order, int rank, Runnable action) {}
 
     private static final int DEVICE = -1;
+    private static final long TIMEOUT_MS = 210;
 
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::timeNs).thenComparingLong(Event::order));
@@ -27,6 +28,12 @@ final class Scheduler {
     private final BitSet asleep = new BitSet();
     private final CompletableFuture<Void> end = new CompletableFuture<>();
     private long eventsMade;
+
+    /** The ranks that had ended when nothing was last on its way. */
+    final BitSet knownToHaveEnded = new BitSet();
+
+    /** How often sleeps may end by their time limit, which the runtime takes from the real clock. */
+    int timeouts;
 
     /** The time of the rank or action that is running. */
     long nowNs;
@@ -97,6 +104,13 @@ final class Scheduler {
         }
         if (asleep.isEmpty()) {
             end.complete(null);
+        } else if (timeouts-- > 0) {
+            knownToHaveEnded.set(0, turns.length);
+            knownToHaveEnded.andNot(asleep);
+            CompletableFuture.runAsync(() -> {}, CompletableFuture.delayedExecutor(TIMEOUT_MS, TimeUnit.MILLISECONDS))
+                    .join();
+            ((BitSet) asleep.clone()).stream().forEach(rank -> wake(rank, nowNs));
+            pass();
         } else {
             end.completeExceptionally(new AssertionError("nothing will ever wake ranks " + asleep));
         }

@@ -15,7 +15,10 @@ public final class ThisProcess {
     private static final Libc GETRLIMIT = new Libc("getrlimit");
     private static final Libc EVENTFD = new Libc("eventfd");
     private static final Libc CLOSE = new Libc("close");
+    private static final Libc KILL = new Libc("kill");
     private static final Libc SETENV = new Libc("setenv");
+    private static final int RLIMIT_FSIZE = 1;
+    private static final int RLIMIT_AS = 9;
     private static final int RLIMIT_NOFILE = 7;
     private static final int RLIMIT_MEMLOCK = 8;
 
@@ -24,6 +27,43 @@ public final class ThisProcess {
     /** Returns {@code ulimit -l} in bytes, with {@link Long#MAX_VALUE} for unlimited. */
     public static long lockLimitBytes() {
         return softLimit(RLIMIT_MEMLOCK);
+    }
+
+    /** Returns {@code ulimit -f} in bytes, with {@link Long#MAX_VALUE} for unlimited. */
+    public static long fileSizeLimitBytes() {
+        return softLimit(RLIMIT_FSIZE);
+    }
+
+    /** Returns {@code ulimit -v} in bytes, with {@link Long#MAX_VALUE} for unlimited. */
+    public static long addressSpaceLimitBytes() {
+        return softLimit(RLIMIT_AS);
+    }
+
+    /** Returns how much more {@code ulimit -v} lets the process map. */
+    public static long freeAddressSpaceBytes() throws IOException {
+        long limit = addressSpaceLimitBytes();
+        return limit == Long.MAX_VALUE
+                ? limit
+                : limit - (Long.parseLong(status("VmSize:").replace(" kB", "")) << 10);
+    }
+
+    /** Returns a failure's message, with the limit of this process that caused it and the remedy, if there is one. */
+    public static String explain(Throwable failure) {
+        String message = String.valueOf(failure instanceof IOException ? failure.getMessage() : failure);
+        String limit = null;
+        if (message.contains("Too many open files")) {
+            limit = "ulimit -n is " + openFileLimit();
+        } else if (message.contains("File too large") && fileSizeLimitBytes() != Long.MAX_VALUE) {
+            limit = "ulimit -f is " + (fileSizeLimitBytes() >> 10)
+                    + " KiB, and also bounds the shared memory that each rank makes";
+        } else if (addressSpaceLimitBytes() != Long.MAX_VALUE
+                && message.matches("(?s).*(allocate memory|native thread).*")) {
+            limit = "ulimit -v is " + (addressSpaceLimitBytes() >> 10)
+                    + " KiB, and each rank maps the shared heaps (JMPI_MAX_SHARED) of all on its host";
+        }
+        return limit == null
+                ? message
+                : message + "; " + limit + ": raise it, in the shell or in /etc/security/limits.conf";
     }
 
     /** Returns {@code ulimit -n}. */
@@ -57,6 +97,11 @@ public final class ThisProcess {
     /** Returns how much the kernel has pinned for devices. */
     public static long pinnedBytes() throws IOException {
         return Long.parseLong(status("VmPin:").replace(" kB", "")) << 10;
+    }
+
+    /** Sends a signal to another process, if that is still there. */
+    public static void signal(long pid, int number) {
+        KILL.callUnchecked(pid, number, 0, 0, 0);
     }
 
     /** Returns a bit for each CPU on which the process may run. */

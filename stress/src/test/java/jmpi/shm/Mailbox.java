@@ -11,6 +11,7 @@ import jmpi.stress.BlockRing;
 final class Mailbox {
     static final int INLINE_BYTES = 200;
     static final int BULK_BYTES = 512;
+    static final int OLDEST = 9;
     static final int NOTHING = 0;
     static final int DAMAGED = -1;
 
@@ -18,11 +19,39 @@ final class Mailbox {
     private static final long THIRD_CELL = 2L << Integer.SIZE;
 
     private final BlockRing.Block block = INBOXES.next();
-    final InboxReader reader = new InboxReader(block.address());
+    InboxReader reader;
     private int received;
 
     Mailbox() {
         RawMemory.zero(block.address(), Inbox.cell(0, THIRD_CELL));
+        reader = new InboxReader(block.address());
+    }
+
+    /** Starts the queue at a position, with so many packets of an unknown writer waiting before it. */
+    void moveTo(long position, int waiting) {
+        for (long cell = -1; cell < 2; cell++) {
+            RawMemory.putLong(
+                    Inbox.cell(block.address(), position + (cell << Integer.SIZE)), Inbox.stamp(THIRD_CELL << 4, 0, 0));
+        }
+        long head = position - ((long) waiting << Integer.SIZE);
+        RawMemory.putLong(block.address() + Inbox.TAIL, position);
+        RawMemory.putLong(block.address() + Inbox.HEAD, head);
+        reader = new InboxReader(block.address());
+    }
+
+    /** Returns the source of the packet at a position, or {@link #NOTHING}. */
+    int sourceAt(long position) {
+        long stamp = RawMemory.getLongAcquire(Inbox.cell(block.address(), position));
+        return Inbox.isFor(stamp, position) ? Inbox.source(stamp) : NOTHING;
+    }
+
+    /** Writes the packet that {@link #moveTo} left at the head. */
+    void fillHead() {
+        long head = RawMemory.getLong(block.address() + Inbox.HEAD);
+        long cell = Inbox.cell(block.address(), head);
+        RawMemory.putLong(cell + Inbox.CONTROL, word(OLDEST));
+        RawMemory.putLong(cell + Inbox.SUBJECT, 0);
+        RawMemory.putLong(cell, Inbox.stamp(head, OLDEST, 0));
     }
 
     /** Prepares a send, so that an actor does nothing else. Sources start at 1. */

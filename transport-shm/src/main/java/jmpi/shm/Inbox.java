@@ -30,7 +30,7 @@ final class Inbox {
     static final int NOBODY = (1 << 22) - 1;
 
     private static final int PAYLOAD = 24;
-    private static final int CELLS = 1024;
+    static final int CELLS = 1024;
     private static final int CELL_BYTES = 256;
 
     /**

@@ -14,6 +14,7 @@ final class InboxReader {
 
     InboxReader(long inbox) {
         this.inbox = inbox;
+        this.head = RawMemory.getLong(inbox + Inbox.HEAD);
         this.timespec = inbox + Inbox.ASLEEP + RawMemory.CACHE_LINE_BYTES;
     }
 

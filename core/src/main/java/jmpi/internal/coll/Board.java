@@ -1,10 +1,13 @@
 package jmpi.internal.coll;
 
 import java.lang.invoke.VarHandle;
+import java.util.List;
 import jmpi.MpiException;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.p2p.Awaited;
+import jmpi.internal.p2p.CallSignature;
 import jmpi.internal.p2p.Context;
 import jmpi.internal.p2p.Engine;
 import jmpi.internal.spi.HostMemory;
@@ -16,7 +19,7 @@ import jmpi.internal.spi.HostMemory;
  * <p>A post is either staged, by a copy into the board, or lent, as the location of a buffer in the shared heap. Ranks
  * only ever read each other's data.
  */
-public final class Board {
+public final class Board implements Awaited {
     /** Below this length, staging costs less than waiting for the readers of a loan. */
     private static final int MIN_LENT_BYTES = 1024;
 
@@ -37,6 +40,13 @@ public final class Board {
     private long round = 1;
     private long finishedByAll;
     private long lastLoan;
+
+    /** The ranks whose lent data this one reads in this round. */
+    private final int[] lenders;
+
+    private int lenderCount;
+    private int tag;
+    private int callSignature;
     /** The call in progress, packed, which every post carries so that ranks out of step notice. */
     private long signature;
 
@@ -48,16 +58,39 @@ public final class Board {
         this.boards = boards;
         this.rank = context.rank();
         this.own = boards[rank];
+        this.lenders = new int[boards.length];
         this.posts = new long[boards.length];
     }
 
     /** Runs a call, and returns once nobody reads what this rank has lent. */
-    void run(Algorithm.Direct algorithm, Call call) {
+    void run(Algorithm.Direct algorithm, Call call, int callTag, int wholeSignature) {
+        tag = callTag;
+        callSignature = wholeSignature;
         signature = call.bytes << BYTES_SHIFT
                 | (long) call.collective.ordinal() << COLLECTIVE_SHIFT
                 | call.element.ordinal();
-        algorithm.run(call, this);
-        awaitFinished(lastLoan);
+        try {
+            algorithm.run(call, this);
+            awaitFinished(lastLoan);
+        } catch (Throwable e) {
+            BoardLayout.revokeLoans(own);
+            throw e;
+        }
+    }
+
+    @Override
+    public long context() {
+        return context.context();
+    }
+
+    @Override
+    public long envelope() {
+        return tag;
+    }
+
+    @Override
+    public int signature() {
+        return callSignature;
     }
 
     /** Returns how much of a buffer the round that starts {@code done} bytes into it carries. */
@@ -120,13 +153,18 @@ public final class Board {
         long board = boards[member];
         int peer = context.peer(member);
         for (int idle = 0; !BoardLayout.isAnnounced(board, round); ) {
-            idle = engine.progressOrPause(idle, peer, context);
+            idle = engine.progressOrPause(idle, peer, this);
         }
         if (BoardLayout.signature(board, round) != signature) {
             checkCompatible(member, BoardLayout.signature(board, round));
         }
+        checkSameCall(member);
         long location = BoardLayout.location(board, round);
-        return location == HostMemory.NOT_SHARED ? BoardLayout.data(board, round) : host.address(peer, location);
+        if (location == HostMemory.NOT_SHARED) {
+            return BoardLayout.data(board, round);
+        }
+        lenders[lenderCount++] = member;
+        return host.address(peer, location);
     }
 
     /** Waits for every rank's post. */
@@ -146,6 +184,12 @@ public final class Board {
 
     /** Says that this rank reads no more of this round's posts, and goes on to the next round. */
     void finish() {
+        if (lenderCount > 0) {
+            VarHandle.loadLoadFence();
+            while (lenderCount > 0) {
+                checkSameCall(lenders[--lenderCount]);
+            }
+        }
         BoardLayout.finish(own, round++);
         wakeOthers();
     }
@@ -157,7 +201,7 @@ public final class Board {
         long least = round;
         for (int member = 0; member < boards.length; member++) {
             for (int idle = 0; BoardLayout.finished(boards[member]) < wanted; ) {
-                idle = engine.progressOrPause(idle, context.peer(member), context);
+                idle = engine.progressOrPause(idle, context.peer(member), this);
             }
             least = Math.min(least, BoardLayout.finished(boards[member]));
         }
@@ -165,7 +209,7 @@ public final class Board {
     }
 
     private void announce(long location) {
-        BoardLayout.announce(own, round, signature, location);
+        BoardLayout.announce(own, round, signature, callSignature, location);
         wakeOthers();
     }
 
@@ -176,6 +220,20 @@ public final class Board {
                 host.wake(context.peer(member));
             }
         }
+    }
+
+    private void checkSameCall(int member) {
+        int theirs = BoardLayout.call(boards[member], round);
+        if (theirs == callSignature) {
+            return;
+        }
+        String other = "rank " + context.communicatorRank(member);
+        throw theirs == BoardLayout.REVOKED
+                ? new MpiException(
+                        MpiException.Reason.UNREACHABLE,
+                        List.of(context.peer(member)),
+                        other + " left this collective after a failure")
+                : CallSignature.mismatch(callSignature, theirs, other);
     }
 
     private void checkCompatible(int member, long theirs) {

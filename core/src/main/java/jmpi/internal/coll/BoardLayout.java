@@ -1,6 +1,8 @@
 package jmpi.internal.coll;
 
+import java.lang.invoke.VarHandle;
 import jmpi.ffi.RawMemory;
+import jmpi.internal.spi.HostMemory;
 
 /**
  * One rank's board in its shared heap. Only the owner writes it, but for the count of ranks that have let go of it.
@@ -8,7 +10,7 @@ import jmpi.ffi.RawMemory;
  * <pre>
  * | last round finished | ranks that let go | slot 0 | ... | slot 3 |     each on lines of its own
  *
- * slot:  | round | signature | location of lent data | padding | staged data ... |
+ * slot:  | round | signature | location of lent data | call signature | staged data ... |
  * </pre>
  *
  * <p>Round r uses slot r mod 4, so a rank can be that far ahead of its readers. Short data shares a cache line with the
@@ -26,14 +28,19 @@ public final class BoardLayout {
     private static final int SLOT_BYTES = DATA_BYTES + RawMemory.PADDING_BYTES;
     private static final int SIGNATURE = 8;
     private static final int LOCATION = 16;
+    private static final int CALL = 24;
     private static final int DATA = 32;
+
+    /** As a call signature, says that lent data may have changed under its readers. */
+    static final int REVOKED = 0;
 
     public static final int BYTES = FIRST_SLOT + SLOTS * SLOT_BYTES;
 
     private BoardLayout() {}
 
-    public static void announce(long board, long round, long signature, long location) {
+    public static void announce(long board, long round, long signature, int call, long location) {
         long slot = slot(board, round);
+        RawMemory.putInt(slot + CALL, call);
         RawMemory.putLong(slot + SIGNATURE, signature);
         RawMemory.putLong(slot + LOCATION, location);
         RawMemory.putLongRelease(slot, round);
@@ -45,6 +52,20 @@ public final class BoardLayout {
 
     public static long signature(long board, long round) {
         return RawMemory.getLong(slot(board, round) + SIGNATURE);
+    }
+
+    static int call(long board, long round) {
+        return RawMemory.getInt(slot(board, round) + CALL);
+    }
+
+    /** A reader that finds its loan unrevoked after reading has read what was lent. */
+    static void revokeLoans(long board) {
+        for (int round = 0; round < SLOTS; round++) {
+            if (location(board, round) != HostMemory.NOT_SHARED) {
+                RawMemory.putIntVolatile(slot(board, round) + CALL, REVOKED);
+            }
+        }
+        VarHandle.fullFence();
     }
 
     static long location(long board, long round) {

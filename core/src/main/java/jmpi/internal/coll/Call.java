@@ -2,6 +2,7 @@ package jmpi.internal.coll;
 
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.p2p.CallSignature;
 import jmpi.internal.reduce.ElementOperation;
 import jmpi.internal.reduce.Operation;
 import jmpi.internal.reduce.Predefined;
@@ -16,6 +17,9 @@ public final class Call {
     public static final int ROOT = -4;
 
     public static final int BYSTANDER = -2;
+
+    /** Stands for any operation that is not predefined, beside the ordinals of those. */
+    static final int USER_OPERATION = 15;
 
     public final Side send = new Side();
     public final Side recv = new Side();
@@ -89,6 +93,15 @@ public final class Call {
         operation = Predefined.SUM;
         neighbors = null;
         setup = null;
+    }
+
+    /** Between two groups, the ranks name the root in different ways. */
+    int signature(boolean isBetweenGroups) {
+        return CallSignature.of(collective.ordinal(), operationNumber(), isBetweenGroups ? NO_ROOT : root);
+    }
+
+    int operationNumber() {
+        return operation instanceof Predefined known ? known.ordinal() : USER_OPERATION;
     }
 
     /** Returns the rank {@code distance} above this one, round the ring. The distance is at most the size. */

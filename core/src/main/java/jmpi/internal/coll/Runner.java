@@ -2,11 +2,14 @@ package jmpi.internal.coll;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.List;
 import jmpi.Counter;
 import jmpi.MpiException;
 import jmpi.internal.diagnosis.CallEvent;
 import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.memory.SharedHeap;
+import jmpi.internal.p2p.CallSignature;
 import jmpi.internal.p2p.Engine;
 import jmpi.internal.p2p.Task;
 import jmpi.internal.p2p.Transfer;
@@ -29,11 +32,60 @@ final class Runner implements Runnable {
     private final Counters counters;
     private final @Nullable Agreement agreement;
     private int tag;
+    private int signature;
 
     /** Null unless a nonblocking call is under way. */
     private @Nullable Started started;
 
-    private record Started(Team team, Task task) {}
+    /** A nonblocking call. */
+    private final class Started extends Task {
+        final Team team;
+        final int callTag = tag;
+        final int callSignature = signature;
+        boolean isChecking;
+
+        /** Once the call has failed, the transfers that may still touch its buffers. */
+        final List<Transfer> unfinished = new ArrayList<>(0);
+
+        Started(Team team) {
+            super(team.context, Engine.ANY);
+            this.team = team;
+        }
+
+        @Override
+        public long envelope() {
+            return callTag;
+        }
+
+        @Override
+        public int signature() {
+            return isChecking ? CallSignature.CHECK : callSignature;
+        }
+
+        @Override
+        protected void onHopeless(MpiException cause) {
+            if (failure() == null) {
+                fail(cause);
+                abandon(team, unfinished);
+            }
+            List.copyOf(unfinished).forEach(transfer -> owner.engine.drain(transfer, cause));
+            unfinished.clear();
+            finishOnceDrained();
+        }
+
+        /** The runner is not used again, since a transfer that it was waiting for may yet call it. */
+        void finishOnceDrained() {
+            unfinished.removeIf(Transfer::isDone);
+            if (!unfinished.isEmpty()) {
+                waitsFor(unfinished.getFirst().peer());
+                owner.engine.whenDone(unfinished.getFirst(), this::finishOnceDrained);
+            } else if (!isDone()) {
+                releaseBuffers();
+                trim(0);
+                owner.engine.finish(this);
+            }
+        }
+    }
 
     Runner(Runners owner) {
         SharedHeap heap = owner.links.host().heap();
@@ -48,16 +100,21 @@ final class Runner implements Runnable {
 
     void run(Team team) {
         CallEvent event = Trace.begin();
-        hold();
+        owner.engine.effects++;
+        hold(team, team.nextTag());
         try {
-            if (agreement != null && call.neighbors == null && team.ownGroup == null) {
-                agreement.verify(team, call);
+            if (agreement != null) {
+                agreement.plan(team, call).run(tag, CallSignature.CHECK);
+                agreement.verify();
             }
-            tag = team.nextTag();
             execute(team);
             Trace.end(event, call.collective.label(), team.context, call.root, Engine.ANY, call.bytes);
-        } catch (RuntimeException | Error e) {
-            abandon(team);
+        } catch (Throwable e) {
+            if (owner.isForeseen(e)) {
+                List<Transfer> unfinished = new ArrayList<>();
+                abandon(team, unfinished);
+                unfinished.forEach(transfer -> owner.engine.drain(transfer, e));
+            }
             throw e;
         } finally {
             letGo();
@@ -65,10 +122,9 @@ final class Runner implements Runnable {
     }
 
     Task start(Team team, int callTag) {
-        Task task = new Task(team.context, Engine.ANY);
-        started = new Started(team, task);
-        tag = callTag;
-        hold();
+        hold(team, callTag);
+        Started task = new Started(team);
+        started = task;
         advance(true);
         return task;
     }
@@ -85,7 +141,7 @@ final class Runner implements Runnable {
         Algorithm algorithm = owner.selector.select(part, board != null, team.hosts);
         if (algorithm instanceof Algorithm.Direct direct) {
             counters.add(Counter.DIRECT_COLLECTIVES, 1);
-            requireNonNull(board).run(direct, part);
+            requireNonNull(board).run(direct, part, tag, signature);
         } else if (algorithm instanceof Algorithm.Scheduled scheduled) {
             scheduled.plan(part, schedule.of(part, team));
             endStage();
@@ -96,7 +152,7 @@ final class Runner implements Runnable {
 
     void endStage() {
         if (started == null) {
-            schedule.run(tag);
+            schedule.run(tag, signature);
         } else {
             schedule.await();
         }
@@ -133,49 +189,80 @@ final class Runner implements Runnable {
     /** What a user's operation throws belongs to the request, not to the call that happens to make progress. */
     private void advance(boolean plans) {
         Started running = requireNonNull(started);
+        if (running.failure() != null) {
+            return;
+        }
         try {
-            if (plans) {
-                execute(running.team);
-            }
-            if (schedule.advance(tag) instanceof Transfer awaited) {
-                running.task.waitsFor(awaited.peer());
+            if (nextAwaited(running, plans) instanceof Transfer awaited) {
+                running.waitsFor(awaited.peer());
                 owner.engine.whenDone(awaited, this);
                 return;
             }
-        } catch (RuntimeException | Error e) {
-            running.task.fail(
+        } catch (Throwable e) {
+            if (!owner.isForeseen(e)) {
+                throw e;
+            }
+            running.fail(
                     e instanceof MpiException known
                             ? known
                             : new MpiException(
                                     MpiException.Reason.OPERATION, call.collective.label() + " failed: " + e, e));
-            abandon(running.team);
+            abandon(running.team, running.unfinished);
+            running.finishOnceDrained();
+            return;
         }
         started = null;
         letGo();
-        owner.engine.finish(running.task);
+        owner.engine.finish(running);
     }
 
-    private void hold() {
+    private @Nullable Transfer nextAwaited(Started running, boolean isFirst) {
+        boolean plans = isFirst;
+        if (agreement != null && (isFirst || running.isChecking)) {
+            running.isChecking = true;
+            Schedule exchange = isFirst ? agreement.plan(running.team, call) : agreement.schedule;
+            if (exchange.advance(tag, CallSignature.CHECK) instanceof Transfer awaited) {
+                return awaited;
+            }
+            running.isChecking = false;
+            agreement.verify();
+            plans = true;
+        }
+        if (plans) {
+            execute(running.team);
+        }
+        return schedule.advance(tag, signature);
+    }
+
+    private void hold(Team team, int callTag) {
+        owner.engine.effects++;
         isBusy = true;
+        tag = callTag;
+        signature = call.signature(team.ownGroup != null);
         call.send.retain();
         call.recv.retain();
     }
 
-    private void abandon(Team team) {
-        schedule.abandon();
+    private void abandon(Team team, List<Transfer> unfinished) {
+        if (agreement != null) {
+            agreement.schedule.abandon(unfinished);
+        }
+        schedule.abandon(unfinished);
         inputCopy.abandon();
         stages.abandon();
-        if (team.owner != null) {
-            team.owner.onCollectiveFailure();
-        }
+        owner.fail(team);
     }
 
     private void letGo() {
+        releaseBuffers();
+        owner.giveBack(this);
+    }
+
+    private void releaseBuffers() {
         call.send.release();
         call.recv.release();
         call.clear();
         inputCopy.giveBack();
         stages.finish();
-        owner.giveBack(this);
     }
 }

@@ -1,6 +1,7 @@
 package jmpi.internal.coll;
 
 import java.util.ArrayDeque;
+import jmpi.MpiException;
 import jmpi.internal.links.Links;
 import jmpi.internal.p2p.Engine;
 import jmpi.internal.p2p.Task;
@@ -54,6 +55,30 @@ public final class Runners {
         }
         next.call.begin(collective, team, root);
         return next.call;
+    }
+
+    /**
+     * Tells whether a throwable is one that jmpi's code is written to survive: its own, that of memory which another
+     * thread has closed, or one from a user's operation.
+     */
+    public boolean isForeseen(Throwable thrown) {
+        return thrown instanceof MpiException
+                || thrown instanceof IllegalStateException
+                || (reducer.isFromUserCode(thrown) && !(thrown instanceof VirtualMachineError));
+    }
+
+    /** Makes a team unusable here, and ends the waits of its other ranks for this one. */
+    public void fail(Team team) {
+        engine.failCollectives(team.context.context());
+        if (team.owner != null) {
+            team.owner.onCollectiveFailure();
+        }
+    }
+
+    /** Starts the call that was described, under the team's next tag. */
+    public Task start(Team team) {
+        engine.effects++;
+        return start(team, team.nextTag());
     }
 
     public void run(Team team) {

@@ -3,10 +3,12 @@ package jmpi.internal.coll;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.List;
 import jmpi.MpiException;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
+import jmpi.internal.p2p.CallSignature;
 import jmpi.internal.p2p.Context;
 import jmpi.internal.p2p.Engine;
 import jmpi.internal.p2p.Transfer;
@@ -164,18 +166,18 @@ public final class Schedule {
         add(Kind.AWAIT, 0);
     }
 
-    void run(int tag) {
-        for (Transfer awaited = advance(tag); awaited != null; awaited = advance(tag)) {
+    void run(int tag, int signature) {
+        for (Transfer awaited = advance(tag, signature); awaited != null; awaited = advance(tag, signature)) {
             engine.await(awaited);
         }
     }
 
     /** Takes all the steps that need no waiting. Returns what the next one waits for, or null after the last. */
     @Nullable
-    Transfer advance(int tag) {
+    Transfer advance(int tag, int signature) {
         while (true) {
             while (started < planned && steps[started].kind != Kind.AWAIT) {
-                start(steps[started], tag);
+                start(steps[started], tag, signature);
                 started++;
             }
             Transfer awaited = finishStarted();
@@ -196,12 +198,13 @@ public final class Schedule {
         }
     }
 
-    /** Takes back what it can of a run that failed. */
-    void abandon() {
+    /** Takes back what it can of a run that failed, and adds the transfers that may still touch a buffer to a list. */
+    void abandon(List<Transfer> unfinished) {
         for (int i = finished; i < planned; i++) {
             Transfer transfer = steps[i].transfer;
             if (transfer != null) {
-                engine.withdraw(transfer);
+                engine.retract(transfer);
+                unfinished.add(transfer);
             }
             steps[i].clear();
         }
@@ -211,15 +214,23 @@ public final class Schedule {
         reset();
     }
 
-    private void start(Step step, int tag) {
+    private void start(Step step, int tag, int signature) {
         Context ranks = requireNonNull(step.context);
         switch (step.kind) {
             case SEND ->
                 step.transfer = engine.send(
-                        ranks, step.member, tag, whole.element, step.from, step.fromOffset, step.bytes, false);
+                        ranks,
+                        signature,
+                        step.member,
+                        tag,
+                        whole.element,
+                        step.from,
+                        step.fromOffset,
+                        step.bytes,
+                        false);
             case RECEIVE ->
-                step.transfer =
-                        engine.receive(ranks, step.member, tag, whole.element, step.to, step.toOffset, step.bytes);
+                step.transfer = engine.receive(
+                        ranks, signature, step.member, tag, whole.element, step.to, step.toOffset, step.bytes);
             case COPY -> Memory.copy(step.from, step.fromOffset, step.to, step.toOffset, step.bytes);
             case COPY_RUNS -> {
                 for (int run = 0; run < step.runs; run++) {
@@ -261,6 +272,10 @@ public final class Schedule {
     }
 
     private void check(Transfer transfer, Step step, Context ranks) {
+        if (!transfer.isSend() && transfer.messageSignature() != transfer.signature()) {
+            throw CallSignature.mismatch(
+                    transfer.signature(), transfer.messageSignature(), "rank " + ranks.communicatorRank(step.member));
+        }
         if (!transfer.isSend() && !transfer.filledBuffer()) {
             throw new MpiException(
                     MpiException.Reason.COUNT,

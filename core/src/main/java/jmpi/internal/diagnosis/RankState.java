@@ -19,9 +19,15 @@ public record RankState(String call, String site, @Nullable Blockage blockage) i
     /** Takes the call and the site from a thread's stack. */
     static RankState of(StackTraceElement[] stack, @Nullable Blockage blockage) {
         String call = "";
+        boolean communicates = false;
         for (StackTraceElement frame : stack) {
-            if (frame.getClassName().matches("j?mpi\\.[^.]+|jmpi\\.(internal|ffi|shm|ucx)\\..*")) {
-                call = frame.getMethodName();
+            String type = frame.getClassName();
+            if (type.matches("j?mpi\\.[^.]+|jmpi\\.(internal|ffi|shm|ucx)\\..*")) {
+                // Making or copying a buffer is no call that involves other ranks.
+                communicates |= type.matches("jmpi\\.(internal\\.(p2p|coll|rma|pmi|startup)|shm|ucx)\\..*");
+                if (communicates && type.matches("j?mpi\\.[^.]+")) {
+                    call = nameOf(frame);
+                }
             } else if (frame.getModuleName() == null || !frame.getModuleName().matches("(java|jdk)\\..*")) {
                 return new RankState(
                         call,
@@ -35,6 +41,12 @@ public record RankState(String call, String site, @Nullable Blockage blockage) i
             }
         }
         return new RankState(call, "", blockage);
+    }
+
+    /** A lambda goes by the method that it is written in, and a constructor by its class. */
+    private static String nameOf(StackTraceElement frame) {
+        String method = frame.getMethodName().replaceAll("^lambda\\$|\\$\\d+$", "");
+        return method.startsWith("<") ? "new " + frame.getClassName().replaceFirst(".*\\.", "") : method;
     }
 
     public static RankState parse(PmiLine line) {

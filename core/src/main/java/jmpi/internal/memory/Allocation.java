@@ -6,6 +6,7 @@ import java.lang.ref.ReferenceQueue;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ final class Allocation extends PhantomReference<MemorySegment.Scope> {
             Collections.synchronizedMap(new WeakHashMap<>());
 
     final Lifetime lifetime = new Lifetime();
+
+    /** The threads that are copying from or to it outside a call. */
+    final AtomicInteger copiers = new AtomicInteger();
 
     private final SharedHeap heap;
     private final long address;

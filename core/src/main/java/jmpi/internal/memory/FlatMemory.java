@@ -70,6 +70,11 @@ public final class FlatMemory extends Memory {
         return memory;
     }
 
+    /** Wraps native memory that only this rank's own copies may touch, and that stays valid while it is used. */
+    public static FlatMemory checked(long address, long bytes) {
+        return new FlatMemory(null, address, bytes, null, RawMemory.ALL.asSlice(address, bytes), null);
+    }
+
     /** Tells whether a device could both read and write the memory, given a lifetime. */
     public boolean isRegistrable() {
         return checked == null || (checked.isNative() && !checked.isReadOnly() && !checked.isMapped());
@@ -181,6 +186,13 @@ public final class FlatMemory extends Memory {
     public void retain() {
         if (allocation != null) {
             allocation.retain();
+        }
+    }
+
+    @Override
+    public void countCopiers(int change) {
+        if (allocation != null) {
+            allocation.copiers.addAndGet(change);
         }
     }
 

@@ -90,6 +90,11 @@ public abstract class Memory {
 
     public void release() {}
 
+    /**
+     * As {@link #retain} and {@link #release}, for any thread outside a call. It must see the memory open afterwards.
+     */
+    public void countCopiers(int change) {}
+
     public final boolean isOpen() {
         return guard == null || guard.scope().isAlive();
     }

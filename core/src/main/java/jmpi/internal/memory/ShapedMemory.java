@@ -85,6 +85,11 @@ public final class ShapedMemory extends Memory {
     }
 
     @Override
+    public void countCopiers(int change) {
+        base.countCopiers(change);
+    }
+
+    @Override
     public void release() {
         base.release();
     }

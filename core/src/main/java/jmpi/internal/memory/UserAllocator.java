@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,6 +24,7 @@ public final class UserAllocator {
     private final SharedHeap heap;
     private final Set<Allocation> held = new HashSet<>();
     private final ReferenceQueue<MemorySegment.Scope> abandoned = new ReferenceQueue<>();
+    private final List<Allocation> closedInMidCopy = new ArrayList<>();
     private long nextCollectionBytes = FIRST_COLLECTION_BYTES;
 
     /** A user's block, and the means to give it back. */
@@ -86,13 +88,18 @@ public final class UserAllocator {
 
     /** Frees the blocks that have been closed or collected. */
     public void reclaim() {
+        for (int i = closedInMidCopy.size() - 1; i >= 0; i--) {
+            letGo(closedInMidCopy.remove(i));
+        }
         for (Reference<?> next = abandoned.poll(); next != null; next = abandoned.poll()) {
             letGo((Allocation) next);
         }
     }
 
     private void letGo(Allocation allocation) {
-        if (held.remove(allocation)) {
+        if (allocation.copiers.get() > 0) {
+            closedInMidCopy.add(allocation);
+        } else if (held.remove(allocation)) {
             allocation.release();
         }
     }

@@ -19,6 +19,9 @@ public abstract sealed class Activity implements Awaited permits Transfer, Task 
     @Nullable
     Condition sleepers;
 
+    /** When a wait with a limit last asked whether it could ever complete, or 0. */
+    long judgedNs;
+
     public boolean isDone() {
         return done;
     }
@@ -43,7 +46,8 @@ public abstract sealed class Activity implements Awaited permits Transfer, Task 
     public final void throwIfFailed() {
         if (failure() instanceof MpiException first) {
             // It was made inside whichever call happened to make progress.
-            MpiException here = new MpiException(first.reason(), String.valueOf(first.getMessage()));
+            MpiException here =
+                    new MpiException(first.reason(), first.worldRanks(), String.valueOf(first.getMessage()));
             here.initCause(first.getCause());
             throw here;
         }

@@ -11,6 +11,7 @@ public final class Arrival {
     long context;
     long envelope;
     long control;
+    int signature;
     long arrivalOrder;
 
     final byte[] storage;
@@ -42,6 +43,10 @@ public final class Arrival {
             wildcards[shape] = link;
         }
         return link;
+    }
+
+    boolean isOffer() {
+        return Packets.kind(control) == Packets.OFFER;
     }
 
     public int source() {

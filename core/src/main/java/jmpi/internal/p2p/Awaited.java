@@ -19,4 +19,9 @@ public interface Awaited {
     default int @Nullable [] candidates() {
         return null;
     }
+
+    /** What all ranks' calls must agree on in the collective that it is part of, or 0 outside one. */
+    default int signature() {
+        return 0;
+    }
 }

@@ -54,6 +54,11 @@ public final class Context implements Awaited {
                 members);
     }
 
+    /** Returns a communicator's own id, given any of its ids. */
+    static long communicatorOf(long id) {
+        return id - id % IDS_PER_COMMUNICATOR;
+    }
+
     static boolean isForUser(long id) {
         return id % IDS_PER_COMMUNICATOR == 0;
     }

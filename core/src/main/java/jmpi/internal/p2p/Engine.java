@@ -6,6 +6,7 @@ import jmpi.internal.links.Links;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.pinning.RegistrationCache;
+import jmpi.internal.spi.FatalErrors;
 import jmpi.internal.spi.Transport;
 import jmpi.internal.stats.Counters;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,15 @@ public final class Engine {
     /** A look that must not block takes at most this many packets, or a flood would hold it for ever. */
     private static final int GLANCE_PACKETS = 1024;
 
+    /** How long a failed call waits for a peer to let go of its buffer. */
+    private static final long MAX_DRAIN_NS = 10_000_000_000L;
+
+    /**
+     * Counts what calls have done that cannot be taken back, so that one which throws is known to have done nothing, or
+     * something. A turn of progress counts only while it runs. It is a field because a full stack allows no call.
+     */
+    public long effects;
+
     private final Transport transport;
     private final Counters counters;
     private final boolean hasOwnCore;
@@ -35,6 +45,8 @@ public final class Engine {
     private final Followups followups = transfers.followups;
     private final Liveness liveness;
     private final ContextIds ids;
+    private final CollectiveWatch watch;
+    private long judgedNs = System.nanoTime();
 
     /** Null if there is only one thread, which then pays nothing for the others. */
     private final @Nullable Threads threads;
@@ -44,7 +56,7 @@ public final class Engine {
     @SuppressWarnings("ArrayRecordComponent")
     private record Probe(long context, long envelope, int[] candidates) implements Awaited {}
 
-    public Engine(Links links, Patience patience, Onlooker onlooker, Threading threading) {
+    public Engine(Links links, Patience patience, Onlooker onlooker, Threading threading, FatalErrors fatal) {
         int peers = links.placement().size();
         if (peers > Packets.MAX_RANKS) {
             throw new MpiException(MpiException.Reason.RANK, "a job has at most " + Packets.MAX_RANKS + " ranks");
@@ -58,12 +70,13 @@ public final class Engine {
                 : null;
         outbox = new Outbox(links, transfers, reads);
         rendezvous = new Rendezvous(links, transfers, outbox, reads, hasOwnCore);
-        receiver = new Receiver(transfers, credits, outbox, rendezvous, Transport.MAX_PAYLOAD_BYTES);
+        watch = new CollectiveWatch(outbox);
+        receiver = new Receiver(transfers, credits, outbox, rendezvous, watch, Transport.MAX_PAYLOAD_BYTES);
         ids = new ContextIds(links.placement().self(), peers);
-        liveness = new Liveness(transport, links.placement(), threading.concurrentCallers());
+        liveness = new Liveness(transport, links.placement(), watch, threading.concurrentCallers());
         Lookout lookout = new Lookout(onlooker, receiver.unexpected, ids);
         waiter = new Waiter(liveness, patience, lookout);
-        threads = threading.needsLock() ? new Threads(this, links, liveness, patience, lookout) : null;
+        threads = threading.needsLock() ? new Threads(this, links, liveness, patience, lookout, fatal) : null;
         alreadySent.isSend = true;
         alreadySent.done = true;
     }
@@ -89,6 +102,21 @@ public final class Engine {
             long offset,
             long bytes,
             boolean synchronous) {
+        return send(context, 0, dest, tag, element, memory, offset, bytes, synchronous);
+    }
+
+    /** As the other, with the signature of the collective that it is part of. */
+    public Transfer send(
+            Context context,
+            int signature,
+            int dest,
+            int tag,
+            Element element,
+            Memory memory,
+            long offset,
+            long bytes,
+            boolean synchronous) {
+        effects++;
         int peer = context.peer(dest);
         long envelope = Envelopes.of(context.rank(), tag);
         boolean eager = !synchronous && suitsEager(peer, memory, offset, bytes) && spendCredit(peer, (int) bytes);
@@ -97,12 +125,13 @@ public final class Engine {
             counters.add(Counter.EAGER_MESSAGES, 1);
             counters.add(Counter.EAGER_BYTES, bytes);
             long control = Packets.control(Packets.EAGER, element, envelope);
-            accepted = trySendNow(peer, control, context.id, memory, offset, (int) bytes);
+            accepted = trySendNow(peer, control, Packets.subject(context.id, signature), memory, offset, (int) bytes);
             if (accepted && transport.haveLeft(peer)) {
                 return alreadySent;
             }
         }
         Transfer send = transfers.start(true, peer, context.id, envelope, element, memory, offset, bytes);
+        send.signature = signature;
         if (accepted) {
             outbox.completeOnceLeft(send);
         } else if (eager) {
@@ -115,9 +144,24 @@ public final class Engine {
 
     public Transfer receive(
             Context context, int source, int tag, Element element, Memory memory, long offset, long bytes) {
+        return receive(context, 0, source, tag, element, memory, offset, bytes);
+    }
+
+    /** As the other, with the signature of the collective that it is part of. */
+    public Transfer receive(
+            Context context,
+            int signature,
+            int source,
+            int tag,
+            Element element,
+            Memory memory,
+            long offset,
+            long bytes) {
+        effects++;
         long pattern = Envelopes.of(source, tag);
         Transfer receive = transfers.start(
                 false, awaitedPeer(context, source), context.id, pattern, element, memory, offset, bytes);
+        receive.signature = signature;
         Arrival message = receiver.unexpected.find(context.id, pattern);
         if (message == null) {
             if (source == ANY) {
@@ -147,14 +191,14 @@ public final class Engine {
     /** Returns the message that a receive would match now. */
     public @Nullable Arrival findMessage(Context context, int source, int tag) {
         glance();
-        return receiver.unexpected.find(context.id, Envelopes.of(source, tag));
+        return find(context, Envelopes.of(source, tag));
     }
 
     public Arrival awaitMessage(Context context, int source, int tag) {
         long pattern = Envelopes.of(source, tag);
         Probe probe = null;
         for (int idle = 0; ; ) {
-            Arrival message = receiver.unexpected.find(context.id, pattern);
+            Arrival message = find(context, pattern);
             if (message != null) {
                 return message;
             }
@@ -165,6 +209,7 @@ public final class Engine {
 
     /** Takes a message that was found out of matching. */
     public Arrival reserve(Arrival message) {
+        effects++;
         receiver.unexpected.remove(message);
         return message;
     }
@@ -179,11 +224,72 @@ public final class Engine {
         if (!transfer.posted) {
             return false;
         }
+        effects++;
         receiver.posted.remove(transfer);
         transfer.cancelled = true;
         transfers.complete(transfer);
         noteMove();
         return true;
+    }
+
+    /** Starts to end a transfer whose call has failed. Unless a peer has already matched it, it moves nothing. */
+    public void retract(Transfer transfer) {
+        if (!transfer.done && !withdraw(transfer) && transfer.isOffered && !isClosed()) {
+            effects++;
+            outbox.sendNotice(transfer.peer, Packets.RETRACT, transfers.identify(transfer), 0);
+        }
+    }
+
+    /**
+     * Waits until no peer can touch a retracted transfer's buffer, which the program is about to get back.
+     *
+     * @throws StuckTransferException if the peer makes no jmpi call for long
+     */
+    public void drain(Transfer transfer, Throwable cause) {
+        long startNs = System.nanoTime();
+        while (!transfer.done
+                && !isClosed()
+                && (transfer.peer == liveness.placement().self() || transport.whyGone(transfer.peer) == null)) {
+            if (System.nanoTime() - startNs > MAX_DRAIN_NS) {
+                throw new StuckTransferException(transfer.peer, cause);
+            }
+            long movedBefore = transfer.movedBytes;
+            awaitAtMost(transfer, Liveness.CHECK_PERIOD_NS);
+            startNs = transfer.movedBytes == movedBefore ? startNs : System.nanoTime();
+        }
+    }
+
+    /** Retracts and drains a blocking call's transfer, or pair of them. */
+    public void abandon(Transfer transfer, Throwable cause) {
+        Transfer partner = transfer.partner;
+        transfer.partner = null;
+        retract(transfer);
+        if (partner != null) {
+            abandon(partner, cause);
+        }
+        drain(transfer, cause);
+    }
+
+    /** Makes the ranks that wait for this one in a communicator's collectives throw. */
+    public void failCollectives(long context) {
+        effects++;
+        if (!isClosed()) {
+            watch.fail(context);
+        }
+    }
+
+    /** Forgets a communicator, and gives back what its unreceived messages hold. */
+    public void free(long context) {
+        effects++;
+        ids.forget(context);
+        watch.onFreed(context);
+        receiver.onFreed(context);
+    }
+
+    /** Fails the sends that wait for a receive of this rank's, which has closed. */
+    public void refuseOffers() {
+        effects++;
+        receiver.refuseOffers();
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -216,7 +322,9 @@ public final class Engine {
 
     /** Throws if a peer will never answer again. */
     public void checkAlive(int peer) {
-        liveness.check(peer, null);
+        if (peer != liveness.placement().self() && transport.whyGone(peer) instanceof String why) {
+            throw Liveness.unreachable(peer, why);
+        }
     }
 
     public void await(Activity activity) {
@@ -225,7 +333,47 @@ public final class Engine {
         }
     }
 
+    /** Throws as {@link #checkNowAndThen} does. */
     public void await(Activity activity, long timeoutNs) {
+        long startNs = System.nanoTime();
+        long leftNs = timeoutNs;
+        do {
+            awaitAtMost(activity, Math.min(leftNs, Liveness.CHECK_PERIOD_NS));
+            if (activity.isDone()) {
+                return;
+            }
+            checkNowAndThen(activity);
+            leftNs = timeoutNs == 0 ? 0 : timeoutNs - (System.nanoTime() - startNs);
+        } while (leftNs > 0);
+    }
+
+    /**
+     * Throws if an activity names a rank that will never complete it. A wildcard is spared, since this rank may yet
+     * send to itself. Asking is slow, so most calls do nothing.
+     */
+    public void checkNowAndThen(Activity activity) {
+        Activity pending = activity.pending();
+        long now = System.nanoTime();
+        pending.judgedNs = pending.judgedNs == 0 ? now : pending.judgedNs;
+        if (now - pending.judgedNs < Liveness.CHECK_PERIOD_NS && now - judgedNs < Liveness.CHECK_PERIOD_NS) {
+            return;
+        }
+        pending.judgedNs = now;
+        judgedNs = now;
+        int peer = pending.peer();
+        if (peer == ANY || peer == liveness.placement().self() || pending.candidates() != null) {
+            return;
+        }
+        if (liveness.judge(peer, pending) instanceof MpiException hopeless) {
+            // What the peer sent last may have come meanwhile.
+            glance();
+            if (!pending.isDone() && pending.peer() == peer) {
+                throw giveUp(pending, hopeless);
+            }
+        }
+    }
+
+    private void awaitAtMost(Activity activity, long timeoutNs) {
         long startNs = System.nanoTime();
         glance();
         for (int idle = 0; !activity.isDone(); ) {
@@ -245,9 +393,7 @@ public final class Engine {
         if (progress()) {
             return afterMove();
         }
-        return threads == null
-                ? waiter.pause(idle, peer, awaited, outbox.hasBacklog(), Long.MAX_VALUE)
-                : threads.pause(idle, peer, awaited, null, Long.MAX_VALUE);
+        return pause(idle, peer, awaited, null, Long.MAX_VALUE);
     }
 
     /** Does what can be done without waiting. A program that polls in vain gives way to whoever needs its core. */
@@ -264,12 +410,14 @@ public final class Engine {
     }
 
     boolean progress() {
+        long effectsBefore = effects++;
         boolean moved = poll();
         if (followups.areDue()) {
             followups.run();
             noteMove();
-            return true;
+            moved = true;
         }
+        effects = effectsBefore;
         return moved;
     }
 
@@ -287,6 +435,11 @@ public final class Engine {
         return moved;
     }
 
+    /** Another thread can close the runtime under a call that waits, which must then leave the transport alone. */
+    private boolean isClosed() {
+        return threads != null && threads.isStopped();
+    }
+
     private void noteMove() {
         if (threads != null) {
             threads.onMove();
@@ -300,9 +453,35 @@ public final class Engine {
     private int pause(int idle, Activity activity, long maxSleepNs) {
         Activity pending = activity.pending();
 
-        return threads == null
-                ? waiter.pause(idle, pending.peer(), pending, outbox.hasBacklog(), maxSleepNs)
-                : threads.pause(idle, pending.peer(), pending, pending, maxSleepNs);
+        return pause(idle, pending.peer(), pending, pending, maxSleepNs);
+    }
+
+    private int pause(int idle, int peer, Awaited awaited, @Nullable Activity only, long maxSleepNs) {
+        try {
+            return threads == null
+                    ? waiter.pause(idle, peer, awaited, outbox.hasBacklog(), maxSleepNs)
+                    : threads.pause(idle, peer, awaited, only, maxSleepNs);
+        } catch (MpiException hopeless) {
+            throw giveUp(awaited, hopeless);
+        } catch (Throwable e) {
+            effects++;
+            throw e;
+        }
+    }
+
+    private MpiException giveUp(Awaited awaited, MpiException hopeless) {
+        if (awaited instanceof Task task && !task.isDone() && !isClosed()) {
+            task.onHopeless(hopeless);
+        }
+        return hopeless;
+    }
+
+    /** The first look with a new kind of wildcard indexes the waiting messages. */
+    private @Nullable Arrival find(Context context, long pattern) {
+        effects++;
+        Arrival message = receiver.unexpected.find(context.id, pattern);
+        effects--;
+        return message;
     }
 
     private int awaitedPeer(Context context, int source) {
@@ -312,6 +491,11 @@ public final class Engine {
         return liveness.hasOtherCallers()
                 ? ANY
                 : context.onlyPeer(liveness.placement().self());
+    }
+
+    /** Tells whether a message of this length can go without waiting for its receive, from memory of the right kind. */
+    public boolean fitsOnePacket(int peer, long bytes) {
+        return outbox.fitsOnePacket(peer, bytes);
     }
 
     private boolean suitsEager(int peer, Memory memory, long offset, long bytes) {

@@ -27,7 +27,7 @@ final class Envelopes {
     }
 
     static int shape(long pattern) {
-        return (tag(pattern) < 0 ? 1 : 0) | (source(pattern) < 0 ? 2 : 0);
+        return (tag(pattern) == Engine.ANY ? 1 : 0) | (source(pattern) < 0 ? 2 : 0);
     }
 
     /** Returns the one pattern of the given shape that matches an envelope. */

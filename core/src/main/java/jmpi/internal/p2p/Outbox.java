@@ -62,10 +62,12 @@ final class Outbox {
         trySend(peer, Packets.control(kind), subject, FlatMemory.ADDRESSES, words, Long.BYTES);
     }
 
-    void sendCredit(int peer, int credit) {
+    /** Sends a packet that belongs to no transfer of this rank's. */
+    void sendNotice(int peer, int kind, long subject, long word) {
         Transfer carrier = transfers.start(true, peer, 0, 0, Element.BYTE, FlatMemory.ADDRESSES, 0, 0);
-        carrier.peerId = credit;
-        send(carrier, Packets.CREDIT);
+        carrier.peerId = subject;
+        carrier.movedBytes = word;
+        send(carrier, kind);
     }
 
     /** A transfer that is still waiting to send another packet sends this one in its place. */
@@ -165,7 +167,7 @@ final class Outbox {
 
     private boolean emitEager(Transfer send) {
         long control = Packets.control(Packets.EAGER, send.element, send.envelope);
-        if (!transport.trySend(send.peer, control, send.context, send.memory, send.offset, (int) send.bytes)) {
+        if (!transport.trySend(send.peer, control, send.subject(), send.memory, send.offset, (int) send.bytes)) {
             return false;
         }
         completeOnceLeft(send);
@@ -189,7 +191,7 @@ final class Outbox {
                         ? HostMemory.NOT_SHARED
                         : host.locate(FlatMemory.ADDRESSES, send.claims));
         long control = Packets.control(Packets.OFFER, send.element, send.envelope);
-        return transport.trySend(send.peer, control, send.context, FlatMemory.ADDRESSES, words, length);
+        return transport.trySend(send.peer, control, send.subject(), FlatMemory.ADDRESSES, words, length);
     }
 
     private long locate(Transfer send) {
@@ -292,7 +294,7 @@ final class Outbox {
                 transfer.peer, Packets.control(kind), transfer.peerId, FlatMemory.ADDRESSES, words, Packets.THIRD)) {
             return false;
         }
-        if (kind == Packets.CREDIT) {
+        if (kind == Packets.CREDIT || kind >= Packets.RETRACT) {
             transfers.complete(transfer);
             transfers.recycle(transfer);
         } else if (!expectsData && (kind != Packets.WRITTEN || transfer.movedBytes == transfer.bytes)) {

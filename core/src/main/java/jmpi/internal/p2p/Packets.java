@@ -47,6 +47,27 @@ final class Packets {
     /** The receiver cannot read the pieces, and wants packets for a while. Payload: as {@link #READ}. */
     static final int RESEND = 11;
 
+    /**
+     * The sender takes an offer back, if it is still unmatched. The subject is the sender's id, and the answer
+     * {@link #TAKEN}.
+     */
+    static final int RETRACT = 12;
+
+    /** The receiver has closed, and so will never match the offer. */
+    static final int REFUSED = 13;
+
+    /**
+     * The sender has long waited for the receiver in a collective. Subject: the communicator. Payload: tag and
+     * signature.
+     */
+    static final int WAITING = 14;
+
+    /** Answers {@link #WAITING} once the communicator has failed at the sender, which will send no more for it. */
+    static final int FAILED = 15;
+
+    /** A subject is a context, with a collective's signature in the bits from here. */
+    static final int SIGNATURE_SHIFT = 48;
+
     /** An offer's location when the sender has no use for a grant. */
     static final long PACKETS_ONLY = -2;
 
@@ -83,7 +104,19 @@ final class Packets {
      * Tells whether a packet only steers a transfer that is under way, and so may overtake those of other transfers.
      */
     static boolean isSignal(int kind) {
-        return kind != EAGER && kind != OFFER && kind != DATA && kind != PIECE;
+        return kind != EAGER && kind != OFFER && kind != DATA && kind != PIECE && kind != RETRACT && kind != FAILED;
+    }
+
+    static long subject(long context, int signature) {
+        return context | (long) signature << SIGNATURE_SHIFT;
+    }
+
+    static long context(long subject) {
+        return subject & ((1L << SIGNATURE_SHIFT) - 1);
+    }
+
+    static int signature(long subject) {
+        return (int) (subject >>> SIGNATURE_SHIFT);
     }
 
     static int kind(long control) {

@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import jmpi.internal.links.Links;
+import jmpi.internal.spi.FatalErrors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,16 +27,19 @@ final class ProgressThread implements Runnable {
 
     /** Whom a sleeper waits for. A communicator's sleepers share one array, so its identity serves. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Sources(int peer, int @Nullable [] candidates) {}
+    private record Sources(
+            int peer, int @Nullable [] candidates, @Nullable Awaited collective) {}
 
     private final Threads threads;
     private final Engine engine;
     private final Links links;
     private final Liveness liveness;
     private final Lookout lookout;
+    private final FatalErrors fatal;
     private final Condition changed;
     private @Nullable Thread thread;
     private boolean always;
+    private BooleanSupplier mayRest = () -> true;
     private boolean stopping;
     private boolean asleepInTransport;
     private long napNs = MIN_NAP_NS;
@@ -44,7 +49,8 @@ final class ProgressThread implements Runnable {
     private long lastWatchNs = System.nanoTime();
     private long lastCpuNs;
 
-    ProgressThread(Threads threads, Engine engine, Links links, Liveness liveness, Lookout lookout) {
+    ProgressThread(Threads threads, Engine engine, Links links, Liveness liveness, Lookout lookout, FatalErrors fatal) {
+        this.fatal = fatal;
         this.threads = threads;
         this.engine = engine;
         this.links = links;
@@ -56,6 +62,12 @@ final class ProgressThread implements Runnable {
     void runAlways() {
         always = true;
         start();
+    }
+
+    void runUntil(BooleanSupplier condition) {
+        mayRest = condition;
+        start();
+        changed.signalAll();
     }
 
     /** @param isNew whether the sleeper has been awake until now, and so may have been driving the engine */
@@ -92,12 +104,14 @@ final class ProgressThread implements Runnable {
         threads.lock.lock();
         try {
             while (!stopping) {
-                if (always || !threads.sleepers.isEmpty()) {
+                if (always || !mayRest.getAsBoolean() || !threads.sleepers.isEmpty()) {
                     round();
                 } else {
                     changed.awaitUninterruptibly();
                 }
             }
+        } catch (Throwable e) {
+            fatal.onFatal(e);
         } finally {
             thread = null;
             changed.signalAll();
@@ -169,10 +183,12 @@ final class ProgressThread implements Runnable {
     private void watch(long now) {
         Map<Sources, Boolean> hopeless = new HashMap<>();
         for (Threads.Sleeper sleeper : threads.sleepers) {
-            Sources sources = new Sources(sleeper.peer(), sleeper.awaited.candidates());
+            Sources sources = new Sources(
+                    sleeper.peer(),
+                    sleeper.awaited.candidates(),
+                    sleeper.awaited.signature() == 0 ? null : sleeper.awaited);
             if (!sleeper.hasDeadline
-                    && hopeless.computeIfAbsent(
-                            sources, _ -> liveness.whyHopeless(sources.peer, sources.candidates) != null)) {
+                    && hopeless.computeIfAbsent(sources, _ -> liveness.judge(sources.peer, sleeper.awaited) != null)) {
                 sleeper.isDoomed = true;
                 sleeper.condition.signalAll();
             }

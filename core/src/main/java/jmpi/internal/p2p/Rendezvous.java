@@ -2,6 +2,7 @@ package jmpi.internal.p2p;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import jmpi.Counter;
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
@@ -55,6 +56,7 @@ final class Rendezvous {
     }
 
     void offer(Transfer send) {
+        send.isOffered = true;
         if (send.bytes >= SharedCopy.MIN_BYTES
                 && hasOwnCore
                 && send.peer != self
@@ -86,6 +88,14 @@ final class Rendezvous {
     void onPacket(int kind, Transfer transfer, long payload, int bytes) {
         switch (kind) {
             case Packets.TAKEN -> onTaken(transfer);
+            case Packets.REFUSED -> {
+                transfer.fail(new MpiException(
+                        MpiException.Reason.UNREACHABLE,
+                        List.of(transfer.peer),
+                        "world rank " + transfer.peer + " has closed without receiving the message with tag "
+                                + transfer.tag()));
+                onTaken(transfer);
+            }
             case Packets.HELP ->
                 SharedCopy.help(
                         transfer.claims,

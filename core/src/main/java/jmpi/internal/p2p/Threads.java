@@ -4,9 +4,11 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import jmpi.MpiException;
 import jmpi.internal.links.Links;
 import jmpi.internal.spi.ExitWork;
+import jmpi.internal.spi.FatalErrors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,10 +62,10 @@ public final class Threads {
     private final ProgressThread helper;
     private boolean stopped;
 
-    Threads(Engine engine, Links links, Liveness liveness, Patience patience, Lookout lookout) {
+    Threads(Engine engine, Links links, Liveness liveness, Patience patience, Lookout lookout, FatalErrors fatal) {
         this.liveness = liveness;
         this.patience = patience;
-        this.helper = new ProgressThread(this, engine, links, liveness, lookout);
+        this.helper = new ProgressThread(this, engine, links, liveness, lookout, fatal);
     }
 
     public void enter() {
@@ -81,10 +83,19 @@ public final class Threads {
         helper.runAlways();
     }
 
+    /** Keeps transfers advancing between calls for as long as a condition is false. */
+    void progressUntil(BooleanSupplier condition) {
+        helper.runUntil(condition);
+    }
+
     /** Makes every call that waits throw, except that which finishes the closing. */
     public void dismissWaiters() {
         stopped = true;
         sleepers.forEach(sleeper -> sleeper.condition.signalAll());
+    }
+
+    boolean isStopped() {
+        return stopped;
     }
 
     public void stopProgress() {
@@ -137,7 +148,7 @@ public final class Threads {
      */
     int pause(int idle, int peer, Awaited awaited, @Nullable Activity only, long maxSleepNs) {
         if (idle == DOOMED) {
-            liveness.check(peer, awaited.candidates());
+            liveness.check(peer, awaited);
         }
         int awake = Thread.currentThread().isVirtual()
                 ? Math.min(patience.spins(), MAX_VIRTUAL_SPINS)

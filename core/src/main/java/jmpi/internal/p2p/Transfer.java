@@ -21,6 +21,11 @@ public final class Transfer extends Activity {
     int @Nullable [] candidates;
 
     long context;
+    /** That of the collective which it is part of, or 0; and for a receive, that which came with its message. */
+    int signature;
+
+    int messageSignature;
+
     /** A receive's pattern until it is matched, else the message's envelope. */
     long envelope;
 
@@ -61,6 +66,8 @@ public final class Transfer extends Activity {
 
     RemoteWrites.@Nullable Completion onWritten;
 
+    boolean isOffered;
+
     /** Whether a send was offered to be read by RDMA. */
     boolean isRead;
 
@@ -95,6 +102,19 @@ public final class Transfer extends Activity {
     @Override
     public int @Nullable [] candidates() {
         return candidates;
+    }
+
+    @Override
+    public int signature() {
+        return signature;
+    }
+
+    public int messageSignature() {
+        return messageSignature;
+    }
+
+    long subject() {
+        return Packets.subject(context, signature);
     }
 
     public boolean isCancelled() {

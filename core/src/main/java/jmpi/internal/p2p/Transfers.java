@@ -38,6 +38,9 @@ final class Transfers {
         transfer.isSend = isSend;
         transfer.peer = peer;
         transfer.candidates = null;
+        transfer.signature = 0;
+        transfer.isOffered = false;
+        transfer.judgedNs = 0;
         transfer.context = context;
         transfer.envelope = envelope;
         transfer.element = element;

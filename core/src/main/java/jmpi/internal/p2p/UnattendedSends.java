@@ -1,32 +1,65 @@
 package jmpi.internal.p2p;
 
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedSet;
+import java.util.function.BooleanSupplier;
 import jmpi.MpiException;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Lifetime;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
+import jmpi.internal.spi.Placement;
+import org.jspecify.annotations.Nullable;
 
 /** Sends that the program does not wait for: buffered ones, and those whose request it has released. */
 public final class UnattendedSends {
+    /** About what an unmatched offer takes of its receiver's Java heap, which no credit bounds. */
+    private static final int OFFER_BYTES = 400;
+
+    private static final int SHARE_OF_HEAP = 4;
+    private static final int MIN_COPIES_PER_PEER = 4096;
+
     private final Engine engine;
     private final SharedHeap heap;
     private final SequencedSet<Activity> running = new LinkedHashSet<>();
 
-    public UnattendedSends(Engine engine, SharedHeap heap) {
+    private final Map<Integer, Integer> copiesByPeer = new HashMap<>();
+    private final long maxCopiesPerPeer;
+
+    /** The first send that its receiver refused. */
+    private @Nullable Activity refused;
+
+    private final @Nullable Threads movers;
+    private final BooleanSupplier untilEmpty = running::isEmpty;
+
+    /** @param movers whose progress thread moves the sends between calls; null to leave that to the calls */
+    public UnattendedSends(Engine engine, SharedHeap heap, Placement placement, @Nullable Threads movers) {
+        this.movers = movers;
+        this.maxCopiesPerPeer = Math.max(
+                MIN_COPIES_PER_PEER,
+                placement.smallestHeapBytes() / SHARE_OF_HEAP / OFFER_BYTES / Math.max(1, placement.size() - 1));
         this.engine = engine;
         this.heap = heap;
     }
 
     /** Sends a copy, which lies in the shared heap until it has left. */
     public void sendCopy(Context context, int dest, int tag, Element element, Memory memory, long offset, long bytes) {
+        int peer = context.peer(dest);
+        checkRoomAt(peer);
+        engine.effects++;
         long address = allocate(bytes);
         Lifetime lifetime = new Lifetime();
-        Memory copy = FlatMemory.at(address, bytes, lifetime);
+        // Where peers could read it from the heap, even a short message would wait for its receive.
+        Memory copy = engine.fitsOnePacket(peer, bytes)
+                ? FlatMemory.checked(address, bytes)
+                : FlatMemory.at(address, bytes, lifetime);
+        copiesByPeer.merge(peer, 1, Integer::sum);
         Runnable free = () -> {
+            copiesByPeer.merge(peer, -1, Integer::sum);
             lifetime.end();
             heap.free(address, bytes);
         };
@@ -45,19 +78,27 @@ public final class UnattendedSends {
             return;
         }
         running.add(send);
+        if (movers != null) {
+            movers.progressUntil(untilEmpty);
+        }
         engine.whenDone(send, () -> {
             running.remove(send);
+            noteIfRefused(send);
             afterwards.run();
         });
     }
 
     public boolean isEmpty() {
-        return running.isEmpty();
+        return running.isEmpty() && refused == null;
     }
 
     /** Waits for those that have started so far. */
     public void flush() {
         await(List.copyOf(running));
+        if (refused instanceof Activity send) {
+            refused = null;
+            send.throwIfFailed();
+        }
     }
 
     /** Waits for those whose data perhaps no other thread could move. */
@@ -73,9 +114,37 @@ public final class UnattendedSends {
         for (Activity send : sends) {
             try {
                 engine.await(send);
+                noteIfRefused(send);
+            } catch (MpiException e) {
+                throw send instanceof Transfer transfer
+                        ? new MpiException(
+                                e.reason(),
+                                e.worldRanks(),
+                                "the message with tag " + transfer.tag() + " cannot be delivered: " + e.getMessage())
+                        : e;
             } finally {
                 running.remove(send);
             }
+        }
+    }
+
+    private void noteIfRefused(Activity send) {
+        if (refused == null
+                && send.failure() instanceof MpiException failure
+                && failure.reason() == MpiException.Reason.UNREACHABLE) {
+            refused = send;
+        }
+    }
+
+    private void checkRoomAt(int peer) {
+        if (copiesByPeer.getOrDefault(peer, 0) >= maxCopiesPerPeer) {
+            engine.glance();
+        }
+        if (copiesByPeer.getOrDefault(peer, 0) >= maxCopiesPerPeer) {
+            throw new MpiException(
+                    MpiException.Reason.NO_MEMORY,
+                    "cannot buffer another message: world rank %d has not received the last %d, and more might fill its Java heap; call flushBuffered, or raise -Xmx"
+                            .formatted(peer, maxCopiesPerPeer));
         }
     }
 

@@ -1,6 +1,8 @@
 package jmpi.internal.p2p;
 
 import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,19 @@ final class UnexpectedMessages {
         }
         found = newest;
         return found != null && found.context == context && Envelopes.matches(pattern, found.envelope) ? found : null;
+    }
+
+    /** Removes and returns some messages. It looks at all, and so is for rare events. */
+    List<Arrival> removeIf(Predicate<Arrival> unwanted) {
+        if (newest == null && indexed.isEmpty()) {
+            return List.of();
+        }
+        List<Arrival> found = Stream.concat(indexed.entries().stream(), Stream.ofNullable(newest))
+                .filter(unwanted)
+                .distinct()
+                .toList();
+        found.forEach(this::remove);
+        return found;
     }
 
     /** Returns the messages, oldest first. */

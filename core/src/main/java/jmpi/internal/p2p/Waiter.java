@@ -64,7 +64,7 @@ final class Waiter {
                 }
             }
             case 3 -> {
-                liveness.check(peer, awaited.candidates());
+                liveness.check(peer, awaited);
                 return armAt;
             }
             default -> Thread.yield();
@@ -78,6 +78,6 @@ final class Waiter {
             return false;
         }
         nextLivenessCheckNs = now + Liveness.CHECK_PERIOD_NS;
-        return liveness.whyHopeless(peer, awaited.candidates()) != null;
+        return liveness.judge(peer, awaited) != null;
     }
 }

@@ -33,6 +33,11 @@ final class NoLauncher implements Launcher {
     }
 
     @Override
+    public boolean isReal() {
+        return false;
+    }
+
+    @Override
     public void finish() {}
 
     @Override

@@ -24,9 +24,11 @@ final class PmiClient implements Launcher {
     private final int size;
     private final boolean isJmpirun;
     private final ArrayDeque<String> responses = new ArrayDeque<>();
+    private final Object askLock = new Object();
     private final Object abortLock = new Object();
     private final Object writeLock = new Object();
     private String store = "";
+    private boolean isAbortAnswered;
     private volatile boolean mayHangUp;
     private volatile @Nullable Runnable onQuery;
 
@@ -119,7 +121,8 @@ final class PmiClient implements Launcher {
             try {
                 if (isJmpirun) {
                     // It reports only the job's first failure, and answers once this one has its place in that order.
-                    ask(PmiLine.of("abort", "exitcode", status, "message", PmiLine.escape(cause)));
+                    send(PmiLine.of("abort", "exitcode", status, "message", PmiLine.escape(cause)));
+                    var _ = nextResponse(true);
                 } else {
                     System.err.println("jmpi: rank " + rank + " " + cause);
                     link.write(PmiLine.of("abort", "exitcode", status).toBytes());
@@ -159,17 +162,21 @@ final class PmiClient implements Launcher {
     }
 
     private PmiLine ask(PmiLine request) throws IOException {
-        send(request);
-        PmiLine response = PmiLine.parse(nextResponse());
+        PmiLine response;
+        synchronized (askLock) {
+            send(request);
+            response = PmiLine.parse(nextResponse(false));
+        }
         if (!response.get("rc", "0").equals("0")) {
             throw new IOException("the launcher answered '" + request + "' with '" + response + "'");
         }
         return response;
     }
 
-    private synchronized String nextResponse() {
+    /** An abort cannot wait its turn behind a barrier, so its answer is told apart by name. */
+    private synchronized String nextResponse(boolean toAbort) {
         boolean interrupted = false;
-        while (responses.isEmpty()) {
+        while (toAbort ? !isAbortAnswered : responses.isEmpty()) {
             try {
                 wait();
             } catch (InterruptedException e) {
@@ -179,11 +186,15 @@ final class PmiClient implements Launcher {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-        return responses.remove();
+        return toAbort ? "" : responses.remove();
     }
 
     private synchronized void addResponse(String line) {
-        responses.add(line);
+        if (line.startsWith("cmd=abort_ack")) {
+            isAbortAnswered = true;
+        } else {
+            responses.add(line);
+        }
         notifyAll();
     }
 

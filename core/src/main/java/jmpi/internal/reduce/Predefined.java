@@ -116,8 +116,9 @@ public enum Predefined implements ElementOperation {
     }
 
     private static int compare(Element element, long a, long b) {
+        // Adding 0.0 turns -0.0 into 0.0, which it equals.
         return element.isFloatingPoint()
-                ? Double.compare(Scalars.getReal(element, a), Scalars.getReal(element, b))
+                ? Double.compare(Scalars.getReal(element, a) + 0.0, Scalars.getReal(element, b) + 0.0)
                 : Long.compare(Scalars.getInteger(element, a), Scalars.getInteger(element, b));
     }
 }

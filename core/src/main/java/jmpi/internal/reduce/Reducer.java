@@ -20,6 +20,7 @@ public final class Reducer {
     private final long stagedRight = RawMemory.allocateForever(BLOCK_BYTES);
     private final @Nullable Kernel[] kernels = new Kernel[Predefined.values().length * ELEMENTS];
     private boolean inUserCode;
+    private @Nullable Throwable thrownByUser;
 
     /** Stores {@code left} combined with {@code right} in {@code out}. */
     public void reduce(
@@ -36,6 +37,9 @@ public final class Reducer {
             inUserCode = true;
             try {
                 onItems.reduce(left, leftOffset, right, rightOffset, out, outOffset, bytes);
+            } catch (Throwable e) {
+                thrownByUser = e;
+                throw e;
             } finally {
                 inUserCode = false;
             }
@@ -83,6 +87,12 @@ public final class Reducer {
         }
     }
 
+    /** Tells whether a user's function has just thrown this. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isFromUserCode(Throwable thrown) {
+        return thrown == thrownByUser;
+    }
+
     /** Tells whether a user's function is running, and so must not be let back into the runtime. */
     public boolean isInUserCode() {
         return inUserCode;
@@ -114,6 +124,9 @@ public final class Reducer {
         inUserCode = true;
         try {
             operation.combine(element, stagedLeft, stagedRight, (int) element.countIn(bytes));
+        } catch (Throwable e) {
+            thrownByUser = e;
+            throw e;
         } finally {
             inUserCode = false;
         }

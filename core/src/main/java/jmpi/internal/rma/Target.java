@@ -102,6 +102,7 @@ public final class Target {
                     ? issue(Order.Kind.UPDATE, update, operand, Local.NONE, place, isRequested)
                     : issue(Order.Kind.FETCH_AND_UPDATE, update, operand, result, place, isRequested);
         }
+        party.engine().effects++;
         Atomics atomics = party.atomics();
         Control words = requireNonNull(control);
         if (place.layout() == null) {
@@ -137,6 +138,7 @@ public final class Target {
     }
 
     public void lock(boolean exclusive, Locking when) {
+        party.engine().effects++;
         locking = when == Locking.DEFERRED && control != null ? Locking.NOW : when;
         if (locking != Locking.NOW) {
             return;
@@ -157,6 +159,7 @@ public final class Target {
 
     /** Follows a flush. */
     public void unlock(boolean exclusive) {
+        party.engine().effects++;
         if (locking != Locking.NOW) {
             locking = Locking.NOW;
             return;
@@ -239,6 +242,7 @@ public final class Target {
     }
 
     private Access begin(boolean isRequested) {
+        party.engine().effects++;
         Access access = new Access(this, ++serial, isRequested);
         running.add(access);
         return access;

@@ -14,7 +14,7 @@ public enum Setting {
             "Most shared heap that a rank allocates, at least 1m; -Xmx does not cover it"),
     MAX_PINNED(
             "size",
-            "ulimit -l, or a quarter of the rank's share of memory if that is less",
+            "ulimit -l, or an eighth of the rank's share of memory if that is less",
             "Most memory that a rank pins for RDMA, UCX's own pools included"),
     RCACHE_MAX_ENTRIES("number", "4096", "Most live registrations that a rank holds; 0 turns zero-copy off"),
     UCX_HOME("folder", "the system's UCX", "Prefix of the UCX to load"),
@@ -26,6 +26,10 @@ public enum Setting {
             "0 or 1", "0", "1 gives each rank a thread that advances transfers and serves windows between calls"),
     CHECK("0 or 1", "0", "1 makes each collective verify that all ranks passed matching arguments"),
     STATS("0 or 1", "0", "1 prints each rank's counters on standard error when it closes"),
+    REQUIRE_LAUNCHER(
+            "0 or 1",
+            "0",
+            "1 makes Mpi.init fail, instead of running as a job of one rank, when no launcher started the process"),
     PRETEND_HOSTS(
             "name,...",
             "the real hosts",

@@ -19,9 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The checked values of all settings. A system property wins over the environment. */
 public final class Settings {
-    private static final long MIN_SHARED_BYTES = 1 << 20;
+    /** Set by {@code jmpirun --mpj}, to the length in bytes up to which a send is buffered. */
+    public static final String MPJ_VARIABLE = "JMPIRUN_MPJ";
+
+    public static final long MIN_SHARED_BYTES = 1 << 20;
     private static final long MAX_SHARED_BYTES = 1L << 44;
     private static final List<String> TRANSPORTS = List.of("auto", "shm", "ucx");
+    private static final int PREFIX_CHARS = "JMPI_".length();
     private static final int MAX_CACHE_ENTRIES = 1 << 24;
 
     private final Map<Setting, String> given = new HashMap<>();
@@ -35,12 +39,15 @@ public final class Settings {
     private @Nullable TuningTable tuning;
     private boolean printsStatistics;
     private boolean checksCollectives;
+    private boolean requiresLauncher;
+    private final boolean isMpj;
     private boolean hasProgressThread;
     private List<String> interfaces = List.of();
     private List<String> pretendHosts = List.of();
 
-    /** Reads the settings, and throws {@link MpiException} for an unknown name or a bad value. */
+    /** Reads the settings, and throws {@link MpiException} for a misspelt name or a bad value. */
     public Settings(Map<String, String> environment, Properties properties) {
+        isMpj = environment.containsKey(MPJ_VARIABLE);
         for (Map.Entry<String, String> variable : environment.entrySet()) {
             if (variable.getKey().startsWith("JMPI_")) {
                 set(variable.getKey(), variable.getValue());
@@ -102,6 +109,14 @@ public final class Settings {
         return hasProgressThread;
     }
 
+    public boolean requiresLauncher() {
+        return requiresLauncher;
+    }
+
+    public boolean isMpj() {
+        return isMpj;
+    }
+
     public boolean checksCollectives() {
         return checksCollectives;
     }
@@ -127,6 +142,9 @@ public final class Settings {
     private void set(String name, String text) {
         try {
             Setting setting = named(name);
+            if (setting == null) {
+                return;
+            }
             String value = switch (setting) {
                 case UCX_HOME, TUNING -> text;
                 case INTERFACE -> text.strip();
@@ -146,6 +164,7 @@ public final class Settings {
                 case INTERFACE -> interfaces = parseNames(value);
                 case PROGRESS_THREAD -> hasProgressThread = parseSwitch(value);
                 case CHECK -> checksCollectives = parseSwitch(value);
+                case REQUIRE_LAUNCHER -> requiresLauncher = parseSwitch(value);
                 case STATS -> printsStatistics = parseSwitch(value);
                 case PRETEND_HOSTS -> pretendHosts = parseNames(value);
                 case ALGORITHMS -> algorithms = AlgorithmNames.parse(value);
@@ -160,10 +179,18 @@ public final class Settings {
         return new MpiException(MpiException.Reason.SETTING, name + "=" + text + ": " + cause.getMessage());
     }
 
-    private static Setting named(String name) {
+    /**
+     * Returns null for a name that is like no setting's, such as a site's {@code JMPI_HOME} or Kubernetes'
+     * {@code JMPI_PORT}.
+     */
+    private static @Nullable Setting named(String name) {
         List<String> names = new ArrayList<>();
         for (Setting setting : Setting.values()) {
             names.add(name.startsWith("JMPI_") ? setting.variable() : setting.property());
+        }
+        if (names.stream()
+                .noneMatch(known -> Spelling.isNear(name.substring(PREFIX_CHARS), known.substring(PREFIX_CHARS)))) {
+            return null;
         }
         return Setting.values()[names.indexOf(Spelling.oneOf("setting", name, names))];
     }

@@ -9,9 +9,9 @@ import java.util.OptionalLong;
  * @param isGiven whether the user set it
  */
 public record PinBudget(long bytes, long lockLimitBytes, boolean isGiven) {
-    private static final int SHARE_OF_MEMORY = 4;
+    private static final int SHARE_OF_MEMORY = 8;
 
-    /** Without a setting, it is the lock limit or a quarter of the rank's share of memory, whichever is less. */
+    /** Without a setting, it is the lock limit or an eighth of the rank's share of memory, whichever is less. */
     public static PinBudget of(OptionalLong given, long lockLimitBytes, long memoryBytesPerRank) {
         long derived = Math.min(lockLimitBytes, memoryBytesPerRank / SHARE_OF_MEMORY);
         return new PinBudget(given.orElse(derived), lockLimitBytes, given.isPresent());

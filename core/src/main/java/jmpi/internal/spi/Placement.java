@@ -8,13 +8,16 @@ public final class Placement {
     private final int ranksOnMachine;
     private final boolean spansHosts;
     private final boolean hasOwnCore;
+    private final long smallestHeapBytes;
 
     /**
      * @param hosts each rank's host
      * @param names the name of each rank's host
      * @param ranksOnMachine how many ranks compete for this rank's cores and memory, on whichever pretend hosts
      */
-    public Placement(int self, int[] hosts, String[] names, int ranksOnMachine, boolean hasOwnCore) {
+    public Placement(
+            int self, int[] hosts, String[] names, int ranksOnMachine, boolean hasOwnCore, long smallestHeapBytes) {
+        this.smallestHeapBytes = smallestHeapBytes;
         this.self = self;
         this.hasOwnCore = hasOwnCore;
         this.hosts = hosts;
@@ -53,6 +56,11 @@ public final class Placement {
 
     public int ranksOnMachine() {
         return ranksOnMachine;
+    }
+
+    /** The least that any rank's Java heap may grow to. */
+    public long smallestHeapBytes() {
+        return smallestHeapBytes;
     }
 
     public boolean hasOwnCore() {

@@ -22,6 +22,8 @@ public final class Connector {
     private static final String FELL_BACK = "fell back;";
     private static final String OVERRODE = "overrode a setting;";
 
+    private static final long ROOM_FOR_INBOX_BYTES = 5 << 20;
+
     private Connector() {}
 
     /** Every rank must call it. */
@@ -45,10 +47,20 @@ public final class Connector {
         long memoryBytes = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
         long share = memoryBytes / ranksOnMachine;
         return new TransportOptions(
-                settings.maxSharedBytes().orElse(share / 2),
+                settings.maxSharedBytes().orElse(Math.min(share / 2, sharedBytesWithinLimits(ranksOnMachine))),
                 PinBudget.of(settings.maxPinnedBytes(), ThisProcess.lockLimitBytes(), share),
                 settings.ucxHome(),
                 settings.interfaces());
+    }
+
+    /**
+     * A rank's file is twice its limit, and every rank maps all the files of its host. They get at most half of what
+     * {@code ulimit -v} leaves, since the JVM goes on mapping too.
+     */
+    private static long sharedBytesWithinLimits(int ranksOnMachine) throws IOException {
+        long fileBytes =
+                Math.min(ThisProcess.fileSizeLimitBytes(), ThisProcess.freeAddressSpaceBytes() / 2 / ranksOnMachine);
+        return Math.max(Settings.MIN_SHARED_BYTES, (fileBytes - ROOM_FOR_INBOX_BYTES) / 2);
     }
 
     /** Opens the network as a rank would, and says what it found. */

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import jmpi.MpiException;
 import jmpi.internal.settings.Settings;
 import jmpi.internal.spi.Bootstrap;
@@ -13,20 +16,25 @@ import jmpi.internal.spi.Placement;
 /** Asks every rank where it is, and checks the settings on which all must agree. */
 final class Survey {
     private static final int MACHINE = 0;
+    private static final int NAMESPACES = 1;
     private static final int HOST_NAME = 2;
-    private static final int SETTINGS = 3;
+    private static final int HEAP_BYTES = 3;
+    private static final int SETTINGS = 4;
 
     private static final String BAD = "bad ";
 
     private Survey() {}
 
     static Placement placeRanks(Bootstrap job, Settings settings) throws IOException {
-        // Ranks reach each other's memory through /proc, so they must share a kernel and its view of process ids.
+        // Ranks reach each other's memory through /proc, so they must share a kernel and its views of processes and
+        // users.
         String own = String.join(
                 "\n",
                 Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip(),
-                Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString(),
+                Files.readSymbolicLink(Path.of("/proc/self/ns/pid")) + " "
+                        + Files.readSymbolicLink(Path.of("/proc/self/ns/user")),
                 hostName(job.rank(), settings),
+                Long.toString(Runtime.getRuntime().maxMemory()),
                 describe(settings));
         Cores.publish(job);
         Census census = Census.take(job, "host", own);
@@ -34,7 +42,15 @@ final class Survey {
         for (String answer : census.answers()) {
             fields.add(answer.split("\n", SETTINGS + 1));
         }
-        for (String[] answer : fields) {
+        Map<List<String>, Integer> hostNumbers = new HashMap<>();
+        int[] hostOfAnswer = new int[fields.size()];
+        long smallestHeapBytes = Long.MAX_VALUE;
+        for (int index = 0; index < fields.size(); index++) {
+            String[] answer = fields.get(index);
+            List<String> host = List.of(answer[MACHINE], answer[NAMESPACES], answer[HOST_NAME]);
+            hostNumbers.putIfAbsent(host, hostNumbers.size());
+            hostOfAnswer[index] = hostNumbers.getOrDefault(host, 0);
+            smallestHeapBytes = Math.min(smallestHeapBytes, Long.parseLong(answer[HEAP_BYTES]));
             if (answer[SETTINGS].startsWith(BAD)) {
                 throw new StartupFailure(
                         0, "on host " + answer[HOST_NAME] + ", " + answer[SETTINGS].substring(BAD.length()));
@@ -54,19 +70,26 @@ final class Survey {
                         "the ranks' settings differ: rank 0 has " + first[SETTINGS] + " but rank " + rank + " has "
                                 + answer[SETTINGS]);
             }
-            hosts[rank] = eachAlone ? rank : census.byRank()[rank];
+            hosts[rank] = eachAlone ? rank : hostOfAnswer[census.byRank()[rank]];
             names[rank] = answer[HOST_NAME];
             if (answer[MACHINE].equals(machine)) {
                 ranksOnMachine.add(rank);
             }
         }
-        if (settings.transport().equals("shm") && fields.size() > 1) {
+        if (settings.transport().equals("shm") && hostNumbers.size() > 1) {
+            int other = Arrays.mismatch(hosts, new int[hosts.length]);
             throw new StartupFailure(
                     0,
-                    "JMPI_TRANSPORT=shm cannot join ranks on " + first[HOST_NAME] + " with ranks on "
-                            + fields.get(1)[HOST_NAME] + "; unset it");
+                    "JMPI_TRANSPORT=shm cannot join ranks on " + first[HOST_NAME] + " with ranks on " + names[other]
+                            + ", which share no memory; unset it");
         }
-        return new Placement(job.rank(), hosts, names, ranksOnMachine.size(), Cores.areEnough(job, ranksOnMachine));
+        return new Placement(
+                job.rank(),
+                hosts,
+                names,
+                ranksOnMachine.size(),
+                Cores.areEnough(job, ranksOnMachine),
+                smallestHeapBytes);
     }
 
     /** A file that a setting names may be bad on some hosts only, and one rank should say so. */

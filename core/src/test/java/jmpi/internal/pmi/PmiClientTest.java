@@ -2,6 +2,7 @@ package jmpi.internal.pmi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.BufferedReader;
@@ -17,7 +18,9 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,6 +86,21 @@ class PmiClientTest {
         assertThat(client.lookUp(2, "address")).isEqualTo("here");
     }
 
+    @Test
+    void eachCallerGetsItsOwnReply() throws IOException {
+        for (int key = 0; key < 200; key++) {
+            client.publish("racing" + key, "value" + key);
+        }
+        IntStream.range(0, 200)
+                .mapToObj(key -> CompletableFuture.runAsync(
+                        () -> assertThatCode(() -> assertThat(client.lookUp(2, "racing" + key))
+                                        .isEqualTo("value" + key))
+                                .doesNotThrowAnyException(),
+                        Thread::startVirtualThread))
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
+
     private void serve(ServerSocketChannel server) {
         try {
             SocketChannel link = server.accept();
@@ -90,6 +108,9 @@ class PmiClientTest {
             BufferedReader lines = new BufferedReader(Channels.newReader(link, UTF_8));
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 requests.add(line);
+                if (line.startsWith("cmd=get ") && line.contains("racing")) {
+                    link.write(ByteBuffer.wrap(PmiLine.of("abort_ack").toBytes()));
+                }
                 link.write(ByteBuffer.wrap(answer(PmiLine.parse(line)).toBytes()));
             }
         } catch (IOException e) {

@@ -184,7 +184,10 @@ class ReducerTest {
         if (!element.isPair()) {
             return new Item(PlainReduction.apply(operation, element, a.bits, b.bits), 0);
         }
-        Comparator<Item> byValue = (x, y) -> PlainReduction.compare(element.value(), x.bits, y.bits);
+        Comparator<Item> byValue = (x, y) -> element.value().isFloatingPoint()
+                        && PlainReduction.real(element.value(), x.bits) == PlainReduction.real(element.value(), y.bits)
+                ? 0
+                : PlainReduction.compare(element.value(), x.bits, y.bits);
         return Collections.min(
                 List.of(a, b),
                 (operation == Predefined.MINLOC ? byValue : byValue.reversed())

@@ -20,6 +20,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import jmpi.ffi.NativeFunction;
 import jmpi.ffi.RawMemory;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,12 @@ public final class UcpContext {
     final Ucx ucx;
     final long handle;
 
-    private final Function map;
-    private final Function unmap;
-    private final Function packKey;
-    private final Function releaseKey;
-    private final Function pushLogHandler;
-    private final Function popLogHandler;
+    private final NativeFunction map;
+    private final NativeFunction unmap;
+    private final NativeFunction packKey;
+    private final NativeFunction releaseKey;
+    private final NativeFunction pushLogHandler;
+    private final NativeFunction popLogHandler;
     private final long parameters = RawMemory.allocateForever(Field.STRUCT_BYTES);
     private final long results = RawMemory.allocateForever(2 * Long.BYTES);
     private long logHandler;
@@ -86,7 +87,7 @@ public final class UcpContext {
     /** Returns a {@code ucp_mem_h}, or 0 if the memory was refused. UCX's complaint about that is not printed. */
     public long register(long address, long bytes) {
         if (logHandler == 0) {
-            logHandler = Function.pointerTo(MethodHandles.lookup(), this, "onLog", 0);
+            logHandler = NativeFunction.pointerTo(MethodHandles.lookup(), this, "onLog", 0);
         }
         Field.MAP_MASK.set(
                 parameters,

@@ -24,6 +24,7 @@ import static jmpi.ffi.ucx.Constants.UCS_THREAD_MODE_SERIALIZED;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
+import jmpi.ffi.NativeFunction;
 import jmpi.ffi.RawMemory;
 
 /**
@@ -51,16 +52,16 @@ public final class UcpWorker {
     private final Listener listener;
     private final long handle;
     private final long errorCallback;
-    private final Function progress;
-    private final Function arm;
-    private final Function send;
-    private final Function put;
-    private final Function get;
-    private final Function flush;
-    private final Function unpackKey;
-    private final Function destroyKey;
-    private final Function checkRequest;
-    private final Function freeRequest;
+    private final NativeFunction progress;
+    private final NativeFunction arm;
+    private final NativeFunction send;
+    private final NativeFunction put;
+    private final NativeFunction get;
+    private final NativeFunction flush;
+    private final NativeFunction unpackKey;
+    private final NativeFunction destroyKey;
+    private final NativeFunction checkRequest;
+    private final NativeFunction freeRequest;
     private final long parameters = RawMemory.allocateForever(Field.STRUCT_BYTES);
     private final long forMessages = RawMemory.allocateForever(Field.STRUCT_BYTES);
     private final long results = RawMemory.allocateForever(2 * Long.BYTES);
@@ -89,9 +90,9 @@ public final class UcpWorker {
                 UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_FLAGS | UCP_AM_HANDLER_PARAM_FIELD_CB);
         Field.HANDLER_ID.set(parameters, MESSAGE_ID);
         Field.HANDLER_FLAGS.set(parameters, UCP_AM_FLAG_WHOLE_MSG);
-        Field.HANDLER_CALLBACK.set(parameters, Function.pointerTo(MethodHandles.lookup(), this, "onMessage", 5));
+        Field.HANDLER_CALLBACK.set(parameters, NativeFunction.pointerTo(MethodHandles.lookup(), this, "onMessage", 5));
         ucx.check("ucp_worker_set_am_recv_handler", handle, parameters);
-        errorCallback = Function.pointerTo(MethodHandles.lookup(), this, "onError", 3);
+        errorCallback = NativeFunction.pointerTo(MethodHandles.lookup(), this, "onError", 3);
 
         Field.REQUEST_MASK.set(forMessages, UCP_OP_ATTR_FIELD_FLAGS | UCP_OP_ATTR_FIELD_MEMORY_TYPE);
         Field.REQUEST_FLAGS.set(forMessages, UCP_AM_SEND_FLAG_EAGER);

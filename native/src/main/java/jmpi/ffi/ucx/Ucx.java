@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import jmpi.ffi.Descriptor;
+import jmpi.ffi.NativeFunction;
 import jmpi.ffi.RawMemory;
 import jmpi.ffi.SharedFiles;
 import jmpi.ffi.ThisProcess;
@@ -109,8 +110,8 @@ public final class Ucx {
         return RawMemory.ALL.getString(function("ucs_status_string").call((byte) status));
     }
 
-    Function function(String name) {
-        return new Function(library, name);
+    NativeFunction function(String name) {
+        return new NativeFunction(library, name);
     }
 
     /** Calls a function that returns a status, and throws unless that is success. */

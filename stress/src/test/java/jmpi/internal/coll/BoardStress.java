@@ -28,7 +28,7 @@ public class BoardStress {
     @Actor
     public void owner() {
         RawMemory.putLong(BoardLayout.data(board, round) + FAR_WORD, round);
-        BoardLayout.announce(board, round, round, round);
+        BoardLayout.announce(board, round, round, 1, round);
     }
 
     @Actor

@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import jmpi.tests.Job;
 import jmpi.tests.JobResult;
-import jmpi.tests.Needs;
+import jmpi.tests.StaticAssertions;
 import jmpi.tests.UcxVersion;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,11 +36,6 @@ class HeadersTest {
     }
 
     private static JobResult compile(UcxVersion ucx, List<String> claims) {
-        String source = claims.stream()
-                .map(claim -> "_Static_assert(%s, \"%s\");\n".formatted(claim, claim))
-                .collect(Collectors.joining("", "#include <stddef.h>\n#include <ucp/api/ucp.h>\n", ""));
-        return Job.command(Needs.program("gcc"), "-fsyntax-only", "-I" + ucx.headers(), "-xc", "-")
-                .stdin(source)
-                .run();
+        return StaticAssertions.compile(ucx.headers(), "ucp/api/ucp.h", claims);
     }
 }

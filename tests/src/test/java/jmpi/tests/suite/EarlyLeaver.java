@@ -3,10 +3,13 @@ package jmpi.tests.suite;
 import static jmpi.tests.suite.Checks.refused;
 import static jmpi.tests.suite.Checks.same;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import jmpi.Buf;
 import jmpi.Comm;
 import jmpi.Mpi;
+import jmpi.MpiException;
 import jmpi.MpiException.Reason;
 import jmpi.Request;
 import jmpi.SharedBuf;
@@ -34,6 +37,7 @@ final class EarlyLeaver {
             refused(Reason.UNREACHABLE, exited, () -> world.ssend(buffer, 1, 1));
             refused(Reason.UNREACHABLE, exited, () -> world.recv(buffer, Comm.ANY_SOURCE, 1));
             refused(Reason.UNREACHABLE, "this rank itself", () -> world.recv(buffer, 0, 1));
+            pollsThrowAsWaitsDo(world.irecv(buffer, 1, 1));
             world.recv(buffer, 1, 0);
             same(value[0], 7);
             refused(Reason.UNREACHABLE, exited, world::barrier);
@@ -51,5 +55,19 @@ final class EarlyLeaver {
         }
         same(shared.asIntBuffer().get(0), 7);
         System.out.println(DONE);
+    }
+
+    private static void pollsThrowAsWaitsDo(Request hopeless) {
+        refused(Reason.UNREACHABLE, "rank 1", () -> hopeless.waitFor(Duration.ofDays(1)));
+        try {
+            while (hopeless.test().isEmpty()) {
+                Thread.yield();
+            }
+            throw new AssertionError("the receive completed");
+        } catch (MpiException e) {
+            same(e.worldRanks(), List.of(1));
+            same(e.request(), Optional.of(hopeless));
+        }
+        hopeless.cancel();
     }
 }

@@ -64,6 +64,23 @@ public abstract class JobSuite {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5})
+    void randomProgramsAndCaughtErrors(int ranks) {
+        run(ranks, job -> {}, ModelCases.class, ErrorCases.class);
+    }
+
+    @Test
+    void checksCoverEveryFormOfCollective() {
+        run(
+                5,
+                job -> job.options("--check"),
+                CheckedCases.class,
+                InterCases.class,
+                TopologyCases.class,
+                NonblockingCases.class);
+    }
+
     @Test
     void bothOldDialects() {
         run(

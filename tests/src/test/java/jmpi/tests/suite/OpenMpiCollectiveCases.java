@@ -236,7 +236,7 @@ final class OpenMpiCollectiveCases extends DialectCases {
         Intracomm world = legacy();
         int[] dims = {0};
         CartComm.createDims(size, dims);
-        fails(MPI.ERR_DIMS, "does not fit", () -> CartComm.createDims(6, new int[] {0, 5}));
+        fails(MPI.ERR_DIMS, "do not fit", () -> CartComm.createDims(6, new int[] {0, 5}));
         CartComm ring = world.createCart(dims, new boolean[] {true}, true).dup();
         same(
                 new int[] {ring.shift(0, 1).getRankDest(), ring.getTopo().getCoord(0), ring.getTopology()},

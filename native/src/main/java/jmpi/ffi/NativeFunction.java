@@ -1,4 +1,4 @@
-package jmpi.ffi.ucx;
+package jmpi.ffi;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -12,20 +12,20 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.Collections;
 
-/** A function of libucp. As in libc's binding, all share one signature of integers, which travel in registers. */
-final class Function {
+/**
+ * A function of a loaded library. As in libc's binding, all share one signature of integers, which travel in registers.
+ */
+public final class NativeFunction {
     private static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(integers(7));
 
-    private final String name;
     private final MemorySegment address;
 
-    Function(SymbolLookup library, String name) {
-        this.name = name;
+    public NativeFunction(SymbolLookup library, String name) {
         this.address = library.findOrThrow(name);
     }
 
     /** Returns a C pointer to a method that takes and returns {@code long}s. If the method throws, the JVM ends. */
-    static long pointerTo(MethodHandles.Lookup lookup, Object receiver, String method, int arguments) {
+    public static long pointerTo(MethodHandles.Lookup lookup, Object receiver, String method, int arguments) {
         try {
             FunctionDescriptor signature = integers(arguments);
             MethodHandle target = lookup.bind(receiver, method, signature.toMethodType());
@@ -37,23 +37,19 @@ final class Function {
         }
     }
 
-    String name() {
-        return name;
-    }
-
-    long call(long a) {
+    public long call(long a) {
         return call(a, 0, 0, 0, 0, 0, 0);
     }
 
-    long call(long a, long b) {
+    public long call(long a, long b) {
         return call(a, b, 0, 0, 0, 0, 0);
     }
 
-    long call(long a, long b, long c) {
+    public long call(long a, long b, long c) {
         return call(a, b, c, 0, 0, 0, 0);
     }
 
-    long call(long a, long b, long c, long d, long e, long f, long g) {
+    public long call(long a, long b, long c, long d, long e, long f, long g) {
         try {
             return (long) CALL.invokeExact(address, a, b, c, d, e, f, g);
         } catch (RuntimeException | Error unchecked) {

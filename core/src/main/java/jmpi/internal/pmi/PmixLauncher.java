@@ -1,0 +1,67 @@
+package jmpi.internal.pmi;
+
+import java.io.IOException;
+import java.util.Map;
+import jmpi.ffi.pmix.Pmix;
+
+/** A launcher that serves PMIx, such as Open MPI's {@code mpirun} or {@code srun --mpi=pmix}. */
+final class PmixLauncher implements Launcher {
+    private static final String KEY_PREFIX = "jmpi.";
+
+    private final Pmix pmix;
+
+    private PmixLauncher(Pmix pmix) {
+        this.pmix = pmix;
+    }
+
+    static boolean isNamedIn(Map<String, String> environment) {
+        return environment.containsKey("PMIX_RANK");
+    }
+
+    static Launcher open(Map<String, String> environment) throws IOException {
+        // Without a server the library would make this process a job of its own.
+        if (environment.keySet().stream().noneMatch(name -> name.startsWith("PMIX_SERVER_URI"))) {
+            throw new IOException(
+                    "PMIX_RANK is set, but no PMIX_SERVER_URI names a server; pass the launcher's PMIX_* variables on, or use jmpirun");
+        }
+        return new PmixLauncher(Pmix.connect());
+    }
+
+    @Override
+    public int rank() {
+        return pmix.rank();
+    }
+
+    @Override
+    public int size() {
+        return pmix.size();
+    }
+
+    @Override
+    public void publish(String key, String value) throws IOException {
+        pmix.put(KEY_PREFIX + key, PmiLine.escape(value));
+    }
+
+    @Override
+    public void barrier() throws IOException {
+        pmix.commitAndFence();
+    }
+
+    @Override
+    public String lookUp(int rank, String key) throws IOException {
+        return PmiLine.unescape(pmix.get(rank, KEY_PREFIX + key));
+    }
+
+    @Override
+    public void finish() throws IOException {
+        pmix.close();
+    }
+
+    @Override
+    public synchronized void abort(int status, String cause) {
+        System.out.flush();
+        System.err.println("jmpi: rank " + rank() + " " + cause);
+        pmix.abort(status);
+        Runtime.getRuntime().halt(status);
+    }
+}

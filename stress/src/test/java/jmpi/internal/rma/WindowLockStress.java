@@ -1,0 +1,118 @@
+package jmpi.internal.rma;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import jmpi.ffi.RawMemory;
+import jmpi.stress.BlockRing;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.II_Result;
+
+/** A writer changes two words under the lock, while another rank looks at both under it. */
+public final class WindowLockStress {
+    private static final BlockRing LOCKS = new BlockRing(Control.BYTES);
+
+    private WindowLockStress() {}
+
+    private static final class Guarded {
+        final Control control = new Control(LOCKS.next().address());
+        int first;
+        int second;
+
+        Guarded() {
+            RawMemory.zero(control.address(), Control.BYTES);
+        }
+
+        void locked(boolean exclusive, Runnable action) {
+            long ticket = control.takeTicket(exclusive);
+            while (!control.tryEnter(ticket, exclusive)) {
+                Thread.onSpinWait();
+            }
+            action.run();
+            control.release(exclusive);
+        }
+
+        void write() {
+            locked(true, () -> {
+                first = 1;
+                second = 1;
+            });
+        }
+
+        void read(II_Result result) {
+            result.r1 = first;
+            result.r2 = second;
+        }
+    }
+
+    @JCStressTest
+    @Outcome(
+            id = {"0, 0", "1, 1"},
+            expect = ACCEPTABLE,
+            desc = "Before or after the writer")
+    @Outcome(expect = FORBIDDEN, desc = "Both held the lock")
+    @State
+    public static class AgainstAWriter {
+        private final Guarded words = new Guarded();
+
+        @Actor
+        public void writer() {
+            words.write();
+        }
+
+        @Actor
+        public void other(II_Result result) {
+            words.locked(true, () -> words.read(result));
+        }
+    }
+
+    @JCStressTest
+    @Outcome(
+            id = {"0, 0", "1, 1"},
+            expect = ACCEPTABLE,
+            desc = "Before or after the writer")
+    @Outcome(expect = FORBIDDEN, desc = "Both held the lock")
+    @State
+    public static class AgainstAReader {
+        private final Guarded words = new Guarded();
+
+        @Actor
+        public void writer() {
+            words.write();
+        }
+
+        @Actor
+        public void other(II_Result result) {
+            words.locked(false, () -> words.read(result));
+        }
+    }
+
+    @JCStressTest
+    @Outcome(
+            id = {"0, 0", "1, 1"},
+            expect = ACCEPTABLE,
+            desc = "Before or after the writer")
+    @Outcome(expect = FORBIDDEN, desc = "Both held the lock")
+    @State
+    public static class AgainstAnOvertaker {
+        private final Guarded words = new Guarded();
+
+        @Actor
+        public void writer() {
+            words.write();
+        }
+
+        @Actor
+        public void other(II_Result result) {
+            words.control.addOvertakers(1);
+            while (words.control.isHeldByWriter()) {
+                Thread.onSpinWait();
+            }
+            words.read(result);
+            words.control.addOvertakers(-1);
+        }
+    }
+}
