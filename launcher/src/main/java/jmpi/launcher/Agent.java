@@ -18,6 +18,8 @@ final class Agent {
     private final CompletableFuture<Order.End> end = new CompletableFuture<>();
 
     void run() throws IOException, InterruptedException {
+        // Left ignored, as the script has it, a rank that is a shell script could not trap it.
+        WarningSignal.onArrival(() -> {});
         link.greet();
         link.startWriting(new FileOutputStream(FileDescriptor.out));
         link.watch(() -> System.exit(1));

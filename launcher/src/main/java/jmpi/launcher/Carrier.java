@@ -4,39 +4,34 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
  * How agents get to their hosts. The command line is the same for every job; the job itself follows on standard input,
  * so no shell ever sees the user's arguments.
  *
+ * @param components each host's part of a heterogeneous Slurm job
  * @param home where jmpi is on the other hosts
  * @param jdk the JDK to try first there
  * @param fanOut the most agents that one host starts
  * @param linkTimeout how long a host may be silent
  */
-record Carrier(List<String> command, String home, String jdk, int fanOut, Duration linkTimeout)
+record Carrier(
+        List<String> command,
+        Map<String, Integer> components,
+        String home,
+        String jdk,
+        int fanOut,
+        Duration linkTimeout)
         implements Serializable {
     static final List<String> SSH = List.of("ssh", "-T", "-x", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10");
-
-    /** One task that may use all that the job has on its host, whatever other steps are running. */
-    static final List<String> SRUN = List.of(
-            "srun",
-            "--nodes=1",
-            "--ntasks=1",
-            "--ntasks-per-node=1",
-            "--overlap",
-            "--whole",
-            "--cpu-bind=none",
-            "--mpi=none",
-            "--export=ALL",
-            "--job-name=jmpi");
 
     /** Set for the agent alone: a login without a locale would make its JVM garble arguments outside ASCII. */
     static final String AGENT_LOCALE = "LC_ALL";
 
     boolean isSrun() {
-        return command.equals(SRUN);
+        return command.equals(Slurm.SRUN);
     }
 
     List<String> commandFor(String host) {
@@ -44,8 +39,15 @@ record Carrier(List<String> command, String home, String jdk, int fanOut, Durati
                 List.of("env", AGENT_LOCALE + "=C.UTF-8", "JMPIRUN_JDK=" + jdk, home + "/bin/jmpirun", Agent.FLAG);
         // A session of its own keeps Ctrl-C from cutting the link before the job has been ended in order.
         List<String> words = new ArrayList<>(List.of("setsid"));
+        if (isSrun()) {
+            words.add("env");
+            Slurm.stepOptionsIn(System.getenv()).keySet().forEach(name -> words.add("--unset=" + name));
+        }
         words.addAll(command);
         if (isSrun()) {
+            if (components.get(host) instanceof Integer component) {
+                words.add("--het-group=" + component);
+            }
             words.add("--nodelist=" + host);
             words.addAll(agent);
         } else {

@@ -35,6 +35,9 @@ sealed interface Event extends Serializable {
     /** A rank wants to know when this one's link has closed. */
     record ExitWatched(int rank) implements Event {}
 
+    /** The launcher has had the {@link WarningSignal}. */
+    record Warned() implements Event {}
+
     record ReportWanted() implements Event {}
 
     /** All of a host's ranks are in a PMI barrier, and have published these values since the last. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Reads hosts in Open MPI's and MPICH's spellings. */
@@ -21,18 +22,28 @@ final class HostSyntax {
 
     /** Parses {@code a:4,b}. */
     static HostList parseList(String text) {
+        return parseList("-H", text);
+    }
+
+    /** @param origin the option or variable that holds the text */
+    static HostList parseList(String origin, String text) {
         HostList hosts = new HostList();
         for (String host : text.split(",", -1)) {
             try {
                 add(hosts, host.strip());
             } catch (IllegalArgumentException e) {
-                throw new BadInputException("-H " + text + ": " + e.getMessage());
+                throw new BadInputException(origin + " " + text + ": " + e.getMessage());
             }
         }
         return hosts;
     }
 
     static HostList readFile(String file) {
+        return readFile(file, line -> line);
+    }
+
+    /** @param respell turns a line, whose words have one blank between them, into one of the two spellings */
+    static HostList readFile(String file, UnaryOperator<String> respell) {
         List<String> lines = textOf(file).replace("\uFEFF", "").lines().toList();
         HostList hosts = new HostList();
         for (int index = 0; index < lines.size(); index++) {
@@ -40,7 +51,7 @@ final class HostSyntax {
                     lines.get(index).split("#", 2)[0].replaceAll("\\h+", " ").strip();
             try {
                 if (!line.isEmpty()) {
-                    add(hosts, line);
+                    add(hosts, respell.apply(line));
                 }
             } catch (IllegalArgumentException e) {
                 throw new BadInputException(file + ", line " + (index + 1) + ": " + e.getMessage());

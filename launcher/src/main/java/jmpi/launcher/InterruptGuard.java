@@ -14,6 +14,8 @@ final class InterruptGuard implements AutoCloseable {
 
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
+    private volatile Duration grace = Duration.ZERO;
+
     private InterruptGuard() {}
 
     static InterruptGuard install(Events events) {
@@ -26,6 +28,11 @@ final class InterruptGuard implements AutoCloseable {
         return guard;
     }
 
+    /** Waits this much longer, for the ranks' shutdown hooks. */
+    void allow(Duration time) {
+        grace = time;
+    }
+
     @Override
     public void close() {
         closed.complete(true);
@@ -34,7 +41,7 @@ final class InterruptGuard implements AutoCloseable {
     private void stopJob(Events events) {
         if (!closed.isDone()) {
             events.stop(1, "the job was interrupted (Ctrl-C, SIGTERM or SIGHUP)");
-            closed.completeOnTimeout(false, PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
+            closed.completeOnTimeout(false, PATIENCE.plus(grace).toNanos(), TimeUnit.NANOSECONDS)
                     .join();
         }
     }

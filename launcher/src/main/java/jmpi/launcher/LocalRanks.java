@@ -5,18 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import jmpi.ffi.ThisProcess;
 
 /** The ranks on this host: their processes, PMI links and output. What happens to them is posted as events. */
 final class LocalRanks implements AutoCloseable {
-    private static final Duration TIME_FOR_SHUTDOWN_HOOKS = Duration.ofSeconds(1);
-
     private record Prepared(Section section, Program program, StartupCheck startup) {}
 
     private final JobSpec job;
@@ -46,6 +44,8 @@ final class LocalRanks implements AutoCloseable {
     void obey(Order order) {
         if (order instanceof Order.Input(byte[] bytes) && processes.get(0) instanceof Process first) {
             Thread.ofPlatform().daemon().name("input").start(() -> feed(first.getOutputStream(), bytes));
+        } else if (order instanceof Order.Warn) {
+            WarningSignal.forwardTo(processes.values());
         } else {
             server.obey(order);
         }
@@ -66,7 +66,7 @@ final class LocalRanks implements AutoCloseable {
             }
         }
         if (end.terminates()) {
-            Processes.end(janitor::otherChildren, TIME_FOR_SHUTDOWN_HOOKS);
+            Processes.end(janitor::otherChildren, job.grace());
         }
         for (Thread watcher : watchers) {
             watcher.join();
@@ -93,15 +93,14 @@ final class LocalRanks implements AutoCloseable {
             upstream.stop(BadInputException.STATUS, host.where() + e.getMessage());
         } catch (IOException | RuntimeException | Error e) {
             // An OutOfMemoryError is how the JVM says that it may not have another thread.
-            upstream.stop(
-                    1,
-                    host.where() + "the ranks cannot be started: " + (e instanceof IOException ? e.getMessage() : e));
+            upstream.stop(1, host.where() + "the ranks cannot be started: " + ThisProcess.explain(e));
         }
     }
 
     private Prepared prepare(int index) throws IOException {
         Section section = job.sections().get(index);
-        Program program = new ProgramResolver(section).resolve(janitor.scratch().resolve("classes" + index));
+        Program program = new ProgramResolver(section, host.ranks().size())
+                .resolve(janitor.scratch().resolve("classes" + index));
         return new Prepared(
                 section, program, new StartupCheck(section, program, () -> server.hasHeardFrom(index), host, upstream));
     }
@@ -116,7 +115,14 @@ final class LocalRanks implements AutoCloseable {
             builder.redirectInput(
                     rank == 0 ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null")));
         }
-        Process process = binder.start(rank, builder);
+        // A shell could not trap a signal that it found ignored.
+        Runnable restoreSignal = prepared.program instanceof JavaProgram ? WarningSignal.ignore() : () -> {};
+        Process process;
+        try {
+            process = binder.start(rank, builder);
+        } finally {
+            restoreSignal.run();
+        }
         janitor.started(process);
         processes.put(rank, process);
         for (boolean isError : new boolean[] {false, true}) {

@@ -1,12 +1,17 @@
 package jmpi.launcher;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Gives ranks to hosts, one program after another. When all slots are taken, they are all handed out again. */
 final class Mapping {
@@ -47,6 +52,27 @@ final class Mapping {
         }
     }
 
+    /**
+     * Numbers the ranks from {@code first} on anew, host by host or across the hosts in turn. Each host keeps its
+     * count.
+     */
+    void renumber(int first, boolean acrossHosts) {
+        List<Host> placed = hostOfRank.subList(first, size());
+        int section = requireNonNull(placed.getFirst().ranks().get(first));
+        Map<String, Integer> left = new HashMap<>();
+        placed.forEach(host -> left.merge(host.name(), 1, Integer::sum));
+        int end = size();
+        placed.clear();
+        hosts.values().forEach(host -> host.ranks().tailMap(first).clear());
+        while (size() < end) {
+            for (Host host : hosts.values()) {
+                int count = Math.min(left.getOrDefault(host.name(), 0), acrossHosts ? 1 : MAX_RANKS);
+                left.merge(host.name(), -count, Integer::sum);
+                IntStream.range(0, count).forEach(_ -> place(host, section));
+            }
+        }
+    }
+
     int size() {
         return hostOfRank.size();
     }
@@ -74,6 +100,13 @@ final class Mapping {
     /** Names a rank in a message, with its host unless the job is all on this one. */
     String describe(int rank) {
         return "rank " + rank + (usesAgents() ? " on host " + hostName(rank) : "");
+    }
+
+    /** Lists a host's ranks. */
+    String describe(Host host) {
+        BitSet ranks = new BitSet();
+        host.ranks().keySet().forEach(ranks::set);
+        return "host " + host.name() + " has " + Ranges.named("rank", ranks);
     }
 
     private long freeSlots(List<HostList.Entry> entries) {

@@ -18,6 +18,9 @@ sealed interface Order extends Serializable {
     /** Answers {@link Event.ExitWatched}. */
     record RankExited(int rank) implements Order {}
 
+    /** Passes the {@link WarningSignal} on. */
+    record Warn() implements Order {}
+
     /** Asks every rank what it is doing. */
     record Query() implements Order {}
 

@@ -23,6 +23,7 @@ final class OutputPump {
     private final Thread thread = Thread.ofPlatform().daemon().name("output").unstarted(this::run);
     private byte[] pending = new byte[8192];
     private int length;
+    private volatile Deadline lineDue = Deadline.NEVER;
 
     /** When the thread will have waited long for input; never while it is busy. */
     private volatile Deadline silent = Deadline.NEVER;
@@ -61,7 +62,7 @@ final class OutputPump {
         byte[] chunk = new byte[8192];
         try (source) {
             for (int count = read(chunk); count >= 0; count = read(chunk)) {
-                if (append(chunk, count) && showsPrompts && pauses()) {
+                if (append(chunk, count) && showsPrompts && (redraws(chunk, count) || staysUnfinished())) {
                     forwardAll();
                 }
             }
@@ -97,13 +98,22 @@ final class OutputPump {
         return length > 0;
     }
 
-    /** Whether the rank has stopped in the middle of a line, as after a prompt. */
-    private boolean pauses() throws IOException {
-        Deadline deadline = Deadline.after(PROMPT_DELAY);
-        while (source.available() == 0 && !deadline.hasPassed()) {
+    /** A progress bar goes back to the start of its line, and never ends it. */
+    private static boolean redraws(byte[] chunk, int count) {
+        int last = count - 1;
+        while (last >= 0 && chunk[last] != '\r' && chunk[last] != '\n') {
+            last--;
+        }
+        return last >= 0 && chunk[last] == '\r';
+    }
+
+    /** Whether the line has been unfinished for long, as after a prompt or in a row of dots. */
+    private boolean staysUnfinished() throws IOException {
+        lineDue = lineDue.or(Deadline.after(PROMPT_DELAY));
+        while (source.available() == 0 && !lineDue.hasPassed()) {
             LockSupport.parkNanos(POLL.toNanos());
         }
-        return source.available() == 0;
+        return lineDue.hasPassed();
     }
 
     private synchronized void forwardAll() {
@@ -116,6 +126,7 @@ final class OutputPump {
         if (startup.passes()) {
             upstream.post(new Event.Output(rank, isError, Arrays.copyOf(pending, count)));
         }
+        lineDue = Deadline.NEVER;
         length -= count;
         System.arraycopy(pending, count, pending, 0, length);
     }

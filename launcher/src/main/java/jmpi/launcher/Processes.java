@@ -23,6 +23,8 @@ final class Processes {
     private static final int TERMINAL_GROUP_FIELD = 5;
     private static final int FLAGS_FIELD = 6;
 
+    private static final int CAUGHT_SIGNALS_FIELD = 31;
+
     private static final Duration POLL = Duration.ofMillis(5);
     private static final Duration TIME_TO_DIE = Duration.ofMillis(500);
 
@@ -50,6 +52,15 @@ final class Processes {
         awaitExits(doomed, TIME_TO_DIE);
     }
 
+    /** Whether a process has a handler for one of the signals below 32. */
+    static boolean catches(ProcessHandle process, int signal) {
+        try {
+            return (Long.parseLong(statOf(process)[CAUGHT_SIGNALS_FIELD]) >> (signal - 1) & 1) != 0;
+        } catch (IOException exited) {
+            return false;
+        }
+    }
+
     /** Whether reading the terminal would suspend this process. */
     static boolean isInBackground() throws IOException {
         String[] fields = statOf(ProcessHandle.current());
@@ -62,7 +73,7 @@ final class Processes {
     }
 
     /** Reads the process table once, however many roots there are. */
-    private static Set<ProcessHandle> withDescendants(List<ProcessHandle> roots) {
+    static Set<ProcessHandle> withDescendants(List<ProcessHandle> roots) {
         Set<ProcessHandle> tree = new LinkedHashSet<>(roots);
         // The JDK lists parents before their children.
         ProcessHandle.current().descendants().forEachOrdered(process -> {

@@ -15,8 +15,12 @@ final class ProgramResolver {
     private final Map<String, String> environment;
 
     private final Path base;
+    private final int ranksOnHost;
+    private final boolean isMpj;
 
-    ProgramResolver(Section section) {
+    ProgramResolver(Section section, int ranksOnHost) {
+        this.ranksOnHost = ranksOnHost;
+        this.isMpj = section.isMpj();
         this.words = section.words();
         this.environment = section.environment();
         this.base = section.base();
@@ -89,12 +93,15 @@ final class ProgramResolver {
         List<String> arguments =
                 words.program().subList(firstArgument, words.program().size());
         List<String> allFlags = new ArrayList<>(RankArchive.flagsFor(java, flags, environment));
+        allFlags.addAll(HeapShare.flagsFor(ranksOnHost, environment));
         allFlags.addAll(flags);
         return new JavaProgram(java, allFlags, classPath, mainClass, arguments);
     }
 
     private String classPath() {
-        return words.jvm().classPath().orElse(environment.getOrDefault("CLASSPATH", "."));
+        String given = words.jvm().classPath().orElse(environment.getOrDefault("CLASSPATH", "."));
+        // MPJ Express always looks in the working directory too.
+        return isMpj && !given.equals(".") ? given + File.pathSeparator + "." : given;
     }
 
     private String beforeGivenClassPath(String jars) {

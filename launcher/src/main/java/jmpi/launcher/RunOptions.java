@@ -1,5 +1,6 @@
 package jmpi.launcher;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,6 +8,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import jmpi.internal.settings.Setting;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,18 +35,40 @@ import picocli.CommandLine.Option;
             "to every rank. Everything after the program is passed to it unchanged, up to a",
             "lone ':'; with '--' before the program, that is passed too.",
             "The exit status is that of the first rank to fail.",
-            "SIGUSR1 makes jmpirun print what every rank is waiting for."
+            "SIGUSR1 makes jmpirun print what every rank is waiting for.",
+            "SIGUSR2 is passed to the ranks that handle it."
         })
 final class RunOptions extends SectionOptions {
     private static final Duration DEFAULT_STALL_TIMEOUT = Duration.ofSeconds(60);
+    private static final Pattern RANKS_PER_NODE = Pattern.compile("(?i)ppr:(\\d+):node");
     private static final Duration MIN_LINK_TIMEOUT = Duration.ofSeconds(2);
 
     @Option(
             names = {"--map-by", "-map-by"},
+            paramLabel = "slot|node|ppr:N:node",
+            order = 10,
+            description =
+                    "Fill each host's slots before the next host's (the default), deal ranks out in turn, or give each host N.")
+    private String mapBy = "slot";
+
+    @Option(
+            names = {"-bynode", "--bynode"},
+            order = 10,
+            description = "The same as --map-by node.")
+    private boolean isByNode;
+
+    @Option(
+            names = {"--rank-by", "-rank-by"},
             paramLabel = "slot|node",
             order = 10,
-            description = "Fill each host's slots before the next host's (the default), or deal ranks out in turn.")
-    private String mapBy = "slot";
+            description = "Number the ranks host by host, or across the hosts in turn, wherever they were mapped.")
+    private @Nullable String rankBy;
+
+    @Option(
+            names = {"--display-map", "-display-map"},
+            order = 12,
+            description = "Print each host's ranks.")
+    private boolean displaysMap;
 
     @Option(
             names = {"--bind-to", "-bind-to"},
@@ -73,6 +99,13 @@ final class RunOptions extends SectionOptions {
             order = 22,
             description = "Report, once, when any rank has been blocked this long. The default is 60 s, for all ranks.")
     private @Nullable String stallTimeout;
+
+    @Option(
+            names = "--grace",
+            paramLabel = "TIME",
+            order = 22,
+            description = "When the job is ended, how long ranks have between SIGTERM and SIGKILL (default 1 s).")
+    private String grace = "1";
 
     @Option(names = "--check", order = 23, description = "Make collectives verify that all ranks' arguments match.")
     private boolean checks;
@@ -133,6 +166,13 @@ final class RunOptions extends SectionOptions {
             description = "Accepted for MPJ Express's scripts, and ignored.")
     private @Nullable String device;
 
+    @Option(
+            names = "-psl",
+            paramLabel = "BYTES",
+            order = 44,
+            description = "With --mpj, the length up to which Send does not wait for its receive (default 131072).")
+    private String bufferedBytes = "131072";
+
     /** Says which of the flags that were given are for other MPIs, and have no effect. */
     Optional<String> idleFlags() {
         List<String> flags = new ArrayList<>();
@@ -152,7 +192,37 @@ final class RunOptions extends SectionOptions {
     }
 
     boolean mapsByNode() {
-        return choice("--map-by", mapBy, List.of("slot", "node")) == 1;
+        return isByNode
+                || (!RANKS_PER_NODE.matcher(mapBy).matches()
+                        && choice("--map-by", mapBy, List.of("slot", "node", "ppr:N:node")) == 1);
+    }
+
+    /** Returns {@code -ppn}, or what {@code --map-by} says instead. */
+    OptionalInt commonRanksPerHost() {
+        Matcher pattern = RANKS_PER_NODE.matcher(mapBy);
+        return ranksPerHost().isEmpty() && pattern.matches()
+                ? OptionalInt.of(count("--map-by ppr:", pattern.group(1), "ranks on a host", Mapping.MAX_RANKS_ON_HOST))
+                : ranksPerHost();
+    }
+
+    /** Empty if ranks keep the order in which they were mapped. */
+    Optional<Boolean> ranksByNode() {
+        return Optional.ofNullable(rankBy).map(text -> choice("--rank-by", text, List.of("slot", "node")) == 1);
+    }
+
+    boolean displaysMap() {
+        return displaysMap;
+    }
+
+    Duration grace() {
+        return Times.parse("--grace", grace);
+    }
+
+    String bufferedBytes() {
+        if (!bufferedBytes.matches("\\d{1,9}")) {
+            throw new BadInputException("-psl " + bufferedBytes + ": write a number of bytes");
+        }
+        return bufferedBytes;
     }
 
     Binding binding() {
@@ -187,13 +257,16 @@ final class RunOptions extends SectionOptions {
     /** Returns the variables that every program gets. */
     Map<String, String> variables() {
         Map<String, String> variables = forwardedVariables();
+        if (Slurm.hasAllocation(System.getenv())) {
+            variables.putAll(Slurm.stepOptionsIn(System.getenv()));
+        }
         if (checks) {
             variables.put(Setting.CHECK.variable(), "1");
         }
         return variables;
     }
 
-    Carrier carrier() {
+    Carrier carrier() throws IOException {
         Duration silence = linkTimeout == null ? Link.DEFAULT_TIMEOUT : Times.parse("--link-timeout", linkTimeout);
         if (silence.compareTo(MIN_LINK_TIMEOUT) < 0) {
             throw new BadInputException(
@@ -202,9 +275,10 @@ final class RunOptions extends SectionOptions {
         if (ssh != null && ssh.isBlank()) {
             throw new BadInputException("--ssh needs a command");
         }
-        boolean usesSrun = ssh == null && Scheduler.isSlurm(System.getenv());
+        boolean usesSrun = ssh == null && Slurm.hasAllocation(System.getenv());
         return new Carrier(
-                ssh != null ? List.of(ssh.strip().split("\\s+", 0)) : usesSrun ? Carrier.SRUN : Carrier.SSH,
+                ssh != null ? List.of(ssh.strip().split("\\s+", 0)) : usesSrun ? Slurm.SRUN : Carrier.SSH,
+                usesSrun ? Slurm.componentsOfHosts(System.getenv()) : Map.of(),
                 Objects.requireNonNullElse(prefix, Installation.home().toString()),
                 Installation.jdk().toString(),
                 usesSrun ? Integer.MAX_VALUE : count("--fan-out", fanOut, "hosts", Mapping.MAX_RANKS),

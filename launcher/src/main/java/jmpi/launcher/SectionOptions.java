@@ -27,11 +27,11 @@ class SectionOptions extends ToolOptions {
             names = {"-H", "--host", "-host", "-hosts"},
             paramLabel = "HOST[:SLOTS],...",
             order = 2,
-            description = "The hosts to run on. The default is the Slurm or PBS allocation, or else this host.")
+            description = "The hosts to run on. The default is the scheduler's allocation, or else this host.")
     private List<String> hosts = new ArrayList<>();
 
     @Option(
-            names = {"-f", "--hostfile", "-hostfile", "-machinefile", "--machinefile"},
+            names = {"-f", "--hostfile", "-hostfile", "-machinefile", "--machinefile", "-machinesfile"},
             paramLabel = "FILE",
             order = 3,
             description = "A file of hosts, with lines like 'a slots=4' or 'a:4'.")
@@ -66,6 +66,10 @@ class SectionOptions extends ToolOptions {
 
     final OptionalInt ranks() {
         return ranks == null ? OptionalInt.empty() : OptionalInt.of(count("-np", ranks, "ranks", Mapping.MAX_RANKS));
+    }
+
+    final boolean isMpj() {
+        return isMpj;
     }
 
     final OptionalInt ranksPerHost() {

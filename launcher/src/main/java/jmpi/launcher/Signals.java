@@ -29,19 +29,41 @@ final class Signals {
         return nameOf(status).isPresent() && STOPPING.contains(NAMES.get(status - BASE_STATUS - 1));
     }
 
-    /** The JDK exports this API for want of another, but javac warns of each direct use and cannot be told not to. */
     static void handle(String name, Runnable action) {
+        Class<?> handler = signalClass("SignalHandler");
+        var _ = install(name, Proxy.newProxyInstance(handler.getClassLoader(), new Class<?>[] {handler}, (_, _, _) -> {
+            action.run();
+            return null;
+        }));
+    }
+
+    /** Returns what undoes it. */
+    static Runnable ignore(String name) {
         try {
-            Class<?> signal = Class.forName("sun.misc.Signal");
-            Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            Object proxy = Proxy.newProxyInstance(handler.getClassLoader(), new Class<?>[] {handler}, (_, _, _) -> {
-                action.run();
-                return null;
-            });
-            signal.getMethod("handle", signal, handler)
-                    .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
+            Object before = install(
+                    name, signalClass("SignalHandler").getField("SIG_IGN").get(null));
+            return () -> install(name, before);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this JDK cannot ignore SIG" + name, e);
+        }
+    }
+
+    /** The JDK exports this API for want of another, but javac warns of each direct use and cannot be told not to. */
+    private static Object install(String name, Object handler) {
+        try {
+            Class<?> signal = signalClass("Signal");
+            return signal.getMethod("handle", signal, signalClass("SignalHandler"))
+                    .invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this JDK cannot catch SIG" + name, e);
+        }
+    }
+
+    private static Class<?> signalClass(String name) {
+        try {
+            return Class.forName("sun.misc." + name);
+        } catch (ClassNotFoundException e) {
+            throw new LinkageError("this JDK cannot catch signals", e);
         }
     }
 }

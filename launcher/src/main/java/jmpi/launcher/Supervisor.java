@@ -63,6 +63,9 @@ final class Supervisor {
                 if (state.apply(event.get()) instanceof Fault fault) {
                     return fault;
                 }
+                if (event.get() instanceof Event.Warned) {
+                    site.obey(new Order.Warn());
+                }
                 stalls.note(event.get());
             } else if (lostExit.hasPassed()) {
                 // The rank's process is a wrapper that outlives the program it ran.

@@ -86,8 +86,39 @@ class HostsTest {
 
     @Test
     void slurmsCountsAreExpanded() {
-        HostList hosts = Scheduler.withSlurmSlots(List.of("a", "b", "c"), Map.of("SLURM_TASKS_PER_NODE", "2(x2),1"));
+        HostList hosts = new HostList();
+        Slurm.addHosts(hosts, List.of("a", "b", "c"), Map.of("SLURM_TASKS_PER_NODE", "2(x2),1"), "");
         assertThat(hostsOf(hosts, false, OptionalInt.empty())).isEqualTo("a a b b c");
+    }
+
+    @Test
+    void lsfAndGridEngineGiveTheirHosts() throws IOException {
+        Path slots = Files.writeString(folder.resolve("lsf"), "a\na\nb\n");
+        Path queues = Files.writeString(folder.resolve("sge"), "a 2 all.q@a UNDEFINED\r\n\r\nb 1 all.q@b 0,1:0,2\r\n");
+        for (Map<String, String> environment : List.of(
+                Map.of("LSB_MCPU_HOSTS", "a 2 b 1 "),
+                Map.of("LSB_HOSTS", "a a b"),
+                Map.of("LSB_DJOB_HOSTFILE", slots.toString(), "LSB_HOSTS", "a"),
+                Map.of("PE_HOSTFILE", queues.toString()))) {
+            assertThat(hostsOf(Scheduler.allocation(environment).orElseThrow(), false, OptionalInt.empty()))
+                    .as("%s", environment)
+                    .isEqualTo("a a b");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'-H a:3,b:2 -bynode', a b a b a",
+        "'-H a:3,b:2 -np 4 --rank-by node', a b a a",
+        "'-H a:3,b:2 -np 4 --map-by node --rank-by slot', a a b b",
+        "'-H a:3,b --map-by ppr:2:node', a a b b"
+    })
+    void otherLaunchersMappingOptionsKeepTheirMeaning(String options, String expected) throws IOException {
+        Mapping mapping = JobPlan.of((options + " true").split(" "), new Terminal())
+                .orElseThrow()
+                .mapping();
+        assertThat(IntStream.range(0, mapping.size()).mapToObj(mapping::hostName))
+                .containsExactly(expected.split(" "));
     }
 
     private HostList read(String text) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -169,5 +170,74 @@ class MigrationTest {
                 default -> {}
             }
         }
+    }
+
+    @Test
+    void mpjsBufferingTagsAndClassPathHold() throws IOException {
+        Files.writeString(folder.resolve("Old.java"), """
+                import mpi.*;
+                public class Old {
+                    public static void main(String[] args) throws Exception {
+                        MPI.Init(args);
+                        Intracomm world = MPI.COMM_WORLD;
+                        int next = (world.Rank() + 1) % world.Size();
+                        int previous = (world.Rank() + world.Size() - 1) % world.Size();
+                        world.Send(new byte[100000], 0, 100000, MPI.BYTE, next, -5);
+                        world.Recv(new byte[100000], 0, 100000, MPI.BYTE, previous, -5);
+                        int[] data = new int[100000];
+                        data[99999] = 1;
+                        Request sending = world.Isend(data, 0, data.length, MPI.INT, next, 0);
+                        data[99999] = 2;
+                        world.Barrier();
+                        int[] got = new int[data.length];
+                        world.Recv(got, 0, got.length, MPI.INT, previous, 0);
+                        sending.Wait();
+                        System.out.println(got[99999]);
+                        world.Isend(data, 0, data.length, MPI.INT, next, 9);
+                        MPI.Finalize();
+                    }
+                }
+                """);
+        Job.tool("jmpijavac", "-J-Xmx200m", "Old.java").in(folder).run().assertSuccess();
+        assertThat(Job.jmpirun("--mpj", "-psl", "131072", "-cp", "lib/x.jar", "Old")
+                        .in(folder)
+                        .run()
+                        .assertSuccess()
+                        .lines())
+                .isEqualTo(Collections.nCopies(Runtime.getRuntime().availableProcessors(), "1"));
+    }
+
+    @Test
+    void aRefusedThreadIsReportedEvenIfItSwallowsItsException() throws IOException {
+        Files.writeString(folder.resolve("Old.java"), """
+                import mpi.*;
+                public class Old {
+                    public static void main(String[] args) throws Exception {
+                        MPI.Init(args);
+                        Thread other = new Thread(() -> { try { MPI.COMM_WORLD.Barrier(); } catch (MPIException e) {} });
+                        other.start();
+                        other.join();
+                        MPI.Finalize();
+                    }
+                }
+                """);
+        assertThat(Job.jmpirun("-np", "1", "Old.java")
+                        .in(folder)
+                        .run()
+                        .assertSuccess()
+                        .stderr())
+                .contains("refused a call from thread", "MPI.InitThread");
+    }
+
+    @Test
+    void otherLaunchersMappingFlagsAreTaken() throws IOException {
+        Files.writeString(folder.resolve("machines"), "localhost\n");
+        JobResult result = Job.jmpirun(
+                        "-machinesfile machines --map-by ppr:3:node --rank-by node -display-map printenv PMI_RANK"
+                                .split(" "))
+                .in(folder)
+                .run();
+        assertThat(result.assertSuccess().lines()).containsExactlyInAnyOrder("0", "1", "2");
+        assertThat(result.stderr()).contains("host localhost has ranks 0");
     }
 }

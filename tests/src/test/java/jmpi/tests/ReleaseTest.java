@@ -36,9 +36,9 @@ class ReleaseTest {
                                 "unzip() { \"$JAVA_HOME/bin/jar\" tf \"$1\"; }; cd gone/core/target/quick; unzip *-sources.jar; unzip *-javadoc.jar"))
                 .contains("jmpi/Comm.java", "jmpi/Comm.html");
 
-        run(
-                folder,
-                "'my apps/libexec/make-archives' && cp -r 'my apps/examples/consumer' . && cd consumer && PATH=$PWD/../links:$PATH mvn -B package");
+        assertThat(run(folder, "exec 2>&1; 'my apps/libexec/make-archives' & 'my apps/libexec/make-archives'; wait $!"))
+                .doesNotContain("Exception", "Cannot find");
+        run(folder, "cp -r 'my apps/examples/consumer' . && cd consumer && PATH=$PWD/../links:$PATH mvn -B package");
         assertThat(folder.resolve("consumer/target/surefire-reports/com.example.SumTest.txt"))
                 .content()
                 .contains("Tests run: 2, Failures: 0");

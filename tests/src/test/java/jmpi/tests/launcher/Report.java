@@ -14,6 +14,7 @@ public final class Report {
         try (Mpi mpi = Mpi.init()) {
             Object answer = switch (args[0]) {
                 case "size" -> mpi.world().size();
+                case "heap" -> Runtime.getRuntime().maxMemory();
                 case "args" -> List.of(args).subList(1, args.length);
                 case "property" -> String.valueOf(System.getProperty(args[1]));
                 case "flags" -> ManagementFactory.getRuntimeMXBean().getInputArguments();

@@ -11,10 +11,14 @@ import java.nio.file.Path;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import jmpi.tests.Needs;
+import jmpi.tests.UcxVersion;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Real Hydra and real Slurm, and the variables of PBS and PMIx. */
+/** Real Hydra, Open MPI and Slurm, and the variables of PBS, LSF and Grid Engine. */
 class SchedulerTest {
     private static final String IMB = " -check -npmin 4 -iter 2 -msglog 0:16";
 
@@ -63,11 +67,90 @@ class SchedulerTest {
         assertThat(result.stderr()).contains("srun --mpi=pmi2");
     }
 
-    @Test
-    void pmixGetsTheRemedy() {
-        JobResult result = Job.command(Path.of("env"), javaCommand("PMIX_RANK=0", "java", Programs.REPORT, "size"))
+    @ParameterizedTest
+    @CsvSource({
+        "PMIX_RANK=0, PMIX_SERVER_URI",
+        "OMPI_COMM_WORLD_SIZE=2, one of several",
+        "PALS_RANKID=1, one of several"
+    })
+    void theSignsOfAnUnusableLauncherGetTheRemedy(String variable, String cause) {
+        JobResult result = Job.command(Path.of("env"), javaCommand(variable, "java", Programs.REPORT, "size"))
                 .run();
-        assertThat(result.assertStatus(1).stderr()).contains("does not speak PMIx", "use jmpirun");
+        assertThat(result.assertStatus(1).stderr()).contains(cause, "use jmpirun");
+    }
+
+    @Test
+    void hydraOnAPortGetsTheRemedy() {
+        JobResult result =
+                hydra("-pmi-port -n 2 java " + Programs.REPORT + " size").run();
+        assertThat(result.status()).isNotZero();
+        assertThat(result.stderr()).contains("leave out mpiexec's -pmi-port");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 5})
+    void openMpiRunsOneJobAndEndsItOnAFailure(int version) {
+        assertImbPassed(openMpi(version, "-np 5 java jmpi.bench.Imb -check -npmin 5 -iter 2 -msglog 0:16")
+                .run());
+        String misbehave = "-np 3 java " + Misbehave.class.getName();
+        assertThat(openMpi(version, misbehave + " abort").run().assertStatus(42).stderr())
+                .contains("rank 1 aborted the job: no input");
+        assertThat(openMpi(version, misbehave + " throw").run().assertStatus(1).stderr())
+                .contains("IllegalStateException: broken");
+    }
+
+    @Test
+    void srunServesPmixOnTwoNodes() {
+        assertImbPassed(
+                slurm("srun -N 2 -n 4 --mpi=pmix java jmpi.bench.Imb" + IMB).run());
+        JobResult aborted = slurm("srun -N 2 -n 3 --mpi=pmix java " + Misbehave.class.getName() + " abort")
+                .run();
+        assertThat(aborted.status()).isNotZero();
+        assertThat(aborted.stderr()).contains("rank 1 aborted the job: no input");
+    }
+
+    @Test
+    void jmpirunSpansTwoNodes() {
+        JobResult result = slurm(
+                        "salloc -Q -N 2 --ntasks-per-node 3 bin/jmpirun jmpi-imb -npmin 6 -check -iter 2 -msglog 0:16 Alltoall")
+                .run();
+        assertImbPassed(result);
+        assertThat(result.stdout()).contains("#processes = 6");
+    }
+
+    @Test
+    void theOptionsOfTasksReachTheRanksButNotTheAgentsStep() {
+        String options =
+                "SRUN_CPUS_PER_TASK=1 SLURM_CPUS_PER_TASK=1 SLURM_EXACT=1 SLURM_LABELIO=1 SLURM_NTASKS_PER_GPU=1";
+        assertPrints(
+                slurm("salloc -Q -N 1 -n 4 env " + options
+                        + " bin/jmpirun -np 1 printenv SLURM_CPUS_ON_NODE SRUN_CPUS_PER_TASK SLURM_LABELIO"),
+                "4",
+                "1",
+                "1");
+    }
+
+    @Test
+    void jmpirunFillsAHeterogeneousAllocation() {
+        assertPrints(slurm("salloc -Q -w node1 -n 1 : -w node2 -n 2 bin/jmpirun hostname"), "node1", "node2", "node2");
+    }
+
+    @Test
+    void lsfAndGridEngineGiveTheSlots(@TempDir Path folder) throws IOException {
+        Path hosts = Files.writeString(folder.resolve("hosts"), "localhost 3 all.q@localhost UNDEFINED\n");
+        assertPrints(Job.jmpirun("printenv", "PMI_RANK").env("PE_HOSTFILE", hosts.toString()), "0", "1", "2");
+        assertPrints(Job.jmpirun("printenv", "PMI_RANK").env("LSB_MCPU_HOSTS", "localhost 2 "), "0", "1");
+    }
+
+    private static Job openMpi(int version, String line) {
+        // Open MPI listens on every interface that it finds.
+        Needs.toRun("root, for a network namespace", "unshare", "--net");
+        Path mpirun =
+                version == 4 ? Needs.program("mpirun.openmpi") : Needs.file(Needs.TOOLS.resolve("openmpi/bin/mpirun"));
+        return Job.command(
+                        mpirun,
+                        javaCommand(("--allow-run-as-root --host localhost:5 --bind-to none " + line).split(" ")))
+                .under("unshare", "--net", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh");
     }
 
     @Test
@@ -85,6 +168,7 @@ class SchedulerTest {
     private static Job slurm(String line) {
         Needs.program("slurmd");
         Needs.toRun("root, to run Slurm", "unshare", "--net");
-        return Job.command(Job.CHECKOUT.resolve("dev/slurm"), javaCommand(line.split(" ")));
+        return UcxVersion.SYSTEM.onLoopback(
+                Job.command(Job.CHECKOUT.resolve("dev/slurm"), javaCommand(line.split(" "))));
     }
 }
