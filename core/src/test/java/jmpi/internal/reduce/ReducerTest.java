@@ -184,14 +184,18 @@ class ReducerTest {
         if (!element.isPair()) {
             return new Item(PlainReduction.apply(operation, element, a.bits, b.bits), 0);
         }
-        Comparator<Item> byValue = (x, y) -> element.value().isFloatingPoint()
-                        && PlainReduction.real(element.value(), x.bits) == PlainReduction.real(element.value(), y.bits)
-                ? 0
-                : PlainReduction.compare(element.value(), x.bits, y.bits);
+        Comparator<Item> byValue = (x, y) -> compareAsNumbers(element.value(), x.bits, y.bits);
         return Collections.min(
                 List.of(a, b),
                 (operation == Predefined.MINLOC ? byValue : byValue.reversed())
-                        .thenComparing((x, y) -> PlainReduction.compare(element.index(), x.second, y.second)));
+                        .thenComparing((x, y) -> compareAsNumbers(element.index(), x.second, y.second)));
+    }
+
+    /** The two zeros are equal. */
+    private static int compareAsNumbers(Element element, long a, long b) {
+        return element.isFloatingPoint() && PlainReduction.real(element, a) == PlainReduction.real(element, b)
+                ? 0
+                : PlainReduction.compare(element, a, b);
     }
 
     private static Item combineComplex(Predefined operation, Element part, Item a, Item b) {
