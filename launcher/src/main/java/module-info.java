@@ -12,6 +12,9 @@ module jmpi.launcher {
     requires jmpi.ffi;
 
     opens jmpi.launcher to
-            com.google.gson,
             info.picocli;
+    opens jmpi.launcher.cli to
+            info.picocli;
+    opens jmpi.launcher.info to
+            com.google.gson;
 }

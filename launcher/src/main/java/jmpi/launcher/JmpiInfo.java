@@ -1,10 +1,12 @@
 package jmpi.launcher;
 
-import com.google.gson.GsonBuilder;
 import java.io.IOException;
 import java.util.List;
-import java.util.StringJoiner;
 import jmpi.MpiException;
+import jmpi.launcher.cli.ToolOptions;
+import jmpi.launcher.info.HostReport;
+import jmpi.launcher.util.BadInputException;
+import jmpi.launcher.util.Installation;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -39,47 +41,6 @@ public final class JmpiInfo extends ToolOptions {
             return Installation.runtimeClassPath();
         }
         HostReport report = HostReport.gather();
-        return wantsJson
-                ? new GsonBuilder()
-                        .setPrettyPrinting()
-                        .serializeNulls()
-                        .disableHtmlEscaping()
-                        .create()
-                        .toJson(report)
-                : textOf(report);
-    }
-
-    private static String textOf(HostReport report) {
-        StringJoiner text = new StringJoiner("\n");
-        text.add("jmpi        " + report.version() + " in " + report.home());
-        text.add("JDK         " + report.jdk().version() + " in " + report.jdk().home());
-        text.add("UCX         "
-                + (report.ucx() instanceof HostReport.Network ucx
-                        ? ucx.version() + " with " + String.join(", ", ucx.transports())
-                        : "not usable"));
-        for (RdmaPort port : report.rdmaPorts()) {
-            text.add("RDMA        %s %s, %s, %s".formatted(port.name(), port.state(), port.linkLayer(), port.rate()));
-        }
-        if (report.rdmaPorts().isEmpty()) {
-            text.add("RDMA        no device");
-        }
-        text.add("Interfaces  " + String.join(", ", report.interfaces()));
-        text.add("ulimit -l   "
-                + (report.lockLimitBytes() instanceof Long limit ? (limit >> 10) + " KiB" : "unlimited"));
-        text.add("Pin budget  " + (report.pinBudgetBytes() >> 10) + " KiB for a rank that is alone on the host");
-        text.add("Topology    "
-                + (report.topology() instanceof HostReport.Shape shape
-                        ? "sockets: " + shape.sockets() + ", NUMA nodes: " + shape.numaNodes() + ", cores: "
-                                + shape.cores() + ", CPUs: " + shape.cpus()
-                        : "unknown"));
-        text.add("\nSettings");
-        for (HostReport.Value setting : report.settings()) {
-            text.add("  %s = %s (%s)\n      %s"
-                    .formatted(setting.name(), setting.value(), setting.source(), setting.help()));
-        }
-        text.add("\nAdvice");
-        (report.advice().isEmpty() ? List.of("Nothing seems wrong.") : report.advice())
-                .forEach(line -> text.add("  " + line));
-        return text.toString();
+        return wantsJson ? report.toJson() : report.toText();
     }
 }

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
+import jmpi.launcher.program.ClassPaths;
+import jmpi.launcher.util.Installation;
 
 /** The {@code jmpijavac} command: {@code javac}, with jmpi's jars at the front of the class path. */
 public final class JmpiJavac {

@@ -5,20 +5,33 @@ import java.util.List;
 import java.util.Optional;
 import jmpi.MpiException;
 import jmpi.ffi.ThisProcess;
+import jmpi.launcher.cli.JobPlanner;
+import jmpi.launcher.job.JobPlan;
+import jmpi.launcher.job.RemoteShell;
+import jmpi.launcher.node.Agent;
+import jmpi.launcher.os.Signals;
+import jmpi.launcher.os.StandardStreams;
+import jmpi.launcher.os.WarningSignal;
+import jmpi.launcher.supervise.EventQueue;
+import jmpi.launcher.supervise.ShutdownHook;
+import jmpi.launcher.supervise.Supervisor;
+import jmpi.launcher.util.BadInputException;
+import jmpi.launcher.wire.Event;
+import jmpi.launcher.wire.Failure;
 
 /** The {@code jmpirun} command. */
 public final class JmpiRun {
     private JmpiRun() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        if (List.of(args).equals(List.of(Agent.FLAG))) {
+        if (List.of(args).equals(List.of(RemoteShell.AGENT_FLAG))) {
             new Agent().run();
             System.exit(0);
         }
-        Terminal terminal = new Terminal();
-        Events events = new Events();
+        StandardStreams terminal = new StandardStreams();
+        EventQueue events = new EventQueue();
         Optional<Failure> failure;
-        try (InterruptGuard guard = InterruptGuard.install(events)) {
+        try (ShutdownHook guard = ShutdownHook.install(events)) {
             Signals.handle("USR1", () -> events.post(new Event.ReportWanted()));
             WarningSignal.onArrival(() -> events.post(new Event.Warned()));
             failure = outcomeOf(args, terminal, events, guard);
@@ -29,17 +42,16 @@ public final class JmpiRun {
         System.exit(failure.isPresent() ? failure.get().status() : 0);
     }
 
-    private static Optional<Failure> outcomeOf(String[] args, Terminal terminal, Events events, InterruptGuard guard)
+    private static Optional<Failure> outcomeOf(
+            String[] args, StandardStreams terminal, EventQueue events, ShutdownHook guard)
             throws InterruptedException {
         try {
-            Optional<JobPlan> plan = JobPlan.of(args, terminal);
+            Optional<JobPlan> plan = JobPlanner.plan(args, terminal);
             if (plan.isEmpty()) {
                 return Optional.empty();
             }
             guard.allow(plan.get().job().grace());
-            try (Site site = new Hub(plan.get(), terminal, events).site) {
-                return new Supervisor(plan.get(), site, events, terminal).run();
-            }
+            return Supervisor.run(plan.get(), events, terminal);
         } catch (BadInputException | MpiException e) {
             return Optional.of(new Failure(BadInputException.STATUS, String.valueOf(e.getMessage())));
         } catch (IOException e) {

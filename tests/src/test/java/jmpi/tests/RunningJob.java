@@ -91,9 +91,9 @@ public final class RunningJob implements AutoCloseable {
     @Override
     public void close() {
         if (launcher.isAlive()) {
-            // Killed from the top, so that no parent reacts. The launcher's janitor is left to remove the job's files.
+            // Killed from the top, so that no parent reacts. The CleanupProcess is left to remove the job's files.
             List<ProcessHandle> tree = launcher.descendants()
-                    .filter(process -> !process.info().commandLine().orElse("").contains("# jmpi-janitor"))
+                    .filter(process -> !process.info().commandLine().orElse("").contains("# jmpi-cleanup"))
                     .toList();
             launcher.toHandle().destroyForcibly();
             tree.forEach(ProcessHandle::destroyForcibly);

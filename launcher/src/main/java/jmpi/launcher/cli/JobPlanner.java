@@ -1,0 +1,136 @@
+package jmpi.launcher.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import jmpi.internal.pmi.Launcher;
+import jmpi.internal.settings.Settings;
+import jmpi.launcher.job.AppContext;
+import jmpi.launcher.job.JobPlan;
+import jmpi.launcher.job.JobSpec;
+import jmpi.launcher.job.RemoteShell;
+import jmpi.launcher.os.StandardStreams;
+import jmpi.launcher.placement.Host;
+import jmpi.launcher.placement.HostList;
+import jmpi.launcher.placement.RankMap;
+import jmpi.launcher.placement.Scheduler;
+import jmpi.launcher.util.BadInputException;
+
+/** Turns the command line of {@code jmpirun} into a {@link JobPlan}, or rejects it before anything is started. */
+public final class JobPlanner {
+    private JobPlanner() {}
+
+    /** Returns nothing if the line asked only for the help or the version. */
+    public static Optional<JobPlan> plan(String[] args, StandardStreams terminal) throws IOException {
+        checkDecoded(args);
+        JobOptions options = new JobOptions();
+        List<AppArguments> line = AppArguments.split(args, options);
+        AppArguments first = line.getFirst();
+        if (!options.parse(first.options())) {
+            return Optional.empty();
+        }
+        RemoteShell carrier = options.carrier();
+        Optional<HostList> given = options.hosts();
+        Optional<HostList> common = given.isPresent() ? given : Scheduler.allocation(System.getenv());
+        RankMap mapping = new RankMap(options.mapsByNode());
+        List<AppContext> sections = new ArrayList<>();
+        StringJoiner counts = new StringJoiner(",");
+        AppContext inherited = new AppContext(
+                first.command(),
+                options.variables(),
+                Path.of("").toAbsolutePath().toString(),
+                false);
+        for (AppArguments arguments : line) {
+            AppOptions own = sections.isEmpty() ? options : laterOptions(arguments, options);
+            Optional<HostList> hosts = sections.isEmpty() ? common : own.hosts().or(() -> common);
+            OptionalInt perHost = own.ranksPerHost().isPresent() ? own.ranksPerHost() : options.commonRanksPerHost();
+            if (own.ranks().isEmpty() && hosts.isEmpty() && perHost.isEmpty() && options.isMpj()) {
+                perHost = OptionalInt.of(Runtime.getRuntime().availableProcessors());
+            }
+            if (own.ranks().isEmpty() && hosts.isEmpty() && perHost.isEmpty()) {
+                throw new BadInputException("say how many ranks to start, as in -np 4, before the program");
+            }
+            int firstRank = mapping.size();
+            mapping.add(sections.size(), slotsOf(hosts, perHost, carrier), own.ranks());
+            options.ranksByNode().ifPresent(byNode -> mapping.renumber(firstRank, byNode));
+            counts.add(Integer.toString(mapping.size() - firstRank));
+            AppContext section =
+                    own.toSection(arguments.command(), sections.isEmpty() ? inherited : sections.getFirst());
+            // Checked here so that a bad setting is reported once, not by every rank.
+            var _ = new Settings(
+                    section.environment(), arguments.command().jvm().systemProperties());
+            sections.add(section);
+        }
+        for (AppContext section : sections) {
+            section.variables().put(Launcher.PROGRAMS_VARIABLE, counts.toString());
+            if (section.isMpj()) {
+                section.variables().put(Settings.MPJ_VARIABLE, options.bufferedBytes());
+            }
+        }
+        if (options.displaysMap()) {
+            mapping.hosts().forEach(host -> terminal.report(mapping.describe(host)));
+        }
+        if (options.idleFlags().orElse(null) instanceof String flags) {
+            terminal.report("note: " + flags);
+        }
+        JobSpec job = new JobSpec(
+                mapping.size(),
+                sections,
+                options.binding(),
+                options.reportsBindings(),
+                carrier,
+                options.grace(),
+                options.stallTimeout(),
+                List.of(terminal.out.isTty(), terminal.err.isTty()));
+        return Optional.of(
+                new JobPlan(job, mapping, options.tagsOutput(), options.timeLimit(), options.oneRankMakesAStall()));
+    }
+
+    /** The JVM turns bytes that its locale cannot decode into U+FFFD, which no rank should get in their place. */
+    private static void checkDecoded(String[] args) throws IOException {
+        for (int i = 0; i < args.length; i++) {
+            if (args[i].indexOf('\uFFFD') >= 0
+                    && !Files.readString(Path.of("/proc/self/cmdline"), ISO_8859_1)
+                            .contains("\u00EF\u00BF\u00BD")) {
+                throw new BadInputException("argument " + (i + 1) + " is not text in this locale's encoding, "
+                        + System.getProperty("native.encoding")
+                        + ", and so would reach the ranks changed; use a locale that fits it, such as LC_ALL=C.UTF-8");
+            }
+        }
+    }
+
+    private static AppOptions laterOptions(AppArguments arguments, JobOptions all) {
+        AppOptions own = new AppOptions();
+        for (String word : arguments.options()) {
+            if (all.knows(word) && !own.isOwn(word)) {
+                throw new BadInputException(word + " is for the whole job; write it before the first program");
+            }
+        }
+        var _ = own.parse(arguments.options());
+        return own;
+    }
+
+    private static List<HostList.Entry> slotsOf(Optional<HostList> hosts, OptionalInt perHost, RemoteShell carrier)
+            throws IOException {
+        if (hosts.isEmpty()) {
+            return List.of(new HostList.Entry(Host.LOCAL, perHost.orElse(1), HostList.UNLIMITED));
+        }
+        Predicate<String> isThisMachine = Host.namesThisMachine();
+        HostList merged = new HostList();
+        for (HostList.Entry entry : hosts.get().entries()) {
+            // Slurm starts this host's ranks too, so that it confines them and accounts for them.
+            boolean isLocal = entry.name().equalsIgnoreCase(Host.LOCAL)
+                    || (!carrier.isSrun() && isThisMachine.test(entry.name()));
+            merged.add(isLocal ? Host.LOCAL : entry.name(), perHost.orElse(entry.slots()), entry.maxSlots());
+        }
+        return merged.entries();
+    }
+}

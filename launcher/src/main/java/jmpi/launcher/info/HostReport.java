@@ -1,0 +1,179 @@
+package jmpi.launcher.info;
+
+import com.google.gson.GsonBuilder;
+import java.io.IOException;
+import java.net.NetworkInterface;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import jmpi.ffi.hwloc.Hwloc;
+import jmpi.internal.settings.Setting;
+import jmpi.internal.settings.Settings;
+import jmpi.internal.spi.NetworkTransport;
+import jmpi.internal.spi.TransportOptions;
+import jmpi.internal.startup.Connector;
+import jmpi.launcher.os.CleanupProcess;
+import jmpi.launcher.os.Topology;
+import jmpi.launcher.util.Installation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code jmpi-info} finds out. The components' names are the keys of its JSON, which users' scripts read.
+ *
+ * @param ucx null if UCX cannot be used
+ * @param lockLimitBytes null if there is none
+ * @param pinBudgetBytes for a rank that has the host to itself
+ * @param topology null without hwloc
+ */
+public record HostReport(
+        String version,
+        String home,
+        Jdk jdk,
+        @Nullable Network ucx,
+        List<RdmaPort> rdmaPorts,
+        List<String> interfaces,
+        @Nullable Long lockLimitBytes,
+        long pinBudgetBytes,
+        @Nullable Shape topology,
+        List<Value> settings,
+        List<String> advice) {
+    private static final long AMPLE_LOCK_LIMIT_BYTES = 256L << 20;
+
+    record Jdk(String version, String home) {}
+
+    record Network(String version, List<String> transports) {}
+
+    record Shape(int sockets, int numaNodes, int cores, int cpus) {}
+
+    /** @param source {@code default}, {@code environment} or {@code property} */
+    record Value(String name, String value, String source, String help) {}
+
+    public static HostReport gather() throws IOException {
+        List<String> advice = new ArrayList<>();
+        Settings settings = new Settings(System.getenv(), System.getProperties());
+        TransportOptions options = Connector.optionsFor(settings, 1);
+        List<RdmaPort> ports = RdmaPort.listIn(Path.of("/sys/class/infiniband"));
+        long lockLimit = options.pinBudget().lockLimitBytes();
+        Network network = probeNetwork(options, advice);
+        advice.addAll(adviceOn(ports, lockLimit));
+        return new HostReport(
+                Installation.version(),
+                Installation.home().toString(),
+                new Jdk(Runtime.version().toString(), Installation.jdk().toString()),
+                network,
+                ports,
+                NetworkInterface.networkInterfaces()
+                        .map(NetworkInterface::getName)
+                        .sorted()
+                        .toList(),
+                lockLimit == Long.MAX_VALUE ? null : lockLimit,
+                options.pinBudget().bytes(),
+                probeTopology(advice),
+                Stream.of(Setting.values())
+                        .map(setting -> valueOf(setting, settings))
+                        .toList(),
+                advice);
+    }
+
+    public String toJson() {
+        return new GsonBuilder()
+                .setPrettyPrinting()
+                .serializeNulls()
+                .disableHtmlEscaping()
+                .create()
+                .toJson(this);
+    }
+
+    public String toText() {
+        StringJoiner text = new StringJoiner("\n");
+        text.add("jmpi        " + version + " in " + home);
+        text.add("JDK         " + jdk.version() + " in " + jdk.home());
+        text.add("UCX         "
+                + (ucx instanceof Network network
+                        ? network.version() + " with " + String.join(", ", network.transports())
+                        : "not usable"));
+        for (RdmaPort port : rdmaPorts) {
+            text.add("RDMA        %s %s, %s, %s".formatted(port.name(), port.state(), port.linkLayer(), port.rate()));
+        }
+        if (rdmaPorts.isEmpty()) {
+            text.add("RDMA        no device");
+        }
+        text.add("Interfaces  " + String.join(", ", interfaces));
+        text.add("ulimit -l   " + (lockLimitBytes instanceof Long limit ? (limit >> 10) + " KiB" : "unlimited"));
+        text.add("Pin budget  " + (pinBudgetBytes >> 10) + " KiB for a rank that is alone on the host");
+        text.add("Topology    "
+                + (topology instanceof Shape shape
+                        ? "sockets: " + shape.sockets() + ", NUMA nodes: " + shape.numaNodes() + ", cores: "
+                                + shape.cores() + ", CPUs: " + shape.cpus()
+                        : "unknown"));
+        text.add("\nSettings");
+        for (Value setting : settings) {
+            text.add("  %s = %s (%s)\n      %s"
+                    .formatted(setting.name(), setting.value(), setting.source(), setting.help()));
+        }
+        text.add("\nAdvice");
+        (advice.isEmpty() ? List.of("Nothing seems wrong.") : advice).forEach(line -> text.add("  " + line));
+        return text.toString();
+    }
+
+    static List<String> adviceOn(List<RdmaPort> ports, long lockLimitBytes) {
+        List<String> advice = new ArrayList<>();
+        for (RdmaPort port : ports) {
+            if (port.state().equals("INIT")) {
+                advice.add("Port " + port.name()
+                        + " has a link but is not configured: no subnet manager (opensm) is running.");
+            } else if (!port.isActive()) {
+                advice.add("Port " + port.name() + " is " + port.state()
+                        + ": if it should be in use, check its cable and its switch.");
+            } else if (port.linkLayer().equals("InfiniBand") && port.rate().contains("(1X")) {
+                advice.add("Port " + port.name() + " runs on one lane, at " + port.rate()
+                        + ": reseat or replace its cable.");
+            }
+        }
+        if (lockLimitBytes < AMPLE_LOCK_LIMIT_BYTES && ports.stream().anyMatch(RdmaPort::isActive)) {
+            advice.add(
+                    "ulimit -l is " + (lockLimitBytes >> 10) + " KiB, so large buffers are registered again and again:"
+                            + " raise memlock in /etc/security/limits.conf, or LimitMEMLOCK for slurmd or sshd.");
+        }
+        return advice;
+    }
+
+    private static @Nullable Network probeNetwork(TransportOptions options, List<String> advice) {
+        try {
+            NetworkTransport.Findings found = Connector.probeNetwork(options);
+            found.fallbackReason().ifPresent(why -> advice.add("Jobs on several hosts use TCP, because " + why + "."));
+            return new Network(found.version(), found.transports());
+        } catch (IOException e) {
+            advice.add("Jobs can run on one host only: " + e.getMessage() + ".");
+            return null;
+        }
+    }
+
+    private static @Nullable Shape probeTopology(List<String> advice) {
+        try (CleanupProcess janitor = CleanupProcess.start();
+                Hwloc hwloc = Hwloc.load(janitor.scratch())) {
+            Topology found = Topology.of(hwloc);
+            return new Shape(
+                    found.sockets().size(),
+                    found.numaNodes().size(),
+                    found.cores().size(),
+                    found.cpus().cardinality());
+        } catch (IOException e) {
+            advice.add("Ranks are not bound to cores: " + e.getMessage() + ".");
+            return null;
+        }
+    }
+
+    private static Value valueOf(Setting setting, Settings settings) {
+        Optional<String> given = settings.given(setting);
+        boolean isProperty = !System.getProperty(setting.property(), "").isBlank();
+        return new Value(
+                setting.variable(),
+                given.orElse(setting.defaultText),
+                given.isEmpty() ? "default" : isProperty ? "property" : "environment",
+                setting.help);
+    }
+}

@@ -1,0 +1,25 @@
+package jmpi.launcher.job;
+
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import jmpi.launcher.placement.BindingPolicy;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every host must know to run its part of a job.
+ *
+ * @param grace how long a rank has between SIGTERM and SIGKILL
+ * @param stallTimeout null if stalls are not watched for
+ * @param showsPrompts whether standard output and standard error, in that order, are terminals
+ */
+public record JobSpec(
+        int size,
+        List<AppContext> sections,
+        BindingPolicy binding,
+        boolean reportsBindings,
+        RemoteShell carrier,
+        Duration grace,
+        @Nullable Duration stallTimeout,
+        List<Boolean> showsPrompts)
+        implements Serializable {}

@@ -1,0 +1,141 @@
+package jmpi.launcher.node;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import jmpi.launcher.util.Deadline;
+import jmpi.launcher.wire.Event;
+import jmpi.launcher.wire.EventSink;
+
+/** Copies one output stream of a rank to the launcher, in whole lines, on a thread of its own. */
+final class OutputForwarder {
+    private static final int MAX_LINE_BYTES = 1 << 20;
+    private static final Duration PROMPT_DELAY = Duration.ofMillis(100);
+    private static final Duration SILENCE = Duration.ofMillis(500);
+    private static final Duration POLL = Duration.ofMillis(5);
+
+    private final InputStream source;
+    private final int rank;
+    private final boolean isError;
+    private final boolean showsPrompts;
+    private final StartupCheck startup;
+    private final EventSink upstream;
+    private final Thread thread = Thread.ofPlatform().daemon().name("output").unstarted(this::run);
+    private byte[] pending = new byte[8192];
+    private int length;
+    private volatile Deadline lineDue = Deadline.NEVER;
+
+    /** When the thread will have waited long for input; never while it is busy. */
+    private volatile Deadline silent = Deadline.NEVER;
+
+    OutputForwarder(
+            Process process,
+            int rank,
+            boolean isError,
+            boolean showsPrompts,
+            StartupCheck startup,
+            EventSink upstream) {
+        this.source = isError ? process.getErrorStream() : process.getInputStream();
+        this.rank = rank;
+        this.isError = isError;
+        this.showsPrompts = showsPrompts;
+        this.startup = startup;
+        this.upstream = upstream;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /**
+     * Waits until all that the ranks wrote has been passed on. A background process that a rank left behind can keep
+     * the stream open for ever, so silence counts as its end too.
+     */
+    static void drain(List<OutputForwarder> pumpsOfExitedRanks) throws InterruptedException {
+        Deadline earliest = Deadline.after(SILENCE);
+        for (OutputForwarder pump : pumpsOfExitedRanks) {
+            while (!pump.thread.join(POLL)) {
+                if (earliest.hasPassed() && pump.silent.hasPassed()) {
+                    pump.forwardAll();
+                    break;
+                }
+            }
+        }
+    }
+
+    private void run() {
+        byte[] chunk = new byte[8192];
+        try (source) {
+            for (int count = read(chunk); count >= 0; count = read(chunk)) {
+                if (append(chunk, count) && showsPrompts && (redraws(chunk, count) || staysUnfinished())) {
+                    forwardAll();
+                }
+            }
+        } catch (IOException e) {
+            upstream.stop(1, "cannot read the output of rank " + rank + ": " + e.getMessage());
+        }
+        forwardAll();
+    }
+
+    private int read(byte[] chunk) throws IOException {
+        silent = Deadline.after(SILENCE);
+        int count = source.read(chunk);
+        silent = Deadline.NEVER;
+        return count;
+    }
+
+    /** Forwards the lines that the chunk completes, and returns whether an unfinished one remains. */
+    private synchronized boolean append(byte[] chunk, int count) {
+        if (length + count > pending.length) {
+            pending = Arrays.copyOf(pending, 2 * pending.length);
+        }
+        System.arraycopy(chunk, 0, pending, length, count);
+        length += count;
+        int unfinished = 0;
+        while (unfinished < count && chunk[count - 1 - unfinished] != '\n') {
+            unfinished++;
+        }
+        if (unfinished < count) {
+            forward(length - unfinished);
+        } else if (length > MAX_LINE_BYTES) {
+            forwardAll();
+        }
+        return length > 0;
+    }
+
+    /** A progress bar goes back to the start of its line, and never ends it. */
+    private static boolean redraws(byte[] chunk, int count) {
+        int last = count - 1;
+        while (last >= 0 && chunk[last] != '\r' && chunk[last] != '\n') {
+            last--;
+        }
+        return last >= 0 && chunk[last] == '\r';
+    }
+
+    /** Whether the line has been unfinished for long, as after a prompt or in a row of dots. */
+    private boolean staysUnfinished() throws IOException {
+        lineDue = lineDue.or(Deadline.after(PROMPT_DELAY));
+        while (source.available() == 0 && !lineDue.hasPassed()) {
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+        return lineDue.hasPassed();
+    }
+
+    private synchronized void forwardAll() {
+        if (length > 0) {
+            forward(length);
+        }
+    }
+
+    private void forward(int count) {
+        if (startup.passes()) {
+            upstream.post(new Event.Output(rank, isError, Arrays.copyOf(pending, count)));
+        }
+        lineDue = Deadline.NEVER;
+        length -= count;
+        System.arraycopy(pending, count, pending, 0, length);
+    }
+}

@@ -1,0 +1,61 @@
+package jmpi.launcher.program;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jmpi.launcher.util.Installation;
+
+/** The flags that fit a rank's JVM to its host. The user's own flags follow them, and so win. */
+final class DefaultJvmFlags {
+    /** Of a rank's share of memory, this leaves half to the shared heap and an eighth to pinned memory. */
+    private static final double HEAP_PERCENT_OF_SHARE = 37.5;
+
+    /** Options that clash with an archive of ours, or that may, or for which only the JDK has one that fits. */
+    private static final Pattern CLASHING_WITH_ARCHIVE = Pattern.compile(
+            "-Xshare|-XX:.*(Archive|Shared|AOT|CDS|Flags=|OptionsFile=|UseZGC|UseCompressed|CompactObjectHeaders)");
+
+    private static final List<String> OPTION_VARIABLES =
+            List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+    private DefaultJvmFlags() {}
+
+    static List<String> of(String java, List<String> userFlags, Map<String, String> environment, int ranksOnHost) {
+        List<String> flags = new ArrayList<>(classDataArchive(java, userFlags, environment));
+        flags.addAll(heapLimit(ranksOnHost, environment));
+        return flags;
+    }
+
+    /**
+     * The archive shortens a rank's start, and is left out if it could go against what the user asked for. The scripts
+     * name it only if the launcher's JDK made it.
+     */
+    private static List<String> classDataArchive(String java, List<String> userFlags, Map<String, String> environment) {
+        String archive = System.getProperty("jmpirun.rankArchive");
+        if (archive == null
+                || !java.equals(Installation.java())
+                || userFlags.stream()
+                        .anyMatch(flag -> CLASHING_WITH_ARCHIVE.matcher(flag).lookingAt())
+                || OPTION_VARIABLES.stream().anyMatch(environment::containsKey)) {
+            return List.of();
+        }
+        // A JVM that rejects the archive runs without it, but would say so on the program's standard output.
+        return List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off,aot*=off");
+    }
+
+    /**
+     * The JVM's own limit is a quarter of the host or cgroup, however many ranks share it. A limit in the environment
+     * would lose against this flag, so then there is none.
+     */
+    private static List<String> heapLimit(int ranksOnHost, Map<String, String> environment) {
+        boolean isGiven = Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS")
+                .anyMatch(name -> environment.getOrDefault(name, "").contains("MaxRAM"));
+        return ranksOnHost == 1 || isGiven
+                ? List.of()
+                : List.of("-XX:MaxRAMPercentage="
+                        + BigDecimal.valueOf(HEAP_PERCENT_OF_SHARE / ranksOnHost)
+                                .toPlainString());
+    }
+}

@@ -1,0 +1,114 @@
+package jmpi.launcher.program;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jmpi.launcher.job.AppCommand;
+import jmpi.launcher.job.AppContext;
+import jmpi.launcher.util.BadInputException;
+import jmpi.launcher.util.Installation;
+
+/** Works out which kind of program a command line names. */
+public final class ProgramResolver {
+    private final AppCommand words;
+    private final Map<String, String> environment;
+
+    private final Path base;
+    private final int ranksOnHost;
+    private final boolean isMpj;
+
+    public ProgramResolver(AppContext section, int ranksOnHost) {
+        this.ranksOnHost = ranksOnHost;
+        this.isMpj = section.isMpj();
+        this.words = section.words();
+        this.environment = section.environment();
+        this.base = section.base();
+    }
+
+    /** Returns the program; a source file is first compiled into the new folder {@code classes}. */
+    public Program resolve(Path classes) throws IOException {
+        List<String> flags = words.jvm().flags();
+        if (flags.stream().anyMatch(flag -> flag.matches("-m|--module(=.*)?|--source(=.*)?"))) {
+            throw new BadInputException(
+                    "java's --module and --source are not supported; use -cp, -jar or a .java file");
+        }
+
+        String name = words.program().getFirst();
+        if (name.equals("-jar")) {
+            return jar();
+        }
+        if (name.equals("jmpi-imb")) {
+            return javaProgram(flags, beforeGivenClassPath(Installation.benchClassPath()), "jmpi.bench.Imb", 1);
+        }
+        if (name.endsWith(".java")) {
+            String mainClass = new SourceFile(base, name).compile(classes, classPath(), flags);
+            return javaProgram(flags, classes + File.pathSeparator + classPath(), mainClass, 1);
+        }
+        return classOrExecutable(name);
+    }
+
+    private Program jar() {
+        if (words.program().size() < 2) {
+            throw new BadInputException("-jar needs a file");
+        }
+        String file = words.program().get(1);
+        RunnableJar jar = RunnableJar.read(base.resolve(file).toString());
+        List<String> flags = new ArrayList<>(jar.flags());
+        flags.addAll(words.jvm().flags());
+        return javaProgram(flags, beforeGivenClassPath(file), jar.mainClass(), 2);
+    }
+
+    private Program classOrExecutable(String name) {
+        if (name.endsWith(".jar")) {
+            throw new BadInputException("to run a jar, write -jar " + name);
+        }
+        if (name.startsWith("@")) {
+            throw new BadInputException(name + ": argument files are not read; write the options on the command line");
+        }
+        Optional<String> executable = Executable.find(name, environment, base);
+        boolean isClass = words.java() != null || words.jvm().classPath().isPresent();
+        if (!isClass && executable.isPresent()) {
+            if (!words.jvm().isEmpty()) {
+                throw new BadInputException(name + " is an executable, so it cannot take the JVM option "
+                        + words.jvm().flags().getFirst());
+            }
+            List<String> command = new ArrayList<>(words.program());
+            command.set(0, executable.get());
+            return new Executable(command);
+        }
+        if (isClass
+                || environment.containsKey("CLASSPATH")
+                || Files.exists(base.resolve(name.replace('.', '/') + ".class"))) {
+            return javaProgram(words.jvm().flags(), classPath(), name, 1);
+        }
+        throw new BadInputException(
+                Files.exists(base.resolve(name))
+                        ? name + " is not an executable" + (name.contains("/") ? "" : " on PATH; try ./" + name)
+                        : "found no executable or class '" + name + "'; for a class, give its class path with -cp");
+    }
+
+    private JavaProgram javaProgram(List<String> flags, String classPath, String mainClass, int firstArgument) {
+        String java = words.java() instanceof String given && !given.equals("java") ? given : Installation.java();
+        List<String> arguments =
+                words.program().subList(firstArgument, words.program().size());
+        List<String> allFlags = new ArrayList<>(DefaultJvmFlags.of(java, flags, environment, ranksOnHost));
+        allFlags.addAll(flags);
+        return new JavaProgram(java, allFlags, classPath, mainClass, arguments);
+    }
+
+    private String classPath() {
+        String given = words.jvm().classPath().orElse(environment.getOrDefault("CLASSPATH", "."));
+        // MPJ Express always looks in the working directory too.
+        return isMpj && !given.equals(".") ? given + File.pathSeparator + "." : given;
+    }
+
+    private String beforeGivenClassPath(String jars) {
+        Optional<String> given = words.jvm().classPath();
+        return given.isPresent() ? jars + File.pathSeparator + given.get() : jars;
+    }
+}

@@ -1,0 +1,146 @@
+package jmpi.launcher.supervise;
+
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.Optional;
+import jmpi.launcher.os.Signals;
+import jmpi.launcher.placement.RankMap;
+import jmpi.launcher.wire.Event;
+import jmpi.launcher.wire.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** What the events so far say about each rank, and which of them mean that the job has failed. */
+final class JobState {
+    /** Kinds of fault, from the one that most often merely follows from another to the one that never does. */
+    enum Kind {
+        ABORT,
+        EXIT_AFTER_FINALIZE,
+        EARLY_EXIT,
+        KILLED,
+        STOPPED
+    }
+
+    record Fault(Kind kind, Failure failure) {}
+
+    private final RankMap mapping;
+    private final BitSet connected = new BitSet();
+    private final BitSet finalized = new BitSet();
+    private final BitSet aborted = new BitSet();
+    private final BitSet disconnected = new BitSet();
+    private final BitSet exited = new BitSet();
+
+    private @Nullable Failure refusal;
+
+    JobState(RankMap mapping) {
+        this.mapping = mapping;
+    }
+
+    /** Takes note of an event, and returns the fault that it shows, if any. */
+    @Nullable
+    Fault apply(Event event) {
+        switch (event) {
+            case Event.Connected(int rank) -> connected.set(rank);
+            case Event.Finalized(int rank) -> finalized.set(rank);
+            case Event.Disconnected(int rank) -> disconnected.set(rank);
+            case Event.Stopped(Failure failure) -> {
+                return new Fault(Kind.STOPPED, failure);
+            }
+            case Event.Refused(Failure failure) -> {
+                refusal = Objects.requireNonNullElse(refusal, failure);
+                return new Fault(Kind.STOPPED, failure);
+            }
+            case Event.Aborted(int rank, int status, String cause) -> {
+                aborted.set(rank);
+                return fault(Kind.ABORT, rank, status, cause);
+            }
+            case Event.Exited(int rank, int status) -> {
+                exited.set(rank);
+                if (status != 0 || connected.get(rank)) {
+                    return faultOfExit(rank, status);
+                }
+            }
+            default -> {
+                return null;
+            }
+        }
+        return absentRank();
+    }
+
+    /** A JVM's refusal to start a program, which explains any failure of a rank. */
+    @Nullable
+    Failure refusal() {
+        return refusal;
+    }
+
+    /** The ranks that are between {@code Mpi.init()} and {@code close()}. */
+    BitSet communicating() {
+        BitSet communicating = running();
+        communicating.and(connected);
+        communicating.andNot(finalized);
+        return communicating;
+    }
+
+    /** Says what a rank is doing that has not said so itself. */
+    String describeSilent(int rank) {
+        if (exited.get(rank)) {
+            return "exited";
+        }
+        if (!connected.get(rank)) {
+            return "before Mpi.init()";
+        }
+        return finalized.get(rank)
+                ? "after Mpi.close()"
+                : "no answer; suspended, in a debugger or in a long garbage collection";
+    }
+
+    /** The ranks that have not exited. */
+    BitSet running() {
+        BitSet running = new BitSet();
+        running.set(0, mapping.size());
+        running.andNot(exited);
+        return running;
+    }
+
+    /** The ranks whose link closed without a word, and whose exit has not been seen. */
+    BitSet lost() {
+        BitSet lost = running();
+        lost.and(disconnected);
+        lost.andNot(finalized);
+        lost.andNot(aborted);
+        return lost;
+    }
+
+    private @Nullable Fault faultOfExit(int rank, int status) {
+        if (aborted.get(rank) || (status == 0 && finalized.get(rank))) {
+            return null;
+        }
+        Optional<String> signal = Signals.nameOf(status);
+        if (signal.isPresent()) {
+            return fault(Kind.KILLED, rank, status, "was killed by " + signal.get() + " (exit status " + status + ")");
+        }
+        String exit = "exited with status " + status;
+        if (finalized.get(rank)) {
+            return fault(Kind.EXIT_AFTER_FINALIZE, rank, status, exit);
+        }
+        return fault(
+                Kind.EARLY_EXIT,
+                rank,
+                status,
+                connected.get(rank) ? exit + " without calling Mpi.close() or MPI.Finalize()" : exit);
+    }
+
+    /** A rank that never connects is harmless only if no other rank does. */
+    private @Nullable Fault absentRank() {
+        BitSet absent = (BitSet) exited.clone();
+        absent.andNot(connected);
+        if (absent.isEmpty() || connected.isEmpty()) {
+            return null;
+        }
+        String cause = "exited without calling Mpi.init(), in which other ranks wait for it";
+        return fault(Kind.EARLY_EXIT, absent.nextSetBit(0), 1, cause);
+    }
+
+    Fault fault(Kind kind, int rank, int status, String cause) {
+        return new Fault(kind, Failure.ofRank(mapping.describe(rank), status, cause));
+    }
+}
