@@ -28,30 +28,29 @@ public final class JmpiRun {
             new Agent().run();
             System.exit(0);
         }
-        StandardStreams terminal = new StandardStreams();
+        StandardStreams streams = new StandardStreams();
         EventQueue events = new EventQueue();
         Optional<Failure> failure;
-        try (ShutdownHook guard = ShutdownHook.install(events)) {
-            Signals.handle("USR1", () -> events.post(new Event.ReportWanted()));
-            WarningSignal.onArrival(() -> events.post(new Event.Warned()));
-            failure = outcomeOf(args, terminal, events, guard);
+        try (ShutdownHook hook = ShutdownHook.install(events)) {
+            Signals.handle("USR1", () -> events.post(new Event.ReportRequested()));
+            WarningSignal.onArrival(() -> events.post(new Event.WarningSignalReceived()));
+            failure = run(args, streams, events, hook);
             if (failure.isPresent()) {
-                terminal.report(failure.get().message());
+                streams.report(failure.get().message());
             }
         }
         System.exit(failure.isPresent() ? failure.get().status() : 0);
     }
 
-    private static Optional<Failure> outcomeOf(
-            String[] args, StandardStreams terminal, EventQueue events, ShutdownHook guard)
+    private static Optional<Failure> run(String[] args, StandardStreams streams, EventQueue events, ShutdownHook hook)
             throws InterruptedException {
         try {
-            Optional<JobPlan> plan = JobPlanner.plan(args, terminal);
+            Optional<JobPlan> plan = JobPlanner.plan(args, streams);
             if (plan.isEmpty()) {
                 return Optional.empty();
             }
-            guard.allow(plan.get().job().grace());
-            return Supervisor.run(plan.get(), events, terminal);
+            hook.setGrace(plan.get().job().grace());
+            return Supervisor.run(plan.get(), events, streams);
         } catch (BadInputException | MpiException e) {
             return Optional.of(new Failure(BadInputException.STATUS, String.valueOf(e.getMessage())));
         } catch (IOException e) {

@@ -39,12 +39,12 @@ record AppArguments(List<String> options, AppCommand command) {
             } else if (word.equals("--")) {
                 takesColons = true;
                 rest.remove();
-            } else if (JvmOptions.isOption(word) || (java != null && !known.isOwn(word))) {
+            } else if (JvmOptions.isOption(word) || (java != null && !known.hasSpecificOption(word))) {
                 // After the word java, options that both know, such as -version, are the JVM's.
                 jvm.add(rest.remove(), rest);
             } else {
                 options.add(rest.remove());
-                for (int values = known.valuesOf(word); values > 0 && !rest.isEmpty(); values--) {
+                for (int values = known.arityOf(word); values > 0 && !rest.isEmpty(); values--) {
                     options.add(rest.remove());
                 }
             }

@@ -17,7 +17,7 @@ import jmpi.launcher.util.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of {@code jmpirun} that each of a job's programs may have for itself. */
+/** The options of {@code jmpirun} that each application context may have for itself. */
 class AppOptions extends ToolOptions {
     /** The launcher's variables that reach other hosts without {@code -x}. */
     private static final Pattern FORWARDED = Pattern.compile("(JMPI|UCX|LC)_.*|LANG|CLASSPATH");
@@ -95,9 +95,9 @@ class AppOptions extends ToolOptions {
         return hosts.isEmpty() ? Optional.empty() : Optional.of(HostParser.parseList(String.join(",", hosts)));
     }
 
-    /** @param inherited the first section's variables and directory, which hold unless this one has its own */
-    final AppContext toSection(AppCommand words, AppContext inherited) {
-        if (words.program().isEmpty()) {
+    /** @param inherited the first context's variables and directory, which hold unless this one has its own */
+    final AppContext toAppContext(AppCommand command, AppContext inherited) {
+        if (command.program().isEmpty()) {
             throw new BadInputException("no program to run; try jmpirun -np 4 Program.java, or --help");
         }
         Map<String, String> variables = new HashMap<>(inherited.variables());
@@ -115,7 +115,7 @@ class AppOptions extends ToolOptions {
             }
         }
         return new AppContext(
-                words,
+                command,
                 variables,
                 directory.isEmpty()
                         ? inherited.directory()

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The options before {@code jmpirun}'s first program: that program's own, and those of the whole job. */
+/** The options before {@code jmpirun}'s first program: that application context's own, and those of the whole job. */
 @Command(
         name = "jmpirun",
         sortOptions = false,
@@ -178,10 +178,10 @@ final class JobOptions extends AppOptions {
             paramLabel = "BYTES",
             order = 44,
             description = "With --mpj, the length up to which Send does not wait for its receive (default 131072).")
-    private String bufferedBytes = "131072";
+    private String mpjEagerLimit = "131072";
 
     /** Says which of the flags that were given are for other MPIs, and have no effect. */
-    Optional<String> idleFlags() {
+    Optional<String> ignoredFlagsNote() {
         List<String> flags = new ArrayList<>();
         if (oversubscribes) {
             flags.add("--oversubscribe (always allowed)");
@@ -205,7 +205,7 @@ final class JobOptions extends AppOptions {
     }
 
     /** Returns {@code -ppn}, or what {@code --map-by} says instead. */
-    OptionalInt commonRanksPerHost() {
+    OptionalInt defaultRanksPerHost() {
         Matcher pattern = RANKS_PER_NODE.matcher(mapBy);
         return ranksPerHost().isEmpty() && pattern.matches()
                 ? OptionalInt.of(count("--map-by ppr:", pattern.group(1), "ranks on a host", RankMap.MAX_RANKS_ON_HOST))
@@ -225,11 +225,11 @@ final class JobOptions extends AppOptions {
         return Durations.parse("--grace", grace);
     }
 
-    String bufferedBytes() {
-        if (!bufferedBytes.matches("\\d{1,9}")) {
-            throw new BadInputException("-psl " + bufferedBytes + ": write a number of bytes");
+    String mpjEagerLimit() {
+        if (!mpjEagerLimit.matches("\\d{1,9}")) {
+            throw new BadInputException("-psl " + mpjEagerLimit + ": write a number of bytes");
         }
-        return bufferedBytes;
+        return mpjEagerLimit;
     }
 
     BindingPolicy binding() {
@@ -257,7 +257,7 @@ final class JobOptions extends AppOptions {
     }
 
     /** Ranks that wait a minute for a busy one are common, so only a user who asks hears of them. */
-    boolean oneRankMakesAStall() {
+    boolean reportsAnyStalledRank() {
         return stallTimeout != null;
     }
 
@@ -273,12 +273,12 @@ final class JobOptions extends AppOptions {
         return variables;
     }
 
-    RemoteShell carrier() throws IOException {
-        Duration silence =
+    RemoteShell remoteShell() throws IOException {
+        Duration limit =
                 linkTimeout == null ? RemoteShell.DEFAULT_LINK_TIMEOUT : Durations.parse("--link-timeout", linkTimeout);
-        if (silence.compareTo(MIN_LINK_TIMEOUT) < 0) {
+        if (limit.compareTo(MIN_LINK_TIMEOUT) < 0) {
             throw new BadInputException(
-                    "--link-timeout " + linkTimeout + ": the least is " + Durations.text(MIN_LINK_TIMEOUT));
+                    "--link-timeout " + linkTimeout + ": the least is " + Durations.format(MIN_LINK_TIMEOUT));
         }
         if (ssh != null && ssh.isBlank()) {
             throw new BadInputException("--ssh needs a command");
@@ -286,11 +286,11 @@ final class JobOptions extends AppOptions {
         boolean usesSrun = ssh == null && Slurm.hasAllocation(System.getenv());
         return new RemoteShell(
                 ssh != null ? List.of(ssh.strip().split("\\s+", 0)) : usesSrun ? Slurm.SRUN : RemoteShell.SSH,
-                usesSrun ? Slurm.componentsOfHosts(System.getenv()) : Map.of(),
+                usesSrun ? Slurm.hetGroupsOfHosts(System.getenv()) : Map.of(),
                 Objects.requireNonNullElse(prefix, Installation.home().toString()),
                 Installation.jdk().toString(),
                 usesSrun ? Integer.MAX_VALUE : count("--fan-out", fanOut, "hosts", RankMap.MAX_RANKS),
-                silence);
+                limit);
     }
 
     private static int choice(String option, String text, List<String> known) {

@@ -29,7 +29,7 @@ public final class JobPlanner {
     private JobPlanner() {}
 
     /** Returns nothing if the line asked only for the help or the version. */
-    public static Optional<JobPlan> plan(String[] args, StandardStreams terminal) throws IOException {
+    public static Optional<JobPlan> plan(String[] args, StandardStreams streams) throws IOException {
         checkDecoded(args);
         JobOptions options = new JobOptions();
         List<AppArguments> line = AppArguments.split(args, options);
@@ -37,11 +37,11 @@ public final class JobPlanner {
         if (!options.parse(first.options())) {
             return Optional.empty();
         }
-        RemoteShell carrier = options.carrier();
+        RemoteShell remoteShell = options.remoteShell();
         Optional<HostList> given = options.hosts();
         Optional<HostList> common = given.isPresent() ? given : Scheduler.allocation(System.getenv());
-        RankMap mapping = new RankMap(options.mapsByNode());
-        List<AppContext> sections = new ArrayList<>();
+        RankMap rankMap = new RankMap(options.mapsByNode());
+        List<AppContext> appContexts = new ArrayList<>();
         StringJoiner counts = new StringJoiner(",");
         AppContext inherited = new AppContext(
                 first.command(),
@@ -49,49 +49,50 @@ public final class JobPlanner {
                 Path.of("").toAbsolutePath().toString(),
                 false);
         for (AppArguments arguments : line) {
-            AppOptions own = sections.isEmpty() ? options : laterOptions(arguments, options);
-            Optional<HostList> hosts = sections.isEmpty() ? common : own.hosts().or(() -> common);
-            OptionalInt perHost = own.ranksPerHost().isPresent() ? own.ranksPerHost() : options.commonRanksPerHost();
+            AppOptions own = appContexts.isEmpty() ? options : parseAppOptions(arguments, options);
+            Optional<HostList> hosts =
+                    appContexts.isEmpty() ? common : own.hosts().or(() -> common);
+            OptionalInt perHost = own.ranksPerHost().isPresent() ? own.ranksPerHost() : options.defaultRanksPerHost();
             if (own.ranks().isEmpty() && hosts.isEmpty() && perHost.isEmpty() && options.isMpj()) {
                 perHost = OptionalInt.of(Runtime.getRuntime().availableProcessors());
             }
             if (own.ranks().isEmpty() && hosts.isEmpty() && perHost.isEmpty()) {
                 throw new BadInputException("say how many ranks to start, as in -np 4, before the program");
             }
-            int firstRank = mapping.size();
-            mapping.add(sections.size(), slotsOf(hosts, perHost, carrier), own.ranks());
-            options.ranksByNode().ifPresent(byNode -> mapping.renumber(firstRank, byNode));
-            counts.add(Integer.toString(mapping.size() - firstRank));
-            AppContext section =
-                    own.toSection(arguments.command(), sections.isEmpty() ? inherited : sections.getFirst());
+            int firstRank = rankMap.size();
+            rankMap.add(appContexts.size(), slotsOf(hosts, perHost, remoteShell), own.ranks());
+            options.ranksByNode().ifPresent(byNode -> rankMap.renumber(firstRank, byNode));
+            counts.add(Integer.toString(rankMap.size() - firstRank));
+            AppContext appContext =
+                    own.toAppContext(arguments.command(), appContexts.isEmpty() ? inherited : appContexts.getFirst());
             // Checked here so that a bad setting is reported once, not by every rank.
             var _ = new Settings(
-                    section.environment(), arguments.command().jvm().systemProperties());
-            sections.add(section);
+                    appContext.environment(), arguments.command().jvm().systemProperties());
+            appContexts.add(appContext);
         }
-        for (AppContext section : sections) {
-            section.variables().put(Launcher.PROGRAMS_VARIABLE, counts.toString());
-            if (section.isMpj()) {
-                section.variables().put(Settings.MPJ_VARIABLE, options.bufferedBytes());
+        for (AppContext appContext : appContexts) {
+            appContext.variables().put(Launcher.PROGRAMS_VARIABLE, counts.toString());
+            if (appContext.isMpj()) {
+                appContext.variables().put(Settings.MPJ_VARIABLE, options.mpjEagerLimit());
             }
         }
         if (options.displaysMap()) {
-            mapping.hosts().forEach(host -> terminal.report(mapping.describe(host)));
+            rankMap.hosts().forEach(host -> streams.report(rankMap.describe(host)));
         }
-        if (options.idleFlags().orElse(null) instanceof String flags) {
-            terminal.report("note: " + flags);
+        if (options.ignoredFlagsNote().orElse(null) instanceof String flags) {
+            streams.report("note: " + flags);
         }
         JobSpec job = new JobSpec(
-                mapping.size(),
-                sections,
+                rankMap.size(),
+                appContexts,
                 options.binding(),
                 options.reportsBindings(),
-                carrier,
+                remoteShell,
                 options.grace(),
                 options.stallTimeout(),
-                List.of(terminal.out.isTty(), terminal.err.isTty()));
+                List.of(streams.out.isTty(), streams.err.isTty()));
         return Optional.of(
-                new JobPlan(job, mapping, options.tagsOutput(), options.timeLimit(), options.oneRankMakesAStall()));
+                new JobPlan(job, rankMap, options.tagsOutput(), options.timeLimit(), options.reportsAnyStalledRank()));
     }
 
     /** The JVM turns bytes that its locale cannot decode into U+FFFD, which no rank should get in their place. */
@@ -107,10 +108,10 @@ public final class JobPlanner {
         }
     }
 
-    private static AppOptions laterOptions(AppArguments arguments, JobOptions all) {
+    private static AppOptions parseAppOptions(AppArguments arguments, JobOptions all) {
         AppOptions own = new AppOptions();
         for (String word : arguments.options()) {
-            if (all.knows(word) && !own.isOwn(word)) {
+            if (all.hasOption(word) && !own.hasSpecificOption(word)) {
                 throw new BadInputException(word + " is for the whole job; write it before the first program");
             }
         }
@@ -118,17 +119,17 @@ public final class JobPlanner {
         return own;
     }
 
-    private static List<HostList.Entry> slotsOf(Optional<HostList> hosts, OptionalInt perHost, RemoteShell carrier)
+    private static List<HostList.Entry> slotsOf(Optional<HostList> hosts, OptionalInt perHost, RemoteShell remoteShell)
             throws IOException {
         if (hosts.isEmpty()) {
             return List.of(new HostList.Entry(Host.LOCAL, perHost.orElse(1), HostList.UNLIMITED));
         }
-        Predicate<String> isThisMachine = Host.namesThisMachine();
+        Predicate<String> isThisMachine = Host.thisMachineMatcher();
         HostList merged = new HostList();
         for (HostList.Entry entry : hosts.get().entries()) {
             // Slurm starts this host's ranks too, so that it confines them and accounts for them.
             boolean isLocal = entry.name().equalsIgnoreCase(Host.LOCAL)
-                    || (!carrier.isSrun() && isThisMachine.test(entry.name()));
+                    || (!remoteShell.isSrun() && isThisMachine.test(entry.name()));
             merged.add(isLocal ? Host.LOCAL : entry.name(), perHost.orElse(entry.slots()), entry.maxSlots());
         }
         return merged.entries();

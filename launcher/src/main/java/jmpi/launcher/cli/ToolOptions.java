@@ -32,18 +32,18 @@ public abstract class ToolOptions {
     protected ToolOptions() {}
 
     /** Whether a word, with or without {@code =VALUE}, is one of the options. */
-    final boolean knows(String word) {
+    final boolean hasOption(String word) {
         return parser().getCommandSpec().optionsMap().containsKey(word.split("=", 2)[0]);
     }
 
-    /** The same, leaving out the help and the version. */
-    final boolean isOwn(String word) {
+    /** Whether a word is one of the options other than the help and the version. */
+    final boolean hasSpecificOption(String word) {
         OptionSpec option = parser().getCommandSpec().optionsMap().get(word.split("=", 2)[0]);
         return option != null && !option.usageHelp() && !option.versionHelp();
     }
 
     /** Returns how many of the next words are this option's values. */
-    final int valuesOf(String word) {
+    final int arityOf(String word) {
         OptionSpec option = parser().getCommandSpec().optionsMap().get(word);
         return option == null ? 0 : option.arity().min();
     }

@@ -37,8 +37,8 @@ public record HostReport(
         List<String> interfaces,
         @Nullable Long lockLimitBytes,
         long pinBudgetBytes,
-        @Nullable Shape topology,
-        List<Value> settings,
+        @Nullable TopologyCounts topology,
+        List<SettingValue> settings,
         List<String> advice) {
     private static final long AMPLE_LOCK_LIMIT_BYTES = 256L << 20;
 
@@ -46,10 +46,10 @@ public record HostReport(
 
     record Network(String version, List<String> transports) {}
 
-    record Shape(int sockets, int numaNodes, int cores, int cpus) {}
+    record TopologyCounts(int sockets, int numaNodes, int cores, int cpus) {}
 
     /** @param source {@code default}, {@code environment} or {@code property} */
-    record Value(String name, String value, String source, String help) {}
+    record SettingValue(String name, String value, String source, String help) {}
 
     public static HostReport gather() throws IOException {
         List<String> advice = new ArrayList<>();
@@ -105,12 +105,12 @@ public record HostReport(
         text.add("ulimit -l   " + (lockLimitBytes instanceof Long limit ? (limit >> 10) + " KiB" : "unlimited"));
         text.add("Pin budget  " + (pinBudgetBytes >> 10) + " KiB for a rank that is alone on the host");
         text.add("Topology    "
-                + (topology instanceof Shape shape
-                        ? "sockets: " + shape.sockets() + ", NUMA nodes: " + shape.numaNodes() + ", cores: "
-                                + shape.cores() + ", CPUs: " + shape.cpus()
+                + (topology instanceof TopologyCounts counts
+                        ? "sockets: " + counts.sockets() + ", NUMA nodes: " + counts.numaNodes() + ", cores: "
+                                + counts.cores() + ", CPUs: " + counts.cpus()
                         : "unknown"));
         text.add("\nSettings");
-        for (Value setting : settings) {
+        for (SettingValue setting : settings) {
             text.add("  %s = %s (%s)\n      %s"
                     .formatted(setting.name(), setting.value(), setting.source(), setting.help()));
         }
@@ -152,11 +152,11 @@ public record HostReport(
         }
     }
 
-    private static @Nullable Shape probeTopology(List<String> advice) {
-        try (CleanupProcess janitor = CleanupProcess.start();
-                Hwloc hwloc = Hwloc.load(janitor.scratch())) {
+    private static @Nullable TopologyCounts probeTopology(List<String> advice) {
+        try (CleanupProcess cleanup = CleanupProcess.start();
+                Hwloc hwloc = Hwloc.load(cleanup.tempDir())) {
             Topology found = Topology.of(hwloc);
-            return new Shape(
+            return new TopologyCounts(
                     found.sockets().size(),
                     found.numaNodes().size(),
                     found.cores().size(),
@@ -167,10 +167,10 @@ public record HostReport(
         }
     }
 
-    private static Value valueOf(Setting setting, Settings settings) {
+    private static SettingValue valueOf(Setting setting, Settings settings) {
         Optional<String> given = settings.given(setting);
         boolean isProperty = !System.getProperty(setting.property(), "").isBlank();
-        return new Value(
+        return new SettingValue(
                 setting.variable(),
                 given.orElse(setting.defaultText),
                 given.isEmpty() ? "default" : isProperty ? "property" : "environment",

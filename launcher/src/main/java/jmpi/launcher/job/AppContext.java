@@ -10,13 +10,14 @@ import java.util.Map;
 import jmpi.launcher.util.BadInputException;
 
 /**
- * One of the programs on the command line, as each host gets it. Every host finds the program's files for itself.
+ * An application context: one of the colon-separated programs on the command line. Its index is {@code MPI_APPNUM}.
+ * Every host finds the program's files for itself.
  *
  * @param variables laid over the environment of the launcher or, on another host, of its agent
  * @param directory an absolute path
  * @param isMpj whether the arguments start with the rank, the size and a device's name
  */
-public record AppContext(AppCommand words, Map<String, String> variables, String directory, boolean isMpj)
+public record AppContext(AppCommand command, Map<String, String> variables, String directory, boolean isMpj)
         implements Serializable {
     public Map<String, String> environment() {
         Map<String, String> environment = new HashMap<>(System.getenv());
@@ -34,8 +35,8 @@ public record AppContext(AppCommand words, Map<String, String> variables, String
     }
 
     /** Prepares a process. Inherited variables keep their bytes, valid text or not. */
-    public ProcessBuilder processOf(List<String> command) {
-        ProcessBuilder builder = new ProcessBuilder(command);
+    public ProcessBuilder processBuilder(List<String> words) {
+        ProcessBuilder builder = new ProcessBuilder(words);
         Map<String, String> environment = builder.environment();
         if (!isCurrentDirectory()) {
             builder.directory(new File(directory));

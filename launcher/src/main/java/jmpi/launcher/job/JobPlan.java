@@ -7,7 +7,11 @@ import jmpi.launcher.placement.RankMap;
 /**
  * A checked command line: what runs, where, and how it is supervised. Only {@code job} is sent to other hosts.
  *
- * @param oneRankMakesAStall whether a stall is reported when any rank is blocked, rather than when all are
+ * @param reportsAnyStalledRank whether a stall is reported when any rank is blocked, rather than when all are
  */
 public record JobPlan(
-        JobSpec job, RankMap mapping, boolean tagsOutput, Optional<Duration> timeLimit, boolean oneRankMakesAStall) {}
+        JobSpec job,
+        RankMap rankMap,
+        boolean tagsOutput,
+        Optional<Duration> timeLimit,
+        boolean reportsAnyStalledRank) {}

@@ -11,15 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param grace how long a rank has between SIGTERM and SIGKILL
  * @param stallTimeout null if stalls are not watched for
- * @param showsPrompts whether standard output and standard error, in that order, are terminals
+ * @param isTty whether standard output and standard error, in that order, are terminals
  */
 public record JobSpec(
         int size,
-        List<AppContext> sections,
+        List<AppContext> appContexts,
         BindingPolicy binding,
         boolean reportsBindings,
-        RemoteShell carrier,
+        RemoteShell remoteShell,
         Duration grace,
         @Nullable Duration stallTimeout,
-        List<Boolean> showsPrompts)
+        List<Boolean> isTty)
         implements Serializable {}

@@ -9,22 +9,17 @@ import java.util.stream.Collectors;
 import jmpi.launcher.placement.Slurm;
 
 /**
- * How agents get to their hosts. The command line is the same for every job; the job itself follows on standard input,
- * so no shell ever sees the user's arguments.
+ * The command, ssh or srun, that starts an agent on another host. The command line is the same for every job; the job
+ * itself follows on standard input, so no shell ever sees the user's arguments.
  *
- * @param components each host's part of a heterogeneous Slurm job
+ * @param hetGroups each host's component of a heterogeneous Slurm job, for {@code --het-group}
  * @param home where jmpi is on the other hosts
  * @param jdk the JDK to try first there
  * @param fanOut the most agents that one host starts
  * @param linkTimeout how long a host may be silent
  */
 public record RemoteShell(
-        List<String> command,
-        Map<String, Integer> components,
-        String home,
-        String jdk,
-        int fanOut,
-        Duration linkTimeout)
+        List<String> command, Map<String, Integer> hetGroups, String home, String jdk, int fanOut, Duration linkTimeout)
         implements Serializable {
     /** Makes {@code jmpirun} run as an agent. */
     public static final String AGENT_FLAG = "--agent";
@@ -42,7 +37,7 @@ public record RemoteShell(
     public List<String> commandFor(String host) {
         List<String> agent =
                 List.of("env", AGENT_LOCALE + "=C.UTF-8", "JMPIRUN_JDK=" + jdk, home + "/bin/jmpirun", AGENT_FLAG);
-        // A session of its own keeps Ctrl-C from cutting the link before the job has been ended in order.
+        // A session of its own keeps Ctrl-C from cutting the connection before the job has shut down.
         List<String> words = new ArrayList<>(List.of("setsid"));
         if (isSrun()) {
             words.add("env");
@@ -50,8 +45,8 @@ public record RemoteShell(
         }
         words.addAll(command);
         if (isSrun()) {
-            if (components.get(host) instanceof Integer component) {
-                words.add("--het-group=" + component);
+            if (hetGroups.get(host) instanceof Integer hetGroup) {
+                words.add("--het-group=" + hetGroup);
             }
             words.add("--nodelist=" + host);
             words.addAll(agent);

@@ -14,46 +14,48 @@ import jmpi.launcher.wire.Command;
 import jmpi.launcher.wire.Event;
 import jmpi.launcher.wire.Failure;
 
-/** {@code jmpirun} on another host: it takes orders on standard input, and reports on standard output. */
+/** {@code jmpirun} on a remote host: it reads commands from standard input, and writes events to standard output. */
 public final class Agent {
 
-    private final AgentConnection link = new AgentConnection();
-    private final BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    private final CompletableFuture<Command.End> end = new CompletableFuture<>();
+    private final AgentConnection connection = new AgentConnection();
+    private final BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    private final CompletableFuture<Command.Shutdown> shutdown = new CompletableFuture<>();
 
     public void run() throws IOException, InterruptedException {
-        // Left ignored, as the script has it, a rank that is a shell script could not trap it.
+        // The script starts this JVM with SIGUSR2 ignored, and a shell that inherited that could not trap it.
         WarningSignal.onArrival(() -> {});
-        link.greet();
-        link.startWriting(new FileOutputStream(FileDescriptor.out));
-        link.watch(() -> System.exit(1));
-        if (link.receive(orders, Command.class) instanceof Command.Launch launch) {
-            link.setTimeout(launch.job().carrier().linkTimeout());
-            try (LaunchNode site = new LaunchNode(launch.job(), launch.here(), launch.below(), link::send)) {
-                site.start();
-                Thread.ofPlatform().daemon().name("orders").start(() -> follow(site));
-                site.end(end.join());
+        connection.sendHandshake();
+        connection.startWriting(new FileOutputStream(FileDescriptor.out));
+        connection.monitorHeartbeats(() -> System.exit(1));
+        if (connection.receive(commands, Command.class) instanceof Command.Launch launch) {
+            connection.setTimeout(launch.job().remoteShell().linkTimeout());
+            try (LaunchNode node =
+                    new LaunchNode(launch.job(), launch.localHost(), launch.descendants(), connection::send)) {
+                node.start();
+                Thread.ofPlatform().daemon().name("commands").start(() -> readCommands(node));
+                node.shutdown(shutdown.join());
             } catch (IOException e) {
-                link.send(new Event.Stopped(new Failure(1, launch.here().where() + e.getMessage())));
+                connection.send(
+                        new Event.FatalError(new Failure(1, launch.localHost().messagePrefix() + e.getMessage())));
             }
-            link.send(new Event.Ended());
-            link.finish();
+            connection.send(new Event.AgentFinished());
+            connection.flushAndClose();
         }
     }
 
-    private void follow(LaunchNode site) {
+    private void readCommands(LaunchNode node) {
         try {
-            while (link.receive(orders, Command.class) instanceof Command order) {
-                if (order instanceof Command.End last) {
-                    end.complete(last);
+            while (connection.receive(commands, Command.class) instanceof Command command) {
+                if (command instanceof Command.Shutdown last) {
+                    shutdown.complete(last);
                 } else {
-                    site.obey(order);
+                    node.execute(command);
                 }
             }
         } catch (IOException e) {
             System.err.println(e.getMessage());
         }
-        link.abandon();
-        end.complete(new Command.End(true, false));
+        connection.close();
+        shutdown.complete(new Command.Shutdown(true, false));
     }
 }

@@ -20,19 +20,19 @@ import jmpi.launcher.wire.EventSink;
  * from its first instruction, and sizes its collector and compiler threads to match.
  */
 final class CpuBinder implements AutoCloseable {
-    private record Machine(Hwloc hwloc, Topology topology) {}
+    private record LoadedHwloc(Hwloc hwloc, Topology topology) {}
 
     private final JobSpec job;
     private final Host host;
-    private final EventSink upstream;
-    private final FutureTask<Machine> loading;
+    private final EventSink events;
+    private final FutureTask<LoadedHwloc> loading;
     private final boolean isNeeded;
 
     /** Loads hwloc in the background, while the program is being compiled. */
-    CpuBinder(JobSpec job, Host host, Path scratch, EventSink upstream) {
+    CpuBinder(JobSpec job, Host host, Path tempDir, EventSink events) {
         this.job = job;
         this.host = host;
-        this.upstream = upstream;
+        this.events = events;
         int ranks = host.ranks().size();
         boolean mayBind = switch (job.binding()) {
             case AUTO -> ranks > 1 && ranks <= Runtime.getRuntime().availableProcessors();
@@ -41,8 +41,8 @@ final class CpuBinder implements AutoCloseable {
         };
         isNeeded = ranks > 0 && (mayBind || job.reportsBindings());
         loading = new FutureTask<>(() -> {
-            Hwloc hwloc = Hwloc.load(scratch);
-            return new Machine(hwloc, Topology.of(hwloc));
+            Hwloc hwloc = Hwloc.load(tempDir);
+            return new LoadedHwloc(hwloc, Topology.of(hwloc));
         });
         if (isNeeded) {
             Thread.ofPlatform().daemon().name("hwloc").start(loading);
@@ -53,9 +53,9 @@ final class CpuBinder implements AutoCloseable {
         if (!isNeeded) {
             return builder.start();
         }
-        Machine machine;
+        LoadedHwloc loaded;
         try {
-            machine = loading.get();
+            loaded = loading.get();
         } catch (ExecutionException | InterruptedException e) {
             String why =
                     String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage());
@@ -65,7 +65,7 @@ final class CpuBinder implements AutoCloseable {
             report(rank, "is not bound: " + why);
             return builder.start();
         }
-        return startBound(rank, builder, machine);
+        return startBound(rank, builder, loaded);
     }
 
     /** JNA unpacks itself into the job's folder, which must outlast that. */
@@ -80,26 +80,26 @@ final class CpuBinder implements AutoCloseable {
         }
     }
 
-    private Process startBound(int rank, ProcessBuilder builder, Machine machine) throws IOException {
-        BitSet all = machine.topology.cpus();
+    private Process startBound(int rank, ProcessBuilder builder, LoadedHwloc loaded) throws IOException {
+        BitSet all = loaded.topology.cpus();
         BitSet cpus = job.binding()
-                .cpusOf(host.ranks().headMap(rank).size(), host.ranks().size(), machine.topology);
-        report(rank, (cpus.equals(all) ? "may use all of " : "is bound to ") + machine.topology.describe(cpus));
-        if (cpus.equals(all) || !machine.hwloc.isThisSystem()) {
+                .cpusOf(host.ranks().headMap(rank).size(), host.ranks().size(), loaded.topology);
+        report(rank, (cpus.equals(all) ? "may use all of " : "is bound to ") + loaded.topology.describe(cpus));
+        if (cpus.equals(all) || !loaded.hwloc.isThisSystem()) {
             return builder.start();
         }
-        machine.hwloc.bind(cpus);
+        loaded.hwloc.bind(cpus);
         try {
             return builder.start();
         } finally {
-            machine.hwloc.bind(all);
+            loaded.hwloc.bind(all);
         }
     }
 
     private void report(int rank, String text) {
         if (job.reportsBindings()) {
-            upstream.post(
-                    new Event.Note("rank " + rank + (host.isLocal() ? "" : " on host " + host.name()) + " " + text));
+            events.post(
+                    new Event.Message("rank " + rank + (host.isLocal() ? "" : " on host " + host.name()) + " " + text));
         }
     }
 }

@@ -10,44 +10,45 @@ import jmpi.launcher.placement.Host;
 import jmpi.launcher.wire.Command;
 import jmpi.launcher.wire.EventSink;
 
-/** What the launcher and every agent do alike: run this host's ranks, and the agents of the hosts below. */
+/** One node of the launch tree, in the launcher or in an agent: this host's ranks, and the agents of its children. */
 public final class LaunchNode implements AutoCloseable {
     /** By default sshd starts to refuse at ten logins under way, and a jump host sees them all. */
-    private static final int LOGINS_AT_ONCE = 8;
+    private static final int MAX_CONCURRENT_LOGINS = 8;
 
-    private final CleanupProcess janitor;
+    private final CleanupProcess cleanup;
     private final LocalRanks ranks;
     private final List<RemoteAgent> agents = new ArrayList<>();
 
-    public LaunchNode(JobSpec job, Host here, List<Host> below, EventSink upstream) throws IOException {
-        janitor = CleanupProcess.start();
+    public LaunchNode(JobSpec job, Host localHost, List<Host> descendants, EventSink events) throws IOException {
+        cleanup = CleanupProcess.start();
         try {
-            ranks = new LocalRanks(job, here, janitor, upstream);
+            ranks = new LocalRanks(job, localHost, cleanup, events);
         } catch (IOException e) {
-            janitor.close();
+            cleanup.close();
             throw e;
         }
-        int branches = Math.min(below.size(), job.carrier().fanOut());
-        for (int branch = 0; branch < branches; branch++) {
-            List<Host> hosts = below.subList(branch * below.size() / branches, (branch + 1) * below.size() / branches);
-            agents.add(new RemoteAgent(job, hosts, janitor, upstream));
+        int children = Math.min(descendants.size(), job.remoteShell().fanOut());
+        for (int child = 0; child < children; child++) {
+            List<Host> subtree = descendants.subList(
+                    child * descendants.size() / children, (child + 1) * descendants.size() / children);
+            agents.add(new RemoteAgent(job, subtree, cleanup, events));
         }
     }
 
     public void start() {
-        Semaphore logins = new Semaphore(LOGINS_AT_ONCE, true);
+        Semaphore logins = new Semaphore(MAX_CONCURRENT_LOGINS, true);
         for (RemoteAgent agent : agents) {
             agent.start(logins);
         }
         ranks.start();
     }
 
-    /** Passes an order on and carries it out here, without waiting. */
-    public void obey(Command order) {
+    /** Forwards a command to the children and executes it here, without waiting. */
+    public void execute(Command command) {
         for (RemoteAgent agent : agents) {
-            agent.send(order);
+            agent.send(command);
         }
-        ranks.obey(order);
+        ranks.execute(command);
     }
 
     /** Whether a rank's process is on this host, and gone or going, even if no event says so yet. */
@@ -55,20 +56,20 @@ public final class LaunchNode implements AutoCloseable {
         return ranks.isExiting(rank);
     }
 
-    /** Returns when no rank is left here or below, and their output has been passed on. */
-    public void end(Command.End end) throws InterruptedException {
+    /** Returns when no rank is left in this subtree, and their output has been passed on. */
+    public void shutdown(Command.Shutdown shutdown) throws InterruptedException {
         for (RemoteAgent agent : agents) {
-            agent.send(end);
+            agent.send(shutdown);
         }
-        ranks.end(end);
+        ranks.shutdown(shutdown);
         for (RemoteAgent agent : agents) {
-            agent.awaitEnd();
+            agent.awaitShutdown();
         }
     }
 
     @Override
     public void close() throws IOException {
-        try (janitor) {
+        try (cleanup) {
             ranks.close();
         }
     }

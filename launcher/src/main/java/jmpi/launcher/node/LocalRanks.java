@@ -26,41 +26,41 @@ import jmpi.launcher.wire.Command;
 import jmpi.launcher.wire.Event;
 import jmpi.launcher.wire.EventSink;
 
-/** The ranks on this host: their processes, PMI links and output. What happens to them is posted as events. */
+/** The ranks on this host: their processes, PMI connections and output. What happens to them is posted as events. */
 final class LocalRanks implements AutoCloseable {
-    private record Prepared(AppContext section, Program program, StartupCheck startup) {}
+    private record ResolvedApp(AppContext appContext, Program program, StartupCheck startup) {}
 
     private final JobSpec job;
     private final Host host;
-    private final CleanupProcess janitor;
-    private final EventSink upstream;
-    private final PmiServer server;
+    private final CleanupProcess cleanup;
+    private final EventSink events;
+    private final PmiServer pmiServer;
     private final Thread starter = Thread.ofPlatform().daemon().name("starter").unstarted(this::startAll);
-    private final Map<Integer, Prepared> programs = new HashMap<>();
+    private final Map<Integer, ResolvedApp> apps = new HashMap<>();
     private final Map<Integer, Process> processes = new ConcurrentHashMap<>();
-    private final List<Thread> watchers = new ArrayList<>();
-    private final List<OutputForwarder> pumps = new ArrayList<>();
-    private volatile boolean isEnding;
+    private final List<Thread> exitWaiters = new ArrayList<>();
+    private final List<OutputForwarder> forwarders = new ArrayList<>();
+    private volatile boolean isShuttingDown;
 
-    LocalRanks(JobSpec job, Host host, CleanupProcess janitor, EventSink upstream) throws IOException {
+    LocalRanks(JobSpec job, Host host, CleanupProcess cleanup, EventSink events) throws IOException {
         this.job = job;
         this.host = host;
-        this.janitor = janitor;
-        this.upstream = upstream;
-        this.server = new PmiServer(janitor.scratch().resolve("pmi"), job, host, upstream);
+        this.cleanup = cleanup;
+        this.events = events;
+        this.pmiServer = new PmiServer(cleanup.tempDir().resolve("pmi"), job, host, events);
     }
 
     void start() {
         starter.start();
     }
 
-    void obey(Command order) {
-        if (order instanceof Command.Input(byte[] bytes) && processes.get(0) instanceof Process first) {
-            Thread.ofPlatform().daemon().name("input").start(() -> feed(first.getOutputStream(), bytes));
-        } else if (order instanceof Command.Warn) {
+    void execute(Command command) {
+        if (command instanceof Command.Stdin(byte[] bytes) && processes.get(0) instanceof Process first) {
+            Thread.ofPlatform().daemon().name("input").start(() -> writeStdin(first.getOutputStream(), bytes));
+        } else if (command instanceof Command.ForwardWarningSignal) {
             WarningSignal.forwardTo(processes.values());
         } else {
-            server.obey(order);
+            pmiServer.execute(command);
         }
     }
 
@@ -70,106 +70,107 @@ final class LocalRanks implements AutoCloseable {
     }
 
     /** Ends the ranks and the processes that they started, and waits for their output to be passed on. */
-    void end(Command.End end) throws InterruptedException {
-        isEnding = true;
+    void shutdown(Command.Shutdown shutdown) throws InterruptedException {
+        isShuttingDown = true;
         starter.join();
-        if (end.checksStartup()) {
-            for (Prepared program : programs.values()) {
-                var _ = program.startup.passes();
+        if (shutdown.checksStartup()) {
+            for (ResolvedApp app : apps.values()) {
+                var _ = app.startup.canStart();
             }
         }
-        if (end.terminates()) {
-            Processes.end(janitor::otherChildren, job.grace());
+        if (shutdown.killsRanks()) {
+            Processes.terminate(cleanup::otherChildren, job.grace());
         }
-        for (Thread watcher : watchers) {
-            watcher.join();
+        for (Thread waiter : exitWaiters) {
+            waiter.join();
         }
-        OutputForwarder.drain(pumps);
+        OutputForwarder.drain(forwarders);
     }
 
     @Override
     public void close() throws IOException {
-        server.close();
+        pmiServer.close();
     }
 
     private void startAll() {
-        try (CpuBinder binder = new CpuBinder(job, host, janitor.scratch(), upstream)) {
-            for (int section : new TreeSet<>(host.ranks().values())) {
-                programs.put(section, prepare(section));
+        try (CpuBinder binder = new CpuBinder(job, host, cleanup.tempDir(), events)) {
+            for (int appNum : new TreeSet<>(host.ranks().values())) {
+                apps.put(appNum, resolve(appNum));
             }
             for (Map.Entry<Integer, Integer> rank : host.ranks().entrySet()) {
-                if (!isEnding) {
-                    start(rank.getKey(), requireNonNull(programs.get(rank.getValue())), binder);
+                if (!isShuttingDown) {
+                    start(rank.getKey(), requireNonNull(apps.get(rank.getValue())), binder);
                 }
             }
         } catch (BadInputException e) {
-            upstream.stop(BadInputException.STATUS, host.where() + e.getMessage());
+            events.fail(BadInputException.STATUS, host.messagePrefix() + e.getMessage());
         } catch (IOException | RuntimeException | Error e) {
             // An OutOfMemoryError is how the JVM says that it may not have another thread.
-            upstream.stop(1, host.where() + "the ranks cannot be started: " + ThisProcess.explain(e));
+            events.fail(1, host.messagePrefix() + "the ranks cannot be started: " + ThisProcess.explain(e));
         }
     }
 
-    private Prepared prepare(int index) throws IOException {
-        AppContext section = job.sections().get(index);
-        Program program = new ProgramResolver(section, host.ranks().size())
-                .resolve(janitor.scratch().resolve("classes" + index));
-        return new Prepared(
-                section, program, new StartupCheck(section, program, () -> server.hasHeardFrom(index), host, upstream));
+    private ResolvedApp resolve(int appNum) throws IOException {
+        AppContext appContext = job.appContexts().get(appNum);
+        Program program = new ProgramResolver(appContext, host.ranks().size())
+                .resolve(cleanup.tempDir().resolve("classes" + appNum));
+        return new ResolvedApp(
+                appContext,
+                program,
+                new StartupCheck(appContext, program, () -> pmiServer.hasConnectedRank(appNum), host, events));
     }
 
-    private void start(int rank, Prepared prepared, CpuBinder binder) throws IOException {
-        List<String> leading = prepared.section.isMpj()
+    private void start(int rank, ResolvedApp app, CpuBinder binder) throws IOException {
+        List<String> mpjArguments = app.appContext.isMpj()
                 ? List.of(Integer.toString(rank), Integer.toString(job.size()), "jmpi")
                 : List.of();
-        ProcessBuilder builder = prepared.section.processOf(prepared.program.command(leading));
-        builder.environment().putAll(server.environmentOf(rank));
+        ProcessBuilder builder = app.appContext.processBuilder(app.program.command(mpjArguments));
+        builder.environment().putAll(pmiServer.environmentOf(rank));
         if (rank != 0 || host.isLocal()) {
             builder.redirectInput(
                     rank == 0 ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null")));
         }
         // A shell could not trap a signal that it found ignored.
-        Runnable restoreSignal = prepared.program instanceof JavaProgram ? WarningSignal.ignore() : () -> {};
+        Runnable restoreSignal = app.program instanceof JavaProgram ? WarningSignal.ignore() : () -> {};
         Process process;
         try {
             process = binder.start(rank, builder);
         } finally {
             restoreSignal.run();
         }
-        janitor.started(process);
+        cleanup.started(process);
         processes.put(rank, process);
         for (boolean isError : new boolean[] {false, true}) {
-            boolean showsPrompts = job.showsPrompts().get(isError ? 1 : 0);
-            OutputForwarder pump =
-                    new OutputForwarder(process, rank, isError, showsPrompts, prepared.startup, upstream);
-            pump.start();
-            pumps.add(pump);
+            boolean isTty = job.isTty().get(isError ? 1 : 0);
+            OutputForwarder forwarder = new OutputForwarder(process, rank, isError, isTty, app.startup, events);
+            forwarder.start();
+            forwarders.add(forwarder);
         }
-        watchers.add(Thread.ofPlatform().daemon().name("rank-" + rank).start(() -> watch(rank, process)));
+        exitWaiters.add(Thread.ofPlatform().daemon().name("rank-" + rank).start(() -> awaitExit(rank, process)));
         if (rank == 0 && !host.isLocal()) {
-            upstream.post(new Event.InputWanted());
+            events.post(new Event.StdinRequested());
         }
     }
 
-    private void feed(OutputStream input, byte[] bytes) {
+    private void writeStdin(OutputStream input, byte[] bytes) {
         try {
             if (bytes.length == 0) {
                 input.close();
             } else {
                 input.write(bytes);
                 input.flush();
-                upstream.post(new Event.InputWanted());
+                events.post(new Event.StdinRequested());
             }
         } catch (IOException e) {
             // A rank need not read its input.
         }
     }
 
-    private void watch(int rank, Process process) {
+    private void awaitExit(int rank, Process process) {
         try {
             int status = process.waitFor();
-            janitor.exited(process);
-            upstream.post(new Event.Exited(rank, status));
+            cleanup.exited(process);
+            events.post(new Event.Exited(rank, status));
         } catch (InterruptedException e) {
             throw new AssertionError("nothing interrupts this thread", e);
         }

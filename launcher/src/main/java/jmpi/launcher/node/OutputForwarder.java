@@ -14,36 +14,30 @@ import jmpi.launcher.wire.EventSink;
 final class OutputForwarder {
     private static final int MAX_LINE_BYTES = 1 << 20;
     private static final Duration PROMPT_DELAY = Duration.ofMillis(100);
-    private static final Duration SILENCE = Duration.ofMillis(500);
-    private static final Duration POLL = Duration.ofMillis(5);
+    private static final Duration IDLE_TIMEOUT = Duration.ofMillis(500);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(5);
 
     private final InputStream source;
     private final int rank;
     private final boolean isError;
-    private final boolean showsPrompts;
+    private final boolean isTty;
     private final StartupCheck startup;
-    private final EventSink upstream;
+    private final EventSink events;
     private final Thread thread = Thread.ofPlatform().daemon().name("output").unstarted(this::run);
     private byte[] pending = new byte[8192];
     private int length;
-    private volatile Deadline lineDue = Deadline.NEVER;
+    private volatile Deadline partialLineDeadline = Deadline.NEVER;
 
     /** When the thread will have waited long for input; never while it is busy. */
-    private volatile Deadline silent = Deadline.NEVER;
+    private volatile Deadline idleDeadline = Deadline.NEVER;
 
-    OutputForwarder(
-            Process process,
-            int rank,
-            boolean isError,
-            boolean showsPrompts,
-            StartupCheck startup,
-            EventSink upstream) {
+    OutputForwarder(Process process, int rank, boolean isError, boolean isTty, StartupCheck startup, EventSink events) {
         this.source = isError ? process.getErrorStream() : process.getInputStream();
         this.rank = rank;
         this.isError = isError;
-        this.showsPrompts = showsPrompts;
+        this.isTty = isTty;
         this.startup = startup;
-        this.upstream = upstream;
+        this.events = events;
     }
 
     void start() {
@@ -52,14 +46,14 @@ final class OutputForwarder {
 
     /**
      * Waits until all that the ranks wrote has been passed on. A background process that a rank left behind can keep
-     * the stream open for ever, so silence counts as its end too.
+     * the stream open for ever, so an idle stream counts as ended too.
      */
-    static void drain(List<OutputForwarder> pumpsOfExitedRanks) throws InterruptedException {
-        Deadline earliest = Deadline.after(SILENCE);
-        for (OutputForwarder pump : pumpsOfExitedRanks) {
-            while (!pump.thread.join(POLL)) {
-                if (earliest.hasPassed() && pump.silent.hasPassed()) {
-                    pump.forwardAll();
+    static void drain(List<OutputForwarder> forwardersOfExitedRanks) throws InterruptedException {
+        Deadline earliest = Deadline.after(IDLE_TIMEOUT);
+        for (OutputForwarder forwarder : forwardersOfExitedRanks) {
+            while (!forwarder.thread.join(POLL_INTERVAL)) {
+                if (earliest.hasPassed() && forwarder.idleDeadline.hasPassed()) {
+                    forwarder.forwardAll();
                     break;
                 }
             }
@@ -70,20 +64,20 @@ final class OutputForwarder {
         byte[] chunk = new byte[8192];
         try (source) {
             for (int count = read(chunk); count >= 0; count = read(chunk)) {
-                if (append(chunk, count) && showsPrompts && (redraws(chunk, count) || staysUnfinished())) {
+                if (append(chunk, count) && isTty && (endsAfterCarriageReturn(chunk, count) || staysUnfinished())) {
                     forwardAll();
                 }
             }
         } catch (IOException e) {
-            upstream.stop(1, "cannot read the output of rank " + rank + ": " + e.getMessage());
+            events.fail(1, "cannot read the output of rank " + rank + ": " + e.getMessage());
         }
         forwardAll();
     }
 
     private int read(byte[] chunk) throws IOException {
-        silent = Deadline.after(SILENCE);
+        idleDeadline = Deadline.after(IDLE_TIMEOUT);
         int count = source.read(chunk);
-        silent = Deadline.NEVER;
+        idleDeadline = Deadline.NEVER;
         return count;
     }
 
@@ -107,7 +101,7 @@ final class OutputForwarder {
     }
 
     /** A progress bar goes back to the start of its line, and never ends it. */
-    private static boolean redraws(byte[] chunk, int count) {
+    private static boolean endsAfterCarriageReturn(byte[] chunk, int count) {
         int last = count - 1;
         while (last >= 0 && chunk[last] != '\r' && chunk[last] != '\n') {
             last--;
@@ -117,11 +111,11 @@ final class OutputForwarder {
 
     /** Whether the line has been unfinished for long, as after a prompt or in a row of dots. */
     private boolean staysUnfinished() throws IOException {
-        lineDue = lineDue.or(Deadline.after(PROMPT_DELAY));
-        while (source.available() == 0 && !lineDue.hasPassed()) {
-            LockSupport.parkNanos(POLL.toNanos());
+        partialLineDeadline = partialLineDeadline.min(Deadline.after(PROMPT_DELAY));
+        while (source.available() == 0 && !partialLineDeadline.hasPassed()) {
+            LockSupport.parkNanos(POLL_INTERVAL.toNanos());
         }
-        return lineDue.hasPassed();
+        return partialLineDeadline.hasPassed();
     }
 
     private synchronized void forwardAll() {
@@ -131,10 +125,10 @@ final class OutputForwarder {
     }
 
     private void forward(int count) {
-        if (startup.passes()) {
-            upstream.post(new Event.Output(rank, isError, Arrays.copyOf(pending, count)));
+        if (startup.canStart()) {
+            events.post(new Event.Output(rank, isError, Arrays.copyOf(pending, count)));
         }
-        lineDue = Deadline.NEVER;
+        partialLineDeadline = Deadline.NEVER;
         length -= count;
         System.arraycopy(pending, count, pending, 0, length);
     }

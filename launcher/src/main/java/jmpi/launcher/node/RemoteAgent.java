@@ -28,31 +28,32 @@ import org.jspecify.annotations.Nullable;
 
 /** An agent as its parent sees it. Whatever goes wrong with it ends the job with a message that names its host. */
 final class RemoteAgent {
-    private static final Duration TIME_TO_EXIT = Duration.ofSeconds(2);
-    private static final int COMPLAINT_LINES = 10;
+    private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(2);
+    private static final int MAX_STDERR_LINES = 10;
     private static final int NOT_FOUND_STATUS = 127;
 
     private final String host;
-    private final RemoteShell carrier;
-    private final boolean leadsToRankZero;
-    private final CleanupProcess janitor;
-    private final EventSink upstream;
-    private final AgentConnection link = new AgentConnection();
-    private final Deque<String> complaints = new ConcurrentLinkedDeque<>();
+    private final RemoteShell remoteShell;
+    private final boolean subtreeHasRankZero;
+    private final CleanupProcess cleanup;
+    private final EventSink events;
+    private final AgentConnection connection = new AgentConnection();
+    private final Deque<String> stderrTail = new ConcurrentLinkedDeque<>();
     private final CompletableFuture<Boolean> done = new CompletableFuture<>();
     private @Nullable Process process;
-    private boolean hasGreeted;
-    private boolean isOver;
+    private boolean isConnected;
+    private boolean isClosed;
 
-    /** @param hosts the agent's own host, and then those below it */
-    RemoteAgent(JobSpec job, List<Host> hosts, CleanupProcess janitor, EventSink upstream) {
-        this.host = hosts.getFirst().name();
-        this.carrier = job.carrier();
-        this.leadsToRankZero = hosts.stream().anyMatch(below -> below.ranks().containsKey(0));
-        this.janitor = janitor;
-        this.upstream = upstream;
-        link.setTimeout(carrier.linkTimeout());
-        link.send(new Command.Launch(job, hosts.getFirst(), List.copyOf(hosts.subList(1, hosts.size()))));
+    /** @param subtree the agent's own host, and then its descendants */
+    RemoteAgent(JobSpec job, List<Host> subtree, CleanupProcess cleanup, EventSink events) {
+        this.host = subtree.getFirst().name();
+        this.remoteShell = job.remoteShell();
+        this.subtreeHasRankZero =
+                subtree.stream().anyMatch(member -> member.ranks().containsKey(0));
+        this.cleanup = cleanup;
+        this.events = events;
+        connection.setTimeout(remoteShell.linkTimeout());
+        connection.send(new Command.Launch(job, subtree.getFirst(), List.copyOf(subtree.subList(1, subtree.size()))));
     }
 
     /** @param logins bounds how many agents are being started at once */
@@ -66,21 +67,21 @@ final class RemoteAgent {
         });
     }
 
-    void send(Command order) {
-        if (order instanceof Command.End && !hasGreeted()) {
+    void send(Command command) {
+        if (command instanceof Command.Shutdown && !isConnected()) {
             close(null);
-        } else if (leadsToRankZero || !(order instanceof Command.Input)) {
-            link.send(order);
+        } else if (subtreeHasRankZero || !(command instanceof Command.Stdin)) {
+            connection.send(command);
         }
     }
 
-    void awaitEnd() {
+    void awaitShutdown() {
         done.join();
     }
 
     private void run(Semaphore logins) throws IOException, InterruptedException {
         Process started;
-        Thread listener;
+        Thread stderrReader;
         Optional<String> version;
         logins.acquire();
         try {
@@ -88,79 +89,79 @@ final class RemoteAgent {
             if (started == null) {
                 return;
             }
-            listener = Thread.ofPlatform().daemon().name("agent-errors").start(() -> keepComplaints(started));
-            link.watch(this::onSilence);
-            version = link.awaitGreeting(started.inputReader(UTF_8));
+            stderrReader = Thread.ofPlatform().daemon().name("agent-errors").start(() -> readStderr(started));
+            connection.monitorHeartbeats(this::onTimeout);
+            version = connection.awaitHandshake(started.inputReader(UTF_8));
         } finally {
             logins.release();
         }
         if (version.isEmpty()) {
-            fail("cannot start jmpi on host " + host + ": " + lastWords(started, listener));
+            fail("cannot start jmpi on host " + host + ": " + describeExit(started, stderrReader));
         } else if (!version.get().equals(Installation.version())) {
-            fail("host " + host + " has jmpi " + version.get() + " in " + carrier.home() + ", but this is jmpi "
+            fail("host " + host + " has jmpi " + version.get() + " in " + remoteShell.home() + ", but this is jmpi "
                     + Installation.version() + "; install the same on every host, or name it with --prefix");
-        } else if (relay(started)) {
-            link.abandon();
-            started.waitFor(TIME_TO_EXIT);
+        } else if (forwardEvents(started)) {
+            connection.close();
+            started.waitFor(EXIT_TIMEOUT);
             close(null);
         } else {
-            fail("lost the agent on host " + host + ": " + lastWords(started, listener));
+            fail("lost the agent on host " + host + ": " + describeExit(started, stderrReader));
         }
     }
 
     private synchronized @Nullable Process launch() throws IOException {
-        if (!isOver) {
-            process = janitor.startCarrier(carrier.commandFor(host));
+        if (!isClosed) {
+            process = cleanup.startRemoteShell(remoteShell.commandFor(host));
         }
         return process;
     }
 
-    /** Passes events on, and returns whether the agent ended in good order. */
-    private boolean relay(Process started) throws IOException {
+    /** Passes events on, and returns whether the agent finished normally. */
+    private boolean forwardEvents(Process started) throws IOException {
         synchronized (this) {
-            hasGreeted = true;
+            isConnected = true;
         }
-        link.startWriting(started.getOutputStream());
-        while (link.receive(started.inputReader(UTF_8), Event.class) instanceof Event event) {
-            if (event instanceof Event.Ended) {
+        connection.startWriting(started.getOutputStream());
+        while (connection.receive(started.inputReader(UTF_8), Event.class) instanceof Event event) {
+            if (event instanceof Event.AgentFinished) {
                 return true;
             }
-            upstream.post(event);
+            events.post(event);
         }
         return false;
     }
 
-    private synchronized boolean hasGreeted() {
-        return hasGreeted;
+    private synchronized boolean isConnected() {
+        return isConnected;
     }
 
-    private void onSilence() {
-        fail((hasGreeted() ? "lost host " : "cannot start jmpi on host ") + host + ": nothing was heard from it for "
-                + Durations.text(carrier.linkTimeout()) + " (--link-timeout)" + complaintText());
+    private void onTimeout() {
+        fail((isConnected() ? "lost host " : "cannot start jmpi on host ") + host + ": nothing was heard from it for "
+                + Durations.format(remoteShell.linkTimeout()) + " (--link-timeout)" + stderrText());
     }
 
-    private String lastWords(Process started, Thread listener) throws InterruptedException {
-        String command = carrier.command().getFirst();
-        if (!started.waitFor(TIME_TO_EXIT)) {
-            return command + " closed its output" + complaintText();
+    private String describeExit(Process started, Thread stderrReader) throws InterruptedException {
+        String shell = remoteShell.command().getFirst();
+        if (!started.waitFor(EXIT_TIMEOUT)) {
+            return shell + " closed its output" + stderrText();
         }
-        listener.join(TIME_TO_EXIT);
+        stderrReader.join(EXIT_TIMEOUT);
         boolean lacksJmpi =
-                started.exitValue() == NOT_FOUND_STATUS && complaintText().contains("bin/jmpirun");
-        return command + " exited with status " + started.exitValue() + complaintText()
+                started.exitValue() == NOT_FOUND_STATUS && stderrText().contains("bin/jmpirun");
+        return shell + " exited with status " + started.exitValue() + stderrText()
                 + (lacksJmpi ? "\nInstall jmpi in the same place on every host, or name its place with --prefix." : "");
     }
 
-    private String complaintText() {
-        return complaints.stream().map(line -> "\n  " + line).collect(Collectors.joining());
+    private String stderrText() {
+        return stderrTail.stream().map(line -> "\n  " + line).collect(Collectors.joining());
     }
 
-    private void keepComplaints(Process started) {
+    private void readStderr(Process started) {
         try (BufferedReader lines = started.errorReader()) {
             for (String line; (line = lines.readLine()) != null; ) {
-                complaints.add(line);
-                if (complaints.size() > COMPLAINT_LINES) {
-                    complaints.remove();
+                stderrTail.add(line);
+                if (stderrTail.size() > MAX_STDERR_LINES) {
+                    stderrTail.remove();
                 }
             }
         } catch (IOException e) {
@@ -176,19 +177,19 @@ final class RemoteAgent {
     private void close(@Nullable Failure failure) {
         Process started;
         synchronized (this) {
-            if (isOver) {
+            if (isClosed) {
                 return;
             }
-            isOver = true;
+            isClosed = true;
             started = process;
         }
         if (failure != null) {
-            upstream.post(new Event.Stopped(failure));
+            events.post(new Event.FatalError(failure));
         }
-        link.abandon();
+        connection.close();
         if (started != null) {
-            Processes.end(() -> List.of(started.toHandle()), TIME_TO_EXIT);
-            janitor.exited(started);
+            Processes.terminate(() -> List.of(started.toHandle()), EXIT_TIMEOUT);
+            cleanup.exited(started);
         }
         done.complete(true);
     }

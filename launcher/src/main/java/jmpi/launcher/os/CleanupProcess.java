@@ -14,14 +14,14 @@ import java.util.Set;
 /** A small shell process that outlives the launcher, so that even SIGKILL leaves no rank and no file behind. */
 public final class CleanupProcess implements AutoCloseable {
     private final Process shell;
-    private final PrintStream changes;
-    private final Path scratch;
-    private final Set<Long> carriers = new HashSet<>();
+    private final PrintStream toShell;
+    private final Path tempDir;
+    private final Set<Long> remoteShellPids = new HashSet<>();
 
-    private CleanupProcess(Process shell, Path scratch) {
+    private CleanupProcess(Process shell, Path tempDir) {
         this.shell = shell;
-        this.changes = new PrintStream(shell.getOutputStream(), true, UTF_8);
-        this.scratch = scratch;
+        this.toShell = new PrintStream(shell.getOutputStream(), true, UTF_8);
+        this.tempDir = tempDir;
     }
 
     public static CleanupProcess start() throws IOException {
@@ -31,47 +31,47 @@ public final class CleanupProcess implements AutoCloseable {
         }
         // A session of its own keeps it clear of signals to the job's process group.
         Process shell = new ProcessBuilder("setsid", "sh", "-c", script).start();
-        String scratch = shell.inputReader().readLine();
-        if (scratch == null) {
+        String tempDir = shell.inputReader().readLine();
+        if (tempDir == null) {
             throw new IOException("cannot make a temporary folder; set TMPDIR to a writable one ("
                     + shell.errorReader().readLine() + ")");
         }
-        return new CleanupProcess(shell, Path.of(scratch).toAbsolutePath());
+        return new CleanupProcess(shell, Path.of(tempDir).toAbsolutePath());
     }
 
     /** A folder that only this user can enter and that ends with the job. */
-    public Path scratch() {
-        return scratch;
+    public Path tempDir() {
+        return tempDir;
     }
 
-    /** Returns this process's children, but for the janitor and the commands that carry agents. */
+    /** Returns this process's children, except the cleanup process and the remote shells. */
     public synchronized List<ProcessHandle> otherChildren() {
         return ProcessHandle.current()
                 .children()
-                .filter(child -> child.pid() != shell.pid() && !carriers.contains(child.pid()))
+                .filter(child -> child.pid() != shell.pid() && !remoteShellPids.contains(child.pid()))
                 .toList();
     }
 
     /** Starts ssh or srun, which gets a moment to end its agent before it is killed. */
-    public synchronized Process startCarrier(List<String> command) throws IOException {
-        Process carrier = new ProcessBuilder(command).start();
-        carriers.add(carrier.pid());
-        changes.println("remote_shell " + carrier.pid());
-        return carrier;
+    public synchronized Process startRemoteShell(List<String> command) throws IOException {
+        Process remoteShell = new ProcessBuilder(command).start();
+        remoteShellPids.add(remoteShell.pid());
+        toShell.println("remote_shell " + remoteShell.pid());
+        return remoteShell;
     }
 
     public void started(Process rank) {
-        changes.println("started " + rank.pid());
+        toShell.println("started " + rank.pid());
     }
 
-    /** Keeps the janitor from killing whichever process gets that id next. */
-    public void exited(Process rank) {
-        changes.println("exited " + rank.pid());
+    /** Forgets a process, so that whichever gets its id next is not killed. */
+    public void exited(Process process) {
+        toShell.println("exited " + process.pid());
     }
 
     @Override
     public void close() {
-        changes.close();
+        toShell.close();
         shell.onExit().join();
     }
 }

@@ -26,8 +26,8 @@ public final class Processes {
 
     private static final int CAUGHT_SIGNALS_FIELD = 31;
 
-    private static final Duration POLL = Duration.ofMillis(5);
-    private static final Duration TIME_TO_DIE = Duration.ofMillis(500);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(5);
+    private static final Duration KILL_TIMEOUT = Duration.ofMillis(500);
 
     private Processes() {}
 
@@ -43,14 +43,14 @@ public final class Processes {
     /**
      * Sends SIGTERM to processes and their descendants, and SIGKILL to those that are still there after {@code grace}.
      */
-    public static void end(Supplier<List<ProcessHandle>> roots, Duration grace) {
+    public static void terminate(Supplier<List<ProcessHandle>> roots, Duration grace) {
         // Listed first, since a process whose parent has exited is no longer a descendant.
-        Set<ProcessHandle> doomed = withDescendants(roots.get());
-        doomed.forEach(ProcessHandle::destroy);
-        awaitExits(doomed, grace);
-        doomed.addAll(withDescendants(roots.get()));
-        doomed.forEach(ProcessHandle::destroyForcibly);
-        awaitExits(doomed, TIME_TO_DIE);
+        Set<ProcessHandle> targets = withDescendants(roots.get());
+        targets.forEach(ProcessHandle::destroy);
+        awaitExits(targets, grace);
+        targets.addAll(withDescendants(roots.get()));
+        targets.forEach(ProcessHandle::destroyForcibly);
+        awaitExits(targets, KILL_TIMEOUT);
     }
 
     /** Whether a process has a handler for one of the signals below 32. */
@@ -89,7 +89,7 @@ public final class Processes {
         Deadline deadline = Deadline.after(limit);
         for (ProcessHandle process : processes) {
             while (!isExiting(process) && !deadline.hasPassed()) {
-                LockSupport.parkNanos(POLL.toNanos());
+                LockSupport.parkNanos(POLL_INTERVAL.toNanos());
             }
         }
     }

@@ -14,7 +14,7 @@ public final class Signals {
                     + " ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS")
             .split(" ", 0));
 
-    private static final List<String> STOPPING = List.of("HUP", "INT", "TERM");
+    private static final List<String> TERMINATING = List.of("HUP", "INT", "TERM");
 
     private Signals() {}
 
@@ -25,8 +25,8 @@ public final class Signals {
     }
 
     /** Whether the status comes from a signal that may have gone to the whole process group, launcher included. */
-    public static boolean mayBeShared(int status) {
-        return nameOf(status).isPresent() && STOPPING.contains(NAMES.get(status - BASE_STATUS - 1));
+    public static boolean mayBeGroupSignal(int status) {
+        return nameOf(status).isPresent() && TERMINATING.contains(NAMES.get(status - BASE_STATUS - 1));
     }
 
     public static void handle(String name, Runnable action) {

@@ -30,7 +30,7 @@ public record Topology(BitSet cpus, List<BitSet> cores, List<BitSet> numaNodes, 
         addParts(parts, "core", cores, some);
         addParts(parts, "NUMA node", numaNodes, some);
         addParts(parts, "socket", sockets, some);
-        return Ranges.named("CPU", some) + parts;
+        return Ranges.format("CPU", some) + parts;
     }
 
     private static void addParts(StringJoiner text, String noun, List<BitSet> parts, BitSet some) {
@@ -39,7 +39,7 @@ public record Topology(BitSet cpus, List<BitSet> cores, List<BitSet> numaNodes, 
             touched.set(part, parts.get(part).intersects(some));
         }
         if (!touched.isEmpty()) {
-            text.add(Ranges.named(noun, touched));
+            text.add(Ranges.format(noun, touched));
         }
     }
 

@@ -8,9 +8,9 @@ import java.util.SortedMap;
 import java.util.function.Predicate;
 
 /**
- * A host's part in a job.
+ * A host, and the ranks that are mapped to it.
  *
- * @param ranks each rank, with the index of its program
+ * @param ranks each rank, with the index of its application context
  */
 public record Host(String name, SortedMap<Integer, Integer> ranks) implements Serializable {
     /** The launcher's own host, which needs no agent. */
@@ -21,12 +21,12 @@ public record Host(String name, SortedMap<Integer, Integer> ranks) implements Se
     }
 
     /** Starts a message about something that went wrong on this host. */
-    public String where() {
+    public String messagePrefix() {
         return isLocal() ? "" : "on host " + name + ", ";
     }
 
     /** Tells whether a name stands for the machine that this runs on. It asks no resolver, which may hang. */
-    public static Predicate<String> namesThisMachine() throws IOException {
+    public static Predicate<String> thisMachineMatcher() throws IOException {
         String own = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
         String withoutDomain = own.split("\\.", 2)[0];
         return name -> name.equalsIgnoreCase(own) || name.equalsIgnoreCase(withoutDomain);

@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import jmpi.launcher.util.BadInputException;
 
-/** Reads hosts in Open MPI's and MPICH's spellings. */
+/** Parses host lists and hostfiles, in Open MPI's and MPICH's syntax. */
 public final class HostParser {
     private static final int MAX_FILE_BYTES = 4 << 20;
     private static final int MAX_QUOTED_CHARS = 60;
@@ -43,8 +43,8 @@ public final class HostParser {
         return readFile(file, line -> line);
     }
 
-    /** @param respell turns a line, whose words have one blank between them, into one of the two spellings */
-    static HostList readFile(String file, UnaryOperator<String> respell) {
+    /** @param normalize turns a line, whose words have one blank between them, into either syntax */
+    static HostList readFile(String file, UnaryOperator<String> normalize) {
         List<String> lines = textOf(file).replace("\uFEFF", "").lines().toList();
         HostList hosts = new HostList();
         for (int index = 0; index < lines.size(); index++) {
@@ -52,7 +52,7 @@ public final class HostParser {
                     lines.get(index).split("#", 2)[0].replaceAll("\\h+", " ").strip();
             try {
                 if (!line.isEmpty()) {
-                    add(hosts, respell.apply(line));
+                    add(hosts, normalize.apply(line));
                 }
             } catch (IllegalArgumentException e) {
                 throw new BadInputException(file + ", line " + (index + 1) + ": " + e.getMessage());

@@ -15,7 +15,9 @@ import java.util.stream.IntStream;
 import jmpi.launcher.util.BadInputException;
 import jmpi.launcher.util.Ranges;
 
-/** Gives ranks to hosts, one program after another. When all slots are taken, they are all handed out again. */
+/**
+ * Maps ranks to hosts, one application context after another. When all slots are taken, they are all handed out again.
+ */
 public final class RankMap {
     public static final int MAX_RANKS = 16384;
     public static final int MAX_RANKS_ON_HOST = 1024;
@@ -29,13 +31,13 @@ public final class RankMap {
         this.byNode = byNode;
     }
 
-    /** Adds a program's ranks; by default, one for each slot that earlier programs left. */
-    public void add(int section, List<HostList.Entry> entries, OptionalInt ranks) {
+    /** Adds an application context's ranks; by default, one for each slot that earlier ones left. */
+    public void add(int appNum, List<HostList.Entry> entries, OptionalInt ranks) {
         long end = size() + (ranks.isPresent() ? ranks.getAsInt() : freeSlots(entries));
         if (end > MAX_RANKS || end == size()) {
             throw new BadInputException(
                     end == size()
-                            ? "no slot is left for program " + (section + 1) + "; give it -np"
+                            ? "no slot is left for program " + (appNum + 1) + "; give it -np"
                             : "the job would have " + end + " ranks, and the limit is " + MAX_RANKS);
         }
         for (long round = 1; size() < end; ) {
@@ -45,7 +47,7 @@ public final class RankMap {
                 long room = Math.min(round * entry.slots(), entry.maxSlots())
                         - host.ranks().size();
                 for (long taken = 0; taken < (byNode ? Math.min(room, 1) : room) && size() < end; taken++) {
-                    place(host, section);
+                    place(host, appNum);
                 }
             }
             if (size() == before && round++ > MAX_RANKS_ON_HOST) {
@@ -60,7 +62,7 @@ public final class RankMap {
      */
     public void renumber(int first, boolean acrossHosts) {
         List<Host> placed = hostOfRank.subList(first, size());
-        int section = requireNonNull(placed.getFirst().ranks().get(first));
+        int appNum = requireNonNull(placed.getFirst().ranks().get(first));
         Map<String, Integer> left = new HashMap<>();
         placed.forEach(host -> left.merge(host.name(), 1, Integer::sum));
         int end = size();
@@ -70,7 +72,7 @@ public final class RankMap {
             for (Host host : hosts.values()) {
                 int count = Math.min(left.getOrDefault(host.name(), 0), acrossHosts ? 1 : MAX_RANKS);
                 left.merge(host.name(), -count, Integer::sum);
-                IntStream.range(0, count).forEach(_ -> place(host, section));
+                IntStream.range(0, count).forEach(_ -> place(host, appNum));
             }
         }
     }
@@ -108,7 +110,7 @@ public final class RankMap {
     public String describe(Host host) {
         BitSet ranks = new BitSet();
         host.ranks().keySet().forEach(ranks::set);
-        return "host " + host.name() + " has " + Ranges.named("rank", ranks);
+        return "host " + host.name() + " has " + Ranges.format("rank", ranks);
     }
 
     private long freeSlots(List<HostList.Entry> entries) {
@@ -127,12 +129,12 @@ public final class RankMap {
                 entry.name().toLowerCase(Locale.ROOT), _ -> new Host(entry.name(), new TreeMap<>()));
     }
 
-    private void place(Host host, int section) {
+    private void place(Host host, int appNum) {
         if (host.ranks().size() == MAX_RANKS_ON_HOST) {
             throw new BadInputException(
                     host.name() + " would have more than " + MAX_RANKS_ON_HOST + " ranks, the limit for one host");
         }
-        host.ranks().put(size(), section);
+        host.ranks().put(size(), appNum);
         hostOfRank.add(host);
     }
 }

@@ -26,8 +26,8 @@ public final class Slurm {
             "--export=ALL",
             "--job-name=jmpi");
 
-    private static final String NODES = "SLURM_JOB_NODELIST";
-    private static final String OF_COMPONENT = "_HET_GROUP_";
+    private static final String NODE_LIST = "SLURM_JOB_NODELIST";
+    private static final String HET_GROUP = "_HET_GROUP_";
     private static final Pattern REPEATED_COUNT = Pattern.compile("(\\d{1,9})(?:\\(x(\\d{1,6})\\))?");
 
     /**
@@ -37,32 +37,32 @@ public final class Slurm {
     private static final Pattern STEP_OPTION = Pattern.compile(
             "(SRUN_(CPUS_PER_TASK|INPUT|OUTPUT|ERROR)|SLURM_(CPUS_PER_(TASK|GPU)|TRES_(PER_TASK|BIND)|EXACT|EXCLUSIVE|HINT"
                     + "|LABELIO|STD(IN|OUT|ERR)MODE|UNBUFFEREDIO|SRUN_MULTI|TASK_PROLOG|DISTRIBUTION|THREADS_PER_CORE|NTASKS_PER_(GPU|TRES|CORE|SOCKET)"
-                    + "|GPUS|GPUS_PER_(TASK|SOCKET)|(CPU|GPU|MEM)_BIND.*))(" + OF_COMPONENT + "\\d+)?");
+                    + "|GPUS|GPUS_PER_(TASK|SOCKET)|(CPU|GPU|MEM)_BIND.*))(" + HET_GROUP + "\\d+)?");
 
     private Slurm() {}
 
     public static boolean hasAllocation(Map<String, String> environment) {
-        return environment.containsKey(NODES) || environment.containsKey(NODES + OF_COMPONENT + 0);
+        return environment.containsKey(NODE_LIST) || environment.containsKey(NODE_LIST + HET_GROUP + 0);
     }
 
     static HostList allocation(Map<String, String> environment) throws IOException {
         HostList hosts = new HostList();
-        for (String suffix : componentSuffixes(environment)) {
-            addHosts(hosts, expand(environment.getOrDefault(NODES + suffix, "")), environment, suffix);
+        for (String suffix : hetGroupSuffixes(environment)) {
+            addHosts(hosts, expand(environment.getOrDefault(NODE_LIST + suffix, "")), environment, suffix);
         }
         return hosts;
     }
 
     /** Returns nothing unless the job is heterogeneous. */
-    public static Map<String, Integer> componentsOfHosts(Map<String, String> environment) throws IOException {
-        Map<String, Integer> components = new HashMap<>();
-        List<String> suffixes = componentSuffixes(environment);
-        for (int component = 0; component < suffixes.size() && suffixes.size() > 1; component++) {
-            for (String host : expand(environment.getOrDefault(NODES + suffixes.get(component), ""))) {
-                components.putIfAbsent(host, component);
+    public static Map<String, Integer> hetGroupsOfHosts(Map<String, String> environment) throws IOException {
+        Map<String, Integer> hetGroups = new HashMap<>();
+        List<String> suffixes = hetGroupSuffixes(environment);
+        for (int hetGroup = 0; hetGroup < suffixes.size() && suffixes.size() > 1; hetGroup++) {
+            for (String host : expand(environment.getOrDefault(NODE_LIST + suffixes.get(hetGroup), ""))) {
+                hetGroups.putIfAbsent(host, hetGroup);
             }
         }
-        return components;
+        return hetGroups;
     }
 
     /** Returns the variables that srun must not see, and that the ranks still should. */
@@ -84,13 +84,13 @@ public final class Slurm {
             }
         }
         throw new BadInputException("SLURM_TASKS_PER_NODE" + suffix + " does not give a count for each of the "
-                + names.size() + " hosts in " + NODES + suffix + "; name the hosts with -H");
+                + names.size() + " hosts in " + NODE_LIST + suffix + "; name the hosts with -H");
     }
 
-    private static List<String> componentSuffixes(Map<String, String> environment) {
-        List<String> suffixes = IntStream.iterate(0, component -> component + 1)
-                .mapToObj(component -> OF_COMPONENT + component)
-                .takeWhile(suffix -> environment.containsKey(NODES + suffix))
+    private static List<String> hetGroupSuffixes(Map<String, String> environment) {
+        List<String> suffixes = IntStream.iterate(0, hetGroup -> hetGroup + 1)
+                .mapToObj(hetGroup -> HET_GROUP + hetGroup)
+                .takeWhile(suffix -> environment.containsKey(NODE_LIST + suffix))
                 .toList();
         return suffixes.isEmpty() ? List.of("") : suffixes;
     }

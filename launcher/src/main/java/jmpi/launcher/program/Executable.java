@@ -28,9 +28,9 @@ record Executable(List<String> words) implements Program {
     }
 
     @Override
-    public List<String> command(List<String> leading) {
+    public List<String> command(List<String> leadingArguments) {
         List<String> command = new ArrayList<>(words);
-        command.addAll(1, leading);
+        command.addAll(1, leadingArguments);
         return command;
     }
 

@@ -17,15 +17,15 @@ public record JavaProgram(String java, List<String> flags, String classPath, Str
      * A bound rank shares its core with its compiler, which would spend a third of the start on code that never runs
      * again. The optimising compiler's thresholds stay as they are.
      */
-    private static final List<String> LATER_FIRST_COMPILATION = List.of(
+    private static final List<String> TIER3_THRESHOLDS = List.of(
             "-XX:Tier3InvocationThreshold=2000",
             "-XX:Tier3MinInvocationThreshold=1000",
             "-XX:Tier3CompileThreshold=10000");
 
     @Override
-    public List<String> command(List<String> leading) {
+    public List<String> command(List<String> leadingArguments) {
         List<String> command = commandWith(flags);
-        command.addAll(command.size() - arguments.size(), leading);
+        command.addAll(command.size() - arguments.size(), leadingArguments);
         return command;
     }
 
@@ -40,7 +40,7 @@ public record JavaProgram(String java, List<String> flags, String classPath, Str
     private List<String> commandWith(List<String> userFlags) {
         // Without perf data a killed JVM leaves no file in /tmp.
         List<String> command = new ArrayList<>(List.of(java, "--enable-native-access=ALL-UNNAMED", "-XX:-UsePerfData"));
-        command.addAll(LATER_FIRST_COMPILATION);
+        command.addAll(TIER3_THRESHOLDS);
         command.addAll(userFlags);
         command.addAll(List.of("-cp", Installation.runtimeClassPath() + File.pathSeparator + classPath, mainClass));
         command.addAll(arguments);

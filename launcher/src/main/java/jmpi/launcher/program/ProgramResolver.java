@@ -15,30 +15,30 @@ import jmpi.launcher.util.Installation;
 
 /** Works out which kind of program a command line names. */
 public final class ProgramResolver {
-    private final AppCommand words;
+    private final AppCommand command;
     private final Map<String, String> environment;
 
     private final Path base;
     private final int ranksOnHost;
     private final boolean isMpj;
 
-    public ProgramResolver(AppContext section, int ranksOnHost) {
+    public ProgramResolver(AppContext appContext, int ranksOnHost) {
         this.ranksOnHost = ranksOnHost;
-        this.isMpj = section.isMpj();
-        this.words = section.words();
-        this.environment = section.environment();
-        this.base = section.base();
+        this.isMpj = appContext.isMpj();
+        this.command = appContext.command();
+        this.environment = appContext.environment();
+        this.base = appContext.base();
     }
 
     /** Returns the program; a source file is first compiled into the new folder {@code classes}. */
     public Program resolve(Path classes) throws IOException {
-        List<String> flags = words.jvm().flags();
+        List<String> flags = command.jvm().flags();
         if (flags.stream().anyMatch(flag -> flag.matches("-m|--module(=.*)?|--source(=.*)?"))) {
             throw new BadInputException(
                     "java's --module and --source are not supported; use -cp, -jar or a .java file");
         }
 
-        String name = words.program().getFirst();
+        String name = command.program().getFirst();
         if (name.equals("-jar")) {
             return jar();
         }
@@ -53,13 +53,13 @@ public final class ProgramResolver {
     }
 
     private Program jar() {
-        if (words.program().size() < 2) {
+        if (command.program().size() < 2) {
             throw new BadInputException("-jar needs a file");
         }
-        String file = words.program().get(1);
+        String file = command.program().get(1);
         RunnableJar jar = RunnableJar.read(base.resolve(file).toString());
         List<String> flags = new ArrayList<>(jar.flags());
-        flags.addAll(words.jvm().flags());
+        flags.addAll(command.jvm().flags());
         return javaProgram(flags, beforeGivenClassPath(file), jar.mainClass(), 2);
     }
 
@@ -71,20 +71,20 @@ public final class ProgramResolver {
             throw new BadInputException(name + ": argument files are not read; write the options on the command line");
         }
         Optional<String> executable = Executable.find(name, environment, base);
-        boolean isClass = words.java() != null || words.jvm().classPath().isPresent();
+        boolean isClass = command.java() != null || command.jvm().classPath().isPresent();
         if (!isClass && executable.isPresent()) {
-            if (!words.jvm().isEmpty()) {
+            if (!command.jvm().isEmpty()) {
                 throw new BadInputException(name + " is an executable, so it cannot take the JVM option "
-                        + words.jvm().flags().getFirst());
+                        + command.jvm().flags().getFirst());
             }
-            List<String> command = new ArrayList<>(words.program());
-            command.set(0, executable.get());
-            return new Executable(command);
+            List<String> words = new ArrayList<>(command.program());
+            words.set(0, executable.get());
+            return new Executable(words);
         }
         if (isClass
                 || environment.containsKey("CLASSPATH")
                 || Files.exists(base.resolve(name.replace('.', '/') + ".class"))) {
-            return javaProgram(words.jvm().flags(), classPath(), name, 1);
+            return javaProgram(command.jvm().flags(), classPath(), name, 1);
         }
         throw new BadInputException(
                 Files.exists(base.resolve(name))
@@ -93,22 +93,22 @@ public final class ProgramResolver {
     }
 
     private JavaProgram javaProgram(List<String> flags, String classPath, String mainClass, int firstArgument) {
-        String java = words.java() instanceof String given && !given.equals("java") ? given : Installation.java();
+        String java = command.java() instanceof String given && !given.equals("java") ? given : Installation.java();
         List<String> arguments =
-                words.program().subList(firstArgument, words.program().size());
+                command.program().subList(firstArgument, command.program().size());
         List<String> allFlags = new ArrayList<>(DefaultJvmFlags.of(java, flags, environment, ranksOnHost));
         allFlags.addAll(flags);
         return new JavaProgram(java, allFlags, classPath, mainClass, arguments);
     }
 
     private String classPath() {
-        String given = words.jvm().classPath().orElse(environment.getOrDefault("CLASSPATH", "."));
+        String given = command.jvm().classPath().orElse(environment.getOrDefault("CLASSPATH", "."));
         // MPJ Express always looks in the working directory too.
         return isMpj && !given.equals(".") ? given + File.pathSeparator + "." : given;
     }
 
     private String beforeGivenClassPath(String jars) {
-        Optional<String> given = words.jvm().classPath();
+        Optional<String> given = command.jvm().classPath();
         return given.isPresent() ? jars + File.pathSeparator + given.get() : jars;
     }
 }

@@ -19,84 +19,88 @@ import jmpi.launcher.wire.Event;
 import jmpi.launcher.wire.EventSink;
 
 /**
- * The root of the tree of hosts. It serves output, input and barriers itself, and leaves the rest to the supervisor.
+ * Receives every event at the root of the launch tree. It handles standard I/O, PMI barriers and exit subscriptions on
+ * the sender's thread, and queues the rest for the {@link Supervisor}.
  */
 final class EventRouter implements EventSink {
-    final LaunchNode site;
+    final LaunchNode node;
 
     private final int size;
     private final boolean tagsOutput;
-    private final StandardStreams terminal;
+    private final StandardStreams streams;
     private final EventQueue events;
-    private final Map<String, String> published = new HashMap<>();
-    private final BitSet watched = new BitSet();
+    private final Map<String, String> keyValues = new HashMap<>();
+    private final BitSet subscribed = new BitSet();
     private final BitSet disconnected = new BitSet();
-    private int arrived;
+    private int ranksInBarrier;
 
-    EventRouter(JobPlan plan, StandardStreams terminal, EventQueue events) throws IOException {
+    EventRouter(JobPlan plan, StandardStreams streams, EventQueue events) throws IOException {
         this.size = plan.job().size();
         this.tagsOutput = plan.tagsOutput();
-        this.terminal = terminal;
+        this.streams = streams;
         this.events = events;
-        Host here = new Host(Host.LOCAL, new TreeMap<>());
-        List<Host> below = new ArrayList<>();
-        for (Host host : plan.mapping().hosts()) {
+        Host localHost = new Host(Host.LOCAL, new TreeMap<>());
+        List<Host> descendants = new ArrayList<>();
+        for (Host host : plan.rankMap().hosts()) {
             if (host.isLocal()) {
-                here = host;
+                localHost = host;
             } else {
-                below.add(host);
+                descendants.add(host);
             }
         }
-        this.site = new LaunchNode(plan.job(), here, below, this);
+        this.node = new LaunchNode(plan.job(), localHost, descendants, this);
     }
 
     @Override
     public void post(Event event) {
         if (event instanceof Event.Output output) {
             print(output);
-        } else if (event instanceof Event.Arrived arrival) {
-            count(arrival);
-        } else if (event instanceof Event.Note(String text)) {
-            terminal.report(text);
-        } else if (event instanceof Event.InputWanted) {
-            Thread.ofPlatform().daemon().name("input").start(() -> site.obey(new Command.Input(terminal.read())));
-        } else if (event instanceof Event.ExitWatched(int rank)) {
-            announceExitIfWatched(rank, watched);
+        } else if (event instanceof Event.BarrierIn barrierIn) {
+            enterBarrier(barrierIn);
+        } else if (event instanceof Event.Message(String text)) {
+            streams.report(text);
+        } else if (event instanceof Event.StdinRequested) {
+            Thread.ofPlatform().daemon().name("input").start(() -> node.execute(new Command.Stdin(streams.read())));
+        } else if (event instanceof Event.ExitSubscribed(int rank)) {
+            recordAndNotify(rank, subscribed);
         } else {
             events.post(event);
             if (event instanceof Event.Disconnected(int rank)) {
-                announceExitIfWatched(rank, disconnected);
+                recordAndNotify(rank, disconnected);
             }
         }
     }
 
     private void print(Event.Output output) {
-        SharedOutputStream sink = output.isError() ? terminal.err : terminal.out;
+        SharedOutputStream stream = output.isError() ? streams.err : streams.out;
         byte[] tag = (tagsOutput ? "[" + output.rank() + "] " : "").getBytes(UTF_8);
         try {
-            sink.write(2 * output.rank() + (output.isError() ? 1 : 0), tag, output.text());
+            stream.write(2 * output.rank() + (output.isError() ? 1 : 0), tag, output.text());
         } catch (IOException e) {
-            events.stop(1, String.valueOf(e.getMessage()));
+            events.fail(1, String.valueOf(e.getMessage()));
         }
     }
 
-    private synchronized void count(Event.Arrived arrival) {
-        published.putAll(arrival.published());
-        arrived += arrival.ranks();
-        if (arrived == size) {
-            Command release = new Command.Release(new HashMap<>(published));
-            arrived = 0;
-            published.clear();
-            site.obey(release);
+    private synchronized void enterBarrier(Event.BarrierIn barrierIn) {
+        keyValues.putAll(barrierIn.keyValues());
+        ranksInBarrier += barrierIn.ranks();
+        if (ranksInBarrier == size) {
+            Command barrierOut = new Command.BarrierOut(new HashMap<>(keyValues));
+            ranksInBarrier = 0;
+            keyValues.clear();
+            node.execute(barrierOut);
         }
     }
 
-    /** Telling every host of every exit would take a message for each pair of rank and host. */
-    private synchronized void announceExitIfWatched(int rank, BitSet news) {
-        boolean isNew = !news.get(rank);
-        news.set(rank);
-        if (isNew && watched.get(rank) && disconnected.get(rank)) {
-            site.obey(new Command.RankExited(rank));
+    /**
+     * Announces an exit once the rank is both subscribed to and disconnected. Announcing every exit would take a
+     * message for each pair of rank and host.
+     */
+    private synchronized void recordAndNotify(int rank, BitSet ranks) {
+        boolean isNew = !ranks.get(rank);
+        ranks.set(rank);
+        if (isNew && subscribed.get(rank) && disconnected.get(rank)) {
+            node.execute(new Command.RankExited(rank));
         }
     }
 }

@@ -17,22 +17,22 @@ final class JobState {
         EXIT_AFTER_FINALIZE,
         EARLY_EXIT,
         KILLED,
-        STOPPED
+        FATAL_ERROR
     }
 
     record Fault(Kind kind, Failure failure) {}
 
-    private final RankMap mapping;
+    private final RankMap rankMap;
     private final BitSet connected = new BitSet();
     private final BitSet finalized = new BitSet();
     private final BitSet aborted = new BitSet();
     private final BitSet disconnected = new BitSet();
     private final BitSet exited = new BitSet();
 
-    private @Nullable Failure refusal;
+    private @Nullable Failure startupFailure;
 
-    JobState(RankMap mapping) {
-        this.mapping = mapping;
+    JobState(RankMap rankMap) {
+        this.rankMap = rankMap;
     }
 
     /** Takes note of an event, and returns the fault that it shows, if any. */
@@ -42,12 +42,12 @@ final class JobState {
             case Event.Connected(int rank) -> connected.set(rank);
             case Event.Finalized(int rank) -> finalized.set(rank);
             case Event.Disconnected(int rank) -> disconnected.set(rank);
-            case Event.Stopped(Failure failure) -> {
-                return new Fault(Kind.STOPPED, failure);
+            case Event.FatalError(Failure failure) -> {
+                return new Fault(Kind.FATAL_ERROR, failure);
             }
-            case Event.Refused(Failure failure) -> {
-                refusal = Objects.requireNonNullElse(refusal, failure);
-                return new Fault(Kind.STOPPED, failure);
+            case Event.StartupFailed(Failure failure) -> {
+                startupFailure = Objects.requireNonNullElse(startupFailure, failure);
+                return new Fault(Kind.FATAL_ERROR, failure);
             }
             case Event.Aborted(int rank, int status, String cause) -> {
                 aborted.set(rank);
@@ -63,25 +63,25 @@ final class JobState {
                 return null;
             }
         }
-        return absentRank();
+        return faultOfMissingInit();
     }
 
-    /** A JVM's refusal to start a program, which explains any failure of a rank. */
+    /** A JVM's failure to start a program, which explains any failure of a rank. */
     @Nullable
-    Failure refusal() {
-        return refusal;
+    Failure startupFailure() {
+        return startupFailure;
     }
 
     /** The ranks that are between {@code Mpi.init()} and {@code close()}. */
-    BitSet communicating() {
-        BitSet communicating = running();
-        communicating.and(connected);
-        communicating.andNot(finalized);
-        return communicating;
+    BitSet active() {
+        BitSet active = running();
+        active.and(connected);
+        active.andNot(finalized);
+        return active;
     }
 
-    /** Says what a rank is doing that has not said so itself. */
-    String describeSilent(int rank) {
+    /** Says what a rank is doing that did not reply to a query. */
+    String describeWithoutReply(int rank) {
         if (exited.get(rank)) {
             return "exited";
         }
@@ -96,18 +96,18 @@ final class JobState {
     /** The ranks that have not exited. */
     BitSet running() {
         BitSet running = new BitSet();
-        running.set(0, mapping.size());
+        running.set(0, rankMap.size());
         running.andNot(exited);
         return running;
     }
 
-    /** The ranks whose link closed without a word, and whose exit has not been seen. */
-    BitSet lost() {
-        BitSet lost = running();
-        lost.and(disconnected);
-        lost.andNot(finalized);
-        lost.andNot(aborted);
-        return lost;
+    /** The ranks whose PMI connection closed without a finalize or an abort, and whose exit has not been seen. */
+    BitSet disconnectedEarly() {
+        BitSet disconnectedEarly = running();
+        disconnectedEarly.and(disconnected);
+        disconnectedEarly.andNot(finalized);
+        disconnectedEarly.andNot(aborted);
+        return disconnectedEarly;
     }
 
     private @Nullable Fault faultOfExit(int rank, int status) {
@@ -130,7 +130,7 @@ final class JobState {
     }
 
     /** A rank that never connects is harmless only if no other rank does. */
-    private @Nullable Fault absentRank() {
+    private @Nullable Fault faultOfMissingInit() {
         BitSet absent = (BitSet) exited.clone();
         absent.andNot(connected);
         if (absent.isEmpty() || connected.isEmpty()) {
@@ -141,6 +141,6 @@ final class JobState {
     }
 
     Fault fault(Kind kind, int rank, int status, String cause) {
-        return new Fault(kind, Failure.ofRank(mapping.describe(rank), status, cause));
+        return new Fault(kind, Failure.ofRank(rankMap.describe(rank), status, cause));
     }
 }

@@ -5,12 +5,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Until it is closed, makes SIGINT, SIGTERM and SIGHUP end the job in good order. The JVM does not tell a shutdown hook
+ * Until it is closed, makes SIGINT, SIGTERM and SIGHUP shut the job down cleanly. The JVM does not tell a shutdown hook
  * which of them came, but exits with 128 plus its number once the hook returns.
  */
 public final class ShutdownHook implements AutoCloseable {
     /** The launcher must end even if nobody reads the output that it still holds. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(5);
 
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
@@ -19,17 +19,17 @@ public final class ShutdownHook implements AutoCloseable {
     private ShutdownHook() {}
 
     public static ShutdownHook install(EventQueue events) {
-        ShutdownHook guard = new ShutdownHook();
+        ShutdownHook hook = new ShutdownHook();
         try {
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> guard.stopJob(events), "interrupt"));
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> hook.stopJob(events), "interrupt"));
         } catch (IllegalStateException signalCameFirst) {
-            guard.stopJob(events);
+            hook.stopJob(events);
         }
-        return guard;
+        return hook;
     }
 
     /** Waits this much longer, for the ranks' shutdown hooks. */
-    public void allow(Duration time) {
+    public void setGrace(Duration time) {
         grace = time;
     }
 
@@ -40,8 +40,8 @@ public final class ShutdownHook implements AutoCloseable {
 
     private void stopJob(EventQueue events) {
         if (!closed.isDone()) {
-            events.stop(1, "the job was interrupted (Ctrl-C, SIGTERM or SIGHUP)");
-            closed.completeOnTimeout(false, PATIENCE.plus(grace).toNanos(), TimeUnit.NANOSECONDS)
+            events.fail(1, "the job was interrupted (Ctrl-C, SIGTERM or SIGHUP)");
+            closed.completeOnTimeout(false, SHUTDOWN_TIMEOUT.plus(grace).toNanos(), TimeUnit.NANOSECONDS)
                     .join();
         }
     }

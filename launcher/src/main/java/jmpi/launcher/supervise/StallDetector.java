@@ -19,69 +19,69 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides when a job has stalled, and gathers what its ranks are doing. It runs on the supervisor's thread. */
 final class StallDetector {
-    /** A stalled rank repeats itself more often than this. */
-    private static final Duration NOTICE_HOLDS = Duration.ofMillis(1500);
+    /** A stalled rank repeats its event more often than this. */
+    private static final Duration STALL_EVENT_LIFETIME = Duration.ofMillis(1500);
 
-    private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(3);
+    private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(3);
 
     private final JobPlan plan;
     private final JobState state;
-    private final LaunchNode site;
+    private final LaunchNode node;
     private final Deadline[] stalledUntil;
-    private final Map<Integer, RankState> answers = new HashMap<>();
-    private final BitSet unanswered = new BitSet();
+    private final Map<Integer, RankState> replies = new HashMap<>();
+    private final BitSet awaitedRanks = new BitSet();
     private @Nullable String heading;
-    private Deadline answersDue = Deadline.NEVER;
+    private Deadline replyDeadline = Deadline.NEVER;
     private boolean hasReportedStall;
 
-    StallDetector(JobPlan plan, JobState state, LaunchNode site) {
+    StallDetector(JobPlan plan, JobState state, LaunchNode node) {
         this.plan = plan;
         this.state = state;
-        this.site = site;
+        this.node = node;
         this.stalledUntil = new Deadline[plan.job().size()];
         Arrays.fill(stalledUntil, Deadline.PASSED);
     }
 
-    void note(Event event) {
-        if (event instanceof Event.Described(int rank, RankState answer)) {
-            answers.put(rank, answer);
-            unanswered.clear(rank);
-        } else if (event instanceof Event.ReportWanted && heading == null) {
-            ask("what the ranks are doing:");
+    void onEvent(Event event) {
+        if (event instanceof Event.StateReported(int rank, RankState reply)) {
+            replies.put(rank, reply);
+            awaitedRanks.clear(rank);
+        } else if (event instanceof Event.ReportRequested && heading == null) {
+            startReport("what the ranks are doing:");
         } else if (event instanceof Event.Stalled(int rank) && !hasReportedStall && heading == null) {
-            stalledUntil[rank] = Deadline.after(NOTICE_HOLDS);
-            boolean isOneEnough = plan.oneRankMakesAStall();
-            if (isOneEnough || state.communicating().stream().noneMatch(other -> stalledUntil[other].hasPassed())) {
+            stalledUntil[rank] = Deadline.after(STALL_EVENT_LIFETIME);
+            boolean anyRank = plan.reportsAnyStalledRank();
+            if (anyRank || state.active().stream().noneMatch(other -> stalledUntil[other].hasPassed())) {
                 hasReportedStall = true;
-                ask((isOneEnough ? plan.mapping().describe(rank) : "every rank") + " has been blocked for "
-                        + Durations.text(requireNonNull(plan.job().stallTimeout()))
+                startReport((anyRank ? plan.rankMap().describe(rank) : "every rank") + " has been blocked for "
+                        + Durations.format(requireNonNull(plan.job().stallTimeout()))
                         + " with nothing moving; the job is left running");
             }
         }
     }
 
-    /** Starts a report. */
-    void ask(String firstLine) {
+    /** Asks the ranks for their state. */
+    void startReport(String firstLine) {
         heading = firstLine;
-        answers.clear();
-        unanswered.clear();
-        unanswered.or(state.communicating());
-        answersDue = Deadline.after(TIME_TO_ANSWER);
-        site.obey(new Command.Query());
+        replies.clear();
+        awaitedRanks.clear();
+        awaitedRanks.or(state.active());
+        replyDeadline = Deadline.after(REPLY_TIMEOUT);
+        node.execute(new Command.QueryState());
     }
 
     /** When {@link #takeReport} will have one at the latest. */
-    Deadline due() {
-        return answersDue;
+    Deadline replyDeadline() {
+        return replyDeadline;
     }
 
     Optional<String> takeReport() {
-        if (heading == null || (unanswered.intersects(state.communicating()) && !answersDue.hasPassed())) {
+        if (heading == null || (awaitedRanks.intersects(state.active()) && !replyDeadline.hasPassed())) {
             return Optional.empty();
         }
-        String report = heading + new StallReport(plan.mapping(), answers, state::describeSilent).text();
+        String report = heading + new StallReport(plan.rankMap(), replies, state::describeWithoutReply).text();
         heading = null;
-        answersDue = Deadline.NEVER;
+        replyDeadline = Deadline.NEVER;
         return Optional.of(report);
     }
 }

@@ -16,32 +16,34 @@ import jmpi.launcher.util.Ranges;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says what each rank waits for, with like ranks on one line.
+ * Says what each rank waits for, with ranks in the same state on one line.
  *
- * @param silent describes a rank that gave no answer
+ * @param describeWithoutReply describes a rank that gave no reply
  */
-record StallReport(RankMap mapping, Map<Integer, RankState> answers, IntFunction<String> silent) {
+record StallReport(RankMap rankMap, Map<Integer, RankState> replies, IntFunction<String> describeWithoutReply) {
     private static final int MAX_LISTED = 8;
 
     /** What ranks have in common when they differ at most in their peer. */
-    private record Likeness(String before, boolean hasPeer, String after) {}
+    private record GroupKey(String before, boolean hasPeer, String after) {}
 
     /** Every line starts with a line break. */
     String text() {
-        Map<Likeness, BitSet> groups = new LinkedHashMap<>();
-        for (int rank = 0; rank < mapping.size(); rank++) {
-            groups.computeIfAbsent(likenessOf(rank), _ -> new BitSet()).set(rank);
+        Map<GroupKey, BitSet> groups = new LinkedHashMap<>();
+        for (int rank = 0; rank < rankMap.size(); rank++) {
+            groups.computeIfAbsent(groupKeyOf(rank), _ -> new BitSet()).set(rank);
         }
         StringBuilder text = new StringBuilder();
-        groups.forEach((likeness, ranks) -> {
+        groups.forEach((key, ranks) -> {
             text.append("\n  ")
-                    .append(Ranges.named("rank", ranks))
+                    .append(Ranges.format("rank", ranks))
                     .append(hostsOf(ranks))
                     .append(": ");
-            text.append(likeness.before)
-                    .append(likeness.hasPeer ? peersOf(ranks) : "")
-                    .append(likeness.after);
-            ranks.stream().boxed().flatMap(this::nearMissesOf).limit(MAX_LISTED).forEach(text::append);
+            text.append(key.before).append(key.hasPeer ? peersOf(ranks) : "").append(key.after);
+            ranks.stream()
+                    .boxed()
+                    .flatMap(this::unmatchedMessagesOf)
+                    .limit(MAX_LISTED)
+                    .forEach(text::append);
         });
         cycles().stream()
                 .limit(MAX_LISTED)
@@ -52,32 +54,32 @@ record StallReport(RankMap mapping, Map<Integer, RankState> answers, IntFunction
         return text.toString();
     }
 
-    private Likeness likenessOf(int rank) {
-        RankState answer = answers.get(rank);
-        if (answer == null) {
-            return new Likeness(silent.apply(rank), false, "");
+    private GroupKey groupKeyOf(int rank) {
+        RankState reply = replies.get(rank);
+        if (reply == null) {
+            return new GroupKey(describeWithoutReply.apply(rank), false, "");
         }
-        String site = answer.site().isEmpty() ? "" : ", at " + answer.site();
-        Blockage wait = answer.blockage();
+        String callSite = reply.site().isEmpty() ? "" : ", at " + reply.site();
+        Blockage wait = reply.blockage();
         if (wait == null) {
-            return new Likeness(
-                    answer.call().isEmpty() ? "not in an MPI call" : "busy in " + answer.call(), false, site);
+            return new GroupKey(
+                    reply.call().isEmpty() ? "not in an MPI call" : "busy in " + reply.call(), false, callSite);
         }
         if (wait.action().isEmpty()) {
-            return new Likeness("in " + answer.call() + " on " + wait.communicator(), false, site);
+            return new GroupKey("in " + reply.call() + " on " + wait.communicator(), false, callSite);
         }
-        return new Likeness(
-                "in " + answer.call() + (wait.action().equals("to") ? ", sending to " : ", for a message from "),
+        return new GroupKey(
+                "in " + reply.call() + (wait.action().equals("to") ? ", sending to " : ", for a message from "),
                 true,
-                " with " + wait.tag() + " on " + wait.communicator() + site);
+                " with " + wait.tag() + " on " + wait.communicator() + callSite);
     }
 
     private String hostsOf(BitSet ranks) {
-        return mapping.usesAgents()
+        return rankMap.usesAgents()
                 ? " on "
                         + listed(
                                 ranks.stream()
-                                        .mapToObj(mapping::hostName)
+                                        .mapToObj(rankMap::hostName)
                                         .distinct()
                                         .toList(),
                                 ", ")
@@ -94,9 +96,10 @@ record StallReport(RankMap mapping, Map<Integer, RankState> answers, IntFunction
         return peers.getFirst().equals("any") ? "any rank" : "rank " + peers.getFirst();
     }
 
-    private Stream<String> nearMissesOf(int rank) {
+    private Stream<String> unmatchedMessagesOf(int rank) {
         return blockageOf(rank) instanceof Blockage wait
-                ? wait.nearMisses().stream().map(miss -> "\n    rank " + rank + " has an unmatched message " + miss)
+                ? wait.nearMisses().stream()
+                        .map(message -> "\n    rank " + rank + " has an unmatched message " + message)
                 : Stream.empty();
     }
 
@@ -106,13 +109,13 @@ record StallReport(RankMap mapping, Map<Integer, RankState> answers, IntFunction
     }
 
     private @Nullable Blockage blockageOf(int rank) {
-        return answers.get(rank) instanceof RankState answer ? answer.blockage() : null;
+        return replies.get(rank) instanceof RankState reply ? reply.blockage() : null;
     }
 
     private List<List<Integer>> cycles() {
         List<List<Integer>> cycles = new ArrayList<>();
         BitSet seen = new BitSet();
-        for (int start = 0; start < mapping.size(); start++) {
+        for (int start = 0; start < rankMap.size(); start++) {
             List<Integer> path = new ArrayList<>();
             int rank = start;
             for (; rank >= 0 && !seen.get(rank); rank = peerOf(rank)) {

@@ -21,48 +21,48 @@ import org.jspecify.annotations.Nullable;
 /** Runs a job to its end and decides, on one thread, whether and why it failed. */
 public final class Supervisor {
     private static final int TIMEOUT_STATUS = 124;
-    private static final Duration TIME_TO_FINISH = Duration.ofSeconds(2);
-    private static final Duration TIME_TO_EXIT = Duration.ofSeconds(1);
-    private static final Duration TIME_FOR_NEWS = Duration.ofMillis(250);
+    private static final Duration FINISH_TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(1);
+    private static final Duration LATE_EVENT_TIMEOUT = Duration.ofMillis(250);
 
     private final JobPlan plan;
-    private final LaunchNode site;
+    private final LaunchNode node;
     private final EventQueue events;
-    private final StandardStreams terminal;
+    private final StandardStreams streams;
     private final JobState state;
     private final StallDetector stalls;
     private final Deadline timeLimit;
 
-    private Supervisor(JobPlan plan, LaunchNode site, EventQueue events, StandardStreams terminal) {
+    private Supervisor(JobPlan plan, LaunchNode node, EventQueue events, StandardStreams streams) {
         this.plan = plan;
-        this.site = site;
+        this.node = node;
         this.events = events;
-        this.terminal = terminal;
-        this.state = new JobState(plan.mapping());
-        this.stalls = new StallDetector(plan, state, site);
+        this.streams = streams;
+        this.state = new JobState(plan.rankMap());
+        this.stalls = new StallDetector(plan, state, node);
         Optional<Duration> limit = plan.timeLimit();
         this.timeLimit = limit.isPresent() ? Deadline.after(limit.get()) : Deadline.NEVER;
     }
 
     /** Starts the job and returns when nothing is left of it, with its failure if it had one. */
-    public static Optional<Failure> run(JobPlan plan, EventQueue events, StandardStreams terminal)
+    public static Optional<Failure> run(JobPlan plan, EventQueue events, StandardStreams streams)
             throws IOException, InterruptedException {
-        try (LaunchNode site = new EventRouter(plan, terminal, events).site) {
-            return new Supervisor(plan, site, events, terminal).supervise();
+        try (LaunchNode node = new EventRouter(plan, streams, events).node) {
+            return new Supervisor(plan, node, events, streams).supervise();
         }
     }
 
     private Optional<Failure> supervise() throws InterruptedException {
-        site.start();
+        node.start();
         Fault fault = runUntilFault();
         if (fault != null) {
             fault = rootCause(fault);
-            site.obey(new Command.Verdict());
+            node.execute(new Command.AcknowledgeAborts());
             if (fault.kind() == Kind.EXIT_AFTER_FINALIZE) {
                 letOthersFinish();
             }
         }
-        site.end(new Command.End(fault != null, fault != null && fault.kind() == Kind.EARLY_EXIT));
+        node.shutdown(new Command.Shutdown(fault != null, fault != null && fault.kind() == Kind.EARLY_EXIT));
         Failure failure = fault == null ? null : fault.failure();
         // Passing the last output on can still fail, or show why the ranks did.
         while (events.next(Deadline.PASSED).orElse(null) instanceof Event event) {
@@ -70,71 +70,72 @@ public final class Supervisor {
                 failure = late.failure();
             }
         }
-        return Optional.ofNullable(state.refusal() != null ? state.refusal() : failure);
+        return Optional.ofNullable(state.startupFailure() != null ? state.startupFailure() : failure);
     }
 
     private @Nullable Fault runUntilFault() throws InterruptedException {
-        Deadline lostExit = Deadline.NEVER;
+        Deadline exitDeadline = Deadline.NEVER;
         boolean hasTimedOut = false;
         while (!state.running().isEmpty()) {
-            Optional<Event> event = events.next(lostExit.or(stalls.due()).or(hasTimedOut ? Deadline.NEVER : timeLimit));
+            Optional<Event> event =
+                    events.next(exitDeadline.min(stalls.replyDeadline()).min(hasTimedOut ? Deadline.NEVER : timeLimit));
             if (event.isPresent()) {
                 if (state.apply(event.get()) instanceof Fault fault) {
                     return fault;
                 }
-                if (event.get() instanceof Event.Warned) {
-                    site.obey(new Command.Warn());
+                if (event.get() instanceof Event.WarningSignalReceived) {
+                    node.execute(new Command.ForwardWarningSignal());
                 }
-                stalls.note(event.get());
-            } else if (lostExit.hasPassed()) {
+                stalls.onEvent(event.get());
+            } else if (exitDeadline.hasPassed()) {
                 // The rank's process is a wrapper that outlives the program it ran.
                 return state.fault(
                         Kind.EARLY_EXIT,
-                        state.lost().nextSetBit(0),
+                        state.disconnectedEarly().nextSetBit(0),
                         1,
                         "ended without calling Mpi.close() or MPI.Finalize()");
             }
-            if (state.lost().isEmpty()) {
-                lostExit = Deadline.NEVER;
+            if (state.disconnectedEarly().isEmpty()) {
+                exitDeadline = Deadline.NEVER;
             } else if (event.orElse(null) instanceof Event.Disconnected) {
-                lostExit = Deadline.after(TIME_TO_EXIT);
+                exitDeadline = Deadline.after(EXIT_TIMEOUT);
             }
             if (!hasTimedOut && timeLimit.hasPassed() && !state.running().isEmpty()) {
                 hasTimedOut = true;
-                stalls.ask("the job timed out after "
-                        + Durations.text(plan.timeLimit().orElseThrow()) + ", with "
-                        + Ranges.named("rank", state.running()) + " still running");
+                stalls.startReport("the job timed out after "
+                        + Durations.format(plan.timeLimit().orElseThrow()) + ", with "
+                        + Ranges.format("rank", state.running()) + " still running");
             }
             Optional<String> report = stalls.takeReport();
             if (report.isPresent() && hasTimedOut) {
-                return new Fault(Kind.STOPPED, new Failure(TIMEOUT_STATUS, report.get()));
+                return new Fault(Kind.FATAL_ERROR, new Failure(TIMEOUT_STATUS, report.get()));
             } else if (report.isPresent()) {
-                terminal.report(report.get());
+                streams.report(report.get());
             }
         }
         return null;
     }
 
     /**
-     * A peer can notice a rank's death, and fail over it, before the launcher hears of that death. So the ranks that
-     * are already on their way out are heard too, and the fault that least depends on the others is chosen.
+     * A peer can notice a rank's death, and fail over it, before the launcher hears of that death. So this waits for
+     * the ranks that are already exiting, and the fault that least depends on the others is chosen.
      */
     private Fault rootCause(Fault first) throws InterruptedException {
         BitSet exiting = new BitSet();
-        state.running().stream().filter(site::isExiting).forEach(exiting::set);
-        Deadline exits = Deadline.after(TIME_TO_EXIT);
-        Deadline news = Deadline.after(TIME_FOR_NEWS);
+        state.running().stream().filter(node::isExiting).forEach(exiting::set);
+        Deadline exits = Deadline.after(EXIT_TIMEOUT);
+        Deadline lateEvents = Deadline.after(LATE_EVENT_TIMEOUT);
         Fault root = first;
-        while (root.kind() != Kind.STOPPED) {
-            exiting.or(state.lost());
+        while (root.kind() != Kind.FATAL_ERROR) {
+            exiting.or(state.disconnectedEarly());
             boolean awaitsExit = exiting.intersects(state.running());
-            // The launcher's own signal, or word from another host, may be on its way.
+            // The launcher's own signal, or an event from another host, may be on its way.
             if (!awaitsExit
-                    && !Signals.mayBeShared(root.failure().status())
-                    && !plan.mapping().usesAgents()) {
+                    && !Signals.mayBeGroupSignal(root.failure().status())
+                    && !plan.rankMap().usesAgents()) {
                 break;
             }
-            Optional<Event> event = events.next(awaitsExit ? exits : news);
+            Optional<Event> event = events.next(awaitsExit ? exits : lateEvents);
             if (event.isEmpty()) {
                 break;
             }
@@ -147,10 +148,10 @@ public final class Supervisor {
 
     /** A rank that fails after its last MPI call harms no other, and they may still have results to write. */
     private void letOthersFinish() throws InterruptedException {
-        Deadline deadline = Deadline.after(TIME_TO_FINISH);
+        Deadline deadline = Deadline.after(FINISH_TIMEOUT);
         while (!state.running().isEmpty()) {
             Optional<Event> event = events.next(deadline);
-            if (event.isEmpty() || event.get() instanceof Event.Stopped) {
+            if (event.isEmpty() || event.get() instanceof Event.FatalError) {
                 return;
             }
             var _ = state.apply(event.get());

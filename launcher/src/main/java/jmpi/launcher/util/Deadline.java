@@ -3,7 +3,7 @@ package jmpi.launcher.util;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** A moment on the monotonic clock. */
+/** A point in time on the monotonic clock. */
 public record Deadline(long startNs, long delayNs) {
     public static final Deadline PASSED = after(Duration.ZERO);
     public static final Deadline NEVER = new Deadline(System.nanoTime(), Long.MAX_VALUE);
@@ -17,7 +17,7 @@ public record Deadline(long startNs, long delayNs) {
     }
 
     /** Returns the earlier of the two. */
-    public Deadline or(Deadline other) {
+    public Deadline min(Deadline other) {
         return remainingNs() <= other.remainingNs() ? this : other;
     }
 

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Times as users write and read them. */
+/** Parses and formats durations as users write them. */
 public final class Durations {
     private Durations() {}
 
@@ -22,7 +22,7 @@ public final class Durations {
         return Duration.ofMillis(Math.round(Double.parseDouble(time.group(1)) * unitSeconds * 1000));
     }
 
-    public static String text(Duration time) {
+    public static String format(Duration time) {
         return BigDecimal.valueOf(time.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
     }
 }

@@ -8,7 +8,7 @@ public final class Ranges {
     private Ranges() {}
 
     /** As in "rank 2" and "ranks 0-3, 7". */
-    public static String named(String noun, BitSet numbers) {
+    public static String format(String noun, BitSet numbers) {
         StringJoiner text = new StringJoiner(", ", noun + (numbers.cardinality() == 1 ? " " : "s "), "");
         int first = numbers.nextSetBit(0);
         while (first >= 0) {

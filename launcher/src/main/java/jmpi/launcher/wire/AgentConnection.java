@@ -26,27 +26,27 @@ import jmpi.launcher.util.Installation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages between a host and its agent on another, over the streams of ssh or srun.
+ * The connection between an agent and its parent in the launch tree, over the streams of ssh or srun.
  *
- * <p>A message is one marked line, because srun buffers by lines and login scripts print lines of their own. An idle
- * end sends an empty message twice a second. Both ends are small JVMs that run none of the user's code, so silence
- * means a dead host or network, and never a busy rank.
+ * <p>A message is one line with a prefix, because srun buffers by lines and login scripts print lines of their own. An
+ * idle end sends an empty message, the heartbeat, twice a second. Both ends are small JVMs that run none of the user's
+ * code, so silence means a dead host or network, and never a busy rank.
  */
 public final class AgentConnection {
 
-    private static final Duration BEAT = Duration.ofMillis(500);
-    private static final String GREETING = "@jmpi-agent ";
-    private static final String MARK = "@jmpi:";
+    private static final Duration HEARTBEAT_INTERVAL = Duration.ofMillis(500);
+    private static final String HANDSHAKE_PREFIX = "@jmpi-agent ";
+    private static final String MESSAGE_PREFIX = "@jmpi:";
     private static final long MAX_QUEUED_CHARS = 1 << 20;
-    private static final ObjectInputFilter OWN_CLASSES =
+    private static final ObjectInputFilter ALLOWED_CLASSES =
             ObjectInputFilter.Config.createFilter("jmpi.**;java.base/*;!*");
 
     private final Queue<String> queue = new ArrayDeque<>();
-    private final AtomicLong silentBeats = new AtomicLong();
+    private final AtomicLong missedHeartbeats = new AtomicLong();
     private long queuedChars;
     private boolean isClosing;
     private volatile boolean isClosed;
-    private volatile boolean isListening;
+    private volatile boolean isReading;
     private volatile Duration timeout = RemoteShell.DEFAULT_LINK_TIMEOUT;
 
     public void setTimeout(Duration limit) {
@@ -54,13 +54,13 @@ public final class AgentConnection {
     }
 
     /** Queues the line that an agent starts with, which any version can read. */
-    public void greet() {
-        enqueue("\n" + GREETING + Installation.version(), false);
+    public void sendHandshake() {
+        enqueue("\n" + HANDSHAKE_PREFIX + Installation.version(), false);
     }
 
     /** Returns the agent's version, or nothing if the stream ends first. */
-    public Optional<String> awaitGreeting(BufferedReader lines) throws IOException {
-        return nextMarked(lines, GREETING);
+    public Optional<String> awaitHandshake(BufferedReader lines) throws IOException {
+        return nextLineWithPrefix(lines, HANDSHAKE_PREFIX);
     }
 
     /** Only output waits for room. Other messages are few, and their senders must not be held up. */
@@ -71,21 +71,23 @@ public final class AgentConnection {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        enqueue(MARK + Base64.getEncoder().encodeToString(bytes.toByteArray()), message instanceof Event.Output);
+        enqueue(
+                MESSAGE_PREFIX + Base64.getEncoder().encodeToString(bytes.toByteArray()),
+                message instanceof Event.Output);
     }
 
     /** Returns the next message, or null at the end of the stream. */
     public <T> @Nullable T receive(BufferedReader lines, Class<T> type) throws IOException {
         Optional<String> line;
         do {
-            line = nextMarked(lines, MARK);
+            line = nextLineWithPrefix(lines, MESSAGE_PREFIX);
         } while (line.isPresent() && line.get().isEmpty());
         if (line.isEmpty()) {
             return null;
         }
         try (ObjectInputStream objects = new ObjectInputStream(
                 new ByteArrayInputStream(Base64.getDecoder().decode(line.get())))) {
-            objects.setObjectInputFilter(OWN_CLASSES);
+            objects.setObjectInputFilter(ALLOWED_CLASSES);
             return type.cast(objects.readObject());
         } catch (ClassNotFoundException | IllegalArgumentException e) {
             throw new IOException("a message was cut short or comes from another build of jmpi", e);
@@ -97,23 +99,25 @@ public final class AgentConnection {
     }
 
     /**
-     * Runs {@code onSilence} if the reader waits for the whole timeout. Beats are counted rather than time, so that a
-     * process that was suspended does not blame its peer.
+     * Runs {@code onSilence} if the reader waits for the whole timeout. Heartbeats are counted rather than time, so
+     * that a process that was suspended does not blame its peer.
      */
-    public void watch(Runnable onSilence) {
+    public void monitorHeartbeats(Runnable onTimeout) {
         Thread.ofPlatform().daemon().name("link-watch").start(() -> {
             while (!isClosed) {
-                LockSupport.parkNanos(BEAT.toNanos());
-                if (isListening && silentBeats.incrementAndGet() > timeout.dividedBy(BEAT) && !isClosed) {
-                    onSilence.run();
+                LockSupport.parkNanos(HEARTBEAT_INTERVAL.toNanos());
+                if (isReading
+                        && missedHeartbeats.incrementAndGet() > timeout.dividedBy(HEARTBEAT_INTERVAL)
+                        && !isClosed) {
+                    onTimeout.run();
                     return;
                 }
             }
         });
     }
 
-    /** Waits until everything queued has been written, or the link has been abandoned. */
-    public synchronized void finish() throws InterruptedException {
+    /** Waits until everything queued has been written, or the connection has been closed. */
+    public synchronized void flushAndClose() throws InterruptedException {
         isClosing = true;
         notifyAll();
         while (!isClosed) {
@@ -122,23 +126,23 @@ public final class AgentConnection {
     }
 
     /** Drops what is queued and whatever is sent later. */
-    public synchronized void abandon() {
+    public synchronized void close() {
         isClosed = true;
         notifyAll();
     }
 
-    private Optional<String> nextMarked(BufferedReader lines, String mark) throws IOException {
-        silentBeats.set(0);
-        isListening = true;
+    private Optional<String> nextLineWithPrefix(BufferedReader lines, String prefix) throws IOException {
+        missedHeartbeats.set(0);
+        isReading = true;
         try {
             for (String line; (line = lines.readLine()) != null; ) {
-                if (line.startsWith(mark)) {
-                    return Optional.of(line.substring(mark.length()));
+                if (line.startsWith(prefix)) {
+                    return Optional.of(line.substring(prefix.length()));
                 }
             }
             return Optional.empty();
         } finally {
-            isListening = false;
+            isReading = false;
         }
     }
 
@@ -158,12 +162,12 @@ public final class AgentConnection {
     }
 
     private synchronized @Nullable String nextToWrite() throws InterruptedException {
-        Deadline beat = Deadline.after(BEAT);
-        while (queue.isEmpty() && !isClosing && !isClosed && !beat.hasPassed()) {
-            TimeUnit.NANOSECONDS.timedWait(this, beat.remainingNs());
+        Deadline heartbeatDue = Deadline.after(HEARTBEAT_INTERVAL);
+        while (queue.isEmpty() && !isClosing && !isClosed && !heartbeatDue.hasPassed()) {
+            TimeUnit.NANOSECONDS.timedWait(this, heartbeatDue.remainingNs());
         }
         if (isClosed || queue.isEmpty()) {
-            return isClosed || isClosing ? null : MARK;
+            return isClosed || isClosing ? null : MESSAGE_PREFIX;
         }
         queuedChars -= queue.element().length();
         notifyAll();
@@ -177,8 +181,8 @@ public final class AgentConnection {
                 stream.flush();
             }
         } catch (IOException | InterruptedException e) {
-            // The reader meets the same broken link, and says what became of the other end.
+            // The reader meets the same broken connection, and says what became of the other end.
         }
-        abandon();
+        close();
     }
 }

@@ -4,38 +4,37 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import jmpi.launcher.job.JobSpec;
-import jmpi.launcher.os.WarningSignal;
 import jmpi.launcher.placement.Host;
 
-/** What travels from the launcher to the hosts. */
+/** A message from the launcher down to the hosts. */
 public sealed interface Command extends Serializable {
-    /** An agent's first order: the ranks to run, and the hosts whose agents it starts in turn. */
-    record Launch(JobSpec job, Host here, List<Host> below) implements Command {}
+    /** An agent's first command: the ranks to run, and the hosts below it in the launch tree. */
+    record Launch(JobSpec job, Host localHost, List<Host> descendants) implements Command {}
 
-    /** Ends a PMI barrier. */
-    record Release(Map<String, String> published) implements Command {}
+    /** Ends a PMI barrier, and brings the values that all hosts put before it. */
+    record BarrierOut(Map<String, String> keyValues) implements Command {}
 
-    /** The cause of the job's failure is settled, so that nothing can be mistaken for it any more. */
-    record Verdict() implements Command {}
+    /** Lets ranks that called abort exit: the root cause is chosen, so their exits cannot be mistaken for it. */
+    record AcknowledgeAborts() implements Command {}
 
-    /** Answers {@link Event.ExitWatched}. */
+    /** Answers {@link Event.ExitSubscribed}. */
     record RankExited(int rank) implements Command {}
 
-    /** Passes the {@link WarningSignal} on. */
-    record Warn() implements Command {}
+    /** Passes SIGUSR2 on to the ranks that handle it. */
+    record ForwardWarningSignal() implements Command {}
 
     /** Asks every rank what it is doing. */
-    record Query() implements Command {}
+    record QueryState() implements Command {}
 
-    /** Standard input for rank 0; none at its end. */
+    /** Standard input for rank 0; empty at end of file. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Input(byte[] bytes) implements Command {}
+    record Stdin(byte[] bytes) implements Command {}
 
     /**
-     * The last order.
+     * The last command.
      *
-     * @param terminates whether ranks may still be running
-     * @param checksStartup whether to settle first if the JVM refused the program
+     * @param killsRanks whether ranks may still be running
+     * @param checksStartup whether to find out first if the JVM could start the program at all
      */
-    record End(boolean terminates, boolean checksStartup) implements Command {}
+    record Shutdown(boolean killsRanks, boolean checksStartup) implements Command {}
 }

@@ -1,10 +1,11 @@
 package jmpi.launcher.wire;
 
-/** The way to the launcher, from any thread. Posting output blocks while the launcher's reader is behind. */
+/** Takes events for the launcher, from any thread. Posting output blocks while the launcher's reader is behind. */
 public interface EventSink {
     void post(Event event);
 
-    default void stop(int status, String message) {
-        post(new Event.Stopped(new Failure(status, message)));
+    /** Ends the job with this exit status and message. */
+    default void fail(int status, String message) {
+        post(new Event.FatalError(new Failure(status, message)));
     }
 }

@@ -1,6 +1,6 @@
 # jmpi-cleanup
 # shellcheck shell=sh
-# Makes a job's scratch folder and prints its name. Then reads "started PID", "remote_shell PID" and "exited PID"
+# Makes a job's temporary folder and prints its name. Then reads "started PID", "remote_shell PID" and "exited PID"
 # lines until the launcher ends, however it ends, and removes the processes that are left and the folder.
 
 kill_tree() {
@@ -12,8 +12,8 @@ kill_tree() {
 }
 
 trap '' HUP INT PIPE TERM
-scratch=$(mktemp -d "${TMPDIR:-/tmp}/jmpi.XXXXXXXX") || exit
-echo "$scratch"
+temp_dir=$(mktemp -d "${TMPDIR:-/tmp}/jmpi.XXXXXXXX") || exit
+echo "$temp_dir"
 
 ranks=' ' remote_shells=' '
 while read -r change pid; do
@@ -30,7 +30,7 @@ while read -r change pid; do
 done
 
 for pid in $ranks; do kill_tree "$pid"; done
-rm -rf "$scratch"
+rm -rf "$temp_dir"
 # Their input has closed, so ssh and srun end by themselves unless the network is down.
 if [ "$remote_shells" != ' ' ]; then sleep 3; fi
 for pid in $remote_shells; do kill_tree "$pid"; done

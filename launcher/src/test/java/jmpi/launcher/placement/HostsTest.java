@@ -117,10 +117,10 @@ class HostsTest {
         "'-H a:3,b --map-by ppr:2:node', a a b b"
     })
     void otherLaunchersMappingOptionsKeepTheirMeaning(String options, String expected) throws IOException {
-        RankMap mapping = JobPlanner.plan((options + " true").split(" "), new StandardStreams())
+        RankMap rankMap = JobPlanner.plan((options + " true").split(" "), new StandardStreams())
                 .orElseThrow()
-                .mapping();
-        assertThat(IntStream.range(0, mapping.size()).mapToObj(mapping::hostName))
+                .rankMap();
+        assertThat(IntStream.range(0, rankMap.size()).mapToObj(rankMap::hostName))
                 .containsExactly(expected.split(" "));
     }
 
@@ -130,8 +130,8 @@ class HostsTest {
     }
 
     private static String hostsOf(HostList hosts, boolean byNode, OptionalInt ranks) {
-        RankMap mapping = new RankMap(byNode);
-        mapping.add(0, hosts.entries(), ranks);
-        return IntStream.range(0, mapping.size()).mapToObj(mapping::hostName).collect(Collectors.joining(" "));
+        RankMap rankMap = new RankMap(byNode);
+        rankMap.add(0, hosts.entries(), ranks);
+        return IntStream.range(0, rankMap.size()).mapToObj(rankMap::hostName).collect(Collectors.joining(" "));
     }
 }
