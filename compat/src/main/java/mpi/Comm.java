@@ -20,22 +20,27 @@ public class Comm extends MpjMessages implements Freeable, Cloneable {
         super(errors);
     }
 
+    /** {@code MPI_Comm_compare}. */
     public static int compare(Comm first, Comm second) {
         return first.errors.call(() -> similarity(first.core().compare(second.core())));
     }
 
+    /** {@code MPI_Comm_compare}. */
     public static int Compare(Comm first, Comm second) {
         return Errors.MPJ.call(() -> similarity(first.core().compare(second.core())));
     }
 
+    /** {@code MPI_Comm_create_keyval}. */
     public static int createKeyval() {
         return Attributes.createKey(Attributes.Kind.COMMUNICATOR);
     }
 
+    /** {@code MPI_Comm_free_keyval}. */
     public static void freeKeyval(int keyval) {
         Errors.WORLD.run(() -> Attributes.freeKey(Attributes.Kind.COMMUNICATOR, keyval));
     }
 
+    /** {@code MPI_Reduce_local}. */
     public static void reduceLocal(@Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op) {
         Errors.WORLD.run(() -> Job.current()
                 .reduceLocal(
@@ -58,43 +63,55 @@ public class Comm extends MpjMessages implements Freeable, Cloneable {
         return core();
     }
 
+    /** {@code MPI_Comm_rank}. */
     public int getRank() {
         return errors.call(this::core).rank();
     }
 
+    /** {@code MPI_Comm_size}. */
     public int getSize() {
         return errors.call(this::core).size();
     }
 
+    /** {@code MPI_Comm_group}. */
     public Group getGroup() {
         return new Group(errors.call(this::core).group());
     }
 
+    /** {@code MPI_Comm_test_inter}. */
     public boolean isInter() {
         return errors.call(this::core) instanceof InterComm;
     }
 
-    /** Returns {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} or {@link MPI#UNDEFINED}. */
+    /**
+     * {@code MPI_Topo_test}: returns {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} or
+     * {@link MPI#UNDEFINED}.
+     */
     public int getTopology() {
         return topologyOf(errors.call(this::core));
     }
 
+    /** {@code MPI_Comm_rank}. */
     public int Rank() {
         return Errors.MPJ.call(this::core).rank();
     }
 
+    /** {@code MPI_Comm_size}. */
     public int Size() {
         return Errors.MPJ.call(this::core).size();
     }
 
+    /** {@code MPI_Comm_group}. */
     public Group Group() {
         return new Group(Errors.MPJ.call(this::core).group());
     }
 
+    /** {@code MPI_Comm_test_inter}. */
     public boolean Test_inter() {
         return Errors.MPJ.call(this::core) instanceof InterComm;
     }
 
+    /** {@code MPI_Topo_test}. */
     public int Topo_test() {
         return topologyOf(Errors.MPJ.call(this::core));
     }
@@ -103,17 +120,18 @@ public class Comm extends MpjMessages implements Freeable, Cloneable {
         return isNull();
     }
 
-    /** As {@link #dup}, except that a failure is thrown. */
+    /** {@code MPI_Comm_dup}: as {@link #dup}, except that a failure is thrown. */
     @Override
     public Comm clone() {
         return Errors.MPJ.call(this::duplicate);
     }
 
+    /** {@code MPI_Comm_dup}. */
     public Comm dup() {
         return errors.call(this::duplicate);
     }
 
-    /** The result can be used once its {@link #getRequest} is complete. */
+    /** {@code MPI_Comm_idup}: the result can be used once its {@link #getRequest} is complete. */
     public Comm iDup() {
         return errors.call(() -> {
             ValueRequest<? extends Communicator> request = core().idup();
@@ -131,6 +149,7 @@ public class Comm extends MpjMessages implements Freeable, Cloneable {
         });
     }
 
+    /** {@code MPI_Comm_dup_with_info}. */
     public Comm dupWithInfo(Info info) {
         Comm copy = dup();
         copy.setInfo(info);
@@ -142,95 +161,112 @@ public class Comm extends MpjMessages implements Freeable, Cloneable {
         return duplication;
     }
 
-    /** This communicator is the one that holds both leaders. */
+    /** {@code MPI_Intercomm_create}: this communicator is the one that holds both leaders. */
     public Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag) {
         return localComm.errors.call(() -> join(localComm, localLeader, remoteLeader, tag));
     }
 
-    /** This communicator is the one that holds both leaders. */
+    /** {@code MPI_Intercomm_create}: this communicator is the one that holds both leaders. */
     public Intercomm Create_intercomm(Comm localComm, int localLeader, int remoteLeader, int tag) {
         return Errors.MPJ.call(() -> join(localComm, localLeader, remoteLeader, tag));
     }
 
+    /** {@code MPI_Comm_free}. */
     @Override
     public void free() {
         errors.run(this::close);
     }
 
+    /** {@code MPI_Comm_free}. */
     public void Free() {
         Errors.MPJ.run(this::close);
     }
 
-    /** The same as {@link #free}, since no communicator reaches outside the job. */
+    /** {@code MPI_Comm_disconnect}: the same as {@link #free}, since no communicator reaches outside the job. */
     public void disconnect() {
         free();
     }
 
-    /** Ends the whole job, with the code's lowest byte as its exit status, or 1 if that is 0. */
+    /** {@code MPI_Abort}: ends the whole job, with the code's lowest byte as its exit status, or 1 if that is 0. */
     public void abort(int errorcode) {
         Job.current().abort(errorcode & 0xff, "the program asked for it, with error code " + errorcode);
     }
 
-    /** As {@link #abort}. */
+    /** {@code MPI_Abort}: as {@link #abort}. */
     public void Abort(int errorcode) {
         abort(errorcode);
     }
 
+    /** {@code MPI_Comm_set_errhandler}. */
     public void setErrhandler(Errhandler errhandler) {
         errors.set(errhandler);
     }
 
+    /** {@code MPI_Comm_get_errhandler}. */
     public Errhandler getErrhandler() {
         return errors.handler;
     }
 
+    /** {@code MPI_Comm_call_errhandler}. */
     public void callErrhandler(int errorCode) {
         errors.raise(errorCode);
     }
 
-    /** As {@link MPI#Errorhandler_set}: MPJ's calls have one handler for all communicators. */
+    /**
+     * {@code MPI_Comm_set_errhandler}: as {@link MPI#Errorhandler_set}, since MPJ's calls have one handler for all
+     * communicators.
+     */
     public void Errhandler_set(Errhandler errhandler) {
         MPI.Errorhandler_set(errhandler);
     }
 
+    /** {@code MPI_Comm_get_errhandler}. */
     public Errhandler Errorhandler_get() {
         return MPI.Errorhandler_get();
     }
 
+    /** {@code MPI_Comm_set_name}. */
     public void setName(String name) {
         errors.run(() -> core().setName(name));
         this.name = name;
     }
 
+    /** {@code MPI_Comm_get_name}. */
     public String getName() {
         return name;
     }
 
+    /** {@code MPI_Comm_set_info}. */
     public void setInfo(Info info) {
         errors.run(() -> core().setInfo(Info.hintsOf(info)));
     }
 
+    /** {@code MPI_Comm_get_info}. */
     public Info getInfo() {
         return new Info(errors.call(() -> core().info()));
     }
 
-    /** Keeps a serialised copy of the value. */
+    /** {@code MPI_Comm_set_attr}: keeps a serialised copy of the value. */
     public void setAttr(int keyval, @Nullable Object value) {
         errors.run(() -> attributes.set(keyval, value));
     }
 
+    /** {@code MPI_Comm_get_attr}. */
     public @Nullable Object getAttr(int keyval) {
         return errors.<@Nullable Object>call(() -> attribute(keyval));
     }
 
+    /** {@code MPI_Comm_delete_attr}. */
     public void deleteAttr(int keyval) {
         errors.run(() -> attributes.delete(keyval));
     }
 
+    /** {@code MPI_Comm_get_attr}. */
     public @Nullable Object Attr_get(int keyval) {
         return Errors.MPJ.<@Nullable Object>call(() -> attribute(keyval));
     }
 
+    /** {@code MPI_Comm_delete_attr}. */
     public void Attr_delete(int keyval) {
         Errors.MPJ.run(() -> attributes.delete(keyval));
     }

@@ -35,49 +35,54 @@ public final class Datatype implements Freeable, Cloneable {
         this.name = "";
     }
 
+    /** {@code MPI_Type_contiguous}. */
     public static Datatype createContiguous(int count, Datatype oldType) {
         return uncommitted(() -> layoutOf(oldType).derive(type -> type.contiguous(count)));
     }
 
+    /** {@code MPI_Type_vector}. */
     public static Datatype createVector(int count, int blockLength, int stride, Datatype oldType) {
         return uncommitted(() -> layoutOf(oldType).derive(type -> type.vector(count, blockLength, stride)));
     }
 
-    /** The stride is in bytes. */
+    /** {@code MPI_Type_create_hvector}: the stride is in bytes. */
     public static Datatype createHVector(int count, int blockLength, int stride, Datatype oldType) {
         return uncommitted(() -> layoutOf(oldType).derive(type -> type.hvector(count, blockLength, stride)));
     }
 
+    /** {@code MPI_Type_indexed}. */
     public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType) {
         return uncommitted(() -> indexed(
                 blockLengths, displacements, oldType, layoutOf(oldType).type().extent()));
     }
 
-    /** The displacements are in bytes. */
+    /** {@code MPI_Type_create_hindexed}: the displacements are in bytes. */
     public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType) {
         return uncommitted(() -> indexed(blockLengths, displacements, oldType, 1));
     }
 
-    /** The displacements are in bytes. */
+    /** {@code MPI_Type_create_struct}: the displacements are in bytes. */
     public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types) {
         return uncommitted(() -> Layout.ofStruct(
                 widen(blockLengths), offsets(displacements, blockLengths, 1), layoutsOf(types, blockLengths)));
     }
 
-    /** Both bounds are in bytes. */
+    /** {@code MPI_Type_create_resized}: both bounds are in bytes. */
     public static Datatype createResized(Datatype oldType, int lb, int extent) {
         return uncommitted(() -> layoutOf(oldType).derive(type -> type.resized(lb, extent)));
     }
 
+    /** {@code MPI_Type_contiguous}. */
     public static Datatype Contiguous(int count, Datatype oldType) {
         return committed(() -> layoutOf(oldType).derive(type -> type.contiguous(count)));
     }
 
+    /** {@code MPI_Type_vector}. */
     public static Datatype Vector(int count, int blockLength, int stride, Datatype oldType) {
         return committed(() -> layoutOf(oldType).derive(type -> type.vector(count, blockLength, stride)));
     }
 
-    /** The stride is in elements. */
+    /** {@code MPI_Type_create_hvector}: the stride is in elements. */
     public static Datatype Hvector(int count, int blockLength, int stride, Datatype oldType) {
         return committed(() -> {
             Layout old = layoutOf(oldType);
@@ -85,27 +90,32 @@ public final class Datatype implements Freeable, Cloneable {
         });
     }
 
+    /** {@code MPI_Type_indexed}. */
     public static Datatype Indexed(int[] blockLengths, int[] displacements, Datatype oldType) {
         return committed(() -> indexed(
                 blockLengths, displacements, oldType, layoutOf(oldType).type().extent()));
     }
 
-    /** The displacements are in elements. */
+    /** {@code MPI_Type_create_hindexed}: the displacements are in elements. */
     public static Datatype Hindexed(int[] blockLengths, int[] displacements, Datatype oldType) {
         return committed(() ->
                 indexed(blockLengths, displacements, oldType, layoutOf(oldType).base().bytes));
     }
 
-    /** The displacements are in elements of the base type, which all members must share. */
+    /**
+     * {@code MPI_Type_create_struct}: the displacements are in elements of the base type, which all members must share.
+     */
     public static Datatype Struct(int[] blockLengths, int[] displacements, Datatype[] types) {
         return committed(() -> Layout.ofMarkedStruct(
                 widen(blockLengths), offsets(displacements, blockLengths, 1), layoutsOf(types, blockLengths)));
     }
 
+    /** {@code MPI_Type_create_keyval}. */
     public static int createKeyval() {
         return Attributes.createKey(Attributes.Kind.DATATYPE);
     }
 
+    /** {@code MPI_Type_free_keyval}. */
     public static void freeKeyval(int keyval) {
         Errors.WORLD.run(() -> Attributes.freeKey(Attributes.Kind.DATATYPE, keyval));
     }
@@ -133,52 +143,65 @@ public final class Datatype implements Freeable, Cloneable {
         return null;
     }
 
+    /** {@code MPI_Type_get_extent}. */
     public int getLb() {
         return openMpiMeasure(Type::lowerBound);
     }
 
+    /** {@code MPI_Type_get_extent}. */
     public int getExtent() {
         return openMpiMeasure(Type::extent);
     }
 
+    /** {@code MPI_Type_get_true_extent}. */
     public int getTrueLb() {
         return openMpiMeasure(Type::trueLowerBound);
     }
 
+    /** {@code MPI_Type_get_true_extent}. */
     public int getTrueExtent() {
         return openMpiMeasure(Type::trueExtent);
     }
 
+    /** {@code MPI_Type_size}. */
     public int getSize() {
         return openMpiMeasure(_ -> layoutOf(this).dataBytes());
     }
 
+    /** {@code MPI_Type_lb}. */
     public int Lb() {
         return mpjMeasure(Type::lowerBound);
     }
 
+    /** {@code MPI_Type_ub}. */
     public int Ub() {
         return mpjMeasure(type -> type.lowerBound() + type.extent());
     }
 
+    /** {@code MPI_Type_extent}. */
     public int Extent() {
         return mpjMeasure(Type::extent);
     }
 
+    /** {@code MPI_Type_size}. */
     public int Size() {
         return mpjMeasure(Type::byteSize);
     }
 
+    /** {@code MPI_Type_commit}. */
     public void commit() {
         Errors.WORLD.run(() -> layoutOf(this));
         committed = true;
     }
 
+    /** {@code MPI_Type_commit}. */
     public void Commit() {
         committed = true;
     }
 
-    /** Calls that have started, persistent requests and types that were made from this one go on. */
+    /**
+     * {@code MPI_Type_free}: calls that have started, persistent requests and types that were made from this one go on.
+     */
     @Override
     public void free() {
         if (isPredefined) {
@@ -191,32 +214,38 @@ public final class Datatype implements Freeable, Cloneable {
         return layout == null;
     }
 
+    /** {@code MPI_Type_dup}. */
     @Override
     public Datatype clone() {
         return dup();
     }
 
+    /** {@code MPI_Type_dup}. */
     public Datatype dup() {
         return Errors.WORLD.call(() -> new Datatype(layoutOf(this), false, committed, attributes.copy()));
     }
 
+    /** {@code MPI_Type_set_name}. */
     public void setName(String name) {
         this.name = requireNonNull(name, "name");
     }
 
+    /** {@code MPI_Type_get_name}. */
     public String getName() {
         return name;
     }
 
-    /** Keeps a serialised copy of the value. */
+    /** {@code MPI_Type_set_attr}: keeps a serialised copy of the value. */
     public void setAttr(int keyval, @Nullable Object value) {
         Errors.WORLD.run(() -> attributes.set(keyval, value));
     }
 
+    /** {@code MPI_Type_get_attr}. */
     public @Nullable Object getAttr(int keyval) {
         return Errors.WORLD.<@Nullable Object>call(() -> attributes.get(keyval));
     }
 
+    /** {@code MPI_Type_delete_attr}. */
     public void deleteAttr(int keyval) {
         Errors.WORLD.run(() -> attributes.delete(keyval));
     }

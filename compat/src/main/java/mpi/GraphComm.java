@@ -11,34 +11,41 @@ public final class GraphComm extends Intracomm {
         this.isWeighted = isWeighted;
     }
 
+    /** {@code MPI_Comm_dup}. */
     @Override
     public GraphComm clone() {
         return (GraphComm) super.clone();
     }
 
+    /** {@code MPI_Comm_dup}. */
     @Override
     public GraphComm dup() {
         return (GraphComm) super.dup();
     }
 
+    /** {@code MPI_Comm_idup}. */
     @Override
     public GraphComm iDup() {
         return (GraphComm) super.iDup();
     }
 
+    /** {@code MPI_Comm_dup_with_info}. */
     @Override
     public GraphComm dupWithInfo(Info info) {
         return (GraphComm) super.dupWithInfo(info);
     }
 
+    /** {@code MPI_Graph_get}. */
     public GraphParms getDims() {
         return errors.call(() -> Topologies.describe(wholeGraph()));
     }
 
+    /** {@code MPI_Graph_neighbors}. */
     public int[] getNeighbors(int rank) {
         return errors.call(() -> wholeGraph().neighborsOf(rank));
     }
 
+    /** {@code MPI_Dist_graph_neighbors}. */
     public DistGraphNeighbors getDistGraphNeighbors() {
         return errors.call(() -> {
             if (core() instanceof DistGraphComm graph) {
@@ -48,6 +55,7 @@ public final class GraphComm extends Intracomm {
         });
     }
 
+    /** {@code MPI_Graph_map}. */
     public int map(int[] index, int[] edges) {
         return errors.call(() -> Topologies.placeAmong(toJmpi(), index.length));
     }

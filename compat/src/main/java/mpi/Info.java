@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Info implements Freeable, Cloneable {
     private @Nullable Map<String, String> hints;
 
+    /** {@code MPI_Info_create}. */
     public Info() {
         this(Map.of());
     }
@@ -23,16 +24,18 @@ public final class Info implements Freeable, Cloneable {
         return info == null || info.hints == null ? Map.of() : new LinkedHashMap<>(info.hints);
     }
 
+    /** {@code MPI_Info_set}. */
     public void set(String key, String value) {
         Errors.WORLD.run(
                 () -> present().put(checkedKey(key), checked(MPI.ERR_INFO_VALUE, "value", value, MPI.MAX_INFO_VAL)));
     }
 
-    /** Returns null if the key has no value. */
+    /** {@code MPI_Info_get}: returns null if the key has no value. */
     public @Nullable String get(String key) {
         return Errors.WORLD.<@Nullable String>call(() -> present().get(checkedKey(key)));
     }
 
+    /** {@code MPI_Info_delete}. */
     public void delete(String key) {
         Errors.WORLD.run(() -> {
             if (present().remove(checkedKey(key)) == null) {
@@ -41,10 +44,12 @@ public final class Info implements Freeable, Cloneable {
         });
     }
 
+    /** {@code MPI_Info_get_nkeys}. */
     public int size() {
         return Errors.WORLD.call(this::present).size();
     }
 
+    /** {@code MPI_Info_get_nthkey}. */
     public String getKey(int i) {
         return Errors.WORLD.call(() -> {
             List<String> keys = List.copyOf(present().keySet());
@@ -55,15 +60,18 @@ public final class Info implements Freeable, Cloneable {
         });
     }
 
+    /** {@code MPI_Info_dup}. */
     @Override
     public Info clone() {
         return dup();
     }
 
+    /** {@code MPI_Info_dup}. */
     public Info dup() {
         return new Info(Errors.WORLD.call(this::present));
     }
 
+    /** {@code MPI_Info_free}. */
     @Override
     public void free() {
         hints = null;

@@ -15,7 +15,7 @@ public final class Intercomm extends Comm {
         return MPI.COMM_WORLD.child(Intercomm::new, requireNonNull(comm, "comm"));
     }
 
-    /** Returns a null communicator, since no process is spawned. */
+    /** {@code MPI_Comm_get_parent}: returns a null communicator, since no process is spawned. */
     public static Intercomm getParent() {
         return MPI.COMM_WORLD.child(Intercomm::new, null);
     }
@@ -25,46 +25,56 @@ public final class Intercomm extends Comm {
         return (InterComm) core();
     }
 
+    /** {@code MPI_Comm_dup}. */
     @Override
     public Intercomm clone() {
         return (Intercomm) super.clone();
     }
 
+    /** {@code MPI_Comm_dup}. */
     @Override
     public Intercomm dup() {
         return (Intercomm) super.dup();
     }
 
+    /** {@code MPI_Comm_idup}. */
     @Override
     public Intercomm iDup() {
         return (Intercomm) super.iDup();
     }
 
+    /** {@code MPI_Comm_dup_with_info}. */
     @Override
     public Intercomm dupWithInfo(Info info) {
         return (Intercomm) super.dupWithInfo(info);
     }
 
+    /** {@code MPI_Comm_remote_size}. */
     public int getRemoteSize() {
         return errors.call(this::toJmpi).remoteSize();
     }
 
+    /** {@code MPI_Comm_remote_group}. */
     public Group getRemoteGroup() {
         return new Group(errors.call(this::toJmpi).remoteGroup());
     }
 
+    /** {@code MPI_Intercomm_merge}. */
     public Intracomm merge(boolean high) {
         return child(Intracomm::new, errors.call(() -> toJmpi().merge(high)));
     }
 
+    /** {@code MPI_Comm_remote_size}. */
     public int Remote_size() {
         return Errors.MPJ.call(this::toJmpi).remoteSize();
     }
 
+    /** {@code MPI_Comm_remote_group}. */
     public Group Remote_group() {
         return new Group(Errors.MPJ.call(this::toJmpi).remoteGroup());
     }
 
+    /** {@code MPI_Intercomm_merge}. */
     public Intracomm Merge(boolean high) {
         return child(Intracomm::new, Errors.MPJ.call(() -> toJmpi().merge(high)));
     }

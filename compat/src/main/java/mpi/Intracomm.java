@@ -31,47 +31,47 @@ public class Intracomm extends MpjCollectives {
         };
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Open_port}: unsupported. */
     public static String openPort() {
         throw noProcesses("openPort");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Open_port}: unsupported. */
     public static String openPort(Info info) {
         throw noProcesses("openPort");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Close_port}: unsupported. */
     public static void closePort(String name) {
         throw noProcesses("closePort");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Publish_name}: unsupported. */
     public static void publishName(String service, String port) {
         throw noProcesses("publishName");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Publish_name}: unsupported. */
     public static void publishName(String service, Info info, String port) {
         throw noProcesses("publishName");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Unpublish_name}: unsupported. */
     public static void unpublishName(String service, String port) {
         throw noProcesses("unpublishName");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Unpublish_name}: unsupported. */
     public static void unpublishName(String service, Info info, String port) {
         throw noProcesses("unpublishName");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Lookup_name}: unsupported. */
     public static String lookupName(String service) {
         throw noProcesses("lookupName");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Lookup_name}: unsupported. */
     public static String lookupName(String service, Info info) {
         throw noProcesses("lookupName");
     }
@@ -81,31 +81,36 @@ public class Intracomm extends MpjCollectives {
         return (jmpi.Comm) core();
     }
 
+    /** {@code MPI_Comm_dup}. */
     @Override
     public Intracomm clone() {
         return (Intracomm) super.clone();
     }
 
+    /** {@code MPI_Comm_dup}. */
     @Override
     public Intracomm dup() {
         return (Intracomm) super.dup();
     }
 
+    /** {@code MPI_Comm_idup}. */
     @Override
     public Intracomm iDup() {
         return (Intracomm) super.iDup();
     }
 
+    /** {@code MPI_Comm_dup_with_info}. */
     @Override
     public Intracomm dupWithInfo(Info info) {
         return (Intracomm) super.dupWithInfo(info);
     }
 
+    /** {@code MPI_Comm_split}. */
     public Intracomm split(int colour, int key) {
         return made(Intracomm::new, () -> kept(toJmpi().split(colour, key), colour != MPI.UNDEFINED));
     }
 
-    /** The type is {@link #TYPE_SHARED} or {@link MPI#UNDEFINED}. */
+    /** {@code MPI_Comm_split_type}: the type is {@link #TYPE_SHARED} or {@link MPI#UNDEFINED}. */
     public Intracomm splitType(int splitType, int key, @Nullable Info info) {
         return made(Intracomm::new, () -> {
             if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
@@ -118,22 +123,27 @@ public class Intracomm extends MpjCollectives {
         });
     }
 
+    /** {@code MPI_Comm_create}. */
     public Intracomm create(Group group) {
         return made(Intracomm::new, () -> toJmpi().create(Group.coreOf(group)));
     }
 
+    /** {@code MPI_Comm_create_group}. */
     public Intracomm createGroup(Group group, int tag) {
         return made(Intracomm::new, () -> toJmpi().createGroup(Group.coreOf(group), tag));
     }
 
+    /** {@code MPI_Cart_create}. */
     public CartComm createCart(int[] dims, boolean[] periods, boolean reorder) {
         return made(CartComm::new, () -> Topologies.grid(toJmpi(), dims, periods));
     }
 
+    /** {@code MPI_Graph_create}. */
     public GraphComm createGraph(int[] index, int[] edges, boolean reorder) {
         return made(own -> new GraphComm(own, false), () -> toJmpi().createGraph(Topologies.neighbors(index, edges)));
     }
 
+    /** {@code MPI_Dist_graph_create}. */
     public GraphComm createDistGraph(
             int[] sources,
             int[] degrees,
@@ -146,11 +156,13 @@ public class Intracomm extends MpjCollectives {
                 () -> Optional.of(toJmpi().createDistGraph(Topologies.edges(sources, degrees, destinations, weights))));
     }
 
+    /** {@code MPI_Dist_graph_create}. */
     public GraphComm createDistGraph(
             int[] sources, int[] degrees, int[] destinations, @Nullable Info info, boolean reorder) {
         return createDistGraph(sources, degrees, destinations, null, info, reorder);
     }
 
+    /** {@code MPI_Dist_graph_create_adjacent}. */
     public GraphComm createDistGraphAdjacent(
             int[] sources,
             int[] sourceWeights,
@@ -165,93 +177,102 @@ public class Intracomm extends MpjCollectives {
                                 destinations, Counts.first("destWeights", destWeights, destinations.length))));
     }
 
+    /** {@code MPI_Dist_graph_create_adjacent}. */
     public GraphComm createDistGraphAdjacent(int[] sources, int[] destinations, @Nullable Info info, boolean reorder) {
         return made(
                 own -> new GraphComm(own, false), () -> Optional.of(toJmpi().createDistGraph(sources, destinations)));
     }
 
+    /** {@code MPI_Comm_split}. */
     public @Nullable Intracomm Split(int colour, int key) {
         return madeOrNull(Intracomm::new, () -> kept(toJmpi().split(colour, key), colour != MPI.UNDEFINED));
     }
 
+    /** {@code MPI_Comm_create}. */
     public @Nullable Intracomm Create(Group group) {
         return madeOrNull(Intracomm::new, () -> toJmpi().create(Group.coreOf(group)));
     }
 
+    /** {@code MPI_Cart_create}. */
     public @Nullable Cartcomm Create_cart(int[] dims, boolean[] periods, boolean reorder) {
         return madeOrNull(Cartcomm::new, () -> Topologies.grid(toJmpi(), dims, periods));
     }
 
+    /** {@code MPI_Graph_create}. */
     public @Nullable Graphcomm Create_graph(int[] index, int[] edges, boolean reorder) {
         return madeOrNull(Graphcomm::new, () -> toJmpi().createGraph(Topologies.neighbors(index, edges)));
     }
 
+    /** {@code MPI_Scan}. */
     public void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         blocking(calls ->
                 calls.scan(Span.operand(sendbuf, count, type), Span.unsigned(recvbuf, count, type), op, false));
     }
 
-    /** In place. */
+    /** {@code MPI_Scan} in place. */
     public void scan(@Nullable Object buf, int count, Datatype type, Op op) {
         scan(null, buf, count, type, op);
     }
 
+    /** {@code MPI_Iscan}. */
     public Request iScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op) {
         return nonblocking(calls ->
                 calls.scan(Span.operand(sendbuf, count, type), Span.unsigned(recvbuf, count, type), op, false));
     }
 
-    /** In place. */
+    /** {@code MPI_Iscan} in place. */
     public Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op) {
         return iScan(null, buf, count, type, op);
     }
 
+    /** {@code MPI_Exscan}. */
     public void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         blocking(
                 calls -> calls.scan(Span.operand(sendbuf, count, type), Span.unsigned(recvbuf, count, type), op, true));
     }
 
-    /** In place. */
+    /** {@code MPI_Exscan} in place. */
     public void exScan(@Nullable Object buf, int count, Datatype type, Op op) {
         exScan(null, buf, count, type, op);
     }
 
+    /** {@code MPI_Iexscan}. */
     public Request iExScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op) {
         return nonblocking(
                 calls -> calls.scan(Span.operand(sendbuf, count, type), Span.unsigned(recvbuf, count, type), op, true));
     }
 
-    /** In place. */
+    /** {@code MPI_Iexscan} in place. */
     public Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op) {
         return iExScan(null, buf, count, type, op);
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Comm_accept}: unsupported. */
     public Intercomm accept(String port, int root) {
         throw noProcesses("accept");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Comm_accept}: unsupported. */
     public Intercomm accept(String port, Info info, int root) {
         throw noProcesses("accept");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Comm_connect}: unsupported. */
     public Intercomm connect(String port, int root) {
         throw noProcesses("connect");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Comm_connect}: unsupported. */
     public Intercomm connect(String port, Info info, int root) {
         throw noProcesses("connect");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Comm_spawn}: unsupported. */
     public Intercomm spawn(String command, String[] argv, int maxprocs, Info info, int root, int[] errcodes) {
         throw noProcesses("spawn");
     }
 
-    /** Unsupported. */
+    /** {@code MPI_Comm_spawn_multiple}: unsupported. */
     public Intercomm spawnMultiple(
             String[] commands, String[][] argv, int[] maxprocs, Info[] info, int root, int[] errcodes) {
         throw noProcesses("spawnMultiple");

@@ -232,7 +232,8 @@ public final class MPI {
     public MPI() {}
 
     /**
-     * Joins the job at {@link #THREAD_FUNNELED}, or under {@code jmpirun --mpj} at {@link #THREAD_MULTIPLE}.
+     * {@code MPI_Init}: joins the job at {@link #THREAD_FUNNELED}, or under {@code jmpirun --mpj} at
+     * {@link #THREAD_MULTIPLE}.
      *
      * @return the arguments, without the three that {@code jmpirun --mpj} puts first
      */
@@ -240,13 +241,13 @@ public final class MPI {
         return Job.join(Job.defaultLevel(args), args);
     }
 
-    /** Joins the job, and returns the level, which is the one required. */
+    /** {@code MPI_Init_thread}: joins the job, and returns the level, which is the one required. */
     public static int InitThread(String @Nullable [] args, int required) {
         Job.join(required, args);
         return required;
     }
 
-    /** As {@link #Init}, at the required level. */
+    /** {@code MPI_Init_thread}: as {@link #Init}, at the required level. */
     public static String[] initThread(int required, int provided, String @Nullable [] args) {
         return Job.join(required, args);
     }
@@ -261,102 +262,120 @@ public final class MPI {
         return Job.current();
     }
 
-    /** Waits until every rank has called it, and leaves the job. */
+    /** {@code MPI_Finalize}: waits until every rank has called it, and leaves the job. */
     public static void Finalize() {
         Job.leave();
     }
 
+    /** {@code MPI_Initialized}. */
     public static boolean isInitialized() {
         return Job.wasJoined();
     }
 
+    /** {@code MPI_Initialized}. */
     public static boolean Initialized() {
         return Job.wasJoined();
     }
 
+    /** {@code MPI_Finalized}. */
     public static boolean isFinalized() {
         return Job.isFinalized();
     }
 
+    /** {@code MPI_Query_thread}. */
     public static int queryThread() {
         return Job.current().threadLevel().ordinal();
     }
 
+    /** {@code MPI_Is_thread_main}. */
     public static boolean isThreadMain() {
         return Job.current().isMainThread();
     }
 
+    /** {@code MPI_Is_thread_main}. */
     public static boolean isMainThread() {
         return isThreadMain();
     }
 
-    /** Returns seconds since some moment of this process's. */
+    /** {@code MPI_Wtime}: returns seconds since some moment of this process's. */
     public static double wtime() {
         return (double) (System.nanoTime() - START_NS) / NS_PER_SECOND;
     }
 
-    /** As {@link #wtime}. */
+    /** {@code MPI_Wtime}: as {@link #wtime}. */
     public static double Wtime() {
         return wtime();
     }
 
+    /** {@code MPI_Wtick}. */
     public static double wtick() {
         return 1 / NS_PER_SECOND;
     }
 
+    /** {@code MPI_Wtick}. */
     public static double Wtick() {
         return wtick();
     }
 
+    /** {@code MPI_Get_version}. */
     public static Version getVersion() {
         return new Version();
     }
 
+    /** {@code MPI_Get_library_version}. */
     public static String getLibVersion() {
         return "jmpi " + MPI.class.getPackage().getImplementationVersion();
     }
 
+    /** {@code MPI_Get_processor_name}. */
     public static String getProcessorName() {
         return Job.current().hostName();
     }
 
+    /** {@code MPI_Get_processor_name}. */
     public static String Get_processor_name() {
         return getProcessorName();
     }
 
-    /** Only keeps the array for {@link #detachBuffer}: buffered sends use the shared heap, attached or not. */
+    /**
+     * {@code MPI_Buffer_attach}: only keeps the array for {@link #detachBuffer}, since buffered sends use the shared
+     * heap, attached or not.
+     */
     public static void attachBuffer(byte[] buffer) {
         attached = buffer;
     }
 
-    /** Waits until the buffered sends have left, and returns the array that was attached. */
+    /** {@code MPI_Buffer_detach}: waits until the buffered sends have left, and returns the array that was attached. */
     public static byte @Nullable [] detachBuffer() {
         return detach(Errors.WORLD);
     }
 
-    /** As {@link #attachBuffer}. */
+    /** {@code MPI_Buffer_attach}: as {@link #attachBuffer}. */
     public static void Buffer_attach(byte[] buffer) {
         attached = buffer;
     }
 
-    /** Does nothing: buffered sends use the shared heap. */
+    /** {@code MPI_Buffer_attach}: does nothing, since buffered sends use the shared heap. */
     public static void Buffer_attach(ByteBuffer buffer) {}
 
-    /** As {@link #detachBuffer}. */
+    /** {@code MPI_Buffer_detach}: as {@link #detachBuffer}. */
     public static byte @Nullable [] Buffer_detach() {
         return detach(Errors.MPJ);
     }
 
-    /** Sets the handler of all MPJ's calls, which is {@link #ERRORS_RETURN} at first. */
+    /**
+     * {@code MPI_Comm_set_errhandler}: sets the handler of all MPJ's calls, which is {@link #ERRORS_RETURN} at first.
+     */
     public static void Errorhandler_set(Errhandler errhandler) {
         Errors.MPJ.set(errhandler);
     }
 
+    /** {@code MPI_Comm_get_errhandler}. */
     public static Errhandler Errorhandler_get() {
         return Errors.MPJ.handler;
     }
 
-    /** Does nothing, as in any MPI without a profiler. */
+    /** {@code MPI_Pcontrol}: does nothing, as in any MPI without a profiler. */
     public static void pControl(int level, @Nullable Object obj) {}
 
     /**

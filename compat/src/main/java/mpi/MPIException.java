@@ -61,7 +61,7 @@ public class MPIException extends MPJDevException {
         return errorClass;
     }
 
-    /** Returns one of the {@code ERR_} constants of {@link MPI}. */
+    /** {@code MPI_Error_class}: returns one of the {@code ERR_} constants of {@link MPI}. */
     public int getErrorClass() {
         return errorClass;
     }

@@ -19,11 +19,12 @@ public final class Message {
         return reserved != null && reserved.status().source() == MPI.PROC_NULL;
     }
 
+    /** {@code MPI_Mprobe}. */
     public Status mProbe(int source, int tag, Comm comm) {
         return comm.errors.call(() -> hold(comm.core().mprobe(source, tag), comm));
     }
 
-    /** Returns null if there is no such message. */
+    /** {@code MPI_Improbe}: returns null if there is no such message. */
     public @Nullable Status imProbe(int source, int tag, Comm comm) {
         return comm.errors
                 .call(() -> comm.core().improbe(source, tag))
@@ -31,10 +32,12 @@ public final class Message {
                 .orElse(null);
     }
 
+    /** {@code MPI_Mrecv}. */
     public Status mRecv(@Nullable Object buf, int count, Datatype type) {
         return errors.call(() -> receive(Span.of(buf, count, type)).await());
     }
 
+    /** {@code MPI_Imrecv}. */
     public Request imRecv(@Nullable Buffer buf, int count, Datatype type) {
         return new Request(errors, errors.call(() -> receive(Span.of(buf, count, type))));
     }

@@ -10,15 +10,18 @@ abstract class MpjCollectives extends Comm {
         super(errors);
     }
 
+    /** {@code MPI_Barrier}. */
     public void Barrier() {
         Errors.MPJ.run(() -> core().barrier());
     }
 
+    /** {@code MPI_Bcast}. */
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) {
         Span data = Span.of(buf, offset, count, type);
         run(data, calls -> calls.bcast(data, root), calls -> calls.bcast(data, root));
     }
 
+    /** {@code MPI_Gather}. */
     public void Gather(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -35,6 +38,7 @@ abstract class MpjCollectives extends Comm {
                 root);
     }
 
+    /** {@code MPI_Gatherv}. */
     public void Gatherv(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -52,6 +56,7 @@ abstract class MpjCollectives extends Comm {
                 root);
     }
 
+    /** {@code MPI_Scatter}. */
     public void Scatter(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -68,6 +73,7 @@ abstract class MpjCollectives extends Comm {
                 root);
     }
 
+    /** {@code MPI_Scatterv}. */
     public void Scatterv(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -85,6 +91,7 @@ abstract class MpjCollectives extends Comm {
                 root);
     }
 
+    /** {@code MPI_Allgather}. */
     public void Allgather(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -99,6 +106,7 @@ abstract class MpjCollectives extends Comm {
                 Portions.equal(Span.of(recvbuf, recvoffset, recvcount, recvtype)));
     }
 
+    /** {@code MPI_Allgatherv}. */
     public void Allgatherv(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -114,6 +122,7 @@ abstract class MpjCollectives extends Comm {
                 Portions.varying(Span.of(recvbuf, recvoffset, 0, recvtype), recvcounts, rdispls));
     }
 
+    /** {@code MPI_Alltoall}. */
     public void Alltoall(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -128,6 +137,7 @@ abstract class MpjCollectives extends Comm {
                 Portions.equal(Span.of(recvbuf, recvoffset, recvcount, recvtype)));
     }
 
+    /** {@code MPI_Alltoallv}. */
     public void Alltoallv(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -144,6 +154,7 @@ abstract class MpjCollectives extends Comm {
                 Portions.varying(Span.of(recvbuf, recvoffset, 0, recvtype), recvcounts, rdispls));
     }
 
+    /** {@code MPI_Reduce}. */
     public void Reduce(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -158,6 +169,7 @@ abstract class MpjCollectives extends Comm {
         run(send, calls -> calls.reduce(send, recv, op, root), calls -> calls.reduce(send, recv, op, root));
     }
 
+    /** {@code MPI_Allreduce}. */
     public void Allreduce(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -180,6 +192,7 @@ abstract class MpjCollectives extends Comm {
         run(send, calls -> calls.allReduce(send, recv, op), calls -> calls.allReduce(send, recv, op));
     }
 
+    /** {@code MPI_Scan}. */
     public void Scan(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -193,6 +206,7 @@ abstract class MpjCollectives extends Comm {
         run(send, calls -> calls.scan(send, recv, op, false), calls -> calls.scan(send, recv, op));
     }
 
+    /** {@code MPI_Reduce_scatter}. */
     public void Reduce_scatter(
             @Nullable Object sendbuf,
             int sendoffset,

@@ -16,10 +16,12 @@ public final class Op implements Freeable {
         this(predefined, null, null, true);
     }
 
+    /** {@code MPI_Op_create}. */
     public Op(UserFunction function, boolean commute) {
         this(null, requireNonNull(function, "function"), null, commute);
     }
 
+    /** {@code MPI_Op_create}. */
     public Op(User_function function, boolean commute) {
         this(null, null, requireNonNull(function, "function"), commute);
     }
@@ -55,10 +57,12 @@ public final class Op implements Freeable {
         throw new MPIException(MPI.ERR_OP, "MPI.OBJECT can be reduced only by an Op made from a User_function");
     }
 
+    /** {@code MPI_Op_commutative}. */
     public boolean isCommutative() {
         return commutes;
     }
 
+    /** {@code MPI_Op_free}. */
     @Override
     public void free() {
         if (predefined != null) {

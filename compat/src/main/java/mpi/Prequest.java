@@ -17,22 +17,27 @@ public final class Prequest extends Request {
         this.starter = starter;
     }
 
+    /** {@code MPI_Startall}. */
     public static void startAll(Prequest[] requests) {
         Stream.of(requests).forEach(Prequest::start);
     }
 
+    /** {@code MPI_Startall}. */
     public static void Startall(Prequest[] requests) {
         Stream.of(requests).forEach(Prequest::Start);
     }
 
+    /** {@code MPI_Start}. */
     public void start() {
         errors.run(this::begin);
     }
 
+    /** {@code MPI_Start}. */
     public void Start() {
         Errors.MPJ.run(this::begin);
     }
 
+    /** {@code MPI_Request_free}. */
     @Override
     public void free() {
         super.free();

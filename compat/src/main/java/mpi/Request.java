@@ -20,117 +20,131 @@ public class Request implements Freeable {
         this.pending = pending;
     }
 
+    /** {@code MPI_Waitall}. */
     public static void waitAll(@Nullable Request[] requests) {
         waitAllStatus(requests);
     }
 
+    /** {@code MPI_Waitall}. */
     public static Status[] waitAllStatus(@Nullable Request[] requests) {
         return Requests.call(requests, Requests::waitAll);
     }
 
+    /** {@code MPI_Testall}. */
     public static boolean testAll(@Nullable Request[] requests) {
         return testAllStatus(requests) != null;
     }
 
-    /** Returns null unless all are complete. */
+    /** {@code MPI_Testall}: returns null unless all are complete. */
     public static Status @Nullable [] testAllStatus(@Nullable Request[] requests) {
         return Requests.<Status @Nullable []>call(requests, Requests::testAll);
     }
 
-    /** Returns {@link MPI#UNDEFINED} if none is active. */
+    /** {@code MPI_Waitany}: returns {@link MPI#UNDEFINED} if none is active. */
     public static int waitAny(@Nullable Request[] requests) {
         return waitAnyStatus(requests).index;
     }
 
+    /** {@code MPI_Waitany}. */
     public static Status waitAnyStatus(@Nullable Request[] requests) {
         return Requests.call(requests, all -> requireNonNull(all.any(true)));
     }
 
-    /** Returns {@link MPI#UNDEFINED} if none is complete. */
+    /** {@code MPI_Testany}: returns {@link MPI#UNDEFINED} if none is complete. */
     public static int testAny(@Nullable Request[] requests) {
         return testAnyStatus(requests) instanceof Status status ? status.index : MPI.UNDEFINED;
     }
 
-    /** Returns null if some are active and none is complete. */
+    /** {@code MPI_Testany}: returns null if some are active and none is complete. */
     public static @Nullable Status testAnyStatus(@Nullable Request[] requests) {
         return Requests.<@Nullable Status>call(requests, all -> all.any(false));
     }
 
-    /** Returns null if none is active. */
+    /** {@code MPI_Waitsome}: returns null if none is active. */
     public static int @Nullable [] waitSome(@Nullable Request[] requests) {
         return indicesOf(waitSomeStatus(requests));
     }
 
-    /** Returns null if none is active. */
+    /** {@code MPI_Waitsome}: returns null if none is active. */
     public static Status @Nullable [] waitSomeStatus(@Nullable Request[] requests) {
         return Requests.<Status @Nullable []>call(requests, all -> all.isEmpty() ? null : all.some(true));
     }
 
-    /** Returns null if none is active. */
+    /** {@code MPI_Testsome}: returns null if none is active. */
     public static int @Nullable [] testSome(@Nullable Request[] requests) {
         return indicesOf(testSomeStatus(requests));
     }
 
-    /** Returns null if none is active. */
+    /** {@code MPI_Testsome}: returns null if none is active. */
     public static Status @Nullable [] testSomeStatus(@Nullable Request[] requests) {
         return Requests.<Status @Nullable []>call(requests, all -> all.isEmpty() ? null : all.some(false));
     }
 
+    /** {@code MPI_Waitall}. */
     public static Status[] Waitall(@Nullable Request[] requests) {
         return Errors.MPJ.call(new Requests(requests)::waitAll);
     }
 
-    /** Returns null unless all are complete. */
+    /** {@code MPI_Testall}: returns null unless all are complete. */
     public static Status @Nullable [] Testall(@Nullable Request[] requests) {
         return Errors.MPJ.<Status @Nullable []>call(new Requests(requests)::testAll);
     }
 
+    /** {@code MPI_Waitany}. */
     public static Status Waitany(@Nullable Request[] requests) {
         return Errors.MPJ.call(() -> requireNonNull(new Requests(requests).any(true)));
     }
 
-    /** Returns null if none is complete. */
+    /** {@code MPI_Testany}: returns null if none is complete. */
     public static @Nullable Status Testany(@Nullable Request[] requests) {
         Requests all = new Requests(requests);
         return all.isEmpty() ? null : Errors.MPJ.<@Nullable Status>call(() -> all.any(false));
     }
 
+    /** {@code MPI_Waitsome}. */
     public static Status[] Waitsome(@Nullable Request[] requests) {
         return Errors.MPJ.call(() -> new Requests(requests).some(true));
     }
 
+    /** {@code MPI_Testsome}. */
     public static Status[] Testsome(@Nullable Request[] requests) {
         return Errors.MPJ.call(() -> new Requests(requests).some(false));
     }
 
+    /** {@code MPI_Wait}. */
     public final void waitFor() {
         waitStatus();
     }
 
+    /** {@code MPI_Wait}. */
     public final Status waitStatus() {
         return errors.call(this::complete);
     }
 
+    /** {@code MPI_Test}. */
     public final boolean test() {
         return testStatus() != null;
     }
 
-    /** Returns null while the request runs. */
+    /** {@code MPI_Test}: returns null while the request runs. */
     public final @Nullable Status testStatus() {
         return errors.<@Nullable Status>call(() -> isDone() ? complete() : null);
     }
 
-    /** As {@link #testStatus}, but leaves the request active. */
+    /** {@code MPI_Request_get_status}: as {@link #testStatus}, but leaves the request active. */
     public final @Nullable Status getStatus() {
         return errors.<@Nullable Status>call(() -> !isDone() ? null : pending == null ? new Status() : pending.await());
     }
 
-    /** Withdraws a receive that has no message yet. Anything else goes on. */
+    /** {@code MPI_Cancel}: withdraws a receive that has no message yet. Anything else goes on. */
     public final void cancel() {
         errors.run(this::withdraw);
     }
 
-    /** The call goes on, but cannot be waited for. A receive of objects is refused until it is complete. */
+    /**
+     * {@code MPI_Request_free}: the call goes on, but cannot be waited for. A receive of objects is refused until it is
+     * complete.
+     */
     @Override
     public void free() {
         errors.run(() -> {
@@ -151,19 +165,22 @@ public class Request implements Freeable {
         return pending == null && !canStart();
     }
 
+    /** {@code MPI_Wait}. */
     public final Status Wait() {
         return Errors.MPJ.call(this::complete);
     }
 
-    /** Returns null while the request runs. */
+    /** {@code MPI_Test}: returns null while the request runs. */
     public final @Nullable Status Test() {
         return Errors.MPJ.<@Nullable Status>call(() -> isDone() ? complete() : null);
     }
 
+    /** {@code MPI_Cancel}. */
     public final void Cancel() {
         Errors.MPJ.run(this::withdraw);
     }
 
+    /** {@code MPI_Request_free}. */
     public final void Free() {
         free();
     }

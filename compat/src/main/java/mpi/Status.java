@@ -31,15 +31,17 @@ public final class Status implements Freeable {
         this.cancelled = origin.isCancelled();
     }
 
+    /** {@code MPI_Status_get_source}. */
     public int getSource() {
         return source;
     }
 
+    /** {@code MPI_Status_get_tag}. */
     public int getTag() {
         return tag;
     }
 
-    /** Returns {@link MPI#SUCCESS}, since a call that fails gives no status. */
+    /** {@code MPI_Status_get_error}: returns {@link MPI#SUCCESS}, since a call that fails gives no status. */
     public int getError() {
         return MPI.SUCCESS;
     }
@@ -48,22 +50,27 @@ public final class Status implements Freeable {
         return index;
     }
 
+    /** {@code MPI_Get_count}. */
     public int getCount(Datatype datatype) {
         return Errors.WORLD.call(() -> orUndefined(items(Datatype.layoutOf(datatype))));
     }
 
+    /** {@code MPI_Get_elements}. */
     public int getElements(Datatype datatype) {
         return orUndefined(getElementsX(datatype).getCount());
     }
 
+    /** {@code MPI_Get_elements_x}. */
     public Count getElementsX(Datatype datatype) {
         return Errors.WORLD.call(() -> new Count(elements(Datatype.layoutOf(datatype))));
     }
 
+    /** {@code MPI_Status_set_elements}. */
     public void setElements(Datatype datatype, int elements) {
         setElementsX(datatype, new Count(elements));
     }
 
+    /** {@code MPI_Status_set_elements_x}. */
     public void setElementsX(Datatype datatype, Count elements) {
         Errors.WORLD.run(() -> {
             Layout layout = Datatype.layoutOf(datatype);
@@ -74,24 +81,28 @@ public final class Status implements Freeable {
         });
     }
 
+    /** {@code MPI_Test_cancelled}. */
     public boolean isCancelled() {
         return cancelled;
     }
 
+    /** {@code MPI_Status_set_cancelled}. */
     public void setCancelled(boolean cancelled) {
         this.cancelled = cancelled;
     }
 
-    /** For a type with no elements, it is the receive's own count. */
+    /** {@code MPI_Get_count}: for a type with no elements, it is the receive's own count. */
     public int Get_count(Datatype datatype) {
         return Errors.MPJ.call(() -> isEmpty(datatype) ? count : orUndefined(items(Datatype.layoutOf(datatype))));
     }
 
+    /** {@code MPI_Get_elements}. */
     public int Get_elements(Datatype datatype) {
         return Errors.MPJ.call(
                 () -> isEmpty(datatype) ? MPI.UNDEFINED : orUndefined(elements(Datatype.layoutOf(datatype))));
     }
 
+    /** {@code MPI_Test_cancelled}. */
     public boolean Test_cancelled() {
         return cancelled;
     }

@@ -30,11 +30,15 @@ public final class Win extends WinAccesses implements Freeable {
     private Map<String, String> hints;
     private String name = "";
 
+    /** {@code MPI_Win_create}. */
     public Win(Buffer base, int size, int dispUnit, @Nullable Info info, Comm comm) {
         this(comm.errors.call(() -> partOf(base, size)), dispUnit * Views.elementBytes(base), info, comm);
     }
 
-    /** Exposes {@code base}, like the other constructor, unless it is too small: then the memory is new and zeroed. */
+    /**
+     * {@code MPI_Win_allocate}: exposes {@code base}, like the other constructor, unless it is too small: then the
+     * memory is new and zeroed.
+     */
     public Win(int size, int dispUnit, @Nullable Info info, Comm comm, Buffer base, int flavor) {
         this(
                 comm.errors.call(() -> size <= base.capacity()
@@ -45,7 +49,10 @@ public final class Win extends WinAccesses implements Freeable {
                 comm);
     }
 
-    /** Makes a dynamic window. This API has no way to learn the displacement of what is attached; core's has. */
+    /**
+     * {@code MPI_Win_create_dynamic}: makes a dynamic window. This API has no way to learn the displacement of what is
+     * attached; core's has.
+     */
     public Win(@Nullable Info info, Comm comm) {
         this.memory = MemorySegment.NULL;
         this.unitBytes = 1;
@@ -60,18 +67,22 @@ public final class Win extends WinAccesses implements Freeable {
         this.window = comm.errors.call(() -> oneGroup(comm).createWindow(Buf.of(memory, Type.BYTE), unitBytes));
     }
 
+    /** {@code MPI_Win_create_keyval}. */
     public static int createKeyval() {
         return Attributes.createKey(Attributes.Kind.WINDOW);
     }
 
+    /** {@code MPI_Win_free_keyval}. */
     public static void freeKeyval(int keyval) {
         Errors.WORLD.run(() -> Attributes.freeKey(Attributes.Kind.WINDOW, keyval));
     }
 
+    /** {@code MPI_Win_attach}. */
     public void attach(Buffer base, int size) {
         errors.run(() -> attached.put(base, core().attach(Buf.of(partOf(base, size), Type.BYTE))));
     }
 
+    /** {@code MPI_Win_detach}. */
     public void detach(Buffer base) {
         errors.run(() -> {
             if (!(attached.remove(base) instanceof Long displacement)) {
@@ -81,34 +92,42 @@ public final class Win extends WinAccesses implements Freeable {
         });
     }
 
+    /** {@code MPI_Win_get_group}. */
     public Group getGroup() {
         return new Group(errors.call(this::core).group());
     }
 
+    /** {@code MPI_Win_fence}. */
     public void fence(int assertion) {
         run(Window::fence);
     }
 
+    /** {@code MPI_Win_start}. */
     public void start(Group group, int assertion) {
         run(core -> core.start(Group.coreOf(group)));
     }
 
+    /** {@code MPI_Win_complete}. */
     public void complete() {
         run(Window::complete);
     }
 
+    /** {@code MPI_Win_post}. */
     public void post(Group group, int assertion) {
         run(core -> core.post(Group.coreOf(group)));
     }
 
+    /** {@code MPI_Win_wait}. */
     public void waitFor() {
         run(Window::waitFor);
     }
 
+    /** {@code MPI_Win_test}. */
     public boolean test() {
         return errors.call(() -> core().test());
     }
 
+    /** {@code MPI_Win_lock}. */
     public void lock(int lockType, int rank, int assertion) {
         run(core -> {
             checkMayLock();
@@ -123,10 +142,12 @@ public final class Win extends WinAccesses implements Freeable {
         });
     }
 
+    /** {@code MPI_Win_unlock}. */
     public void unlock(int rank) {
         run(core -> core.unlock(rank));
     }
 
+    /** {@code MPI_Win_lock_all}. */
     public void lockAll(int assertion) {
         run(core -> {
             checkMayLock();
@@ -134,54 +155,67 @@ public final class Win extends WinAccesses implements Freeable {
         });
     }
 
+    /** {@code MPI_Win_unlock_all}. */
     public void unlockAll() {
         run(Window::unlockAll);
     }
 
+    /** {@code MPI_Win_sync}. */
     public void sync() {
         run(Window::sync);
     }
 
+    /** {@code MPI_Win_flush}. */
     public void flush(int targetRank) {
         run(core -> core.flush(targetRank));
     }
 
+    /** {@code MPI_Win_flush_all}. */
     public void flushAll() {
         run(Window::flushAll);
     }
 
+    /** {@code MPI_Win_flush_local}. */
     public void flushLocal(int targetRank) {
         run(core -> core.flushLocal(targetRank));
     }
 
+    /** {@code MPI_Win_flush_local_all}. */
     public void flushLocalAll() {
         run(Window::flushLocalAll);
     }
 
+    /** {@code MPI_Win_free}. */
     @Override
     public void free() {
         run(Window::free);
         window = null;
     }
 
+    /** {@code MPI_Win_set_errhandler}. */
     public void setErrhandler(Errhandler errhandler) {
         errors.set(errhandler);
     }
 
+    /** {@code MPI_Win_get_errhandler}. */
     public Errhandler getErrhandler() {
         return errors.handler;
     }
 
+    /** {@code MPI_Win_call_errhandler}. */
     public void callErrhandler(int errorCode) {
         errors.raise(errorCode);
     }
 
-    /** Keeps a serialised copy of the value. */
+    /** {@code MPI_Win_set_attr}: keeps a serialised copy of the value. */
     public void setAttr(int keyval, @Nullable Object value) {
         errors.run(() -> attributes.set(keyval, value));
     }
 
-    /** {@link MPI#WIN_BASE} gives a {@code Long}; the size and the unit are {@code Integer}s, in bytes. */
+    /**
+     * {@code MPI_Win_get_attr}: {@link MPI#WIN_BASE} gives a {@code Long}; the size and the unit are {@code Integer}s,
+     * in bytes.
+     */
     public @Nullable Object getAttr(int keyval) {
         return errors.<@Nullable Object>call(() -> switch (keyval) {
             case MPI.WIN_BASE -> (Object) memory.address();
@@ -191,22 +225,27 @@ public final class Win extends WinAccesses implements Freeable {
         });
     }
 
+    /** {@code MPI_Win_delete_attr}. */
     public void deleteAttr(int keyval) {
         errors.run(() -> attributes.delete(keyval));
     }
 
+    /** {@code MPI_Win_get_info}. */
     public Info getInfo() {
         return new Info(hints);
     }
 
+    /** {@code MPI_Win_set_info}. */
     public void setInfo(Info info) {
         hints = Info.hintsOf(info);
     }
 
+    /** {@code MPI_Win_get_name}. */
     public String getName() {
         return name;
     }
 
+    /** {@code MPI_Win_set_name}. */
     public void setName(String name) {
         run(core -> core.setName(name));
         this.name = name;

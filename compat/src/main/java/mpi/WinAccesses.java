@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 abstract class WinAccesses {
     final Errors errors = new Errors(Errhandler.FATAL);
 
+    /** {@code MPI_Put}. */
     public void put(
             @Nullable Buffer origin,
             int orgCount,
@@ -29,6 +30,7 @@ abstract class WinAccesses {
         });
     }
 
+    /** {@code MPI_Rput}. */
     public Request rPut(
             @Nullable Buffer origin,
             int orgCount,
@@ -47,6 +49,7 @@ abstract class WinAccesses {
         });
     }
 
+    /** {@code MPI_Get}. */
     public void get(
             @Nullable Buffer origin,
             int orgCount,
@@ -65,6 +68,7 @@ abstract class WinAccesses {
         });
     }
 
+    /** {@code MPI_Rget}. */
     public Request rGet(
             @Nullable Buffer origin,
             int orgCount,
@@ -83,6 +87,7 @@ abstract class WinAccesses {
         });
     }
 
+    /** {@code MPI_Accumulate}. */
     public void accumulate(
             @Nullable Buffer origin,
             int orgCount,
@@ -99,6 +104,7 @@ abstract class WinAccesses {
         });
     }
 
+    /** {@code MPI_Raccumulate}. */
     public Request rAccumulate(
             @Nullable Buffer origin,
             int orgCount,
@@ -115,6 +121,7 @@ abstract class WinAccesses {
         });
     }
 
+    /** {@code MPI_Get_accumulate}. */
     public void getAccumulate(
             @Nullable Buffer origin,
             int orgCount,
@@ -137,6 +144,7 @@ abstract class WinAccesses {
         });
     }
 
+    /** {@code MPI_Rget_accumulate}. */
     public Request rGetAccumulate(
             @Nullable Buffer origin,
             int orgCount,
@@ -159,6 +167,7 @@ abstract class WinAccesses {
         });
     }
 
+    /** {@code MPI_Fetch_and_op}. */
     public void fetchAndOp(
             @Nullable Buffer origin,
             @Nullable Buffer resultAddr,
@@ -169,6 +178,7 @@ abstract class WinAccesses {
         getAccumulate(origin, 1, dataType, resultAddr, 1, dataType, targetRank, targetDisp, 1, dataType, op);
     }
 
+    /** {@code MPI_Compare_and_swap}. */
     public void compareAndSwap(
             @Nullable Buffer origin,
             @Nullable Buffer compareAddr,
