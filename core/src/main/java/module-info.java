@@ -18,7 +18,10 @@ module jmpi {
             jmpi.ucx;
     exports jmpi.internal.diagnosis to
             jmpi.launcher;
-    exports jmpi.internal.p2p to
+    exports jmpi.internal.process to
+            jmpi.shm,
+            jmpi.ucx;
+    exports jmpi.internal.progress to
             jmpi.launcher;
     exports jmpi.internal.startup to
             jmpi.launcher;

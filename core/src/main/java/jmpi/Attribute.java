@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import jmpi.internal.comm.Attributes;
 
 /**
  * A key under which a library keeps a value on communicators. Keys are equal only to themselves.
@@ -12,21 +13,23 @@ import java.util.function.BiFunction;
  * @param <T> the type of the values
  */
 public final class Attribute<T> {
-    final BiFunction<Communicator, T, Optional<T>> onDup;
-    final BiConsumer<Communicator, T> onDelete;
+    final Attributes.Key<T> key;
 
     private Attribute(BiFunction<Communicator, T, Optional<T>> onDup, BiConsumer<Communicator, T> onDelete) {
-        this.onDup = requireNonNull(onDup, "onDup");
-        this.onDelete = requireNonNull(onDelete, "onDelete");
+        requireNonNull(onDup, "onDup");
+        requireNonNull(onDelete, "onDelete");
+        this.key = new Attributes.Key<>(
+                (comm, value) -> onDup.apply(Communicator.handleOf(comm), value),
+                (comm, value) -> onDelete.accept(Communicator.handleOf(comm), value));
     }
 
-    /** Returns a new key whose values a duplicate does not get. */
+    /** {@code MPI_Comm_create_keyval}: returns a new key whose values a duplicate does not get. */
     public static <T> Attribute<T> create() {
         return create((_, _) -> Optional.empty(), (_, _) -> {});
     }
 
     /**
-     * Returns a new key.
+     * {@code MPI_Comm_create_keyval}: returns a new key.
      *
      * @param onDup given a communicator that is being duplicated and its value, returns the duplicate's, if any
      * @param onDelete runs when a value is replaced or deleted, or its communicator closed. World's and self's values

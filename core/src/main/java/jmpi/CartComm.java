@@ -1,13 +1,13 @@
 package jmpi;
 
-import java.util.Arrays;
-import jmpi.internal.p2p.Context;
+import jmpi.internal.comm.CartTopology;
+import jmpi.internal.comm.CommImpl;
 
 /**
  * A communicator whose ranks form a grid. A rank's neighbours are, for each dimension in turn, the one below and the
  * one above; past an edge that does not wrap they are {@link #NULL_RANK}.
  */
-public final class CartComm extends NeighborCalls {
+public final class CartComm extends TopologyComm {
     /**
      * The two partners in a shift, either of which may be {@link #NULL_RANK}.
      *
@@ -16,74 +16,74 @@ public final class CartComm extends NeighborCalls {
      */
     public record Shift(int source, int dest) {}
 
-    private final Grid grid;
+    private final CartTopology grid;
 
-    CartComm(Gate gate, Context context, Grid grid) {
-        super(gate, context, grid.neighborsOf(context.rank()));
-        this.grid = grid;
+    CartComm(Mpi mpi, CommImpl impl) {
+        super(mpi, impl);
+        this.grid = (CartTopology) topology;
     }
 
     /**
-     * Returns the shape of a grid of exactly so many ranks: {@code dims} with its zeros replaced by falling numbers
-     * that are as close to each other as can be.
+     * {@code MPI_Dims_create}: returns the shape of a grid of exactly so many ranks: {@code dims} with its zeros
+     * replaced by falling numbers that are as close to each other as can be.
      */
     public static int[] balancedDims(int ranks, int... dims) {
-        return Grid.balance(ranks, dims);
+        return CartTopology.balance(ranks, dims);
     }
 
-    /** Returns the number of ranks along each dimension. */
+    /** {@code MPI_Cart_get}: returns the number of ranks along each dimension. */
     public int[] dims() {
         return grid.dims.clone();
     }
 
-    /** Returns whether each dimension wraps round. */
+    /** {@code MPI_Cart_get}: returns whether each dimension wraps round. */
     public boolean[] periodic() {
         return grid.periodic.clone();
     }
 
-    /** Returns this rank's coordinates. */
+    /** {@code MPI_Cart_get}: returns this rank's coordinates. */
     public int[] coords() {
         return grid.coordsOf(rank());
     }
 
-    /** Returns a rank's coordinates. */
+    /** {@code MPI_Cart_coords}: returns a rank's coordinates. */
     public int[] coordsOf(int rank) {
-        return gate.call(() -> grid.coordsOf(rank));
+        return guard.call(() -> grid.coordsOf(rank));
     }
 
-    /** Returns the rank at the given coordinates, which may be any numbers in dimensions that wrap. */
+    /**
+     * {@code MPI_Cart_rank}: returns the rank at the given coordinates, which may be any numbers in dimensions that
+     * wrap.
+     */
     public int rankOf(int... coords) {
-        return gate.call(() -> grid.rankOf(coords));
+        return guard.call(() -> grid.rankOf(coords));
     }
 
-    /** Returns this rank's partners when all data moves by {@code distance} along a dimension. */
+    /**
+     * {@code MPI_Cart_shift}: returns this rank's partners when all data moves by {@code distance} along a dimension.
+     */
     public Shift shift(int dim, int distance) {
-        return gate.call(
+        return guard.call(
                 () -> new Shift(grid.shifted(rank(), dim, -(long) distance), grid.shifted(rank(), dim, distance)));
     }
 
-    /** Collectively cuts the grid into slices that have only the kept dimensions, and returns this rank's. */
+    /**
+     * {@code MPI_Cart_sub}: collectively cuts the grid into slices that have only the kept dimensions, and returns this
+     * rank's.
+     */
     public CartComm sub(boolean... kept) {
-        return gate.call(() -> {
-            Grid slice = grid.keeping(kept);
-            int[] corner = coords();
-            Arrays.setAll(corner, dim -> kept[dim] ? 0 : corner[dim]);
-            Split split = new Split(this, grid.rankOf(corner), 0);
-            return withBoards(new CartComm(childGate(), contextOf(split.id, split.among(0, size())), slice));
-        });
+        return guard.call(() -> new CartComm(mpi, factory().cartSub(grid, kept)));
     }
 
+    /** {@code MPI_Comm_dup}. */
     @Override
     public CartComm dup() {
-        return duplicate(this::copy);
+        return duplicate(CartComm::new);
     }
 
+    /** {@code MPI_Comm_idup}. */
     @Override
     public ValueRequest<CartComm> idup() {
-        return startDuplicate(this::copy);
-    }
-
-    private CartComm copy(long id) {
-        return new CartComm(childGate(), context.withId(id), grid);
+        return startDuplicate(CartComm::new);
     }
 }

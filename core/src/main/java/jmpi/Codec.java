@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.invoke.MethodType;
+import jmpi.internal.objects.JavaSerialization;
 
 /**
  * Turns objects into bytes and back.
@@ -20,8 +21,19 @@ public interface Codec<T> {
     @SuppressWarnings("unchecked")
     static <T> Codec<T> serialization(Class<T> type) {
         // The class of a primitive stands for that of its box, as Kotlin's Int::class.java does.
-        return new SerialCodec<>((Class<T>)
+        JavaSerialization<T> codec = new JavaSerialization<>((Class<T>)
                 MethodType.methodType(requireNonNull(type, "type")).wrap().returnType());
+        return new Codec<>() {
+            @Override
+            public void encode(T value, OutputStream out) throws IOException {
+                codec.encode(value, out);
+            }
+
+            @Override
+            public T decode(InputStream in) throws IOException {
+                return codec.decode(in);
+            }
+        };
     }
 
     /** Writes one object. */

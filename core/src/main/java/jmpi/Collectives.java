@@ -1,10 +1,13 @@
 package jmpi;
 
 import static java.util.Objects.requireNonNull;
-import static jmpi.internal.coll.Call.NO_ROOT;
+import static jmpi.internal.coll.CollectiveCall.NO_ROOT;
 
 import java.util.List;
 import java.util.function.Function;
+import jmpi.internal.coll.args.CollectiveArguments;
+import jmpi.internal.coll.args.CollectiveVariant;
+import jmpi.internal.datatype.BufferDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,160 +18,177 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the kind of request that the calls return
  */
 public final class Collectives<R extends Request> {
-    private final Arguments arguments;
+    private final CollectiveArguments arguments;
 
     /** Makes the request, given what checks and describes the call. */
     private final Function<Runnable, R> maker;
 
-    Collectives(Arguments arguments, Function<Runnable, R> maker) {
+    Collectives(CollectiveArguments arguments, Function<Runnable, R> maker) {
         this.arguments = arguments;
         this.maker = maker;
     }
-
-    /** As {@link Comm#barrier()}. */
+    /** {@code MPI_Ibarrier} and {@code MPI_Barrier_init}: as {@link Comm#barrier()}. */
     public R barrier() {
-        return make(Form.BARRIER, null, null, null, null, null, NO_ROOT);
+        return make(CollectiveVariant.BARRIER, null, null, null, null, null, NO_ROOT);
     }
 
-    /** As {@link Comm#bcast(Buf, int)}. */
+    /** {@code MPI_Ibcast} and {@code MPI_Bcast_init}: as {@link Comm#bcast(Buf, int)}. */
     public R bcast(Buf buffer, int root) {
-        return make(Form.BCAST, null, null, buffer, null, null, root);
+        return make(CollectiveVariant.BCAST, null, null, buffer, null, null, root);
     }
 
-    /** As {@link Comm#gather(Buf, Buf, int)}. */
+    /** {@code MPI_Igather} and {@code MPI_Gather_init}: as {@link Comm#gather(Buf, Buf, int)}. */
     public R gather(Buf send, @Nullable Buf recv, int root) {
-        return make(Form.GATHER, send, null, recv, null, null, root);
+        return make(CollectiveVariant.GATHER, send, null, recv, null, null, root);
     }
 
-    /** As {@link Comm#gatherv(Buf, Buf, Blocks, int)}. */
+    /** {@code MPI_Igatherv} and {@code MPI_Gatherv_init}: as {@link Comm#gatherv(Buf, Buf, Blocks, int)}. */
     public R gatherv(Buf send, @Nullable Buf recv, @Nullable Blocks blocks, int root) {
-        return make(Form.GATHERV, send, null, recv, blocks, null, root);
+        return make(CollectiveVariant.GATHERV, send, null, recv, blocks, null, root);
     }
 
-    /** As {@link Comm#scatter(Buf, Buf, int)}. */
+    /** {@code MPI_Iscatter} and {@code MPI_Scatter_init}: as {@link Comm#scatter(Buf, Buf, int)}. */
     public R scatter(@Nullable Buf send, Buf recv, int root) {
-        return make(Form.SCATTER, send, null, recv, null, null, root);
+        return make(CollectiveVariant.SCATTER, send, null, recv, null, null, root);
     }
 
-    /** As {@link Comm#scatterv(Buf, Blocks, Buf, int)}. */
+    /** {@code MPI_Iscatterv} and {@code MPI_Scatterv_init}: as {@link Comm#scatterv(Buf, Blocks, Buf, int)}. */
     public R scatterv(@Nullable Buf send, @Nullable Blocks blocks, Buf recv, int root) {
-        return make(Form.SCATTERV, send, blocks, recv, null, null, root);
+        return make(CollectiveVariant.SCATTERV, send, blocks, recv, null, null, root);
     }
 
-    /** As {@link Comm#allGather(Buf, Buf)}. */
+    /** {@code MPI_Iallgather} and {@code MPI_Allgather_init}: as {@link Comm#allGather(Buf, Buf)}. */
     public R allGather(Buf send, Buf recv) {
-        return make(Form.ALLGATHER, send, null, recv, null, null, NO_ROOT);
+        return make(CollectiveVariant.ALLGATHER, send, null, recv, null, null, NO_ROOT);
     }
 
-    /** As {@link Comm#allGather(Buf)}. */
+    /** {@code MPI_Iallgather} and {@code MPI_Allgather_init}: as {@link Comm#allGather(Buf)}. */
     public R allGather(Buf buffer) {
-        return make(Form.ALLGATHER_IN_PLACE, null, null, buffer, null, null, NO_ROOT);
+        return make(CollectiveVariant.ALLGATHER_IN_PLACE, null, null, buffer, null, null, NO_ROOT);
     }
 
-    /** As {@link Comm#allGatherv(Buf, Buf, Blocks)}. */
+    /** {@code MPI_Iallgatherv} and {@code MPI_Allgatherv_init}: as {@link Comm#allGatherv(Buf, Buf, Blocks)}. */
     public R allGatherv(Buf send, Buf recv, Blocks blocks) {
-        return make(Form.ALLGATHER, send, null, recv, requireNonNull(blocks), null, NO_ROOT);
+        return make(CollectiveVariant.ALLGATHER, send, null, recv, requireNonNull(blocks), null, NO_ROOT);
     }
 
-    /** As {@link Comm#allGatherv(Buf, Blocks)}. */
+    /** {@code MPI_Iallgatherv} and {@code MPI_Allgatherv_init}: as {@link Comm#allGatherv(Buf, Blocks)}. */
     public R allGatherv(Buf buffer, Blocks blocks) {
-        return make(Form.ALLGATHER_IN_PLACE, null, null, buffer, requireNonNull(blocks), null, NO_ROOT);
+        return make(CollectiveVariant.ALLGATHER_IN_PLACE, null, null, buffer, requireNonNull(blocks), null, NO_ROOT);
     }
 
-    /** As {@link Comm#allToAll(Buf, Buf)}. */
+    /** {@code MPI_Ialltoall} and {@code MPI_Alltoall_init}: as {@link Comm#allToAll(Buf, Buf)}. */
     public R allToAll(Buf send, Buf recv) {
-        return make(Form.ALLTOALL, send, null, recv, null, null, NO_ROOT);
+        return make(CollectiveVariant.ALLTOALL, send, null, recv, null, null, NO_ROOT);
     }
 
-    /** As {@link Comm#allToAll(Buf)}. */
+    /** {@code MPI_Ialltoall} and {@code MPI_Alltoall_init}: as {@link Comm#allToAll(Buf)}. */
     public R allToAll(Buf buffer) {
         return allToAll(buffer, buffer);
     }
 
-    /** As {@link Comm#allToAllv(Buf, Blocks, Buf, Blocks)}. */
+    /** {@code MPI_Ialltoallv} and {@code MPI_Alltoallv_init}: as {@link Comm#allToAllv(Buf, Blocks, Buf, Blocks)}. */
     public R allToAllv(Buf send, Blocks sendBlocks, Buf recv, Blocks recvBlocks) {
-        return make(Form.ALLTOALLV, send, sendBlocks, recv, recvBlocks, null, NO_ROOT);
+        return make(CollectiveVariant.ALLTOALLV, send, sendBlocks, recv, recvBlocks, null, NO_ROOT);
     }
 
-    /** As {@link Comm#allToAllv(Buf, Blocks)}. */
+    /** {@code MPI_Ialltoallv} and {@code MPI_Alltoallv_init}: as {@link Comm#allToAllv(Buf, Blocks)}. */
     public R allToAllv(Buf buffer, Blocks blocks) {
         return allToAllv(buffer, blocks, buffer, blocks);
     }
 
-    /** As {@link Comm#allToAllw(List, List)}. */
+    /** {@code MPI_Ialltoallw} and {@code MPI_Alltoallw_init}: as {@link Comm#allToAllw(List, List)}. */
     public R allToAllw(List<Buf> send, List<Buf> recv) {
-        return each(false, List.copyOf(send), List.copyOf(recv));
+        return each(false, Buf.descriptorsOf(send), Buf.descriptorsOf(recv));
     }
 
-    /** As {@link Comm#reduce(Buf, Buf, Op, int)}. */
+    /** {@code MPI_Ireduce} and {@code MPI_Reduce_init}: as {@link Comm#reduce(Buf, Buf, Op, int)}. */
     public R reduce(Buf send, @Nullable Buf recv, Op op, int root) {
-        return make(Form.REDUCE, send, null, recv, null, op, root);
+        return make(CollectiveVariant.REDUCE, send, null, recv, null, op, root);
     }
 
-    /** As {@link Comm#reduce(Buf, Op, int)}. */
+    /** {@code MPI_Ireduce} and {@code MPI_Reduce_init}: as {@link Comm#reduce(Buf, Op, int)}. */
     public R reduce(Buf buffer, Op op, int root) {
         return reduce(buffer, buffer, op, root);
     }
 
-    /** As {@link Comm#allReduce(Buf, Buf, Op)}. */
+    /** {@code MPI_Iallreduce} and {@code MPI_Allreduce_init}: as {@link Comm#allReduce(Buf, Buf, Op)}. */
     public R allReduce(Buf send, Buf recv, Op op) {
-        return make(Form.ALLREDUCE, send, null, recv, null, op, NO_ROOT);
+        return make(CollectiveVariant.ALLREDUCE, send, null, recv, null, op, NO_ROOT);
     }
 
-    /** As {@link Comm#allReduce(Buf, Op)}. */
+    /** {@code MPI_Iallreduce} and {@code MPI_Allreduce_init}: as {@link Comm#allReduce(Buf, Op)}. */
     public R allReduce(Buf buffer, Op op) {
         return allReduce(buffer, buffer, op);
     }
 
-    /** As {@link Comm#reduceScatterBlock(Buf, Buf, Op)}. */
+    /**
+     * {@code MPI_Ireduce_scatter_block} and {@code MPI_Reduce_scatter_block_init}: as
+     * {@link Comm#reduceScatterBlock(Buf, Buf, Op)}.
+     */
     public R reduceScatterBlock(Buf send, Buf recv, Op op) {
-        return make(Form.REDUCE_SCATTER, send, null, recv, null, op, NO_ROOT);
+        return make(CollectiveVariant.REDUCE_SCATTER, send, null, recv, null, op, NO_ROOT);
     }
 
-    /** As {@link Comm#reduceScatter(Buf, Blocks, Buf, Op)}. */
+    /**
+     * {@code MPI_Ireduce_scatter} and {@code MPI_Reduce_scatter_init}: as {@link Comm#reduceScatter(Buf, Blocks, Buf,
+     * Op)}.
+     */
     public R reduceScatter(Buf send, Blocks blocks, Buf recv, Op op) {
-        return make(Form.REDUCE_SCATTER, send, requireNonNull(blocks), recv, null, op, NO_ROOT);
+        return make(CollectiveVariant.REDUCE_SCATTER, send, requireNonNull(blocks), recv, null, op, NO_ROOT);
     }
 
-    /** As {@link Comm#scan(Buf, Buf, Op)}. */
+    /** {@code MPI_Iscan} and {@code MPI_Scan_init}: as {@link Comm#scan(Buf, Buf, Op)}. */
     public R scan(Buf send, Buf recv, Op op) {
-        return make(Form.SCAN, send, null, recv, null, op, NO_ROOT);
+        return make(CollectiveVariant.SCAN, send, null, recv, null, op, NO_ROOT);
     }
 
-    /** As {@link Comm#scan(Buf, Op)}. */
+    /** {@code MPI_Iscan} and {@code MPI_Scan_init}: as {@link Comm#scan(Buf, Op)}. */
     public R scan(Buf buffer, Op op) {
         return scan(buffer, buffer, op);
     }
 
-    /** As {@link Comm#exScan(Buf, Buf, Op)}. */
+    /** {@code MPI_Iexscan} and {@code MPI_Exscan_init}: as {@link Comm#exScan(Buf, Buf, Op)}. */
     public R exScan(Buf send, Buf recv, Op op) {
-        return make(Form.EXSCAN, send, null, recv, null, op, NO_ROOT);
+        return make(CollectiveVariant.EXSCAN, send, null, recv, null, op, NO_ROOT);
     }
 
-    /** As {@link Comm#exScan(Buf, Op)}. */
+    /** {@code MPI_Iexscan} and {@code MPI_Exscan_init}: as {@link Comm#exScan(Buf, Op)}. */
     public R exScan(Buf buffer, Op op) {
         return exScan(buffer, buffer, op);
     }
 
-    /** As {@link CartComm#neighborAllGather(Buf, Buf)}. */
+    /**
+     * {@code MPI_Ineighbor_allgather} and {@code MPI_Neighbor_allgather_init}: as
+     * {@link CartComm#neighborAllGather(Buf, Buf)}.
+     */
     public R neighborAllGather(Buf send, Buf recv) {
-        return make(Form.NEIGHBOR_ALLGATHER, send, null, recv, null, null, NO_ROOT);
+        return make(CollectiveVariant.NEIGHBOR_ALLGATHER, send, null, recv, null, null, NO_ROOT);
     }
 
-    /** As {@link CartComm#neighborAllGatherv(Buf, Buf, Blocks)}. */
+    /**
+     * {@code MPI_Ineighbor_allgatherv} and {@code MPI_Neighbor_allgatherv_init}: as
+     * {@link CartComm#neighborAllGatherv(Buf, Buf, Blocks)}.
+     */
     public R neighborAllGatherv(Buf send, Buf recv, Blocks blocks) {
-        return make(Form.NEIGHBOR_ALLGATHER, send, null, recv, requireNonNull(blocks), null, NO_ROOT);
+        return make(CollectiveVariant.NEIGHBOR_ALLGATHER, send, null, recv, requireNonNull(blocks), null, NO_ROOT);
     }
 
-    /** As {@link CartComm#neighborAllToAll(Buf, Buf)}. */
+    /**
+     * {@code MPI_Ineighbor_alltoall} and {@code MPI_Neighbor_alltoall_init}: as {@link CartComm#neighborAllToAll(Buf,
+     * Buf)}.
+     */
     public R neighborAllToAll(Buf send, Buf recv) {
-        return make(Form.NEIGHBOR_ALLTOALL, send, null, recv, null, null, NO_ROOT);
+        return make(CollectiveVariant.NEIGHBOR_ALLTOALL, send, null, recv, null, null, NO_ROOT);
     }
 
-    /** As {@link CartComm#neighborAllToAllv(Buf, Blocks, Buf, Blocks)}. */
+    /**
+     * {@code MPI_Ineighbor_alltoallv} and {@code MPI_Neighbor_alltoallv_init}: as
+     * {@link CartComm#neighborAllToAllv(Buf, Blocks, Buf, Blocks)}.
+     */
     public R neighborAllToAllv(Buf send, Blocks sendBlocks, Buf recv, Blocks recvBlocks) {
         return make(
-                Form.NEIGHBOR_ALLTOALL,
+                CollectiveVariant.NEIGHBOR_ALLTOALL,
                 send,
                 requireNonNull(sendBlocks),
                 recv,
@@ -177,23 +197,33 @@ public final class Collectives<R extends Request> {
                 NO_ROOT);
     }
 
-    /** As {@link CartComm#neighborAllToAllw(List, List)}. */
+    /**
+     * {@code MPI_Ineighbor_alltoallw} and {@code MPI_Neighbor_alltoallw_init}: as
+     * {@link CartComm#neighborAllToAllw(List, List)}.
+     */
     public R neighborAllToAllw(List<Buf> send, List<Buf> recv) {
-        return each(true, List.copyOf(send), List.copyOf(recv));
+        return each(true, Buf.descriptorsOf(send), Buf.descriptorsOf(recv));
     }
 
     private R make(
-            Form form,
+            CollectiveVariant variant,
             @Nullable Buf send,
             @Nullable Blocks sendBlocks,
             @Nullable Buf recv,
             @Nullable Blocks recvBlocks,
             @Nullable Op op,
             int root) {
-        return maker.apply(() -> arguments.describe(form, send, sendBlocks, recv, recvBlocks, op, root));
+        return maker.apply(() -> arguments.describe(
+                variant,
+                Buf.descriptorOf(send),
+                Blocks.layoutOf(sendBlocks),
+                Buf.descriptorOf(recv),
+                Blocks.layoutOf(recvBlocks),
+                Op.implOf(op),
+                root));
     }
 
-    private R each(boolean amongNeighbors, List<Buf> send, List<Buf> recv) {
+    private R each(boolean amongNeighbors, List<BufferDescriptor> send, List<BufferDescriptor> recv) {
         return maker.apply(() -> arguments.describeEach(amongNeighbors, send, recv));
     }
 }

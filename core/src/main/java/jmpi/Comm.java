@@ -1,43 +1,97 @@
 package jmpi;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+import static jmpi.internal.coll.CollectiveCall.NO_ROOT;
+
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import jmpi.internal.coll.CommunicatorSetup;
-import jmpi.internal.coll.Neighbors;
-import jmpi.internal.coll.Runners;
+import java.util.stream.IntStream;
+import jmpi.internal.coll.args.CollectiveVariant;
+import jmpi.internal.comm.CartTopology;
+import jmpi.internal.comm.CommImpl;
+import jmpi.internal.comm.DistGraphTopology;
+import jmpi.internal.comm.DistGraphTopology.Ends;
+import jmpi.internal.comm.DistGraphTopology.HalfEdge;
+import jmpi.internal.comm.GraphTopology;
+import jmpi.internal.comm.InterCommFactory;
+import jmpi.internal.comm.IntraCommFactory;
 import jmpi.internal.memory.Element;
-import jmpi.internal.p2p.Context;
-import jmpi.internal.p2p.ContextIds;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.rma.WindowImpl;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator within one group of ranks. */
-public sealed class Comm extends ScalarCalls permits NeighborCalls {
-    Comm(Gate gate, Context context, @Nullable Neighbors neighbors) {
-        super(gate, context, neighbors);
+/**
+ * An intra-communicator: one within a single group of ranks. Its point-to-point calls, and the collectives that an
+ * {@link InterComm} has too, are those of {@link Communicator}.
+ */
+public sealed class Comm extends Communicator permits TopologyComm {
+    Comm(Mpi mpi, CommImpl impl) {
+        super(mpi, impl);
+    }
+    // Collectives that exist only within one group.
+
+    /**
+     * {@code MPI_Allgather}: the in-place {@link #allGather(Buf, Buf)}: each rank has filled its own block of the
+     * buffer.
+     */
+    public void allGather(Buf buffer) {
+        call(CollectiveVariant.ALLGATHER_IN_PLACE, null, null, buffer, null, null, NO_ROOT);
     }
 
-    static Comm world(Session session) {
-        int[] peers = new int[session.size];
-        for (int i = 0; i < peers.length; i++) {
-            peers[i] = i;
-        }
-        return withBoards(predefined(session, ContextIds.WORLD, session.rank, peers));
+    /**
+     * {@code MPI_Allgatherv}: the in-place {@link #allGatherv(Buf, Buf, Blocks)}: each rank has filled its own block of
+     * the buffer.
+     */
+    public void allGatherv(Buf buffer, Blocks blocks) {
+        call(CollectiveVariant.ALLGATHER_IN_PLACE, null, null, buffer, requireNonNull(blocks), null, NO_ROOT);
     }
 
-    static Comm self(Session session) {
-        return predefined(session, ContextIds.SELF, 0, new int[] {session.rank});
+    /** {@code MPI_Alltoall}: the in-place {@link #allToAll(Buf, Buf)}. It makes a temporary copy of the buffer. */
+    public void allToAll(Buf buffer) {
+        allToAll(buffer, buffer);
     }
 
-    @Override
-    public Comm dup() {
-        return duplicate(this::plainCopy);
+    /**
+     * {@code MPI_Alltoallv}: the in-place {@link #allToAllv(Buf, Blocks, Buf, Blocks)}. It makes a temporary copy of
+     * the buffer.
+     */
+    public void allToAllv(Buf buffer, Blocks blocks) {
+        allToAllv(buffer, blocks, buffer, blocks);
     }
 
-    @Override
-    public ValueRequest<? extends Comm> idup() {
-        return startDuplicate(this::plainCopy);
+    /**
+     * {@code MPI_Reduce}: the in-place {@link #reduce(Buf, Buf, Op, int)}: the result replaces the root's buffer, and
+     * the others' stay.
+     */
+    public void reduce(Buf buffer, Op op, int root) {
+        reduce(buffer, buffer, op, root);
+    }
+
+    /** {@code MPI_Allreduce}: the in-place {@link #allReduce(Buf, Buf, Op)}. */
+    public void allReduce(Buf buffer, Op op) {
+        allReduce(buffer, buffer, op);
+    }
+
+    /** {@code MPI_Scan}: gives each rank the reduction over the ranks up to and including itself. */
+    public void scan(Buf send, Buf recv, Op op) {
+        call(CollectiveVariant.SCAN, send, null, recv, null, op, NO_ROOT);
+    }
+
+    /** {@code MPI_Scan}: the in-place {@link #scan(Buf, Buf, Op)}. */
+    public void scan(Buf buffer, Op op) {
+        scan(buffer, buffer, op);
+    }
+
+    /**
+     * {@code MPI_Exscan}: gives each rank the reduction over the ranks below it. Rank 0's {@code recv} stays as it is.
+     */
+    public void exScan(Buf send, Buf recv, Op op) {
+        call(CollectiveVariant.EXSCAN, send, null, recv, null, op, NO_ROOT);
+    }
+
+    /** {@code MPI_Exscan}: the in-place {@link #exScan(Buf, Buf, Op)}. */
+    public void exScan(Buf buffer, Op op) {
+        exScan(buffer, buffer, op);
     }
 
     /**
@@ -47,88 +101,113 @@ public sealed class Comm extends ScalarCalls permits NeighborCalls {
      * @return the root's rank, and the count that came
      */
     public Status bcastPrefix(Buf buffer, int root) {
-        return gate.call(() -> {
-            if (rank() == root) {
-                session.checkReadable(buffer, "buffer");
-            } else {
-                session.checkWritable(buffer, "buffer");
-            }
-            long bytes = bcast(buffer.bytes, root);
-            Element element = buffer.element;
-            if (bytes > buffer.bytes || !element.accepts(Element.BYTE, bytes)) {
-                // A rank that cannot take the data still passes it on.
-                bcast(Buf.temporary(Element.BYTE, bytes), root);
-                throw new MpiException(
-                        bytes > buffer.bytes ? MpiException.Reason.TRUNCATED : MpiException.Reason.TYPE,
-                        "the root sent " + bytes + " bytes, which do not fit this rank's " + buffer);
-            }
-            bcast(new Buf(buffer.memory, buffer.offset, element.countIn(bytes), Type.of(element)), root);
-            return Status.of(root, ANY_TAG, buffer.type, bytes);
-        });
+        return guard.call(
+                () -> Status.of(root, ANY_TAG, buffer.type(), impl.collectives.bcastPrefix(buffer.descriptor, root)));
+    }
+
+    // Collectives on one value.
+
+    /** {@code MPI_Bcast}: returns the root's value on every rank. */
+    public boolean bcast(boolean value, int root) {
+        return bcast(Element.BOOLEAN, value ? 1 : 0, root) != 0;
+    }
+
+    /** {@code MPI_Bcast}: returns the root's value on every rank. */
+    public int bcast(int value, int root) {
+        return (int) bcast(Element.INT, value, root);
+    }
+
+    /** {@code MPI_Bcast}: returns the root's value on every rank. */
+    public long bcast(long value, int root) {
+        return bcast(Element.LONG, value, root);
+    }
+
+    /** {@code MPI_Bcast}: returns the root's value on every rank. */
+    public float bcast(float value, int root) {
+        return Float.intBitsToFloat((int) bcast(Element.FLOAT, Float.floatToRawIntBits(value), root));
+    }
+
+    /** {@code MPI_Bcast}: returns the root's value on every rank. */
+    public double bcast(double value, int root) {
+        return Double.longBitsToDouble(bcast(Element.DOUBLE, Double.doubleToRawLongBits(value), root));
+    }
+
+    /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
+    public boolean allReduce(boolean value, Op op) {
+        return allReduce(Element.BOOLEAN, value ? 1 : 0, op) != 0;
+    }
+
+    /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
+    public int allReduce(int value, Op op) {
+        return (int) allReduce(Element.INT, value, op);
+    }
+
+    /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
+    public long allReduce(long value, Op op) {
+        return allReduce(Element.LONG, value, op);
+    }
+
+    /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
+    public float allReduce(float value, Op op) {
+        return Float.intBitsToFloat((int) allReduce(Element.FLOAT, Float.floatToRawIntBits(value), op));
+    }
+
+    /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
+    public double allReduce(double value, Op op) {
+        return Double.longBitsToDouble(allReduce(Element.DOUBLE, Double.doubleToRawLongBits(value), op));
+    }
+
+    // New communicators.
+
+    /** {@code MPI_Comm_dup}. */
+    @Override
+    public Comm dup() {
+        return duplicate(Comm::new);
+    }
+
+    /** {@code MPI_Comm_idup}. */
+    @Override
+    public ValueRequest<? extends Comm> idup() {
+        return startDuplicate(Comm::new);
     }
 
     /**
-     * Collectively divides the ranks into one new communicator for each color. A rank that wants none can pass a color
-     * that it alone uses, or that means "unused" to the program, and close the result.
+     * {@code MPI_Comm_split}: collectively divides the ranks into one new communicator for each color. A rank that
+     * wants none can pass a color that it alone uses, or that means "unused" to the program, and close the result.
      *
      * @param color any number
      * @param key orders the ranks of a color; equal keys keep their present order
      */
     public Comm split(int color, int key) {
-        return gate.call(() -> {
-            Split split = new Split(this, color, key);
-            return plain(split.id, split.among(0, size()));
-        });
+        return guard.call(() -> new Comm(mpi, factory().split(color, key)));
     }
 
-    /** As {@link #split}, into the sets of ranks that share memory. */
+    /** {@code MPI_Comm_split_type}: as {@link #split}, into the sets of ranks that share memory. */
     public Comm splitShared(int key) {
-        return split(session.links.placement().hostOf(session.rank), key);
+        ProcessTable processes = impl.runtime.transports.processes();
+        return split(processes.hostOf(processes.self()), key);
     }
 
     /**
-     * Collectively makes a communicator of a group, which only its members get. Ranks may pass different groups if
-     * those have no member in common.
+     * {@code MPI_Comm_create}: collectively makes a communicator of a group, which only its members get. Ranks may pass
+     * different groups if those have no member in common.
      */
     public Optional<Comm> create(Group group) {
-        return gate.call(() -> {
-            group.ranksIn(group(), "the communicator");
-            long id = agreeOnId();
-            return group.rank() == UNDEFINED ? Optional.empty() : Optional.of(plain(id, group));
-        });
+        return createOnSome(Comm::new, () -> factory().create(group.members));
     }
 
     /**
-     * As {@link #create}, but only the group's members need call it.
+     * {@code MPI_Comm_create_group}: as {@link #create}, but only the group's members need call it.
      *
      * @param tag tells apart calls that threads make at the same time; it matches none of the program's messages
      */
     public Optional<Comm> createGroup(Group group, int tag) {
-        return gate.call(() -> {
-            int[] members = group.ranksIn(group(), "the communicator");
-            MpiException.checkTag("tag", tag);
-            if (group.rank() == UNDEFINED) {
-                return Optional.empty();
-            }
-            long[] id = {session.engine.ids().propose()};
-            Comm internal = internal();
-            int own = group.rank();
-            int reach = own == 0 ? 2 * Integer.highestOneBit(members.length) : Integer.lowestOneBit(own);
-            if (own != 0) {
-                internal.recv(Buf.of(id), members[own - reach], tag);
-            }
-            // Down a binomial tree, so that no rank connects to all the others.
-            for (int distance = reach / 2; distance > 0; distance /= 2) {
-                if (own + distance < members.length) {
-                    internal.send(Buf.of(id), members[own + distance], tag);
-                }
-            }
-            return Optional.of(plain(id[0], group));
-        });
+        return createOnSome(Comm::new, () -> factory().createGroup(group.members, tag));
     }
 
     /**
-     * Joins this group to another that has no member in common with it. All ranks of both call it.
+     * {@code MPI_Intercomm_create}: joins this group to another that has no member in common with it. All ranks of both
+     * call it.
      *
      * @param leader this group's rank that talks to the other group
      * @param bridge a communicator that holds both leaders; only the leader's is used, as are the next two arguments
@@ -136,91 +215,104 @@ public sealed class Comm extends ScalarCalls permits NeighborCalls {
      * @param tag as in {@link #createGroup}
      */
     public InterComm createInter(int leader, @Nullable Communicator bridge, int remoteLeader, int tag) {
-        return gate.call(() -> InterComm.join(this, leader, bridge, remoteLeader, tag));
+        return guard.call(() -> new InterComm(
+                mpi, InterCommFactory.join(impl, leader, bridge == null ? null : bridge.impl, remoteLeader, tag)));
     }
 
     /**
-     * Collectively lays the first ranks out as a grid, whose last coordinate varies fastest. Ranks beyond it get
-     * nothing. {@link CartComm#balancedDims} suggests a shape.
+     * {@code MPI_Cart_create}: collectively lays the first ranks out as a grid, whose last coordinate varies fastest.
+     * Ranks beyond it get nothing. {@link CartComm#balancedDims} suggests a shape.
      *
      * @param periodic whether each dimension wraps round
      */
     public Optional<CartComm> createCart(int[] dims, boolean[] periodic) {
-        return gate.call(() -> {
-            Grid grid = new Grid(dims, periodic, size());
-            return ofFirstRanks(grid.size(), ranks -> new CartComm(childGate(), ranks, grid));
+        return createOnSome(CartComm::new, () -> {
+            CartTopology grid = new CartTopology(dims, periodic, size());
+            return factory().ofFirstRanks(grid.size(), grid);
         });
     }
 
     /**
-     * Collectively lays the first ranks out as a graph, all of which every rank passes. Ranks beyond it get nothing.
+     * {@code MPI_Graph_create}: collectively lays the first ranks out as a graph, all of which every rank passes. Ranks
+     * beyond it get nothing.
      *
      * @param neighbors each node's neighbours
      */
     public Optional<GraphComm> createGraph(int[][] neighbors) {
-        return gate.call(() -> {
-            int[][] graph = GraphComm.checkedCopy(neighbors, size());
-            return ofFirstRanks(graph.length, ranks -> new GraphComm(childGate(), ranks, graph));
-        });
+        return createOnSome(
+                GraphComm::new, () -> factory().ofFirstRanks(neighbors.length, new GraphTopology(neighbors, size())));
     }
 
-    /** Collectively makes a graph of which each rank passes its own incoming and outgoing edges, all of weight 1. */
+    /**
+     * {@code MPI_Dist_graph_create_adjacent}: collectively makes a graph of which each rank passes its own incoming and
+     * outgoing edges, all of weight 1.
+     */
     public DistGraphComm createDistGraph(int[] sources, int[] destinations) {
-        return createDistGraph(sources, DistGraphComm.ones(sources), destinations, DistGraphComm.ones(destinations));
+        return createDistGraph(sources, ones(sources), destinations, ones(destinations));
     }
 
-    /** As {@link #createDistGraph(int[], int[])}, with the edges' weights. */
+    /** {@code MPI_Dist_graph_create_adjacent}: as {@link #createDistGraph(int[], int[])}, with the edges' weights. */
     public DistGraphComm createDistGraph(
             int[] sources, int[] sourceWeights, int[] destinations, int[] destinationWeights) {
-        return gate.call(() -> {
-            DistGraphComm.Ends in = DistGraphComm.Ends.checked("sources", sources, sourceWeights, size());
-            DistGraphComm.Ends out =
-                    DistGraphComm.Ends.checked("destinations", destinations, destinationWeights, size());
-            return withBoards(new DistGraphComm(childGate(), context.withId(agreeOnId()), in, out));
-        });
+        return guard.call(() -> distGraph(
+                Ends.checked("sources", sources, sourceWeights, size()),
+                Ends.checked("destinations", destinations, destinationWeights, size())));
     }
 
     /**
-     * Collectively makes a graph of which each rank passes any edges. They keep the order of the ranks that pass them.
+     * {@code MPI_Dist_graph_create}: collectively makes a graph of which each rank passes any edges. They keep the
+     * order of the ranks that pass them.
      */
     public DistGraphComm createDistGraph(List<DistGraphComm.Edge> edges) {
-        return gate.call(() -> {
-            DistGraphComm.Ends in = DistGraphComm.Ends.collect(this, edges, true);
-            DistGraphComm.Ends out = DistGraphComm.Ends.collect(this, edges, false);
-            return withBoards(new DistGraphComm(childGate(), context.withId(agreeOnId()), in, out));
-        });
+        return guard.call(() -> distGraph(
+                Ends.collect(
+                        impl,
+                        edges.stream().map(edge -> new HalfEdge(edge.destination(), edge.source(), edge.weight()))),
+                Ends.collect(
+                        impl,
+                        edges.stream().map(edge -> new HalfEdge(edge.source(), edge.destination(), edge.weight())))));
     }
 
+    // New windows.
+
     /**
-     * Collectively makes a window of zeroed memory from the shared heap, which is the fastest kind. Ranks may ask for
-     * different counts. Displacements count items of the type.
+     * {@code MPI_Win_allocate}: collectively makes a window of zeroed memory from the shared heap, which is the fastest
+     * kind. Ranks may ask for different counts. Displacements count items of the type.
      */
     public Window allocateWindow(Type type, long count) {
-        return gate.call(() -> WindowParts.allocate(this, type, count));
+        return guard.call(() -> new Window(mpi, WindowImpl.allocate(mpi.windows(), impl, type.datatype, count), null));
     }
 
     /**
-     * As {@link #allocateWindow}, with the ranks' parts end to end in one piece of memory that all can load and store.
-     * The ranks must {@linkplain #splitShared share memory}, and it all counts against rank 0's
-     * {@code JMPI_MAX_SHARED}.
+     * {@code MPI_Win_allocate_shared}: as {@link #allocateWindow}, with the ranks' parts end to end in one piece of
+     * memory that all can load and store. The ranks must {@linkplain #splitShared share memory}, and it all counts
+     * against rank 0's {@code JMPI_MAX_SHARED}.
      */
     public Window allocateSharedWindow(Type type, long count) {
-        return gate.call(() -> WindowParts.allocateShared(this, type, count));
+        return guard.call(
+                () -> new Window(mpi, WindowImpl.allocateShared(mpi.windows(), impl, type.datatype, count), null));
     }
 
-    /** Collectively makes a window of each rank's buffer. Displacements count its items. */
+    /** {@code MPI_Win_create}: collectively makes a window of each rank's buffer. Displacements count its items. */
     public Window createWindow(Buf buffer) {
-        return createWindow(buffer, Math.max(1, buffer.type.size));
+        return createWindow(buffer, Math.max(1, buffer.type().byteSize()));
     }
 
-    /** As {@link #createWindow(Buf)}, with displacements into this rank's buffer counting units of so many bytes. */
+    /**
+     * {@code MPI_Win_create}: as {@link #createWindow(Buf)}, with displacements into this rank's buffer counting units
+     * of so many bytes.
+     */
     public Window createWindow(Buf buffer, long unitBytes) {
-        return gate.call(() -> WindowParts.create(this, buffer, unitBytes));
+        return guard.call(
+                () -> new Window(mpi, WindowImpl.create(mpi.windows(), impl, buffer.descriptor, unitBytes), buffer));
     }
 
-    /** Collectively makes a window that has no memory until ranks {@linkplain Window#attach attach} some. */
+    /**
+     * {@code MPI_Win_create_dynamic}: collectively makes a window that has no memory until ranks
+     * {@linkplain Window#attach attach} some.
+     */
     public Window createDynamicWindow() {
-        return gate.call(() -> WindowParts.createDynamic(this));
+        return guard.call(() -> new Window(mpi, WindowImpl.createDynamic(mpi.windows(), impl), null));
     }
 
     @Override
@@ -228,56 +320,23 @@ public sealed class Comm extends ScalarCalls permits NeighborCalls {
         return getClass().getSimpleName() + "[rank " + rank() + " of " + size() + "]";
     }
 
-    @Override
-    final Comm everyone() {
-        return this;
+    final IntraCommFactory factory() {
+        return new IntraCommFactory(impl);
     }
 
-    final long agreeOnId() {
-        return bcast(rank() == 0 ? session.engine.ids().propose() : 0, 0);
+    private long bcast(Element element, long bits, int root) {
+        return impl.collectives.callOnScalar(CollectiveVariant.BCAST, element, bits, null, root);
     }
 
-    /** Makes a communicator of a group that this rank is in. All its members call this. */
-    final Comm plain(long id, Group group) {
-        return withBoards(new Comm(childGate(), contextOf(id, group), null));
+    private long allReduce(Element element, long bits, Op op) {
+        return impl.collectives.callOnScalar(CollectiveVariant.ALLREDUCE, element, bits, Op.implOf(op), NO_ROOT);
     }
 
-    final Context contextOf(long id, Group group) {
-        return new Context(session.engine.ids(), id, group.rank(), group.peers);
+    private DistGraphComm distGraph(Ends in, Ends out) {
+        return new DistGraphComm(mpi, factory().ofAllRanks(new DistGraphTopology(in, out)));
     }
 
-    /** Lets the ranks of a new communicator, who all call this, see each other's boards. */
-    static <C extends Comm> C withBoards(C comm) {
-        if (comm.size() > 1) {
-            Runners runners = comm.session.collectives;
-            CommunicatorSetup setup = new CommunicatorSetup(comm.team, runners.boards(), CommunicatorSetup.NO_ID);
-            // No lambda, which would cost each rank's start a millisecond.
-            comm.session.enter();
-            try {
-                setup.describe(runners);
-                comm.runDescribed();
-                setup.attach(comm.team);
-            } finally {
-                comm.session.leave();
-            }
-        }
-        return comm;
-    }
-
-    private static Comm predefined(Session session, long id, int rank, int[] peers) {
-        return new Comm(
-                new Gate(session, ErrorHandler.THROW), new Context(session.engine.ids(), id, rank, peers), null);
-    }
-
-    private Comm plainCopy(long id) {
-        return new Comm(childGate(), context.withId(id), null);
-    }
-
-    private <C extends Comm> Optional<C> ofFirstRanks(int count, Function<Context, C> maker) {
-        long id = agreeOnId();
-        return rank() >= count
-                ? Optional.empty()
-                : Optional.of(withBoards(maker.apply(
-                        contextOf(id, new Group(Arrays.copyOf(context.peers(), count), session.rank)))));
+    private static int[] ones(int[] ranks) {
+        return IntStream.of(ranks).map(_ -> 1).toArray();
     }
 }

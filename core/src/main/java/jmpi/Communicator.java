@@ -1,19 +1,24 @@
 package jmpi;
 
 import static java.util.Objects.requireNonNull;
+import static jmpi.internal.coll.CollectiveCall.NO_ROOT;
 
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.LongFunction;
-import jmpi.internal.coll.Call;
-import jmpi.internal.coll.CommunicatorSetup;
-import jmpi.internal.coll.Runners;
-import jmpi.internal.coll.Team;
-import jmpi.internal.p2p.Context;
-import jmpi.internal.p2p.ContextIds;
-import jmpi.internal.p2p.Engine;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import jmpi.internal.coll.args.CollectiveVariant;
+import jmpi.internal.comm.CommImpl;
+import jmpi.internal.comm.Duplication;
+import jmpi.internal.comm.PointToPoint;
+import jmpi.internal.comm.PointToPoint.Mode;
+import jmpi.internal.p2p.UnexpectedMessage;
+import jmpi.internal.process.Ranks;
+import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.runtime.RankRuntime;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ranks with their own stream of messages, which no other communicator's calls can match. A {@link Comm} joins one
@@ -23,34 +28,400 @@ import jmpi.internal.p2p.Engine;
  * A call that is refused for a bad argument has done nothing, and can be made again. A collective that fails part-way
  * leaves the communicator unusable.
  */
-public abstract sealed class Communicator extends CollectiveCalls implements AutoCloseable
-        permits IntraCalls, InterComm {
-    /** As a source, matches a message from any rank. */
-    public static final int ANY_SOURCE = Engine.ANY;
+public abstract sealed class Communicator implements AutoCloseable permits Comm, InterComm {
+    /** {@code MPI_ANY_SOURCE}: as a source, matches a message from any rank. */
+    public static final int ANY_SOURCE = Ranks.ANY;
 
-    /** As a receive's tag, matches any tag. */
-    public static final int ANY_TAG = Engine.ANY;
+    /** {@code MPI_ANY_TAG}: as a receive's tag, matches any tag. */
+    public static final int ANY_TAG = Ranks.ANY;
 
     /** A rank that is nobody: sending to it or receiving from it does nothing, at once. */
-    public static final int NULL_RANK = Call.BYSTANDER;
+    public static final int NULL_RANK = Ranks.NULL_RANK;
 
-    /** Stands for no rank or count. */
-    public static final int UNDEFINED = -32766;
+    /** {@code MPI_UNDEFINED}: stands for no rank or count. */
+    public static final int UNDEFINED = Ranks.UNDEFINED;
 
-    private Attributes attributes = new Attributes();
-    private Map<String, String> info = Map.of();
-    private boolean freed;
+    final Mpi mpi;
+    final CommImpl impl;
+    final CallGuard guard;
+    private final RankRuntime runtime;
+    private final PointToPoint pointToPoint;
 
-    Communicator(Gate gate, Context own, Context peers, Arguments arguments) {
-        super(gate, own, peers, arguments);
+    Communicator(Mpi mpi, CommImpl impl) {
+        this.mpi = mpi;
+        this.impl = impl;
+        this.guard = impl.guard;
+        this.runtime = impl.runtime;
+        this.pointToPoint = impl.pointToPoint;
+        impl.handle = this;
     }
 
-    /** Returns the ranks of this process's own group. Any thread may call it, at any time. */
+    static Communicator handleOf(CommImpl impl) {
+        return (Communicator) requireNonNull(impl.handle);
+    }
+
+    /**
+     * {@code MPI_Comm_rank}: returns this process's rank, from 0 to {@code size() - 1}. Any thread may call it, at any
+     * time.
+     */
+    public int rank() {
+        return impl.rank();
+    }
+
+    /** {@code MPI_Comm_size}: returns the number of ranks. Any thread may call it, at any time. */
+    public int size() {
+        return impl.size();
+    }
+
+    // Point-to-point communication.
+
+    /**
+     * {@code MPI_Send}: sends the whole buffer, and returns when it may be changed. That may or may not be before the
+     * message is received, so a program must not rely on either. Messages from one rank that match the same receive
+     * arrive in order.
+     *
+     * @param dest a rank, or {@link Comm#NULL_RANK}
+     * @param tag any number from 0
+     */
+    public void send(Buf buffer, int dest, int tag) {
+        sendAndWait("send", buffer, dest, tag, Mode.STANDARD);
+    }
+
+    /** {@code MPI_Ssend}: as {@link #send}, but returns only once a receive has matched the message. */
+    public void ssend(Buf buffer, int dest, int tag) {
+        sendAndWait("ssend", buffer, dest, tag, Mode.SYNCHRONOUS);
+    }
+
+    /**
+     * {@code MPI_Bsend}: as {@link #send}, but never waits for the receiver: it sends a copy, which counts against
+     * {@code JMPI_MAX_SHARED} until it has left.
+     */
+    public void bsend(Buf buffer, int dest, int tag) {
+        sendAndWait("bsend", buffer, dest, tag, Mode.BUFFERED);
+    }
+
+    /**
+     * {@code MPI_Rsend}: as {@link #send}, by a program that knows that the receive has started. It is no faster, and
+     * safe if that is wrong.
+     */
+    public void rsend(Buf buffer, int dest, int tag) {
+        sendAndWait("rsend", buffer, dest, tag, Mode.STANDARD);
+    }
+
+    /**
+     * {@code MPI_Buffer_flush}: waits until the buffered and released sends that this rank has started, on any
+     * communicator, have left.
+     */
+    public void flushBuffered() {
+        guard.run(runtime.detachedSends::flush);
+    }
+
+    /** {@code MPI_Isend}: starts a {@link #send}. */
+    public Request isend(Buf buffer, int dest, int tag) {
+        return sendWithRequest("isend", buffer, dest, tag, Mode.STANDARD);
+    }
+
+    /** {@code MPI_Issend}: starts an {@link #ssend}. */
+    public Request issend(Buf buffer, int dest, int tag) {
+        return sendWithRequest("issend", buffer, dest, tag, Mode.SYNCHRONOUS);
+    }
+
+    /** {@code MPI_Ibsend}: makes a {@link #bsend}, and returns a request that is complete. */
+    public Request ibsend(Buf buffer, int dest, int tag) {
+        return sendWithRequest("ibsend", buffer, dest, tag, Mode.BUFFERED);
+    }
+
+    /** {@code MPI_Irsend}: starts an {@link #rsend}. */
+    public Request irsend(Buf buffer, int dest, int tag) {
+        return sendWithRequest("irsend", buffer, dest, tag, Mode.STANDARD);
+    }
+
+    /** {@code MPI_Send_init}: makes a request that is an {@link #isend} each time that it is started. */
+    public PersistentRequest sendInit(Buf buffer, int dest, int tag) {
+        return persistentSend("isend", buffer, dest, tag, Mode.STANDARD);
+    }
+
+    /** {@code MPI_Ssend_init}: makes a request that is an {@link #issend} each time that it is started. */
+    public PersistentRequest ssendInit(Buf buffer, int dest, int tag) {
+        return persistentSend("issend", buffer, dest, tag, Mode.SYNCHRONOUS);
+    }
+
+    /** {@code MPI_Bsend_init}: makes a request that is an {@link #ibsend} each time that it is started. */
+    public PersistentRequest bsendInit(Buf buffer, int dest, int tag) {
+        return persistentSend("ibsend", buffer, dest, tag, Mode.BUFFERED);
+    }
+
+    /** {@code MPI_Rsend_init}: makes a request that is an {@link #irsend} each time that it is started. */
+    public PersistentRequest rsendInit(Buf buffer, int dest, int tag) {
+        return persistentSend("irsend", buffer, dest, tag, Mode.STANDARD);
+    }
+
+    /**
+     * {@code MPI_Recv}: receives a message into the start of the buffer. A message that is too long or of another type
+     * is used up, leaves the buffer as it was, and throws.
+     *
+     * @param source a rank, {@link Comm#ANY_SOURCE} or {@link Comm#NULL_RANK}
+     * @param tag a tag or {@link Comm#ANY_TAG}
+     */
+    public Status recv(Buf buffer, int source, int tag) {
+        long effects = runtime.enter();
+        try {
+            return Status.of(pointToPoint.recv(buffer.descriptor, source, tag), buffer.type());
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
+    }
+
+    /** {@code MPI_Irecv}: starts a {@link #recv}. */
+    public Request irecv(Buf buffer, int source, int tag) {
+        long effects = runtime.enter();
+        try {
+            return new Request(pointToPoint.irecv(buffer.descriptor, source, tag), buffer.type());
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
+    }
+
+    /** {@code MPI_Recv_init}: makes a request that is an {@link #irecv} each time that it is started. */
+    public PersistentRequest recvInit(Buf buffer, int source, int tag) {
+        guard.run(() -> pointToPoint.checkReceive(buffer.descriptor, "buffer", source, tag, "tag"));
+        return new PersistentRequest(guard, buffer.type(), () -> pointToPoint.irecv(buffer.descriptor, source, tag));
+    }
+
+    /**
+     * {@code MPI_Sendrecv}: sends and receives at once, so that ranks in a cycle cannot block each other. The buffers
+     * must not overlap.
+     */
+    public Status sendRecv(Buf send, int dest, int sendTag, Buf recv, int source, int recvTag) {
+        long effects = runtime.enter();
+        try {
+            return Status.of(
+                    pointToPoint.sendRecv(send.descriptor, dest, sendTag, recv.descriptor, source, recvTag),
+                    recv.type());
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
+    }
+
+    /**
+     * {@code MPI_Isendrecv}: starts a {@link #sendRecv}. The request is complete when both halves are, and cannot be
+     * cancelled.
+     */
+    public Request isendRecv(Buf send, int dest, int sendTag, Buf recv, int source, int recvTag) {
+        return guard.call(() -> new Request(
+                pointToPoint.isendRecv(send.descriptor, dest, sendTag, recv.descriptor, source, recvTag), recv.type()));
+    }
+
+    /**
+     * {@code MPI_Sendrecv_replace}: as {@link #sendRecv}, with the message replacing what was sent. It makes a
+     * temporary copy of the buffer.
+     */
+    public Status sendRecvReplace(Buf buffer, int dest, int sendTag, int source, int recvTag) {
+        return sendRecv(copyOf(buffer), dest, sendTag, buffer, source, recvTag);
+    }
+
+    /** {@code MPI_Isendrecv_replace}: starts a {@link #sendRecvReplace}. */
+    public Request isendRecvReplace(Buf buffer, int dest, int sendTag, int source, int recvTag) {
+        return isendRecv(copyOf(buffer), dest, sendTag, buffer, source, recvTag);
+    }
+
+    /** {@code MPI_Probe}: waits for a message that {@link #recv} would match, and describes it without receiving it. */
+    public Status probe(int source, int tag) {
+        return guard.call(() -> Status.of(pointToPoint.probe(source, tag)));
+    }
+
+    /** {@code MPI_Iprobe}: as {@link #probe}, but returns nothing instead of waiting. */
+    public Optional<Status> iprobe(int source, int tag) {
+        long effects = runtime.enter();
+        try {
+            UnexpectedMessage message = pointToPoint.iprobe(source, tag);
+            return message == null && source != NULL_RANK ? Optional.empty() : Optional.of(Status.of(message));
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
+    }
+
+    /**
+     * {@code MPI_Mprobe}: as {@link #probe}, but reserves the message, so that no other receive or probe can match it.
+     */
+    public Message mprobe(int source, int tag) {
+        return guard.call(() -> new Message(guard, pointToPoint.probe(source, tag)));
+    }
+
+    /** {@code MPI_Improbe}: as {@link #mprobe}, but returns nothing instead of waiting. */
+    public Optional<Message> improbe(int source, int tag) {
+        return guard.call(() -> iprobe(source, tag).isPresent() ? Optional.of(mprobe(source, tag)) : Optional.empty());
+    }
+
+    /** Returns the calls that send and receive Java objects by the given codec. */
+    public <T> ObjectCalls<T> objects(Codec<T> codec) {
+        return new ObjectCalls<>(this, codec);
+    }
+
+    /** As {@link #objects(Codec)}, by {@linkplain Codec#serialization Java serialisation}. */
+    public <T> ObjectCalls<T> objects(Class<T> type) {
+        return objects(Codec.serialization(type));
+    }
+
+    // Collective communication.
+
+    /**
+     * Returns the forms of the collectives that start and return at once. All ranks start them in the same order as
+     * their blocking calls, and never match one with a blocking form. Any number may be under way.
+     */
+    public Collectives<Request> nonblocking() {
+        return new Collectives<>(
+                impl.collectives.arguments,
+                description -> guard.call(() -> {
+                    description.run();
+                    return new Request(impl.collectives.startDescribed(), Type.BYTE);
+                }));
+    }
+
+    /**
+     * Returns the forms of the collectives that only make a request. All ranks make them in the same order as their
+     * other collectives, but may start them in any order.
+     */
+    public Collectives<PersistentRequest> persistent() {
+        return new Collectives<>(
+                impl.collectives.arguments,
+                description -> guard.call(() -> {
+                    description.run();
+                    return new PersistentRequest(guard, Type.BYTE, impl.collectives.persistent(description));
+                }));
+    }
+
+    /** {@code MPI_Barrier}: returns once every rank has called it. */
+    public void barrier() {
+        call(CollectiveVariant.BARRIER, null, null, null, null, null, NO_ROOT);
+    }
+
+    /** {@code MPI_Bcast}: copies the root's buffer into every other rank's. */
+    public void bcast(Buf buffer, int root) {
+        call(CollectiveVariant.BCAST, null, null, buffer, null, null, root);
+    }
+
+    /**
+     * {@code MPI_Gather}: collects each rank's {@code send} in the root's {@code recv}, in rank order. For the in-place
+     * form, the root's {@code send} is its own slice of {@code recv}.
+     *
+     * @param recv {@code size()} times as long as {@code send}; only the root's is used
+     */
+    public void gather(Buf send, @Nullable Buf recv, int root) {
+        call(CollectiveVariant.GATHER, send, null, recv, null, null, root);
+    }
+
+    /**
+     * {@code MPI_Gatherv}: as {@link #gather}, into blocks that vary. Only the root's {@code recv} and {@code blocks}
+     * are used.
+     */
+    public void gatherv(Buf send, @Nullable Buf recv, @Nullable Blocks blocks, int root) {
+        call(CollectiveVariant.GATHERV, send, null, recv, blocks, null, root);
+    }
+
+    /**
+     * {@code MPI_Scatter}: deals the root's {@code send} out to the ranks' {@code recv}, in rank order. For the
+     * in-place form, the root's {@code recv} is its own slice of {@code send}.
+     *
+     * @param send {@code size()} times as long as {@code recv}; only the root's is used
+     */
+    public void scatter(@Nullable Buf send, Buf recv, int root) {
+        call(CollectiveVariant.SCATTER, send, null, recv, null, null, root);
+    }
+
+    /**
+     * {@code MPI_Scatterv}: as {@link #scatter}, from blocks that vary. Only the root's {@code send} and {@code blocks}
+     * are used.
+     */
+    public void scatterv(@Nullable Buf send, @Nullable Blocks blocks, Buf recv, int root) {
+        call(CollectiveVariant.SCATTERV, send, blocks, recv, null, null, root);
+    }
+
+    /** {@code MPI_Allgather}: as {@link #gather}, with every rank getting the result. */
+    public void allGather(Buf send, Buf recv) {
+        call(CollectiveVariant.ALLGATHER, send, null, recv, null, null, NO_ROOT);
+    }
+
+    /**
+     * {@code MPI_Allgatherv}: as {@link #allGather(Buf, Buf)}, into blocks that vary. Their counts must be the same on
+     * all ranks.
+     */
+    public void allGatherv(Buf send, Buf recv, Blocks blocks) {
+        call(CollectiveVariant.ALLGATHER, send, null, recv, requireNonNull(blocks), null, NO_ROOT);
+    }
+
+    /** {@code MPI_Alltoall}: sends the i-th of {@code size()} equal blocks to rank i, and receives the i-th from it. */
+    public void allToAll(Buf send, Buf recv) {
+        call(CollectiveVariant.ALLTOALL, send, null, recv, null, null, NO_ROOT);
+    }
+
+    /**
+     * {@code MPI_Alltoallv}: as {@link #allToAll(Buf, Buf)}, with blocks that vary. Each block must be as long as its
+     * receiver expects.
+     */
+    public void allToAllv(Buf send, Blocks sendBlocks, Buf recv, Blocks recvBlocks) {
+        call(CollectiveVariant.ALLTOALLV, send, sendBlocks, recv, recvBlocks, null, NO_ROOT);
+    }
+
+    /**
+     * {@code MPI_Alltoallw}: as {@link #allToAllv}, with a buffer of any type for each rank. Lengths are checked, but
+     * types are not. For the in-place form, both lists are the same.
+     */
+    public void allToAllw(List<Buf> send, List<Buf> recv) {
+        impl.collectives.callEach(false, Buf.descriptorsOf(send), Buf.descriptorsOf(recv));
+    }
+
+    /**
+     * {@code MPI_Reduce}: combines the ranks' {@code send} buffers element by element, in rank order, into the root's
+     * {@code recv}.
+     *
+     * @param recv as long as {@code send}; only the root's is used
+     */
+    public void reduce(Buf send, @Nullable Buf recv, Op op, int root) {
+        call(CollectiveVariant.REDUCE, send, null, recv, null, op, root);
+    }
+
+    /** {@code MPI_Allreduce}: as {@link #reduce(Buf, Buf, Op, int)}, with every rank getting the same bits. */
+    public void allReduce(Buf send, Buf recv, Op op) {
+        call(CollectiveVariant.ALLREDUCE, send, null, recv, null, op, NO_ROOT);
+    }
+
+    /**
+     * {@code MPI_Reduce_scatter_block}: reduces {@code send}, and gives the i-th of the result's {@code size()} equal
+     * blocks to rank i. For the in-place form, {@code recv} is any slice of {@code send}.
+     */
+    public void reduceScatterBlock(Buf send, Buf recv, Op op) {
+        call(CollectiveVariant.REDUCE_SCATTER, send, null, recv, null, op, NO_ROOT);
+    }
+
+    /**
+     * {@code MPI_Reduce_scatter}: as {@link #reduceScatterBlock}, with blocks that vary. They must lie end to end, and
+     * be the same on all ranks.
+     */
+    public void reduceScatter(Buf send, Blocks blocks, Buf recv, Op op) {
+        call(CollectiveVariant.REDUCE_SCATTER, send, requireNonNull(blocks), recv, null, op, NO_ROOT);
+    }
+
+    // The communicator itself.
+
+    /** {@code MPI_Comm_group}: returns the ranks of this process's own group. Any thread may call it, at any time. */
     public Group group() {
-        return new Group(own.peers(), session.rank);
+        return new Group(impl.group());
     }
 
-    /** Compares two communicators' groups. */
+    /** {@code MPI_Comm_compare}: compares two communicators' groups. */
     public Similarity compare(Communicator other) {
         if (equals(other)) {
             return Similarity.IDENTICAL;
@@ -65,175 +436,145 @@ public abstract sealed class Communicator extends CollectiveCalls implements Aut
     }
 
     /**
-     * Collectively makes a communicator with the same ranks, topology and error handler, as a library needs to keep its
-     * messages apart. Attributes are copied as their keys say; the name and the info are not.
+     * {@code MPI_Comm_dup}: collectively makes a communicator with the same ranks, topology and error handler, as a
+     * library needs to keep its messages apart. Attributes are copied as their keys say; the name and the info are not.
      */
     public abstract Communicator dup();
 
-    /** Starts a {@link #dup}. */
+    /** {@code MPI_Comm_idup}: starts a {@link #dup}. */
     public abstract ValueRequest<? extends Communicator> idup();
 
-    /** Returns the calls that send and receive Java objects by the given codec. */
-    public <T> ObjectCalls<T> objects(Codec<T> codec) {
-        return new ObjectCalls<>(this, codec);
-    }
-
-    /** As {@link #objects(Codec)}, by {@linkplain Codec#serialization Java serialisation}. */
-    public <T> ObjectCalls<T> objects(Class<T> type) {
-        return objects(Codec.serialization(type));
-    }
-
-    /** Returns what stall reports and flight recordings call the communicator. */
+    /** {@code MPI_Comm_get_name}: returns what stall reports and flight recordings call the communicator. */
     public String name() {
-        return gate.call(context::name);
+        return guard.call(impl.context::name);
     }
 
-    /** Names the communicator on this rank. */
+    /** {@code MPI_Comm_set_name}: names the communicator on this rank. */
     public void setName(String name) {
-        gate.run(() -> session.engine.ids().name(context.context(), requireNonNull(name, "name")));
-    }
-
-    /** Returns the hints that were set. jmpi keeps them for the program, and acts on none. */
-    public Map<String, String> info() {
-        return gate.call(() -> info);
-    }
-
-    /** Replaces the hints on this rank. */
-    public void setInfo(Map<String, String> hints) {
-        gate.run(() -> info = Map.copyOf(hints));
-    }
-
-    /** Returns the error handler. */
-    public ErrorHandler errorHandler() {
-        return gate.call(() -> gate.handler);
-    }
-
-    /** Sets the error handler on this rank. Communicators and windows that are made from this one later inherit it. */
-    public void setErrorHandler(ErrorHandler handler) {
-        gate.run(() -> gate.handler = requireNonNull(handler, "handler"));
-    }
-
-    /** Returns the value that this rank keeps under a key. */
-    public <T> Optional<T> attribute(Attribute<T> key) {
-        return gate.call(() -> attributes.get(key));
-    }
-
-    /** Keeps a value on this rank, having deleted the key's old one. */
-    public <T> void setAttribute(Attribute<T> key, T value) {
-        gate.run(() -> attributes.set(this, key, value));
-    }
-
-    /** Deletes a key's value, if it has one. */
-    public void deleteAttribute(Attribute<?> key) {
-        gate.run(() -> attributes.delete(this, key));
+        guard.run(() -> impl.setName(name));
     }
 
     /**
-     * Frees the communicator on this rank, without waiting for the others. Requests that have started still complete.
-     * Closing again does nothing, and neither does closing world or self, which last as long as their {@link Mpi}.
+     * {@code MPI_Comm_get_info}: returns the hints that were set. jmpi keeps them for the program, and acts on none.
+     */
+    public Map<String, String> info() {
+        return guard.call(() -> impl.info);
+    }
+
+    /** {@code MPI_Comm_set_info}: replaces the hints on this rank. */
+    public void setInfo(Map<String, String> hints) {
+        guard.run(() -> impl.info = Map.copyOf(hints));
+    }
+
+    /** {@code MPI_Comm_get_errhandler}: returns the error handler. */
+    public ErrorHandler errorHandler() {
+        return ErrorHandlerBinding.get(guard);
+    }
+
+    /**
+     * {@code MPI_Comm_set_errhandler}: sets the error handler on this rank. Communicators and windows that are made
+     * from this one later inherit it.
+     */
+    public void setErrorHandler(ErrorHandler handler) {
+        ErrorHandlerBinding.set(guard, mpi, handler);
+    }
+
+    /** {@code MPI_Comm_get_attr}: returns the value that this rank keeps under a key. */
+    public <T> Optional<T> attribute(Attribute<T> key) {
+        return guard.call(() -> impl.attributes.get(key.key));
+    }
+
+    /** {@code MPI_Comm_set_attr}: keeps a value on this rank, having deleted the key's old one. */
+    public <T> void setAttribute(Attribute<T> key, T value) {
+        guard.run(() -> impl.attributes.set(impl, requireNonNull(key, "key").key, value));
+    }
+
+    /** {@code MPI_Comm_delete_attr}: deletes a key's value, if it has one. */
+    public void deleteAttribute(Attribute<?> key) {
+        guard.run(() -> impl.attributes.delete(impl, key.key));
+    }
+
+    /**
+     * {@code MPI_Comm_free}: frees the communicator on this rank, without waiting for the others. Requests that have
+     * started still complete. Closing again does nothing, and neither does closing world or self, which last as long as
+     * their {@link Mpi}.
      */
     @Override
     public void close() {
-        if (context.context() > ContextIds.SELF) {
-            session.ifOpen(this::free);
-        }
+        impl.free();
     }
-
-    /** Returns a communicator of every rank that takes part in this one's collectives. */
-    abstract Comm everyone();
 
     final Group peerGroup() {
-        return new Group(context.peers(), session.rank);
+        return new Group(impl.peerGroup());
     }
 
-    final void deleteAttributes() {
-        attributes.deleteAll(this);
+    final void call(
+            CollectiveVariant variant,
+            @Nullable Buf send,
+            @Nullable Blocks sendBlocks,
+            @Nullable Buf recv,
+            @Nullable Blocks recvBlocks,
+            @Nullable Op op,
+            int root) {
+        impl.collectives.call(
+                variant,
+                Buf.descriptorOf(send),
+                Blocks.layoutOf(sendBlocks),
+                Buf.descriptorOf(recv),
+                Blocks.layoutOf(recvBlocks),
+                Op.implOf(op),
+                root);
     }
 
-    /** Returns the gate of something that is made from this communicator. */
-    final Gate childGate() {
-        return new Gate(session, gate.handler);
+    final <C extends Communicator> C duplicate(BiFunction<Mpi, CommImpl, C> constructor) {
+        return guard.call(() -> constructor.apply(mpi, new Duplication(impl, true).run()));
     }
 
-    /** @param maker makes a communicator like this one, given its id */
-    final <C extends Communicator> C duplicate(LongFunction<C> maker) {
-        return gate.call(() -> {
-            Duplication<C> duplication = new Duplication<>(this, maker, true);
-            duplication.describe();
-            everyone().runDescribed();
-            return duplication.finish();
+    final <C extends Communicator> ValueRequest<C> startDuplicate(BiFunction<Mpi, CommImpl, C> constructor) {
+        return guard.call(() -> {
+            Duplication duplication = new Duplication(impl, false);
+            return new ValueRequest<>(
+                    duplication.start(), _ -> guard.child().call(() -> constructor.apply(mpi, duplication.finish())));
         });
     }
 
-    final <C extends Communicator> ValueRequest<C> startDuplicate(LongFunction<C> maker) {
-        return gate.call(() -> {
-            Duplication<C> duplication = new Duplication<>(this, maker, false);
-            Comm everyone = everyone();
-            duplication.describe();
-            Request exchange = new Request(everyone.gate, session.collectives.start(everyone.team), Type.BYTE);
-            return new ValueRequest<>(exchange, _ -> new Gate(session, gate.handler).call(duplication::finish));
-        });
+    /** Makes a communicator that only some ranks get. */
+    final <C extends Communicator> Optional<C> createOnSome(
+            BiFunction<Mpi, CommImpl, C> constructor, Supplier<@Nullable CommImpl> factory) {
+        return guard.call(() -> Optional.ofNullable(factory.get()).map(made -> constructor.apply(mpi, made)));
     }
 
-    private void free() {
-        if (freed) {
-            return;
+    private void sendAndWait(String call, Buf buffer, int dest, int tag, Mode mode) {
+        long effects = runtime.enter();
+        try {
+            pointToPoint.send(call, buffer.descriptor, dest, tag, mode);
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
         }
-        checkNoCollectiveRuns();
-        deleteAttributes();
-        freed = true;
-        gate.unusable = "the communicator was freed by close()";
-        session.collectives.boards().detach(team);
-        session.engine.free(context.context());
     }
 
-    /** A duplicate needs one exchange, of an id and of boards. */
-    private static final class Duplication<C extends Communicator> {
-        private final LongFunction<C> maker;
-        private final Attributes attributes;
-        private final Runners runners;
-        private final CommunicatorSetup setup;
-
-        Duplication(Communicator original, LongFunction<C> maker, boolean waits) {
-            this.maker = maker;
-            this.runners = original.session.collectives;
-            this.attributes = copyAttributes(original, waits);
-            this.setup = new CommunicatorSetup(
-                    original.everyone().team,
-                    original instanceof Comm ? runners.boards() : null,
-                    original.session.engine.ids().propose());
+    private Request sendWithRequest(String call, Buf buffer, int dest, int tag, Mode mode) {
+        long effects = runtime.enter();
+        try {
+            return new Request(pointToPoint.isend(call, buffer.descriptor, dest, tag, mode), Type.BYTE);
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
         }
+    }
 
-        /** If a callback throws, this rank still takes part, or the others would take its next call for this one. */
-        private static Attributes copyAttributes(Communicator original, boolean waits) {
-            try {
-                return original.attributes.copy(original);
-            } catch (Throwable e) {
-                Team team = original.everyone().team;
-                Engine engine = original.session.engine;
-                CommunicatorSetup setup =
-                        new CommunicatorSetup(team, null, engine.ids().propose());
-                setup.describe(original.session.collectives);
-                Runnable tellOthers = () -> engine.failCollectives(setup.id());
-                if (waits) {
-                    original.everyone().runDescribed();
-                    tellOthers.run();
-                } else {
-                    engine.whenDone(original.session.collectives.start(team), tellOthers);
-                }
-                throw e;
-            }
-        }
+    private PersistentRequest persistentSend(String call, Buf buffer, int dest, int tag, Mode mode) {
+        guard.run(() -> pointToPoint.checkSend(buffer.descriptor, "buffer", dest, tag, "tag"));
+        return new PersistentRequest(
+                guard, Type.BYTE, () -> pointToPoint.isend(call, buffer.descriptor, dest, tag, mode));
+    }
 
-        void describe() {
-            setup.describe(runners);
-        }
-
-        C finish() {
-            C copy = maker.apply(setup.id());
-            ((Communicator) copy).attributes = attributes;
-            setup.attach(copy.team);
-            return copy;
-        }
+    private Buf copyOf(Buf buffer) {
+        return guard.call(() -> new Buf(pointToPoint.copyOf(buffer.descriptor)));
     }
 }

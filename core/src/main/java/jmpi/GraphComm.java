@@ -1,51 +1,29 @@
 package jmpi;
 
-import jmpi.internal.coll.Neighbors;
-import jmpi.internal.p2p.Context;
+import jmpi.internal.comm.CommImpl;
 
 /**
  * A communicator whose ranks form a graph that all of them know. Neighbourhood collectives need every edge to be listed
  * at both its ends.
  */
-public final class GraphComm extends NeighborCalls {
-    private final int[][] graph;
-
-    GraphComm(Gate gate, Context context, int[][] graph) {
-        super(gate, context, new Neighbors(graph[context.rank()], graph[context.rank()], false));
-        this.graph = graph;
+public final class GraphComm extends TopologyComm {
+    GraphComm(Mpi mpi, CommImpl impl) {
+        super(mpi, impl);
     }
-
-    static int[][] checkedCopy(int[][] neighbors, int ranks) {
-        if (neighbors.length > ranks) {
-            throw Grid.misfit(
-                    "the graph of " + neighbors.length + " nodes does not fit: there are only " + ranks + " ranks");
-        }
-        int[][] copy = new int[neighbors.length][];
-        for (int node = 0; node < copy.length; node++) {
-            copy[node] = neighbors[node].clone();
-            for (int neighbor : copy[node]) {
-                MpiException.checkRank("a neighbour of node " + node, neighbor, copy.length);
-            }
-        }
-        return copy;
-    }
-
-    /** Returns a rank's neighbours. */
+    /** {@code MPI_Graph_neighbors}: returns a rank's neighbours. */
     public int[] neighborsOf(int rank) {
-        return gate.call(() -> graph[MpiException.checkRank("rank", rank, size())].clone());
+        return guard.call(() -> topology.neighborsOf(rank).destinations());
     }
 
+    /** {@code MPI_Comm_dup}. */
     @Override
     public GraphComm dup() {
-        return duplicate(this::copy);
+        return duplicate(GraphComm::new);
     }
 
+    /** {@code MPI_Comm_idup}. */
     @Override
     public ValueRequest<GraphComm> idup() {
-        return startDuplicate(this::copy);
-    }
-
-    private GraphComm copy(long id) {
-        return new GraphComm(childGate(), context.withId(id), graph);
+        return startDuplicate(GraphComm::new);
     }
 }

@@ -75,29 +75,6 @@ public final class MpiException extends RuntimeException {
         this.worldRanks = List.of();
     }
 
-    static MpiException outOfRange(Reason reason, String argument, long value, long min, long max) {
-        return new MpiException(reason, argument + " is " + value + " but must be from " + min + " to " + max);
-    }
-
-    static int checkRank(String argument, int rank, int ranks) {
-        if (rank < 0 || rank >= ranks) {
-            throw outOfRange(Reason.RANK, argument, rank, 0, ranks - 1L);
-        }
-        return rank;
-    }
-
-    static int checkTag(String argument, int tag) {
-        if (tag < 0) {
-            throw outOfRange(Reason.TAG, argument, tag, 0, Integer.MAX_VALUE);
-        }
-        return tag;
-    }
-
-    static MpiException badRank(String argument, int rank, int ranks, String others) {
-        return new MpiException(
-                Reason.RANK, argument + " is " + rank + " but must be from 0 to " + (ranks - 1) + ", " + others);
-    }
-
     /** Returns the kind of failure. */
     public Reason reason() {
         return reason;

@@ -1,18 +1,20 @@
 package jmpi;
 
-import jmpi.internal.pinning.Reservation;
+import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.registration.ExplicitRegistration;
+import jmpi.internal.runtime.RankRuntime;
 
 /**
  * Native memory that {@link Mpi#register} has made known to the network. The memory must stay allocated until this
  * buffer is closed and its requests are complete: a device writes to it whether or not its {@code Arena} is open.
  */
 public final class RegisteredBuf extends Buf implements AutoCloseable {
-    private final Session session;
-    private final Reservation reservation;
+    private final RankRuntime runtime;
+    private final ExplicitRegistration reservation;
 
-    RegisteredBuf(Session session, Reservation reservation, Buf of) {
-        super(reservation.memory(), of.offset, of.count(), of.type);
-        this.session = session;
+    RegisteredBuf(RankRuntime runtime, ExplicitRegistration reservation, BufferDescriptor of) {
+        super(new BufferDescriptor(reservation.memory(), of.offset, of.count(), of.type));
+        this.runtime = runtime;
         this.reservation = reservation;
     }
 
@@ -21,6 +23,6 @@ public final class RegisteredBuf extends Buf implements AutoCloseable {
      */
     @Override
     public void close() {
-        session.ifOpen(reservation::close);
+        runtime.ifOpen(reservation::close);
     }
 }

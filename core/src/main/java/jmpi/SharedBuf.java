@@ -11,6 +11,7 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.UserAllocator;
+import jmpi.internal.runtime.RankRuntime;
 
 /**
  * Memory from {@link Mpi#allocate}, which every rank on the host can reach, so that a large message is copied once.
@@ -19,17 +20,17 @@ import jmpi.internal.memory.UserAllocator;
  * views are in native byte order, may be used by any thread, and are as fast to send as the buffer itself.
  */
 public final class SharedBuf extends Buf implements AutoCloseable {
-    private final Session session;
+    private final RankRuntime runtime;
     private final UserAllocator.Lease lease;
 
-    private SharedBuf(Session session, UserAllocator.Lease lease, Type type, long count) {
-        super(Buf.of(lease.segment(), Type.BYTE).as(type, 0, count));
-        this.session = session;
+    private SharedBuf(RankRuntime runtime, UserAllocator.Lease lease, Type type, long count) {
+        super(Buf.of(lease.segment(), Type.BYTE).as(type, 0, count).descriptor);
+        this.runtime = runtime;
         this.lease = lease;
     }
 
-    static SharedBuf allocate(Session session, Type type, long count) {
-        return new SharedBuf(session, session.allocator.allocate(type.roomFor(count)), type, count);
+    static SharedBuf allocate(RankRuntime runtime, Type type, long count) {
+        return new SharedBuf(runtime, runtime.allocator.allocate(type.datatype.roomFor(count)), type, count);
     }
 
     /** Returns the memory as a segment. */
@@ -72,15 +73,18 @@ public final class SharedBuf extends Buf implements AutoCloseable {
         return bytesOf(Element.DOUBLE).asDoubleBuffer();
     }
 
-    /** Invalidates every view, and frees the memory once no unfinished request uses it. Closing again does nothing. */
+    /**
+     * {@code MPI_Free_mem}: invalidates every view, and frees the memory once no unfinished request uses it. Closing
+     * again does nothing.
+     */
     @Override
     public void close() {
         lease.close();
-        session.reclaim();
+        runtime.reclaim();
     }
 
     private ByteBuffer bytesOf(Element wanted) {
-        if (element.storage() != wanted && element != Element.BYTE) {
+        if (descriptor.element.storage() != wanted && descriptor.element != Element.BYTE) {
             throw new MpiException(
                     MpiException.Reason.TYPE, "the buffer is " + this + ", so it has no view as " + wanted);
         }

@@ -1,8 +1,7 @@
 package jmpi;
 
 import java.util.List;
-import java.util.Locale;
-import java.util.StringJoiner;
+import jmpi.internal.stats.Counters;
 
 /** One rank's counters at one moment. Immutable. */
 public final class Statistics {
@@ -27,11 +26,6 @@ public final class Statistics {
     /** Returns the line that {@code JMPI_STATS=1} prints: the transports, then {@code name=value} for each counter. */
     @Override
     public String toString() {
-        StringJoiner line = new StringJoiner(" ");
-        line.add("transports=" + transports);
-        for (Counter counter : Counter.values()) {
-            line.add(counter.name().toLowerCase(Locale.ROOT) + "=" + get(counter));
-        }
-        return line.toString();
+        return Counters.describe(transports, values);
     }
 }

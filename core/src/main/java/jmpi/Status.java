@@ -1,8 +1,8 @@
 package jmpi;
 
 import java.util.Objects;
-import jmpi.internal.p2p.Arrival;
-import jmpi.internal.p2p.Transfer;
+import jmpi.internal.comm.MessageStatus;
+import jmpi.internal.p2p.UnexpectedMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a message that was received or probed. Immutable. */
@@ -20,7 +20,7 @@ public final class Status {
     private final int source;
     private final int tag;
     private final Type type;
-    final long bytes;
+    private final long bytes;
     private final long count;
     private final boolean cancelled;
 
@@ -29,7 +29,7 @@ public final class Status {
         this.tag = tag;
         this.type = type;
         this.bytes = bytes;
-        this.count = type.size == 0 ? 0 : bytes / type.size;
+        this.count = type.byteSize() == 0 ? 0 : bytes / type.byteSize();
         this.cancelled = cancelled;
     }
 
@@ -48,27 +48,26 @@ public final class Status {
         return status;
     }
 
-    /** Returns the outcome of a transfer that is done, or throws its failure. */
-    static Status of(Transfer transfer, Type type) {
-        transfer.throwIfFailed();
-        if (transfer.isSend()) {
-            return EMPTY;
+    static Status of(MessageStatus fields, Type type) {
+        if (fields.source >= 0) {
+            return of(fields.source, fields.tag, type, fields.bytes);
         }
-        return transfer.isCancelled()
-                ? CANCELLED
-                : of(transfer.source(), transfer.tag(), type, transfer.messageBytes());
+        return fields.isCancelled ? CANCELLED : fields.source == Comm.NULL_RANK ? FROM_NULL_RANK : EMPTY;
     }
 
-    static Status of(Arrival message) {
-        return of(message.source(), message.tag(), Type.of(message.element()), message.bytes());
+    /** Describes a probed message, or with null that of the null rank. */
+    static Status of(@Nullable UnexpectedMessage message) {
+        return message == null
+                ? FROM_NULL_RANK
+                : of(message.source(), message.tag(), Type.of(message.element()), message.bytes());
     }
 
-    /** Returns the sender's rank in the communicator. */
+    /** {@code MPI_SOURCE}: returns the sender's rank in the communicator. */
     public int source() {
         return source;
     }
 
-    /** Returns the message's tag. */
+    /** {@code MPI_TAG}: returns the message's tag. */
     public int tag() {
         return tag;
     }
@@ -78,7 +77,7 @@ public final class Status {
         return type;
     }
 
-    /** Returns the number of whole items in the message. */
+    /** {@code MPI_Get_count}: returns the number of whole items in the message. */
     public long count() {
         return count;
     }
@@ -88,21 +87,27 @@ public final class Status {
         return bytes;
     }
 
-    /** Returns the message's length in items of any type, or {@link Comm#UNDEFINED} if it ends inside one. */
+    /**
+     * {@code MPI_Get_count}: returns the message's length in items of any type, or {@link Comm#UNDEFINED} if it ends
+     * inside one.
+     */
     public long count(Type other) {
-        if (other.size == 0) {
+        if (other.byteSize() == 0) {
             return bytes == 0 ? 0 : Comm.UNDEFINED;
         }
-        return bytes % other.size == 0 ? bytes / other.size : Comm.UNDEFINED;
+        return bytes % other.byteSize() == 0 ? bytes / other.byteSize() : Comm.UNDEFINED;
     }
 
-    /** As {@link #count(Type)}, but counts the predefined elements that the type's items are made of. */
+    /**
+     * {@code MPI_Get_elements}: as {@link #count(Type)}, but counts the predefined elements that the type's items are
+     * made of.
+     */
     public long elementCount(Type other) {
-        long elements = other.map.elementsIn(bytes);
+        long elements = other.datatype.map.elementsIn(bytes);
         return elements < 0 ? Comm.UNDEFINED : elements;
     }
 
-    /** Tells whether the receive was cancelled, and so got no message. */
+    /** {@code MPI_Test_cancelled}: tells whether the receive was cancelled, and so got no message. */
     public boolean isCancelled() {
         return cancelled;
     }

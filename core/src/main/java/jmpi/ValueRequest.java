@@ -1,6 +1,7 @@
 package jmpi;
 
 import java.util.function.Function;
+import jmpi.internal.comm.RequestState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,13 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the result
  */
 public final class ValueRequest<T> extends Request {
-    private final Request source;
+
     private final Function<Status, T> maker;
     private @Nullable T value;
 
-    ValueRequest(Request source, Function<Status, T> maker) {
-        super(source.gate, Status.EMPTY);
-        this.source = source;
+    ValueRequest(RequestState state, Function<Status, T> maker) {
+        super(state, Type.BYTE);
         this.maker = maker;
     }
 
@@ -26,11 +26,6 @@ public final class ValueRequest<T> extends Request {
             throw new MpiException(MpiException.Reason.STATE, "the request was cancelled, and so has no value");
         }
         return valueOf(outcome);
-    }
-
-    @Override
-    Request current() {
-        return source;
     }
 
     private synchronized T valueOf(Status outcome) {

@@ -1,15 +1,19 @@
 package jmpi;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.rma.Target;
-import jmpi.internal.rma.Target.Locking;
+import java.util.function.Supplier;
+import jmpi.internal.comm.RequestState;
+import jmpi.internal.memory.Element;
+import jmpi.internal.rma.RmaOperation;
+import jmpi.internal.rma.WindowAccess;
+import jmpi.internal.rma.WindowAtomics;
+import jmpi.internal.rma.WindowImpl;
+import jmpi.internal.rma.WindowSync;
+import jmpi.internal.rma.WindowTarget.Locking;
+import jmpi.internal.runtime.CallGuard;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Memory on each rank of a communicator that the others read and write without a matching call.
@@ -24,272 +28,371 @@ import jmpi.internal.rma.Target.Locking;
  * }</pre>
  *
  * <p>Accesses are made inside an <em>epoch</em>: between two {@link #fence}s, from {@link #start} to {@link #complete},
- * or under a lock. An access to allocated memory on the same host needs nothing of its target. Others may wait until
- * the target is inside a jmpi call, unless it has a progress thread.
+ * or under a lock. Atomic accesses are atomic against all others of the same type from any rank, and those of one
+ * origin take effect in order. An access to allocated memory on the same host needs nothing of its target. Others may
+ * wait until the target is inside a jmpi call, unless it has a progress thread.
  */
-public final class Window extends AtomicCalls implements AutoCloseable {
-    private static final int POSTED = 0;
-    private static final int COMPLETED = 1;
-    private static final Buf NOTHING = Buf.of(new byte[0]);
+public final class Window implements AutoCloseable {
+    private final Mpi mpi;
+    private final WindowImpl impl;
+    private final CallGuard guard;
+    private final WindowAccess access;
+    private final WindowAtomics atomics;
+    private final WindowSync sync;
+    private final @Nullable Buf buffer;
 
-    private final WindowParts parts;
-    private final Comm comm;
-    private boolean closed;
-
-    Window(WindowParts parts) {
-        super(parts);
-        this.parts = parts;
-        this.comm = parts.comm;
+    /** @param given the buffer that the program made the window from, if it did */
+    Window(Mpi mpi, WindowImpl impl, @Nullable Buf given) {
+        this.mpi = mpi;
+        this.impl = impl;
+        this.guard = impl.comm.guard;
+        this.access = new WindowAccess(impl);
+        this.atomics = new WindowAtomics(access);
+        this.sync = new WindowSync(impl, access);
+        this.buffer = given == null && impl.buffer != null ? new Buf(impl.buffer) : given;
     }
+    // The window itself.
 
-    /** Returns this rank's part. A dynamic window has none. */
+    /** {@code MPI_Win_get_attr}: returns this rank's part. A dynamic window has none. */
     public Buf buffer() {
-        return gate.call(() -> {
-            if (parts.buffer == null) {
+        return guard.call(() -> {
+            if (buffer == null) {
                 throw new MpiException(MpiException.Reason.STATE, "a dynamic window has only what is attached to it");
             }
-            return parts.buffer;
+            return buffer;
         });
     }
 
     /** Returns this rank's part, for loads and stores. It must lie in allocated memory. */
     public MemorySegment segment() {
-        return gate.call(() -> segmentOf(comm.rank())
+        return guard.call(() -> segmentOf(impl.comm.rank())
                 .orElseThrow(() -> new MpiException(
                         MpiException.Reason.STATE,
                         "the window's memory is not from jmpi; use the buffer that it was made from")));
     }
 
-    /** Returns a rank's part for loads and stores, if it lies in allocated memory on this host. */
+    /**
+     * {@code MPI_Win_shared_query}: returns a rank's part for loads and stores, if it lies in allocated memory on this
+     * host.
+     */
     public Optional<MemorySegment> segmentOf(int rank) {
-        return gate.call(() -> parts.view(MpiException.checkRank("rank", rank, targets.length)));
+        return guard.call(() -> impl.view(rank));
     }
 
-    /** Returns the ranks. */
+    /** {@code MPI_Win_get_group}: returns the ranks. */
     public Group group() {
-        return comm.group();
+        return new Group(impl.comm.group());
     }
 
-    /** As {@link Comm#name}. */
+    /** {@code MPI_Win_get_name}: as {@link Comm#name}. */
     public String name() {
-        return comm.name();
+        return guard.call(impl.comm.context::name);
     }
 
-    /** As {@link Comm#setName}. */
+    /** {@code MPI_Win_set_name}: as {@link Comm#setName}. */
     public void setName(String name) {
-        comm.setName(name);
+        guard.run(() -> impl.comm.setName(name));
     }
 
-    /** As {@link Comm#errorHandler}. */
+    /** {@code MPI_Win_get_errhandler}: as {@link Comm#errorHandler}. */
     public ErrorHandler errorHandler() {
-        return comm.errorHandler();
+        return ErrorHandlerBinding.get(guard);
     }
 
-    /** As {@link Comm#setErrorHandler}. */
+    /** {@code MPI_Win_set_errhandler}: as {@link Comm#setErrorHandler}. */
     public void setErrorHandler(ErrorHandler handler) {
-        comm.setErrorHandler(handler);
+        ErrorHandlerBinding.set(guard, mpi, handler);
     }
 
     /**
-     * Adds a buffer to a dynamic window, and returns the displacement of its first byte, which the program must tell
-     * the other ranks. The unit is a byte. Only the target knows what is attached, so an access that misses fails
-     * later, in its request or in the call that completes it.
+     * {@code MPI_Win_attach}: adds a buffer to a dynamic window, and returns the displacement of its first byte, which
+     * the program must tell the other ranks. The unit is a byte. Only the target knows what is attached, so an access
+     * that misses fails later, in its request or in the call that completes it.
      */
     public long attach(Buf buffer) {
-        return gate.call(() -> {
-            checkDynamic();
-            session.checkWritable(buffer, "buffer");
-            return parts.regions.add(WindowParts.regionOf(buffer));
-        });
+        return guard.call(() -> impl.attach(buffer.descriptor));
     }
 
-    /** Takes away the buffer for which {@link #attach} returned the displacement. */
+    /** {@code MPI_Win_detach}: takes away the buffer for which {@link #attach} returned the displacement. */
     public void detach(long displacement) {
-        gate.run(() -> {
-            checkDynamic();
-            if (displacement == 0 || !parts.regions.remove(displacement)) {
-                throw new MpiException(
-                        MpiException.Reason.RANGE, "nothing is attached at displacement " + displacement);
-            }
-        });
+        guard.run(() -> impl.detach(displacement));
+    }
+
+    // Puts and gets.
+
+    /**
+     * {@code MPI_Put}: copies a buffer into a rank's window. The buffer must stay as it is until a flush or the epoch's
+     * end.
+     *
+     * @param rank a rank, or {@link Comm#NULL_RANK}
+     * @param displacement where the data starts, in the target's units
+     */
+    public void put(Buf origin, int rank, long displacement) {
+        access.move(true, origin.descriptor, rank, displacement, null, false);
+    }
+
+    /** {@code MPI_Put}: as {@link #put(Buf, int, long)}, into as many items of {@code layout} as the buffer fills. */
+    public void put(Buf origin, int rank, long displacement, Type layout) {
+        access.move(true, origin.descriptor, rank, displacement, layout.datatype, false);
+    }
+
+    /** {@code MPI_Get}: fills a buffer from a rank's window. It has the data after a flush or the epoch's end. */
+    public void get(Buf origin, int rank, long displacement) {
+        access.move(false, origin.descriptor, rank, displacement, null, false);
+    }
+
+    /** {@code MPI_Get}: as {@link #get(Buf, int, long)}, from as many items of {@code layout} as fill the buffer. */
+    public void get(Buf origin, int rank, long displacement, Type layout) {
+        access.move(false, origin.descriptor, rank, displacement, layout.datatype, false);
+    }
+
+    /** {@code MPI_Rput}: as {@link #put(Buf, int, long)}. When the request is complete, the buffer may be changed. */
+    public Request rput(Buf origin, int rank, long displacement) {
+        return request(() -> access.move(true, origin.descriptor, rank, displacement, null, true));
+    }
+
+    /** {@code MPI_Rput}: as {@link #put(Buf, int, long, Type)}, with a request. */
+    public Request rput(Buf origin, int rank, long displacement, Type layout) {
+        return request(() -> access.move(true, origin.descriptor, rank, displacement, layout.datatype, true));
+    }
+
+    /** {@code MPI_Rget}: as {@link #get(Buf, int, long)}. When the request is complete, the buffer has the data. */
+    public Request rget(Buf origin, int rank, long displacement) {
+        return request(() -> access.move(false, origin.descriptor, rank, displacement, null, true));
+    }
+
+    /** {@code MPI_Rget}: as {@link #get(Buf, int, long, Type)}, with a request. */
+    public Request rget(Buf origin, int rank, long displacement, Type layout) {
+        return request(() -> access.move(false, origin.descriptor, rank, displacement, layout.datatype, true));
+    }
+
+    // Atomic accesses.
+
+    /**
+     * {@code MPI_Accumulate}: combines each element in a rank's window with the buffer's, atomically element by
+     * element.
+     *
+     * @param op a predefined operation, or {@link Op#REPLACE}
+     */
+    public void accumulate(Buf origin, int rank, long displacement, Op op) {
+        atomics.update(origin.descriptor, null, rank, displacement, null, op.impl, false);
     }
 
     /**
-     * Collectively completes all accesses since the last fence, at origins and targets, and opens every rank to more.
+     * {@code MPI_Accumulate}: as {@link #accumulate(Buf, int, long, Op)}, into as many items of {@code layout} as the
+     * buffer fills.
+     */
+    public void accumulate(Buf origin, int rank, long displacement, Type layout, Op op) {
+        atomics.update(origin.descriptor, null, rank, displacement, layout.datatype, op.impl, false);
+    }
+
+    /**
+     * {@code MPI_Get_accumulate}: as {@link #accumulate(Buf, int, long, Op)}, and fetches the old elements.
+     * {@code result} has them after a flush or the epoch's end. With {@link Op#NO_OP}, {@code origin} is ignored. For
+     * one element this is MPI's fetch-and-op.
+     */
+    public void getAccumulate(Buf origin, Buf result, int rank, long displacement, Op op) {
+        atomics.update(origin.descriptor, result.descriptor, rank, displacement, null, op.impl, false);
+    }
+
+    /**
+     * {@code MPI_Get_accumulate}: as {@link #getAccumulate(Buf, Buf, int, long, Op)}, with as many items of
+     * {@code layout} as fill the result.
+     */
+    public void getAccumulate(Buf origin, Buf result, int rank, long displacement, Type layout, Op op) {
+        atomics.update(origin.descriptor, result.descriptor, rank, displacement, layout.datatype, op.impl, false);
+    }
+
+    /**
+     * {@code MPI_Raccumulate}: as {@link #accumulate(Buf, int, long, Op)}. When the request is complete, the buffer may
+     * be changed.
+     */
+    public Request raccumulate(Buf origin, int rank, long displacement, Op op) {
+        return request(() -> atomics.update(origin.descriptor, null, rank, displacement, null, op.impl, true));
+    }
+
+    /** {@code MPI_Raccumulate}: as {@link #accumulate(Buf, int, long, Type, Op)}, with a request. */
+    public Request raccumulate(Buf origin, int rank, long displacement, Type layout, Op op) {
+        return request(
+                () -> atomics.update(origin.descriptor, null, rank, displacement, layout.datatype, op.impl, true));
+    }
+
+    /**
+     * {@code MPI_Rget_accumulate}: as {@link #getAccumulate(Buf, Buf, int, long, Op)}. When the request is complete,
+     * the result is there.
+     */
+    public Request rgetAccumulate(Buf origin, Buf result, int rank, long displacement, Op op) {
+        return request(
+                () -> atomics.update(origin.descriptor, result.descriptor, rank, displacement, null, op.impl, true));
+    }
+
+    /** {@code MPI_Rget_accumulate}: as {@link #getAccumulate(Buf, Buf, int, long, Type, Op)}, with a request. */
+    public Request rgetAccumulate(Buf origin, Buf result, int rank, long displacement, Type layout, Op op) {
+        return request(() -> atomics.update(
+                origin.descriptor, result.descriptor, rank, displacement, layout.datatype, op.impl, true));
+    }
+
+    /**
+     * {@code MPI_Compare_and_swap}: replaces one integer or boolean in a rank's window by {@code origin} if it equals
+     * {@code expected}. {@code result} has the old one after a flush or the epoch's end.
+     */
+    public void compareAndSwap(Buf origin, Buf expected, Buf result, int rank, long displacement) {
+        atomics.compareAndSwap(origin.descriptor, expected.descriptor, result.descriptor, rank, displacement);
+    }
+
+    /**
+     * {@code MPI_Fetch_and_op}: combines an {@code int} in a rank's window with the operand, and returns the old value.
+     * It needs no flush.
+     */
+    public int fetchAndOpInt(int operand, int rank, long displacement, Op op) {
+        return (int) atomics.scalar(Element.INT, op.impl, operand, 0, rank, displacement);
+    }
+
+    /** {@code MPI_Fetch_and_op}: as {@link #fetchAndOpInt}, for a {@code long}. */
+    public long fetchAndOpLong(long operand, int rank, long displacement, Op op) {
+        return atomics.scalar(Element.LONG, op.impl, operand, 0, rank, displacement);
+    }
+
+    /**
+     * {@code MPI_Compare_and_swap}: replaces an {@code int} in a rank's window if it is as expected, and returns the
+     * old value. It needs no flush.
+     */
+    public int compareAndSwapInt(int value, int expected, int rank, long displacement) {
+        return (int) atomics.scalar(Element.INT, null, value, expected, rank, displacement);
+    }
+
+    /** {@code MPI_Compare_and_swap}: as {@link #compareAndSwapInt}, for a {@code long}. */
+    public long compareAndSwapLong(long value, long expected, int rank, long displacement) {
+        return atomics.scalar(Element.LONG, null, value, expected, rank, displacement);
+    }
+
+    // Synchronisation.
+
+    /**
+     * {@code MPI_Win_fence}: collectively completes all accesses since the last fence, at origins and targets, and
+     * opens every rank to more.
      */
     public void fence() {
-        gate.run(() -> {
-            epochs.beginFence();
-            completeThen(targets, comm::barrier);
-        });
-    }
-
-    /** Opens this rank's part to a group, each of whose ranks will {@link #start} and {@link #complete}. */
-    public void post(Group origins) {
-        gate.run(() -> {
-            int[] ranks = origins.ranksIn(group(), "the window");
-            epochs.beginExposure();
-            epochs.posted = IntStream.of(ranks)
-                    .boxed()
-                    .flatMap(rank -> Stream.of(comm.irecv(NOTHING, rank, COMPLETED), comm.isend(NOTHING, rank, POSTED)))
-                    .toArray(Request[]::new);
-        });
-    }
-
-    /** Waits until a group's ranks have each called {@link #post} for this one, and opens them to its accesses. */
-    public void start(Group ranks) {
-        gate.run(() -> {
-            int[] started = ranks.ranksIn(group(), "the window");
-            epochs.beginAccess("start", false);
-            epochs.started = started;
-            for (int rank : started) {
-                comm.recv(NOTHING, rank, POSTED);
-                epochs.grants[rank] = Epochs.Grant.STARTED;
-            }
-        });
-    }
-
-    /** Completes the accesses since {@link #start}, and tells their targets. */
-    public void complete() {
-        gate.run(() -> {
-            int[] started = epochs.started;
-            if (started == null) {
-                throw Epochs.refusal("complete", "start was not called");
-            }
-            epochs.started = null;
-            IntStream.of(started).forEach(rank -> epochs.grants[rank] = Epochs.Grant.NONE);
-            completeThen(
-                    IntStream.of(started).mapToObj(rank -> targets[rank]).toArray(Target[]::new),
-                    () -> IntStream.of(started).forEach(rank -> comm.send(NOTHING, rank, COMPLETED)));
-        });
-    }
-
-    /** Waits until the ranks of {@link #post} have all called {@link #complete}. */
-    public void waitFor() {
-        gate.run(() -> {
-            Request.waitAll(posted("waitFor"));
-            epochs.posted = null;
-        });
-    }
-
-    /** As {@link #waitFor}, but returns false instead of waiting. */
-    public boolean test() {
-        return gate.call(() -> {
-            boolean ended = Request.testAll(posted("test")).isPresent();
-            epochs.posted = ended ? null : epochs.posted;
-            return ended;
-        });
+        guard.run(sync::fence);
     }
 
     /**
-     * Waits until no other rank holds a lock on a rank's part, and opens it. Locks are granted in the order asked for,
-     * except that one of {@link #lockAll()} passes those that have long been waiting.
+     * {@code MPI_Win_post}: opens this rank's part to a group, each of whose ranks will {@link #start} and
+     * {@link #complete}.
+     */
+    public void post(Group origins) {
+        guard.run(() -> sync.post(origins.members));
+    }
+
+    /**
+     * {@code MPI_Win_start}: waits until a group's ranks have each called {@link #post} for this one, and opens them to
+     * its accesses.
+     */
+    public void start(Group ranks) {
+        guard.run(() -> sync.start(ranks.members));
+    }
+
+    /** {@code MPI_Win_complete}: completes the accesses since {@link #start}, and tells their targets. */
+    public void complete() {
+        guard.run(sync::complete);
+    }
+
+    /** {@code MPI_Win_wait}: waits until the ranks of {@link #post} have all called {@link #complete}. */
+    public void waitFor() {
+        guard.run(sync::waitFor);
+    }
+
+    /** {@code MPI_Win_test}: as {@link #waitFor}, but returns false instead of waiting. */
+    public boolean test() {
+        return guard.call(sync::test);
+    }
+
+    /**
+     * {@code MPI_Win_lock}: waits until no other rank holds a lock on a rank's part, and opens it. Locks are granted in
+     * the order asked for, except that one of {@link #lockAll()} passes those that have long been waiting.
      */
     public void lock(int rank) {
-        lock("lock", rank, true, Locking.NOW);
+        guard.run(() -> sync.lock("lock", rank, true, Locking.NOW));
     }
 
-    /** As {@link #lock(int)}, with the program's promises. */
+    /** {@code MPI_Win_lock}: as {@link #lock(int)}, with the program's promises. */
     public void lock(int rank, WindowAssertion... assertions) {
-        lock("lock", rank, true, locking(assertions, Locking.NOW));
-    }
-
-    /** As {@link #lock(int)}, but shares the rank with others that have called this or {@link #lockAll()}. */
-    public void lockShared(int rank) {
-        lock("lockShared", rank, false, Locking.NOW);
-    }
-
-    /** As {@link #lockShared(int)}, with the program's promises. */
-    public void lockShared(int rank, WindowAssertion... assertions) {
-        lock("lockShared", rank, false, locking(assertions, Locking.NOW));
-    }
-
-    /** Completes the accesses to a rank, and releases its lock. */
-    public void unlock(int rank) {
-        gate.run(() -> {
-            if (named(rank) instanceof Target target) {
-                epochs.checkLocked("unlock", rank);
-                if (epochs.lockedAll) {
-                    throw Epochs.refusal("unlock", "the lock is from lockAll; call unlockAll");
-                }
-                completeThen(new Target[] {target}, () -> {
-                    release(target);
-                    epochs.locks--;
-                });
-            }
-        });
+        guard.run(() -> sync.lock("lock", rank, true, locking(assertions, Locking.NOW)));
     }
 
     /**
-     * Opens every rank under a shared lock. The locks of this host are taken now. That of a rank on another host is
-     * taken by the first access to it, so a rank that is never accessed costs nothing.
+     * {@code MPI_Win_lock}: as {@link #lock(int)}, but shares the rank with others that have called this or
+     * {@link #lockAll()}.
+     */
+    public void lockShared(int rank) {
+        guard.run(() -> sync.lock("lockShared", rank, false, Locking.NOW));
+    }
+
+    /** {@code MPI_Win_lock}: as {@link #lockShared(int)}, with the program's promises. */
+    public void lockShared(int rank, WindowAssertion... assertions) {
+        guard.run(() -> sync.lock("lockShared", rank, false, locking(assertions, Locking.NOW)));
+    }
+
+    /** {@code MPI_Win_unlock}: completes the accesses to a rank, and releases its lock. */
+    public void unlock(int rank) {
+        guard.run(() -> sync.unlock(rank));
+    }
+
+    /**
+     * {@code MPI_Win_lock_all}: opens every rank under a shared lock. The locks of this host are taken now. That of a
+     * rank on another host is taken by the first access to it, so a rank that is never accessed costs nothing.
      */
     public void lockAll() {
-        lockAll(Locking.DEFERRED);
+        guard.run(() -> sync.lockAll(Locking.DEFERRED));
     }
 
-    /** As {@link #lockAll()}, with the program's promises. */
+    /** {@code MPI_Win_lock_all}: as {@link #lockAll()}, with the program's promises. */
     public void lockAll(WindowAssertion... assertions) {
-        lockAll(locking(assertions, Locking.DEFERRED));
+        guard.run(() -> sync.lockAll(locking(assertions, Locking.DEFERRED)));
     }
 
-    /** Completes all accesses, and releases the locks of {@link #lockAll()}. */
+    /** {@code MPI_Win_unlock_all}: completes all accesses, and releases the locks of {@link #lockAll()}. */
     public void unlockAll() {
-        gate.run(() -> {
-            if (!epochs.lockedAll) {
-                throw Epochs.refusal("unlockAll", "lockAll was not called");
-            }
-            completeThen(targets, () -> {
-                Arrays.asList(targets).forEach(this::release);
-                epochs.lockedAll = false;
-            });
-        });
+        guard.run(sync::unlockAll);
     }
 
-    /** Under a lock, completes the accesses to a rank, both here and there. */
+    /** {@code MPI_Win_flush}: under a lock, completes the accesses to a rank, both here and there. */
     public void flush(int rank) {
-        flush("flush", rank, true);
-    }
-
-    /** Under a lock, waits until the buffers of the accesses to a rank may be used again. */
-    public void flushLocal(int rank) {
-        flush("flushLocal", rank, false);
-    }
-
-    /** As {@link #flush}, for all ranks. */
-    public void flushAll() {
-        gate.run(() -> {
-            epochs.checkAnyLocked("flushAll");
-            completeThen(targets, this::poll);
-        });
-    }
-
-    /** As {@link #flushLocal}, for all ranks. */
-    public void flushLocalAll() {
-        gate.run(() -> {
-            epochs.checkAnyLocked("flushLocalAll");
-            Arrays.asList(targets).forEach(Target::await);
-            poll();
-        });
+        sync.flush("flush", rank, true);
     }
 
     /**
-     * Orders this rank's own loads and stores in window memory against other ranks'. A loop that watches a word calls
-     * it.
+     * {@code MPI_Win_flush_local}: under a lock, waits until the buffers of the accesses to a rank may be used again.
+     */
+    public void flushLocal(int rank) {
+        sync.flush("flushLocal", rank, false);
+    }
+
+    /** {@code MPI_Win_flush_all}: as {@link #flush}, for all ranks. */
+    public void flushAll() {
+        guard.run(sync::flushAll);
+    }
+
+    /** {@code MPI_Win_flush_local_all}: as {@link #flushLocal}, for all ranks. */
+    public void flushLocalAll() {
+        guard.run(sync::flushLocalAll);
+    }
+
+    /**
+     * {@code MPI_Win_sync}: orders this rank's own loads and stores in window memory against other ranks'. A loop that
+     * watches a word calls it.
      */
     public void sync() {
-        gate.run(() -> {
-            poll();
-            VarHandle.fullFence();
-        });
+        guard.run(sync::sync);
     }
 
     /**
-     * As {@link #close}, but every rank must call it, and it returns once they all have, so that all accesses are over.
+     * {@code MPI_Win_free}: as {@link #close}, but every rank must call it, and it returns once they all have, so that
+     * all accesses are over.
      */
     public void free() {
-        gate.call(() -> end("free")).waitFor();
-        gate.session.ifOpen(session.engine::glance);
+        guard.call(() -> new Request(sync.end("free"), Type.BYTE)).waitFor();
+        guard.runtime.ifOpen(guard.runtime.progress::progressOnce);
     }
 
     /**
@@ -299,12 +402,12 @@ public final class Window extends AtomicCalls implements AutoCloseable {
      */
     @Override
     public void close() {
-        session.ifOpen(() -> {
-            if (!closed) {
+        guard.runtime.ifOpen(() -> {
+            if (!sync.isClosed()) {
                 try {
-                    end("close");
+                    sync.end("close");
                 } catch (MpiException e) {
-                    throw gate.failed(e);
+                    throw guard.failed(e);
                 }
             }
         });
@@ -312,113 +415,14 @@ public final class Window extends AtomicCalls implements AutoCloseable {
 
     @Override
     public String toString() {
-        return "Window[rank " + comm.rank() + " of " + comm.size() + "]";
-    }
-
-    private Request end(String call) {
-        epochs.checkAllEnded(call);
-        closed = true;
-        return parts.close();
-    }
-
-    private void checkDynamic() {
-        if (!parts.isDynamic) {
-            throw new MpiException(MpiException.Reason.STATE, "only a dynamic window has memory attached");
-        }
-    }
-
-    private Request[] posted(String call) {
-        if (epochs.posted == null) {
-            throw Epochs.refusal(call, "post was not called");
-        }
-        return epochs.posted;
+        return "Window[rank " + impl.comm.rank() + " of " + impl.comm.size() + "]";
     }
 
     private static Locking locking(WindowAssertion[] assertions, Locking otherwise) {
         return List.of(assertions).contains(WindowAssertion.NO_CHECK) ? Locking.NEVER : otherwise;
     }
 
-    private void lockAll(Locking when) {
-        gate.run(() -> {
-            epochs.beginAccess("lockAll", false);
-            epochs.lockedAll = true;
-            poll();
-            Arrays.asList(targets).forEach(target -> acquire(target, false, when));
-        });
-    }
-
-    private void lock(String call, int rank, boolean exclusive, Locking when) {
-        gate.run(() -> {
-            if (named(rank) instanceof Target target) {
-                epochs.beginAccess(call, true);
-                if (epochs.grants[rank] != Epochs.Grant.NONE) {
-                    throw Epochs.refusal(call, "this rank already holds a lock on rank " + rank);
-                }
-                epochs.locks++;
-                epochs.grants[rank] = Epochs.Grant.CHANGING;
-                poll();
-                acquire(target, exclusive, when);
-            }
-        });
-    }
-
-    private void acquire(Target target, boolean exclusive, Locking when) {
-        epochs.grants[target.rank] = Epochs.Grant.CHANGING;
-        target.lock(exclusive, when);
-        epochs.grants[target.rank] = exclusive ? Epochs.Grant.EXCLUSIVE_LOCK : Epochs.Grant.SHARED_LOCK;
-    }
-
-    private void release(Target target) {
-        epochs.checkLocked("unlock", target.rank);
-        boolean exclusive = epochs.grants[target.rank] == Epochs.Grant.EXCLUSIVE_LOCK;
-        epochs.grants[target.rank] = Epochs.Grant.CHANGING;
-        target.unlock(exclusive);
-        epochs.grants[target.rank] = Epochs.Grant.NONE;
-    }
-
-    private void flush(String call, int rank, boolean atTarget) {
-        long effects = session.enter();
-        try {
-            if (named(rank) instanceof Target target) {
-                epochs.checkLocked(call, rank);
-                if (target.address == Memory.NO_ADDRESS) {
-                    if (atTarget) {
-                        target.startFlush();
-                    }
-                    target.await();
-                } else if (atTarget) {
-                    VarHandle.fullFence();
-                }
-                poll();
-            }
-        } catch (Throwable e) {
-            gate.onThrow(e, effects);
-            throw e;
-        } finally {
-            session.leave();
-        }
-    }
-
-    /** A refused access must not keep the epoch from ending, or other ranks would wait for ever. */
-    private static void completeThen(Target[] ranks, Runnable ending) {
-        MpiException refusal = null;
-        for (Target target : ranks) {
-            target.startFlush();
-        }
-        for (Target target : ranks) {
-            try {
-                target.await();
-            } catch (MpiException e) {
-                if (e.reason() != MpiException.Reason.RANGE && e.reason() != MpiException.Reason.BUFFER) {
-                    throw e;
-                }
-                refusal = refusal == null ? e : refusal;
-            }
-        }
-        VarHandle.fullFence();
-        ending.run();
-        if (refusal != null) {
-            throw refusal;
-        }
+    private Request request(Supplier<@Nullable RmaOperation> starter) {
+        return guard.call(() -> new Request(new RequestState(guard, starter.get()), Type.BYTE));
     }
 }

@@ -1,4 +1,9 @@
-/** MPI for the JVM. A program starts at {@link jmpi.Mpi#init()} and communicates through {@link jmpi.Comm}. */
+/**
+ * MPI for the JVM. Start at {@link jmpi.Mpi}. Each method names the MPI function that it stands for.
+ *
+ * <p>These types are facades over the internal packages, which use none of them but {@link jmpi.MpiException} and
+ * {@link jmpi.Counter}.
+ */
 @NullMarked
 package jmpi;
 

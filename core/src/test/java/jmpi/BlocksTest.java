@@ -4,6 +4,7 @@ import static jmpi.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jmpi.MpiException.Reason;
+import jmpi.internal.datatype.BufferDescriptor;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -52,8 +53,14 @@ class BlocksTest {
     @Test
     void onlyBlocksWithElementsMustLieInTheBuffer() {
         Blocks blocks = Blocks.of(new int[] {2, 0}, new int[] {3, 100});
-        blocks.checkFits("blocks", Buf.of(new int[5]), 2);
-        assertRefused(Reason.COUNT, "blocks needs 5 elements", () -> blocks.checkFits("blocks", Buf.of(new int[4]), 2));
-        assertRefused(Reason.COUNT, "each of 3 ranks", () -> blocks.checkFits("blocks", Buf.of(new int[5]), 3));
+        blocks.layout.checkFits("blocks", BufferDescriptor.of(new int[5]), 2);
+        assertRefused(
+                Reason.COUNT,
+                "blocks needs 5 elements",
+                () -> blocks.layout.checkFits("blocks", BufferDescriptor.of(new int[4]), 2));
+        assertRefused(
+                Reason.COUNT,
+                "each of 3 ranks",
+                () -> blocks.layout.checkFits("blocks", BufferDescriptor.of(new int[5]), 3));
     }
 }

@@ -16,7 +16,9 @@ import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import jmpi.faults.Faults;
-import jmpi.internal.diagnosis.Witness;
+import jmpi.internal.diagnosis.StallReporter;
+import jmpi.internal.progress.ThreadMode;
+import jmpi.internal.runtime.RankRuntime;
 import jmpi.internal.settings.Settings;
 import jmpi.simulation.Cluster;
 import jmpi.simulation.Costs;
@@ -58,9 +60,15 @@ public final class FaultyJob implements IntFunction<String> {
         Settings settings = new Settings(Map.of(), new Properties());
         try {
             try {
-                cluster.run(1 << 20, 64, (launcher, links) -> {
+                cluster.run(1 << 20, 64, (launcher, transports) -> {
                     Mpi mpi = new Mpi(
-                            new Session(launcher, links, new Witness(launcher), settings, ThreadLevel.FUNNELED));
+                            new RankRuntime(
+                                    launcher,
+                                    transports,
+                                    new StallReporter(launcher),
+                                    settings,
+                                    new ThreadMode(false, false, false)),
+                            ThreadLevel.FUNNELED);
                     new Rank(mpi, launcher.rank() == victim).run();
                     mpi.close();
                 });

@@ -3,10 +3,11 @@ package jmpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import jmpi.internal.process.ProcessGroup;
 import org.junit.jupiter.api.Test;
 
 class GroupTest {
-    private final Group all = new Group(new int[] {10, 11, 12, 13, 14, 15}, 13);
+    private final Group all = new Group(new ProcessGroup(new int[] {10, 11, 12, 13, 14, 15}, 13));
     private final Group odd = all.include(5, 3, 1);
     private final Group low = all.exclude(4, 5);
 

@@ -8,8 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
-import jmpi.internal.diagnosis.Witness;
+import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.datatype.Datatype;
+import jmpi.internal.diagnosis.StallReporter;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.progress.ThreadMode;
+import jmpi.internal.runtime.RankRuntime;
 import jmpi.internal.settings.Settings;
 import jmpi.simulation.Cluster;
 
@@ -21,9 +25,15 @@ final class Simulations {
     static List<Mpi> run(Cluster cluster, long budgetBytes, int maxEntries, Consumer<Mpi> program) {
         Settings settings = new Settings(Map.of(), new Properties());
         List<Mpi> runtimes = new ArrayList<>();
-        cluster.run(budgetBytes, maxEntries, (launcher, links) -> {
-            try (Mpi mpi =
-                    new Mpi(new Session(launcher, links, new Witness(launcher), settings, ThreadLevel.FUNNELED))) {
+        cluster.run(budgetBytes, maxEntries, (launcher, transports) -> {
+            try (Mpi mpi = new Mpi(
+                    new RankRuntime(
+                            launcher,
+                            transports,
+                            new StallReporter(launcher),
+                            settings,
+                            new ThreadMode(false, false, false)),
+                    ThreadLevel.FUNNELED)) {
                 runtimes.add(mpi);
                 program.accept(mpi);
             }
@@ -35,7 +45,7 @@ final class Simulations {
     }
 
     static Buf bufOf(Memory memory) {
-        return new Buf(memory, 0, memory.capacityBytes(), Type.BYTE);
+        return new Buf(new BufferDescriptor(memory, 0, memory.capacityBytes(), Datatype.BYTE));
     }
 
     static long liveHeapBytes() {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import jmpi.ffi.RawMemory;
 import jmpi.ffi.SharedFiles;
 import jmpi.internal.memory.Memory;
-import jmpi.internal.pinning.PretendDevice;
+import jmpi.internal.registration.PretendDevice;
 import jmpi.internal.spi.NetworkTransport;
 import jmpi.internal.spi.PacketSink;
 import jmpi.internal.spi.RdmaDevice;

@@ -2,6 +2,7 @@ package jmpi.simulation;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.NavigableMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -10,14 +11,15 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import jmpi.ffi.Descriptor;
 import jmpi.ffi.SharedFiles;
-import jmpi.internal.links.Links;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.GeneratedBlocks;
 import jmpi.internal.memory.Memory;
-import jmpi.internal.pinning.PretendDevice;
 import jmpi.internal.pmi.Launcher;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.registration.PretendDevice;
 import jmpi.internal.spi.DeviceQueues;
-import jmpi.internal.spi.Placement;
+import jmpi.internal.spi.RankResources;
+import jmpi.internal.transport.Transports;
 
 /** Pretend hosts and devices in one JVM, under the real core. The same seed gives the same run. */
 public final class Cluster {
@@ -44,6 +46,9 @@ public final class Cluster {
 
     /** Without it the devices are like TCP, and long messages are written by their senders. */
     public boolean offloadsReads = true;
+
+    /** If positive, the ranks below it start with process tables that hold only them. */
+    public int firstJobSize;
 
     private final NavigableMap<Long, Memory> generated = new TreeMap<>();
 
@@ -114,14 +119,20 @@ public final class Cluster {
     }
 
     /** Gives each rank its links, and returns when all have finished. */
-    public void run(long pinBudgetBytes, int maxEntries, BiConsumer<Launcher, Links> program) {
+    public void run(long pinBudgetBytes, int maxEntries, BiConsumer<Launcher, Transports> program) {
         String[] names = IntStream.of(hosts).mapToObj(host -> "host" + host).toArray(String[]::new);
         scheduler.run(rank -> {
             Node node = nodes[rank];
-            Placement placement = new Placement(rank, hosts, names, nodes.length, false, Long.MAX_VALUE);
+            ProcessTable processes = new ProcessTable(
+                    rank,
+                    rank < firstJobSize ? Arrays.copyOf(hosts, firstJobSize) : hosts,
+                    names,
+                    nodes.length,
+                    false,
+                    Long.MAX_VALUE);
             program.accept(
-                    new Started(rank, nodes.length),
-                    Links.routed(placement, node, node.adapter, pinBudgetBytes, maxEntries));
+                    new NonblockingCall(rank, nodes.length),
+                    Transports.routed(processes, node, node.adapter, pinBudgetBytes, maxEntries, new RankResources()));
         });
     }
 
@@ -141,12 +152,12 @@ public final class Cluster {
 
     private Memory memoryAt(long address) {
         return address < GeneratedBlocks.FIRST_ADDRESS
-                ? FlatMemory.ADDRESSES
+                ? ContiguousMemory.ADDRESSES
                 : generated.floorEntry(address).getValue();
     }
 
     /** The launcher of ranks that are already connected. */
-    private record Started(int rank, int size) implements Launcher {
+    private record NonblockingCall(int rank, int size) implements Launcher {
         @Override
         public void publish(String key, String value) {
             throw new UnsupportedOperationException();

@@ -2,9 +2,10 @@ package jmpi.simulation;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.spi.PacketSink;
 import jmpi.internal.spi.Transport;
@@ -12,11 +13,11 @@ import jmpi.internal.spi.Transport;
 /** A packet on its way. */
 record Packet(int source, long control, long subject, byte[] payload) {
     /** Ranks run one at a time, and a sink is done with a payload when it returns. */
-    private static final long PAYLOAD = RawMemory.allocateForever(Transport.MAX_PAYLOAD_BYTES);
+    private static final long PAYLOAD = RawMemory.allocate(Arena.global(), Transport.MAX_PAYLOAD_BYTES);
 
     static Packet copyOf(int source, long control, long subject, Memory payload, long offset, int bytes) {
         byte[] copy = new byte[bytes];
-        Memory.copy(payload, offset, FlatMemory.of(MemorySegment.ofArray(copy)), 0, bytes);
+        Memory.copy(payload, offset, ContiguousMemory.of(MemorySegment.ofArray(copy)), 0, bytes);
         return new Packet(source, control, subject, copy);
     }
 

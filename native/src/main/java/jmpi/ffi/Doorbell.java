@@ -5,12 +5,13 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Wakes a process that sleeps on descriptors, where a futex cannot reach it. It is a pipe, because another process can
  * open that through {@code /proc}, and an eventfd not.
  */
-public final class Doorbell {
+public final class Doorbell implements AutoCloseable {
     private static final Libc PIPE2 = new Libc("pipe2");
     private static final Libc PPOLL = new Libc("ppoll");
     private static final int NONBLOCK = 0x800;
@@ -27,24 +28,30 @@ public final class Doorbell {
     private static final int RINGS_BYTES = 96;
 
     private final Descriptor pipe;
-    private final long scratch = RawMemory.allocateForever(RINGS + RINGS_BYTES);
+    /** Null in another process's doorbell. */
+    private final @Nullable Descriptor writingEnd;
 
-    private Doorbell(Descriptor pipe) {
+    private final long scratch;
+
+    private Doorbell(Descriptor pipe, @Nullable Descriptor writingEnd, Arena owner) {
         this.pipe = pipe;
+        this.writingEnd = writingEnd;
+        this.scratch = RawMemory.allocate(owner, RINGS + RINGS_BYTES);
     }
 
     /** Makes one to {@link #await}. Its writing end stays open, or the pipe would read as hung up. */
-    public static Doorbell create() throws IOException {
+    public static Doorbell create(Arena owner) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment ends = arena.allocate(JAVA_INT, 2);
             PIPE2.callInt(ends.address(), NONBLOCK | Descriptor.CLOSE_ON_EXEC);
-            return new Doorbell(new Descriptor(ends.get(JAVA_INT, 0)));
+            return new Doorbell(
+                    new Descriptor(ends.get(JAVA_INT, 0)), new Descriptor(ends.getAtIndex(JAVA_INT, 1)), owner);
         }
     }
 
     /** Opens another process's, to {@link #ring}. */
-    public static Doorbell open(String publicPath) throws IOException {
-        return new Doorbell(Descriptor.open(publicPath, NONBLOCK));
+    public static Doorbell open(String publicPath, Arena owner) throws IOException {
+        return new Doorbell(Descriptor.open(publicPath, NONBLOCK), null, owner);
     }
 
     public String publicPath() throws IOException {
@@ -65,6 +72,14 @@ public final class Doorbell {
         PPOLL.callUnchecked(scratch, 2, scratch + TIMESPEC, 0, 0);
         if (RawMemory.getShort(scratch + RETURNED_EVENTS) != 0) {
             Descriptor.READ.callUnchecked(pipe.number(), scratch + RINGS, RINGS_BYTES, 0, 0);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        pipe.close();
+        if (writingEnd != null) {
+            writingEnd.close();
         }
     }
 

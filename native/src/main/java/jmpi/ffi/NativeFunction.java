@@ -25,13 +25,12 @@ public final class NativeFunction {
     }
 
     /** Returns a C pointer to a method that takes and returns {@code long}s. If the method throws, the JVM ends. */
-    public static long pointerTo(MethodHandles.Lookup lookup, Object receiver, String method, int arguments) {
+    public static long pointerTo(
+            Arena arena, MethodHandles.Lookup lookup, Object receiver, String method, int arguments) {
         try {
             FunctionDescriptor signature = integers(arguments);
             MethodHandle target = lookup.bind(receiver, method, signature.toMethodType());
-            return Linker.nativeLinker()
-                    .upcallStub(target, signature, Arena.global())
-                    .address();
+            return Linker.nativeLinker().upcallStub(target, signature, arena).address();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(method, e);
         }

@@ -38,9 +38,9 @@ public final class RawMemory {
         return MemorySegment.ofAddress(address).reinterpret(bytes, arena, null);
     }
 
-    /** Returns the address of zeroed, line-aligned memory that is never freed. */
-    public static long allocateForever(long bytes) {
-        return Arena.global().allocate(bytes, PADDING_BYTES).address();
+    /** Returns the address of zeroed, line-aligned memory that lasts as long as the arena. */
+    public static long allocate(Arena arena, long bytes) {
+        return arena.allocate(bytes, PADDING_BYTES).address();
     }
 
     /** Rounds {@code value} up to a multiple of {@code alignment}, a power of two. */

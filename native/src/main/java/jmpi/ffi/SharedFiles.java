@@ -11,6 +11,7 @@ public final class SharedFiles {
     private static final Libc FTRUNCATE = new Libc("ftruncate");
 
     private static final Libc MMAP = new Libc("mmap");
+    private static final Libc MUNMAP = new Libc("munmap");
     private static final Libc MADVISE = new Libc("madvise");
     private static final int MFD_CLOEXEC = 1;
 
@@ -30,7 +31,7 @@ public final class SharedFiles {
         }
     }
 
-    /** Maps a file for the life of the process and returns its address. */
+    /** Maps a file and returns its address. */
     public static long map(String path, long bytes) throws IOException {
         try (Descriptor file = Descriptor.open(path, 0)) {
             long address = MMAP.callLong(0, bytes, PROT_READ_WRITE, MAP_SHARED, file.number(), 0);
@@ -38,6 +39,10 @@ public final class SharedFiles {
             MADVISE.callUnchecked(address, bytes, MADV_DONTDUMP, 0, 0);
             return address;
         }
+    }
+
+    public static void unmap(long address, long bytes) throws IOException {
+        MUNMAP.callInt(address, bytes);
     }
 
     /** Gives whole pages back to the system; they read as zeros afterwards. */

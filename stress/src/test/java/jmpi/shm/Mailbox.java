@@ -3,7 +3,7 @@ package jmpi.shm;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.stress.BlockRing;
 
@@ -31,7 +31,8 @@ final class Mailbox {
     void moveTo(long position, int waiting) {
         for (long cell = -1; cell < 2; cell++) {
             RawMemory.putLong(
-                    Inbox.cell(block.address(), position + (cell << Integer.SIZE)), Inbox.stamp(THIRD_CELL << 4, 0, 0));
+                    Inbox.cell(block.address(), position + (cell << Integer.SIZE)),
+                    Inbox.header(THIRD_CELL << 4, 0, 0));
         }
         long head = position - ((long) waiting << Integer.SIZE);
         RawMemory.putLong(block.address() + Inbox.TAIL, position);
@@ -41,8 +42,8 @@ final class Mailbox {
 
     /** Returns the source of the packet at a position, or {@link #NOTHING}. */
     int sourceAt(long position) {
-        long stamp = RawMemory.getLongAcquire(Inbox.cell(block.address(), position));
-        return Inbox.isFor(stamp, position) ? Inbox.source(stamp) : NOTHING;
+        long header = RawMemory.getLongAcquire(Inbox.cell(block.address(), position));
+        return Inbox.isFor(header, position) ? Inbox.source(header) : NOTHING;
     }
 
     /** Writes the packet that {@link #moveTo} left at the head. */
@@ -51,7 +52,7 @@ final class Mailbox {
         long cell = Inbox.cell(block.address(), head);
         RawMemory.putLong(cell + Inbox.CONTROL, word(OLDEST));
         RawMemory.putLong(cell + Inbox.SUBJECT, 0);
-        RawMemory.putLong(cell, Inbox.stamp(head, OLDEST, 0));
+        RawMemory.putLong(cell, Inbox.header(head, OLDEST, 0));
     }
 
     /** Prepares a send, so that an actor does nothing else. Sources start at 1. */
@@ -60,7 +61,7 @@ final class Mailbox {
         long word = word(source);
         long[] words = new long[bytes / Long.BYTES];
         Arrays.fill(words, word);
-        Memory payload = FlatMemory.ofArray(words, MemorySegment.ofArray(words));
+        Memory payload = ContiguousMemory.ofArray(words, MemorySegment.ofArray(words));
         return () -> writer.trySend(word, bytes, payload, 0, bytes);
     }
 

@@ -1,5 +1,6 @@
 package jmpi.stress;
 
+import java.lang.foreign.Arena;
 import java.util.concurrent.atomic.AtomicLong;
 import jmpi.ffi.RawMemory;
 
@@ -22,7 +23,7 @@ public final class BlockRing {
 
     public BlockRing(long bytes) {
         blockBytes = RawMemory.alignUp(bytes, RawMemory.PADDING_BYTES);
-        start = RawMemory.allocateForever(BLOCKS * blockBytes);
+        start = RawMemory.allocate(Arena.global(), BLOCKS * blockBytes);
     }
 
     /** A block with its last user's contents, and a positive number that no earlier block had. */

@@ -10,12 +10,12 @@ import jmpi.internal.spi.Transport;
  * <pre>
  * | tail | head | asleep | cells ... | bulk ring ... |       the three words on lines of their own
  *
- * cell:      | stamp | control | subject | payload, if it fits |
- * stamp:     | cell number + 1 : 26 | source : 22 | payload bytes : 16 |
+ * cell:      | header | control | subject | payload, if it fits |
+ * header:     | cell number + 1 : 26 | source : 22 | payload bytes : 16 |
  * position:  | cells : 32 | bulk bytes : 32 |                 both count up, and wrap
  * </pre>
  *
- * <p>A writer claims a cell, and room in the bulk ring if it needs any, by one compare-and-set of the tail. The stamp,
+ * <p>A writer claims a cell, and room in the bulk ring if it needs any, by one compare-and-set of the tail. The header,
  * written last, hands the packet over, so a short message costs the reader one cache line.
  */
 final class Inbox {
@@ -27,7 +27,7 @@ final class Inbox {
     static final int CONTROL = 8;
     static final int SUBJECT = 16;
     /** The source of a packet whose writer could not fill it. */
-    static final int NOBODY = (1 << 22) - 1;
+    static final int NO_SOURCE = (1 << 22) - 1;
 
     private static final int PAYLOAD = 24;
     static final int CELLS = 1024;
@@ -75,20 +75,20 @@ final class Inbox {
                 : inbox + BULK + (bulkStart((int) position, bytes) & (BULK_BYTES - 1));
     }
 
-    static long stamp(long position, int source, int bytes) {
+    static long header(long position, int source, int bytes) {
         return (cells(position) + 1L) << NUMBER_SHIFT | (long) source << SOURCE_SHIFT | bytes;
     }
 
-    static boolean isFor(long stamp, long position) {
-        return (stamp ^ stamp(position, 0, 0)) >>> NUMBER_SHIFT == 0;
+    static boolean isFor(long header, long position) {
+        return (header ^ header(position, 0, 0)) >>> NUMBER_SHIFT == 0;
     }
 
-    static int source(long stamp) {
-        return (int) (stamp >>> SOURCE_SHIFT) & NOBODY;
+    static int source(long header) {
+        return (int) (header >>> SOURCE_SHIFT) & NO_SOURCE;
     }
 
-    static int bytes(long stamp) {
-        return (char) stamp;
+    static int bytes(long header) {
+        return (char) header;
     }
 
     private static boolean fitsCell(int payloadBytes) {

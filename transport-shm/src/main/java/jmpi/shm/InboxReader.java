@@ -20,15 +20,15 @@ final class InboxReader {
 
     boolean poll(PacketSink sink) {
         long cell = Inbox.cell(inbox, head);
-        long stamp = RawMemory.getLongAcquire(cell);
-        if (!Inbox.isFor(stamp, head)) {
+        long header = RawMemory.getLongAcquire(cell);
+        if (!Inbox.isFor(header, head)) {
             return false;
         }
-        int bytes = Inbox.bytes(stamp);
+        int bytes = Inbox.bytes(header);
         try {
-            if (Inbox.source(stamp) != Inbox.NOBODY) {
+            if (Inbox.source(header) != Inbox.NO_SOURCE) {
                 sink.onPacket(
-                        Inbox.source(stamp),
+                        Inbox.source(header),
                         RawMemory.getLong(cell + Inbox.CONTROL),
                         RawMemory.getLong(cell + Inbox.SUBJECT),
                         Inbox.payload(inbox, head, bytes),

@@ -3,7 +3,7 @@ package jmpi.shm;
 import jmpi.ffi.Doorbell;
 import jmpi.ffi.Futex;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
@@ -41,14 +41,14 @@ final class InboxWriter {
         } while (!Inbox.hasRoom(knownHead, next) || !RawMemory.compareAndSetLong(inbox + Inbox.TAIL, position, next));
 
         long cell = Inbox.cell(inbox, position);
-        int filledBy = Inbox.NOBODY;
+        int filledBy = Inbox.NO_SOURCE;
         try {
-            Memory.copy(payload, offset, FlatMemory.ADDRESSES, Inbox.payload(inbox, position, bytes), bytes);
+            Memory.copy(payload, offset, ContiguousMemory.ADDRESSES, Inbox.payload(inbox, position, bytes), bytes);
             filledBy = source;
         } finally {
             RawMemory.putLong(cell + Inbox.CONTROL, control);
             RawMemory.putLong(cell + Inbox.SUBJECT, subject);
-            RawMemory.putLongRelease(cell, Inbox.stamp(position, filledBy, bytes));
+            RawMemory.putLongRelease(cell, Inbox.header(position, filledBy, bytes));
             // The claim was the fence: a reader that armed too late to be seen here sees the tail, and stays awake.
             wake();
         }

@@ -6,30 +6,34 @@ import java.nio.file.Path;
 import jmpi.ffi.Descriptor;
 import jmpi.ffi.RawMemory;
 import jmpi.ffi.SharedFiles;
+import jmpi.internal.spi.RankResources;
 
 /**
  * A rank's in-memory file as this process maps it: the inbox, then the heap.
  *
- * @param path where other processes open it, for as long as its owner lives
+ * @param path where other processes open it, until its owner closes
  */
-record RankFile(String path, long address, long bytes) {
+record RankFile(String path, long address, long bytes) implements AutoCloseable {
     private static final long HEAP = RawMemory.alignUp(Inbox.BYTES, SharedFiles.PAGE_BYTES);
 
     /** Makes this rank's file. It is sparse, and twice the limit so that fragmentation rarely refuses an allocation. */
-    static RankFile create(long heapLimitBytes) throws IOException {
+    static RankFile create(long heapLimitBytes, RankResources resources) throws IOException {
         long bytes = HEAP + RawMemory.alignUp(2 * heapLimitBytes, SharedFiles.PAGE_BYTES);
         Descriptor descriptor = SharedFiles.create("jmpi", bytes);
-        return map(descriptor.publicPath(), bytes);
+        resources.closeWithRank(descriptor);
+        return map(descriptor.publicPath(), bytes, resources);
     }
 
     /** Maps the file that a peer {@linkplain #describe described}. */
-    static RankFile open(String description) throws IOException {
+    static RankFile open(String description, RankResources resources) throws IOException {
         int space = description.indexOf(' ');
-        return map(description.substring(0, space), Long.parseLong(description.substring(space + 1)));
+        return map(description.substring(0, space), Long.parseLong(description.substring(space + 1)), resources);
     }
 
-    private static RankFile map(String path, long bytes) throws IOException {
-        return new RankFile(path, SharedFiles.map(path, bytes), bytes);
+    private static RankFile map(String path, long bytes, RankResources resources) throws IOException {
+        RankFile file = new RankFile(path, SharedFiles.map(path, bytes), bytes);
+        resources.closeWithLastView(file);
+        return file;
     }
 
     String describe() {
@@ -44,7 +48,17 @@ record RankFile(String path, long address, long bytes) {
         return bytes - HEAP;
     }
 
+    /**
+     * A rank that has closed counts as alive until its process ends, so that its own failure is reported before those
+     * of its peers.
+     */
     boolean hasOwnerExited() {
-        return !Files.isSymbolicLink(Path.of(path));
+        return !Files.isSymbolicLink(Path.of(path))
+                && !Files.exists(Path.of(path).resolveSibling("../exe"));
+    }
+
+    @Override
+    public void close() throws IOException {
+        SharedFiles.unmap(address, bytes);
     }
 }

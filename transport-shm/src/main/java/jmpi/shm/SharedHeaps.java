@@ -3,29 +3,24 @@ package jmpi.shm;
 import static java.util.Objects.requireNonNull;
 
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
+import jmpi.internal.process.PeerMap;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
-import org.jspecify.annotations.Nullable;
 
 /** The heaps in the ranks' files. A receive buffer in a heap is open to any sender, and its location is the key. */
 final class SharedHeaps implements HostMemory, RemoteWrites {
-    private final long[] heaps;
-    private final @Nullable InboxWriter[] inboxes;
+    private final PeerMap<ShmPeer> peers;
     private final long ownStart;
     private final long ownBytes;
     private final SharedHeap heap;
 
-    SharedHeaps(@Nullable RankFile[] files, @Nullable InboxWriter[] inboxes, int self, long limitBytes) {
-        this.heaps = new long[files.length];
-        for (int peer = 0; peer < files.length; peer++) {
-            heaps[peer] = files[peer] instanceof RankFile file ? file.heap() : 0;
-        }
-        this.inboxes = inboxes;
-        this.ownStart = heaps[self];
-        this.ownBytes = requireNonNull(files[self]).heapBytes();
+    SharedHeaps(PeerMap<ShmPeer> peers, RankFile own, long limitBytes) {
+        this.peers = peers;
+        this.ownStart = own.heap();
+        this.ownBytes = own.heapBytes();
         this.heap = new SharedHeap(ownStart, ownBytes, limitBytes);
     }
 
@@ -36,7 +31,7 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public boolean isSharedWith(int peer) {
-        return heaps[peer] != 0;
+        return peers.get(peer) != null;
     }
 
     @Override
@@ -47,12 +42,12 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public long address(int peer, long location) {
-        return heaps[peer] + location;
+        return requireNonNull(peers.get(peer)).file().heap() + location;
     }
 
     @Override
     public void wake(int peer) {
-        requireNonNull(inboxes[peer]).wake();
+        requireNonNull(peers.get(peer)).writer().wake();
     }
 
     @Override
@@ -74,8 +69,8 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public boolean write(int peer, long keyAddress, Memory source, long offset, long bytes, Completion completion) {
-        Memory.copy(source, offset, FlatMemory.ADDRESSES, address(peer, RawMemory.getLong(keyAddress)), bytes);
-        completion.onWritten(bytes);
+        Memory.copy(source, offset, ContiguousMemory.ADDRESSES, address(peer, RawMemory.getLong(keyAddress)), bytes);
+        completion.onPutDone(bytes);
         return true;
     }
 }

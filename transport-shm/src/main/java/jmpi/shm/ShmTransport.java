@@ -4,28 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import jmpi.ffi.Doorbell;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.process.PeerMap;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.HostTransport;
 import jmpi.internal.spi.PacketSink;
 import jmpi.internal.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
-/** Sends by writing into the peer's inbox. Ranks on other hosts have no entry in its arrays. */
+/** Sends by writing into the peer's inbox. */
 final class ShmTransport implements HostTransport {
-    private final @Nullable RankFile[] files;
-    private final @Nullable InboxWriter[] writers;
+    private final PeerMap<ShmPeer> peers;
     private final InboxReader reader;
     private final SharedHeaps heaps;
     private final @Nullable Doorbell doorbell;
 
-    ShmTransport(
-            @Nullable RankFile[] files,
-            @Nullable InboxWriter[] writers,
-            InboxReader reader,
-            SharedHeaps heaps,
-            @Nullable Doorbell doorbell) {
-        this.files = files;
-        this.writers = writers;
+    ShmTransport(PeerMap<ShmPeer> peers, InboxReader reader, SharedHeaps heaps, @Nullable Doorbell doorbell) {
+        this.peers = peers;
         this.reader = reader;
         this.heaps = heaps;
         this.doorbell = doorbell;
@@ -38,7 +32,7 @@ final class ShmTransport implements HostTransport {
 
     @Override
     public boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
-        return requireNonNull(writers[peer]).trySend(control, subject, payload, offset, bytes);
+        return requireNonNull(peers.get(peer)).writer().trySend(control, subject, payload, offset, bytes);
     }
 
     @Override
@@ -69,7 +63,7 @@ final class ShmTransport implements HostTransport {
     @Override
     public @Nullable String whyGone(int peer) {
         // A last packet may be stuck behind one that another rank is still writing.
-        return requireNonNull(files[peer]).hasOwnerExited() && reader.isEmpty() ? "has exited" : null;
+        return requireNonNull(peers.get(peer)).file().hasOwnerExited() && reader.isEmpty() ? "has exited" : null;
     }
 
     @Override
@@ -87,7 +81,7 @@ final class ShmTransport implements HostTransport {
         return "shm";
     }
 
-    /** The mappings stay, since users' buffers lie in them; the kernel frees a file when its last mapper exits. */
+    /** Its files and descriptors are among the rank's resources. */
     @Override
     public void close() {}
 }

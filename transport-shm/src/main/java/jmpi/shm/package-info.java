@@ -1,4 +1,8 @@
-/** Carries packets between the ranks of one host. Each rank owns one in-memory file, its inbox followed by its heap. */
+/**
+ * Carries packets between the ranks of one host. Each rank owns one in-memory file, its inbox followed by its heap.
+ *
+ * <p>May use: {@code memory}, {@code process}, {@code spi}.
+ */
 @NullMarked
 package jmpi.shm;
 

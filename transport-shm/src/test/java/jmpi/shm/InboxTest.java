@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -26,7 +26,7 @@ class InboxTest {
     private static final int CELLS = 1024;
     private static final int BULK_BYTES = Inbox.BULK_BYTES;
     private static final int INLINE_BYTES = 232;
-    private static final int[] SOURCES = {0, 5, Inbox.NOBODY - 1};
+    private static final int[] SOURCES = {0, 5, Inbox.NO_SOURCE - 1};
 
     private record Packet(int source, long control, long subject, ByteBuffer payload) {}
 
@@ -50,7 +50,7 @@ class InboxTest {
         // Getting here by sending would take minutes, so this sets up what the last lap would have left.
         for (long back = 1; back <= CELLS; back++) {
             long earlier = position - (back << Integer.SIZE);
-            RawMemory.putLong(Inbox.cell(inbox, earlier), Inbox.stamp(earlier, 0, 0));
+            RawMemory.putLong(Inbox.cell(inbox, earlier), Inbox.header(earlier, 0, 0));
         }
         RawMemory.putLong(inbox + Inbox.TAIL, position);
         RawMemory.putLong(inbox + Inbox.HEAD, position);
@@ -80,7 +80,7 @@ class InboxTest {
     void aClosedPayloadDeliversNothingAndBlocksNobody() {
         InboxWriter writer = new InboxWriter(inbox, 0);
         Arena arena = Arena.ofConfined();
-        Memory closed = FlatMemory.of(arena.allocate(1000));
+        Memory closed = ContiguousMemory.of(arena.allocate(1000));
         arena.close();
         assertThatThrownBy(() -> writer.trySend(1, 2, closed, 0, 1000)).isInstanceOf(IllegalStateException.class);
         assertThat(send(writer, 0, 1000, new Random(1))).isTrue();
@@ -120,7 +120,8 @@ class InboxTest {
         byte[] payload = new byte[bytes];
         random.nextBytes(payload);
         Packet packet = new Packet(source, random.nextLong(), random.nextLong(), ByteBuffer.wrap(payload));
-        return writer.trySend(packet.control, packet.subject, FlatMemory.of(MemorySegment.ofArray(payload)), 0, bytes)
+        return writer.trySend(
+                        packet.control, packet.subject, ContiguousMemory.of(MemorySegment.ofArray(payload)), 0, bytes)
                 && model.add(packet);
     }
 

@@ -21,15 +21,15 @@ final class BackgroundSender implements Runnable {
     private final BooleanSupplier hasWork;
     private final Runnable work;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Condition engaged = lock.newCondition();
+    private final Condition activated = lock.newCondition();
 
     // Only the rank uses these two.
     private int depth;
     private boolean isLocking;
 
     // The lock guards the rest.
-    private boolean isEngaged;
-    private boolean wasEngaged;
+    private boolean isActive;
+    private boolean wasActive;
     private boolean hasRankPolled;
     private boolean hasWorked;
     private boolean isStarted;
@@ -78,7 +78,7 @@ final class BackgroundSender implements Runnable {
         lock.lock();
         try {
             isStopped = true;
-            engaged.signal();
+            activated.signal();
         } finally {
             lock.unlock();
         }
@@ -93,16 +93,16 @@ final class BackgroundSender implements Runnable {
                 if (isStopped) {
                     return;
                 }
-                if (isEngaged && !hasRankPolled && hasWork.getAsBoolean()) {
+                if (isActive && !hasRankPolled && hasWork.getAsBoolean()) {
                     hasWorked = true;
-                    wasEngaged = true;
+                    wasActive = true;
                     work.run();
                 }
-                idle = wasEngaged ? 0 : idle;
+                idle = wasActive ? 0 : idle;
                 hasRankPolled = false;
-                wasEngaged = false;
-                while (idle >= PERIODS_BEFORE_SLEEP && !wasEngaged && !isStopped) {
-                    engaged.awaitUninterruptibly();
+                wasActive = false;
+                while (idle >= PERIODS_BEFORE_SLEEP && !wasActive && !isStopped) {
+                    activated.awaitUninterruptibly();
                 }
             } finally {
                 lock.unlock();
@@ -110,16 +110,16 @@ final class BackgroundSender implements Runnable {
         }
     }
 
-    private void handOver(boolean engages) {
+    private void handOver(boolean activates) {
         if (!isLocking) {
             lock.lock();
         }
         try {
-            isLocking = engages;
-            isEngaged = engages;
-            if (engages && !wasEngaged) {
-                wasEngaged = true;
-                engaged.signal();
+            isLocking = activates;
+            isActive = activates;
+            if (activates && !wasActive) {
+                wasActive = true;
+                activated.signal();
                 if (!isStarted) {
                     isStarted = true;
                     Thread.ofPlatform().name("jmpi-sender").daemon().start(this);

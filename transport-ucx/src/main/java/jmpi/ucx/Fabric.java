@@ -36,20 +36,20 @@ record Fabric(
     static Fabric open(TransportOptions options, int ranks) throws IOException {
         OpenFiles.require(LEAST_DESCRIPTORS);
         Ucx ucx = Ucx.load(options.ucxHome());
-        ucx.setDefaults(Tuning.forContext());
+        ucx.setDefaults(UcxDefaults.forContext());
         Map<String, String> inForce = ucx.settings();
-        ucx.setDefaults(Tuning.forTcp(inForce));
+        ucx.setDefaults(UcxDefaults.forTcp(inForce));
         Map<String, String> overrides = Interfaces.chosen(options.interfaces(), RDMA_DEVICES);
         boolean choseDevices = !overrides.isEmpty() || !"all".equals(inForce.get("NET_DEVICES"));
         UcpContext context = start(ucx, ranks, overrides);
         if (!choseDevices) {
-            overrides = Interfaces.withoutDeadEnds(context.resources());
+            overrides = Interfaces.withoutHostOnlyBridges(context.resources());
             if (!overrides.isEmpty()) {
                 context.close();
                 context = start(ucx, ranks, overrides);
             }
         }
-        boolean isUsersChoice = choseDevices || !Tuning.TRANSPORTS.equals(inForce.get("TLS"));
+        boolean isUsersChoice = choseDevices || !UcxDefaults.TRANSPORTS.equals(inForce.get("TLS"));
         Fabric all = new Fabric(
                 ucx,
                 context,
@@ -104,7 +104,7 @@ record Fabric(
         RdmaPlan plan = RdmaPlan.within(budget.safeBytes(), found, ranks - 1);
         long neededBytes = plan.leastBudgetBytes();
         if (budget.safeBytes() >= neededBytes) {
-            ucx.setDefaults(Tuning.forRdma(plan));
+            ucx.setDefaults(UcxDefaults.forRdma(plan));
             return keeping(Optional.of(plan), ranks, Optional.empty());
         }
         String reason = (budget.lockLimitBytes() < neededBytes

@@ -17,7 +17,7 @@ final class Frame {
     static final int HELLO = 1;
 
     /** The sender's last frame. Its payload is the sender's address, for the answer. */
-    static final int GOODBYE = 2;
+    static final int DISCONNECT = 2;
 
     /** Carries several packets, each as a frame whose number is its payload's length. */
     static final int BATCH = 3;

@@ -1,5 +1,6 @@
 package jmpi.ucx;
 
+import java.lang.foreign.Arena;
 import java.util.Arrays;
 import jmpi.ffi.RawMemory;
 
@@ -7,17 +8,19 @@ import jmpi.ffi.RawMemory;
 final class FramePool {
     final int frameBytes;
 
+    private final Arena arena;
     private long[] spares = new long[1];
     private int count;
 
-    FramePool(int payloadBytes) {
+    FramePool(Arena arena, int payloadBytes) {
+        this.arena = arena;
         this.frameBytes = Frame.HEADER_BYTES + payloadBytes;
     }
 
     /** Returns the buffer that {@link #take} would. */
     long peek() {
         if (count == 0) {
-            spares[count++] = RawMemory.allocateForever(frameBytes);
+            spares[count++] = RawMemory.allocate(arena, frameBytes);
         }
         return spares[count - 1];
     }

@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes frames from UCX, and hands their packets to the engine in the order in which they were sent. */
 final class FrameReceiver {
-    private final Peers peers;
+    private final UcxPeers peers;
     private final FrameSender sender;
 
     /** The peers whose frames came while the engine could not be called. */
-    private final SequencedSet<Peer> deferred = new LinkedHashSet<>();
+    private final SequencedSet<UcxPeer> deferred = new LinkedHashSet<>();
 
     private long deferredBytes;
 
@@ -29,13 +29,13 @@ final class FrameReceiver {
 
     boolean dropsPackets;
 
-    FrameReceiver(Peers peers, FrameSender sender) {
+    FrameReceiver(UcxPeers peers, FrameSender sender) {
         this.peers = peers;
         this.sender = sender;
     }
 
     void receive(long frame, int bytes) {
-        Peer peer = peers.get(Frame.source(frame));
+        UcxPeer peer = peers.get(Frame.source(frame));
         if (Frame.number(frame) != peer.framesReceived) {
             keep(peer, frame, bytes);
             return;
@@ -48,7 +48,7 @@ final class FrameReceiver {
 
     /** Keeps a frame for {@link #deliverDeferred}. */
     void defer(long frame, int bytes) {
-        Peer peer = peers.get(Frame.source(frame));
+        UcxPeer peer = peers.get(Frame.source(frame));
         keep(peer, frame, bytes);
         deferred.add(peer);
         deferredBytes += bytes;
@@ -66,7 +66,7 @@ final class FrameReceiver {
         deferredBytes = 0;
     }
 
-    private void deliverKept(Peer peer) {
+    private void deliverKept(UcxPeer peer) {
         while (requireNonNull(peer.early).remove(peer.framesReceived) instanceof MemorySegment next) {
             try {
                 deliver(peer, next.address(), (int) next.byteSize());
@@ -76,7 +76,7 @@ final class FrameReceiver {
         }
     }
 
-    private void deliver(Peer peer, long frame, int bytes) {
+    private void deliver(UcxPeer peer, long frame, int bytes) {
         peer.framesReceived++;
         long payload = frame + Frame.HEADER_BYTES;
         int payloadBytes = bytes - Frame.HEADER_BYTES;
@@ -89,21 +89,21 @@ final class FrameReceiver {
                     deliverPacket(peer, packet, Frame.number(packet));
                 }
             }
-            case Frame.GOODBYE -> {
-                peer.saidGoodbye = true;
-                if (peer.endpoint == Peer.NONE) {
+            case Frame.DISCONNECT -> {
+                peer.receivedDisconnect = true;
+                if (peer.endpoint == UcxPeer.NONE) {
                     peers.connect(
                             peer, RawMemory.ALL.asSlice(payload, payloadBytes).toArray(JAVA_BYTE));
                 }
-                sender.sayGoodbye(peer);
+                sender.sendDisconnect(peer);
             }
             default -> {}
         }
     }
 
-    private void deliverPacket(Peer peer, long packet, int bytes) {
+    private void deliverPacket(UcxPeer peer, long packet, int bytes) {
         if (!dropsPackets) {
-            peer.isPartner = true;
+            peer.hasExchangedPackets = true;
             requireNonNull(sink)
                     .onPacket(
                             peer.rank,
@@ -114,7 +114,7 @@ final class FrameReceiver {
         }
     }
 
-    private static void keep(Peer peer, long frame, int bytes) {
+    private static void keep(UcxPeer peer, long frame, int bytes) {
         if (peer.early == null) {
             peer.early = new HashMap<>();
         }

@@ -1,10 +1,11 @@
 package jmpi.ucx;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import jmpi.ffi.ucx.UcpWorker;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.spi.Transport;
 
@@ -22,25 +23,32 @@ final class FrameSender {
     private static final long MAX_BURST_GAP_NS = 5_000;
 
     private final UcpWorker worker;
-    private final Peers peers;
+    private final UcxPeers peers;
     private final int self;
     private final boolean batchesBursts;
     private final FramePool shortFrames;
     private final FramePool longFrames;
 
     /** The peers that have unsent frames. */
-    private final List<Peer> waiting = new ArrayList<>();
+    private final List<UcxPeer> waiting = new ArrayList<>();
 
     private long burst = 1;
     private long lastSendNs;
 
-    FrameSender(UcpWorker worker, Peers peers, int self, int payloadBytes, int fragmentBytes, boolean batchesBursts) {
+    FrameSender(
+            Arena arena,
+            UcpWorker worker,
+            UcxPeers peers,
+            int self,
+            int payloadBytes,
+            int fragmentBytes,
+            boolean batchesBursts) {
         this.worker = worker;
         this.peers = peers;
         this.self = self;
         this.batchesBursts = batchesBursts;
-        this.shortFrames = new FramePool(payloadBytes);
-        this.longFrames = new FramePool(fragmentBytes);
+        this.shortFrames = new FramePool(arena, payloadBytes);
+        this.longFrames = new FramePool(arena, fragmentBytes);
     }
 
     boolean isHoldingFrames() {
@@ -50,7 +58,7 @@ final class FrameSender {
     /** Tells whether the next poll would send a batch. */
     boolean hasReadyBatch() {
         for (int i = 0; i < waiting.size(); i++) {
-            if (waiting.get(i).pendingFrame == Peer.NONE) {
+            if (waiting.get(i).pendingFrame == UcxPeer.NONE) {
                 return true;
             }
         }
@@ -58,14 +66,14 @@ final class FrameSender {
     }
 
     /** As {@link Transport#trySend}, to a connected peer. */
-    boolean trySend(Peer peer, long control, long subject, Memory payload, long offset, int bytes) {
+    boolean trySend(UcxPeer peer, long control, long subject, Memory payload, long offset, int bytes) {
         boolean isBurst = batchesBursts && continuesBurst(peer) && bytes <= MAX_BURST_PAYLOAD_BYTES;
         if (isBurst || peer.hasUnsentFrames()) {
             if (tryBatch(peer, control, subject, payload, offset, bytes)) {
                 return true;
             }
             sendBatch(peer);
-            if (peer.pendingFrame != Peer.NONE) {
+            if (peer.pendingFrame != UcxPeer.NONE) {
                 return false;
             }
         }
@@ -77,11 +85,11 @@ final class FrameSender {
     }
 
     /** Sends to a connected peer that has no unsent frame. */
-    void send(Peer peer, int kind, long control, long subject, Memory payload, long offset, int bytes) {
+    void send(UcxPeer peer, int kind, long control, long subject, Memory payload, long offset, int bytes) {
         int length = Frame.HEADER_BYTES + bytes;
         FramePool pool = poolFor(length);
         long frame = pool.peek();
-        Memory.copy(payload, offset, FlatMemory.ADDRESSES, frame + Frame.HEADER_BYTES, bytes);
+        Memory.copy(payload, offset, ContiguousMemory.ADDRESSES, frame + Frame.HEADER_BYTES, bytes);
         Frame.putHeader(frame, kind, self, peer.framesSent++, control, subject);
         if (!post(peer, frame, length)) {
             pool.take();
@@ -89,12 +97,12 @@ final class FrameSender {
     }
 
     /** Sends a connected peer its last frame, now or after the unsent ones. */
-    void sayGoodbye(Peer peer) {
-        peer.owedGoodbye = true;
+    void sendDisconnect(UcxPeer peer) {
+        peer.owesDisconnect = true;
         if (peer.takesFrames() && !peer.hasUnsentFrames()) {
-            peer.toldGoodbye = true;
+            peer.sentDisconnect = true;
             byte[] address = peers.ownAddress();
-            send(peer, Frame.GOODBYE, 0, 0, FlatMemory.of(MemorySegment.ofArray(address)), 0, address.length);
+            send(peer, Frame.DISCONNECT, 0, 0, ContiguousMemory.of(MemorySegment.ofArray(address)), 0, address.length);
         }
     }
 
@@ -103,27 +111,27 @@ final class FrameSender {
         burst++;
         boolean moved = false;
         for (int i = waiting.size() - 1; i >= 0; i--) {
-            Peer peer = waiting.get(i);
-            if (peer.pendingFrame != Peer.NONE && !peers.hasEnded(peer, peer.pendingRequest)) {
+            UcxPeer peer = waiting.get(i);
+            if (peer.pendingFrame != UcxPeer.NONE && !peers.hasEnded(peer, peer.pendingRequest)) {
                 continue;
             }
-            if (peer.pendingFrame != Peer.NONE) {
+            if (peer.pendingFrame != UcxPeer.NONE) {
                 poolFor(peer.pendingBytes).give(peer.pendingFrame);
-                peer.pendingFrame = Peer.NONE;
+                peer.pendingFrame = UcxPeer.NONE;
             }
             waiting.set(i, waiting.getLast());
             waiting.removeLast();
             peer.isWaiting = false;
             sendBatch(peer);
-            if (peer.owedGoodbye) {
-                sayGoodbye(peer);
+            if (peer.owesDisconnect) {
+                sendDisconnect(peer);
             }
             moved = true;
         }
         return moved;
     }
 
-    private boolean continuesBurst(Peer peer) {
+    private boolean continuesBurst(UcxPeer peer) {
         long now = System.nanoTime();
         if (now - lastSendNs > MAX_BURST_GAP_NS) {
             burst++;
@@ -134,28 +142,28 @@ final class FrameSender {
         return peer.burstPackets > PACKETS_BEFORE_BATCHING;
     }
 
-    private boolean tryBatch(Peer peer, long control, long subject, Memory payload, long offset, int bytes) {
-        int used = peer.batch == Peer.NONE ? Frame.HEADER_BYTES : peer.batchBytes;
+    private boolean tryBatch(UcxPeer peer, long control, long subject, Memory payload, long offset, int bytes) {
+        int used = peer.batch == UcxPeer.NONE ? Frame.HEADER_BYTES : peer.batchBytes;
         if (bytes > Transport.SAFE_PAYLOAD_BYTES || used + Frame.HEADER_BYTES + bytes > shortFrames.frameBytes) {
             return false;
         }
-        long packet = (peer.batch == Peer.NONE ? shortFrames.peek() : peer.batch) + used;
-        Memory.copy(payload, offset, FlatMemory.ADDRESSES, packet + Frame.HEADER_BYTES, bytes);
+        long packet = (peer.batch == UcxPeer.NONE ? shortFrames.peek() : peer.batch) + used;
+        Memory.copy(payload, offset, ContiguousMemory.ADDRESSES, packet + Frame.HEADER_BYTES, bytes);
         Frame.putHeader(packet, Frame.PACKET, self, bytes, control, subject);
-        if (peer.batch == Peer.NONE) {
+        if (peer.batch == UcxPeer.NONE) {
             peer.batch = shortFrames.take();
-            enlist(peer);
+            addToWaiting(peer);
         }
         peer.batchBytes = used + Frame.batchedBytes(bytes);
         return true;
     }
 
-    private void sendBatch(Peer peer) {
+    private void sendBatch(UcxPeer peer) {
         long frame = peer.batch;
-        if (frame == Peer.NONE || peer.pendingFrame != Peer.NONE) {
+        if (frame == UcxPeer.NONE || peer.pendingFrame != UcxPeer.NONE) {
             return;
         }
-        peer.batch = Peer.NONE;
+        peer.batch = UcxPeer.NONE;
         Frame.putHeader(frame, Frame.BATCH, self, peer.framesSent++, 0, 0);
         if (peer.failure != null || post(peer, frame, peer.batchBytes)) {
             shortFrames.give(frame);
@@ -163,7 +171,7 @@ final class FrameSender {
     }
 
     /** Tells whether UCX is done with the frame. If not, it is the peer's pending one. */
-    private boolean post(Peer peer, long frame, int length) {
+    private boolean post(UcxPeer peer, long frame, int length) {
         long request = worker.send(peer.endpoint, frame, length);
         if (peers.hasEnded(peer, request)) {
             return true;
@@ -171,11 +179,11 @@ final class FrameSender {
         peer.pendingFrame = frame;
         peer.pendingBytes = length;
         peer.pendingRequest = request;
-        enlist(peer);
+        addToWaiting(peer);
         return false;
     }
 
-    private void enlist(Peer peer) {
+    private void addToWaiting(UcxPeer peer) {
         if (!peer.isWaiting) {
             peer.isWaiting = true;
             waiting.add(peer);

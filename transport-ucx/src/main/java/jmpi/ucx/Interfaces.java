@@ -17,7 +17,7 @@ import jmpi.ffi.ucx.UcpContext;
 /** Chooses the network interfaces that UCX may use. */
 final class Interfaces {
     /** What container and virtual machine software adds to a host. Each host's leads only to its own guests. */
-    private static final Pattern LEADS_NOWHERE =
+    private static final Pattern HOST_ONLY_BRIDGE =
             Pattern.compile("docker\\d+|br-\\p{XDigit}+|virbr\\d+|(lx[cd]br|podman|cni|vboxnet|vmnet)\\d+");
 
     private Interfaces() {}
@@ -66,14 +66,15 @@ final class Interfaces {
     }
 
     /** Returns the overrides that leave out the interfaces which cannot reach another host, if UCX found any. */
-    static Map<String, String> withoutDeadEnds(List<UcpContext.Resource> found) {
+    static Map<String, String> withoutHostOnlyBridges(List<UcpContext.Resource> found) {
         List<String> all = found.stream()
                 .map(UcpContext.Resource::device)
                 .filter(device -> !device.startsWith("memory"))
                 .distinct()
                 .toList();
-        List<String> useful =
-                all.stream().filter(LEADS_NOWHERE.asMatchPredicate().negate()).toList();
+        List<String> useful = all.stream()
+                .filter(HOST_ONLY_BRIDGE.asMatchPredicate().negate())
+                .toList();
         return useful.size() == all.size() || useful.isEmpty()
                 ? Map.of()
                 : Map.of("NET_DEVICES", String.join(",", useful));

@@ -23,9 +23,9 @@ final class UcxDevice implements RdmaDevice {
     private static final long MIN_HEADROOM_BYTES = 512 << 10;
 
     /** A get; or a put, then the flush that tells when its data has landed. */
-    private static final class Move {
+    private static final class RmaTransfer {
         @Nullable
-        Peer peer;
+        UcxPeer peer;
 
         @Nullable
         Completion done;
@@ -37,18 +37,18 @@ final class UcxDevice implements RdmaDevice {
 
     private final Fabric fabric;
     private final UcpWorker worker;
-    private final Peers peers;
+    private final UcxPeers peers;
     private final BackgroundSender background;
     private final int domains;
     private final long plannedBytes;
     private final Set<Long> registrations = new HashSet<>();
-    private final List<Move> running = new ArrayList<>();
-    private final ArrayDeque<Move> spares = new ArrayDeque<>();
+    private final List<RmaTransfer> running = new ArrayList<>();
+    private final ArrayDeque<RmaTransfer> spares = new ArrayDeque<>();
     private long registeredBytes;
     private long poolBytes;
     private long poolCheckedNs = System.nanoTime() - POOL_CHECK_NS;
 
-    UcxDevice(Fabric fabric, UcpWorker worker, Peers peers, BackgroundSender background) {
+    UcxDevice(Fabric fabric, UcpWorker worker, UcxPeers peers, BackgroundSender background) {
         this.background = background;
         this.fabric = fabric;
         this.worker = worker;
@@ -151,20 +151,20 @@ final class UcxDevice implements RdmaDevice {
             Completion done) {
         background.enter();
         try {
-            Peer peer = peers.connected(rank);
-            Move move = spares.isEmpty() ? new Move() : spares.removeLast();
-            move.peer = peer;
-            move.done = done;
-            move.key = peer.failure == null ? worker.unpackKey(peer.endpoint, keyAddress) : 0;
-            if (move.key == 0) {
-                peer.lose("UCX cannot use the key to its memory");
+            UcxPeer peer = peers.connected(rank);
+            RmaTransfer transfer = spares.isEmpty() ? new RmaTransfer() : spares.removeLast();
+            transfer.peer = peer;
+            transfer.done = done;
+            transfer.key = peer.failure == null ? worker.unpackKey(peer.endpoint, keyAddress) : 0;
+            if (transfer.key == 0) {
+                peer.markFailed("UCX cannot use the key to its memory");
             } else if (writes) {
-                move.data = worker.put(peer.endpoint, handle, address, bytes, move.key, remoteAddress);
-                move.flush = worker.flush(peer.endpoint);
+                transfer.data = worker.put(peer.endpoint, handle, address, bytes, transfer.key, remoteAddress);
+                transfer.flush = worker.flush(peer.endpoint);
             } else {
-                move.data = worker.get(peer.endpoint, handle, address, bytes, move.key, remoteAddress);
+                transfer.data = worker.get(peer.endpoint, handle, address, bytes, transfer.key, remoteAddress);
             }
-            running.add(move);
+            running.add(transfer);
         } finally {
             background.leave();
         }
@@ -180,18 +180,18 @@ final class UcxDevice implements RdmaDevice {
     boolean poll(boolean tellEngine) {
         boolean moved = false;
         for (int i = running.size() - 1; i >= 0; i--) {
-            Move move = running.get(i);
-            if (hasLanded(move)) {
+            RmaTransfer transfer = running.get(i);
+            if (hasLanded(transfer)) {
                 running.set(i, running.getLast());
                 running.removeLast();
-                if (move.key != 0) {
-                    worker.destroyKey(move.key);
+                if (transfer.key != 0) {
+                    worker.destroyKey(transfer.key);
                 }
-                Completion done = requireNonNull(move.done);
-                move.done = null;
-                spares.addLast(move);
+                Completion done = requireNonNull(transfer.done);
+                transfer.done = null;
+                spares.addLast(transfer);
                 if (tellEngine) {
-                    done.onDone(requireNonNull(move.peer).failure == null);
+                    done.onDone(requireNonNull(transfer.peer).failure == null);
                 }
                 moved = true;
             }
@@ -199,16 +199,16 @@ final class UcxDevice implements RdmaDevice {
         return moved;
     }
 
-    private boolean hasLanded(Move move) {
-        Peer peer = requireNonNull(move.peer);
-        if (!peers.hasEnded(peer, move.data)) {
+    private boolean hasLanded(RmaTransfer transfer) {
+        UcxPeer peer = requireNonNull(transfer.peer);
+        if (!peers.hasEnded(peer, transfer.data)) {
             return false;
         }
-        move.data = UcpWorker.OK;
-        if (!peers.hasEnded(peer, move.flush)) {
+        transfer.data = UcpWorker.OK;
+        if (!peers.hasEnded(peer, transfer.flush)) {
             return false;
         }
-        move.flush = UcpWorker.OK;
+        transfer.flush = UcpWorker.OK;
         return true;
     }
 }

@@ -4,12 +4,13 @@ import java.io.IOException;
 import java.util.Optional;
 import jmpi.ffi.ucx.UcpWorker;
 import jmpi.ffi.ucx.Ucx;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.spi.Bootstrap;
 import jmpi.internal.spi.NetworkTransport;
 import jmpi.internal.spi.PacketSink;
-import jmpi.internal.spi.Placement;
+import jmpi.internal.spi.RankResources;
 import jmpi.internal.spi.RdmaDevice;
 import jmpi.internal.spi.Transport;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +20,14 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     /** The background thread stops calling UCX once it has had to keep this much for the rank. */
     private static final long MAX_DEFERRED_BYTES = 1 << 20;
 
-    private final Placement placement;
+    private final ProcessTable processes;
     private final Fabric fabric;
+    private final RankResources resources;
     private final UcpWorker worker;
     private final int descriptor;
     private final int maxPayloadBytes;
     private final int maxFragmentBytes;
-    private final Peers peers;
+    private final UcxPeers peers;
     private final FrameSender sender;
     private final FrameReceiver receiver;
     private final BackgroundSender background;
@@ -40,19 +42,21 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     private boolean isInBackground;
 
     /** Set from a sleep until a frame comes or goes. What UCX does meanwhile, such as keepalives, is no progress. */
-    private boolean dozing;
+    private boolean isIdleSinceSleep;
 
-    UcxTransport(Bootstrap job, Placement placement, Fabric fabric) throws IOException {
-        this.placement = placement;
+    UcxTransport(Bootstrap job, ProcessTable processes, Fabric fabric, RankResources resources) throws IOException {
+        this.resources = resources;
+        this.processes = processes;
         this.fabric = fabric;
         OpenFiles.require(fabric.workerDescriptors(job.size() - 1));
         this.worker = new UcpWorker(fabric.context(), this);
         this.descriptor = worker.descriptor();
         boolean usesSockets = fabric.usesSockets();
-        this.maxPayloadBytes = usesSockets ? Transport.MAX_PAYLOAD_BYTES : Tuning.RDMA_PAYLOAD_BYTES;
-        this.maxFragmentBytes = usesSockets ? Tuning.TCP_FRAGMENT_BYTES : Tuning.RDMA_PAYLOAD_BYTES;
-        this.peers = new Peers(job, fabric, worker);
-        this.sender = new FrameSender(worker, peers, job.rank(), maxPayloadBytes, maxFragmentBytes, usesSockets);
+        this.maxPayloadBytes = usesSockets ? Transport.MAX_PAYLOAD_BYTES : UcxDefaults.RDMA_PAYLOAD_BYTES;
+        this.maxFragmentBytes = usesSockets ? UcxDefaults.TCP_FRAGMENT_BYTES : UcxDefaults.RDMA_PAYLOAD_BYTES;
+        this.peers = new UcxPeers(job, fabric, worker);
+        this.sender = new FrameSender(
+                resources.arena(), worker, peers, job.rank(), maxPayloadBytes, maxFragmentBytes, usesSockets);
         this.receiver = new FrameReceiver(peers, sender);
         this.background = new BackgroundSender(sender::isHoldingFrames, this::progressInBackground);
         this.device = new UcxDevice(fabric, worker, peers, background);
@@ -72,13 +76,13 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     public boolean trySend(int rank, long control, long subject, Memory payload, long offset, int bytes) {
         background.enter();
         try {
-            Peer peer = peers.connected(rank);
-            if (peer.saidGoodbye || peer.failure != null) {
+            UcxPeer peer = peers.connected(rank);
+            if (peer.receivedDisconnect || peer.failure != null) {
                 return true;
             }
-            peer.isPartner = true;
+            peer.hasExchangedPackets = true;
             boolean taken = sender.trySend(peer, control, subject, payload, offset, bytes);
-            dozing &= !taken;
+            isIdleSinceSleep &= !taken;
             return taken;
         } finally {
             background.leave();
@@ -90,8 +94,8 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     public boolean haveLeft(int rank) {
         background.enter();
         try {
-            Peer peer = peers.get(rank);
-            return peer.saidGoodbye || (!peer.hasUnsentFrames() && peer.failure == null);
+            UcxPeer peer = peers.get(rank);
+            return peer.receivedDisconnect || (!peer.hasUnsentFrames() && peer.failure == null);
         } finally {
             background.leave();
         }
@@ -113,7 +117,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     public int prepareToSleep() {
         background.enter();
         try {
-            dozing = true;
+            isIdleSinceSleep = true;
             return !background.hasTakenEvents() && !sender.hasReadyBatch() && worker.arm() ? descriptor : STAY_AWAKE;
         } finally {
             background.leaveToSleep();
@@ -131,12 +135,12 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     public @Nullable String whyGone(int rank) {
         background.enter();
         try {
-            Peer peer = peers.connected(rank);
-            if (peer.saidGoodbye) {
+            UcxPeer peer = peers.connected(rank);
+            if (peer.receivedDisconnect) {
                 return "has exited";
             }
             if (peer.takesFrames() && peer.framesSent == 0 && !peer.hasUnsentFrames()) {
-                sender.send(peer, Frame.HELLO, 0, 0, FlatMemory.ADDRESSES, 0, 0);
+                sender.send(peer, Frame.HELLO, 0, 0, ContiguousMemory.ADDRESSES, 0, 0);
             }
             // Its last packets may be among those that wait for the next poll.
             return peer.failure == null || receiver.deferredBytes() > 0 ? null : describeLoss(peer);
@@ -182,16 +186,16 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     public void close() {
         background.stop();
         closed = true;
-        dozing = false;
+        isIdleSinceSleep = false;
         receiver.dropsPackets = true;
         receiver.deliverDeferred();
-        new Farewell(device, worker, descriptor, peers, this::progress).start(sender);
+        new DisconnectHandshake(device, worker, descriptor, peers, this::progress).start(sender, resources);
     }
 
     @Override
     public void onMessage(long frame, int bytes) {
         try {
-            dozing = false;
+            isIdleSinceSleep = false;
             if (isInBackground) {
                 receiver.defer(frame, bytes);
             } else {
@@ -204,11 +208,11 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
 
     @Override
     public void onError(int rank, int status) {
-        peers.lose(peers.get(rank), status);
+        peers.markFailed(peers.get(rank), status);
     }
 
-    private String describeLoss(Peer peer) {
-        String host = placement.hostName(peer.rank);
+    private String describeLoss(UcxPeer peer) {
+        String host = processes.hostName(peer.rank);
         if (peer.isLostToLimit) {
             return "cannot be reached on host " + host + ", because on this host " + peer.failure;
         }
@@ -227,7 +231,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         if (moved) {
             receiver.deliverDeferred();
         }
-        moved |= worker.progress() && !dozing;
+        moved |= worker.progress() && !isIdleSinceSleep;
         if (thrown instanceof Throwable failure) {
             thrown = null;
             if (failure instanceof Error error) {

@@ -39,7 +39,7 @@ class RdmaPlanTest {
     void anAmpleBudgetKeepsEverythingAtUcxsOwnLengths() {
         RdmaPlan plan = RdmaPlan.within(8192 * MIB, ports(3), 999);
         assertThat(plan.resources()).isEqualTo(ports(3));
-        assertThat(Tuning.forRdma(plan))
+        assertThat(UcxDefaults.forRdma(plan))
                 .containsEntry("IB_RX_QUEUE_LEN", "4095")
                 .containsEntry("RC_TX_QUEUE_LEN", "256")
                 .containsEntry("RC_FC_WND_SIZE", "512");
@@ -66,7 +66,7 @@ class RdmaPlanTest {
     @Test
     void noBudgetGivesSettingsThatCanStopProgress() {
         for (long budget = MIB; budget <= 16384 * MIB; budget += budget / 2) {
-            Map<String, String> settings = Tuning.forRdma(RdmaPlan.within(budget, ports(2), 999));
+            Map<String, String> settings = UcxDefaults.forRdma(RdmaPlan.within(budget, ports(2), 999));
             ToIntFunction<String> value = name -> Integer.parseInt(settings.get(name));
             assertThat(settings.keySet()).noneMatch(name -> name.endsWith("MAX_BUFS"));
             assertThat(value.applyAsInt("RC_TX_CQ_MODERATION")).isZero();
@@ -81,7 +81,7 @@ class RdmaPlanTest {
 
     @Test
     void readsAndWritesUseTwoRails() {
-        assertThat(Tuning.forContext()).containsEntry("MAX_RMA_RAILS", "2");
+        assertThat(UcxDefaults.forContext()).containsEntry("MAX_RMA_RAILS", "2");
     }
 
     @ParameterizedTest

@@ -1,4 +1,8 @@
-/** The collective algorithms, one to a file, and the table that chooses among them. */
+/**
+ * What describes one collective call. The packages below it check, choose and run it.
+ *
+ * <p>May use: {@code context}, {@code memory}, {@code reduce}.
+ */
 @NullMarked
 package jmpi.internal.coll;
 

@@ -3,8 +3,8 @@ package jmpi.internal.diagnosis;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import jmpi.internal.p2p.Blockage;
 import jmpi.internal.pmi.PmiLine;
+import jmpi.internal.progress.BlockedWait;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,19 +12,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param call the jmpi method that it is in, or empty
  * @param site the user's source line
- * @param blockage null unless it is waiting with nothing moving
+ * @param blockedWait null unless it is waiting with nothing moving
  */
-public record RankState(String call, String site, @Nullable Blockage blockage) implements Serializable {
+public record RankState(String call, String site, @Nullable BlockedWait blockedWait) implements Serializable {
 
     /** Takes the call and the site from a thread's stack. */
-    static RankState of(StackTraceElement[] stack, @Nullable Blockage blockage) {
+    static RankState of(StackTraceElement[] stack, @Nullable BlockedWait blockedWait) {
         String call = "";
         boolean communicates = false;
         for (StackTraceElement frame : stack) {
             String type = frame.getClassName();
             if (type.matches("j?mpi\\.[^.]+|jmpi\\.(internal|ffi|shm|ucx)\\..*")) {
                 // Making or copying a buffer is no call that involves other ranks.
-                communicates |= type.matches("jmpi\\.(internal\\.(p2p|coll|rma|pmi|startup)|shm|ucx)\\..*");
+                communicates |= type.matches("jmpi\\.(internal\\.(p2p|progress|coll|rma|pmi|startup)|shm|ucx)\\..*");
                 if (communicates && type.matches("j?mpi\\.[^.]+")) {
                     call = nameOf(frame);
                 }
@@ -37,10 +37,10 @@ public record RankState(String call, String site, @Nullable Blockage blockage) i
                                         frame.getMethodName(),
                                         frame.getFileName(),
                                         frame.getLineNumber()),
-                        blockage);
+                        blockedWait);
             }
         }
-        return new RankState(call, "", blockage);
+        return new RankState(call, "", blockedWait);
     }
 
     /** A lambda goes by the method that it is written in, and a constructor by its class. */
@@ -51,32 +51,32 @@ public record RankState(String call, String site, @Nullable Blockage blockage) i
 
     public static RankState parse(PmiLine line) {
         UnaryOperator<String> text = key -> PmiLine.unescape(line.get(key, ""));
-        Blockage blockage = !text.apply("peer").matches("-?\\d{1,9}")
+        BlockedWait blockedWait = !text.apply("peer").matches("-?\\d{1,9}")
                 ? null
-                : new Blockage(
+                : new BlockedWait(
                         Integer.parseInt(text.apply("peer")),
                         text.apply("action"),
                         text.apply("tag"),
                         text.apply("communicator"),
                         text.apply("near").lines().toList());
-        return new RankState(text.apply("call"), text.apply("site"), blockage);
+        return new RankState(text.apply("call"), text.apply("site"), blockedWait);
     }
 
     PmiLine toLine() {
         PmiLine line = PmiLine.of(PmiLine.STATE, "call", call, "site", site);
-        if (blockage != null) {
+        if (blockedWait != null) {
             line.fields()
                     .putAll(Map.of(
                             "peer",
-                            Integer.toString(blockage.peer()),
+                            Integer.toString(blockedWait.peer()),
                             "action",
-                            blockage.action(),
+                            blockedWait.action(),
                             "tag",
-                            blockage.tag(),
+                            blockedWait.tag(),
                             "communicator",
-                            blockage.communicator(),
+                            blockedWait.communicator(),
                             "near",
-                            String.join("\n", blockage.nearMisses())));
+                            String.join("\n", blockedWait.nearMisses())));
         }
         line.fields().replaceAll((_, value) -> PmiLine.escape(value));
         return line;

@@ -1,8 +1,8 @@
 package jmpi.internal.diagnosis;
 
 import jdk.jfr.FlightRecorder;
-import jmpi.internal.p2p.Context;
-import jmpi.internal.p2p.Engine;
+import jmpi.internal.context.Context;
+import jmpi.internal.process.Ranks;
 import org.jspecify.annotations.Nullable;
 
 /** Records calls once the flight recorder has been started. Until then it makes no event and loads no event class. */
@@ -22,7 +22,7 @@ public final class Trace {
 
     /** Ends a call that is about several transfers. */
     public static void end(@Nullable CallEvent event, String call) {
-        end(event, call, null, Engine.ANY, Engine.ANY, 0);
+        end(event, call, null, Ranks.ANY, Ranks.ANY, 0);
     }
 
     private static CallEvent started() {

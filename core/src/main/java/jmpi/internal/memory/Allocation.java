@@ -3,6 +3,7 @@ package jmpi.internal.memory;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -16,10 +17,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Every view of the block refers to one scope, so the scope stands for the block's lifetime.
  */
 final class Allocation extends PhantomReference<MemorySegment.Scope> {
+    /** A buffer is made from a segment alone, so this index serves all runtimes of the JVM. It keeps nothing alive. */
     private static final Map<MemorySegment.Scope, Allocation> BY_SCOPE =
             Collections.synchronizedMap(new WeakHashMap<>());
 
     final Lifetime lifetime = new Lifetime();
+
+    /** Unlike this reference, it can be read. */
+    final WeakReference<MemorySegment.Scope> scope;
 
     /** The threads that are copying from or to it outside a call. */
     final AtomicInteger copiers = new AtomicInteger();
@@ -32,6 +37,7 @@ final class Allocation extends PhantomReference<MemorySegment.Scope> {
     /** Starts with one holder, the user. */
     Allocation(SharedHeap heap, MemorySegment segment, ReferenceQueue<MemorySegment.Scope> abandoned) {
         super(segment.scope(), abandoned);
+        this.scope = new WeakReference<>(segment.scope());
         this.heap = heap;
         this.address = segment.address();
         this.bytes = segment.byteSize();

@@ -105,7 +105,7 @@ public final class ChunkedMemory extends Memory {
     }
 
     @Override
-    void write(long offset, FlatMemory from, long fromOffset, long bytes) {
+    void write(long offset, ContiguousMemory from, long fromOffset, long bytes) {
         if (reserve(offset + bytes)) {
             forEachRun(offset, bytes, (chunk, at, done, run) -> from.copyTo(fromOffset + done, flat(chunk), at, run));
         }
@@ -151,7 +151,7 @@ public final class ChunkedMemory extends Memory {
         return chunks.get((int) (offset / CHUNK_BYTES));
     }
 
-    private static FlatMemory flat(byte[] chunk) {
-        return FlatMemory.ofArray(chunk, MemorySegment.ofArray(chunk));
+    private static ContiguousMemory flat(byte[] chunk) {
+        return ContiguousMemory.ofArray(chunk, MemorySegment.ofArray(chunk));
     }
 }

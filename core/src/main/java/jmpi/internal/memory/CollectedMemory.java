@@ -13,54 +13,72 @@ import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Native memory that only the garbage collector frees: direct NIO buffers and automatic arenas. Whoever holds one of
- * these keeps the memory alive; its {@link Lifetime} alone does not.
- *
- * @param scope the one among equal scopes whose collection ends the lifetime
+ * One rank's lifetimes of native memory that only the garbage collector frees: direct NIO buffers and automatic arenas.
  */
-public record CollectedMemory(MemorySegment.Scope scope, Lifetime lifetime) {
+public final class CollectedMemory {
     private static final Set<Class<?>> SCOPE_CLASSES = scopeClasses();
-    private static final Map<MemorySegment.Scope, Watch> BY_SCOPE = new WeakHashMap<>();
-    private static final Set<Watch> WATCHES = new HashSet<>();
-    private static final ReferenceQueue<MemorySegment.Scope> COLLECTED = new ReferenceQueue<>();
+
+    private final Map<MemorySegment.Scope, Watch> byScope = new WeakHashMap<>();
+    private final Set<Watch> watches = new HashSet<>();
+    private final ReferenceQueue<MemorySegment.Scope> collected = new ReferenceQueue<>();
+
+    /**
+     * What a memory remembers of its last look-up. It keeps the lifetime from ending while that memory can be used.
+     *
+     * @param scope the one among equal scopes whose collection ends the lifetime
+     */
+    record Anchor(Object registry, MemorySegment.Scope scope, Lifetime lifetime) {}
 
     private static final class Watch extends WeakReference<MemorySegment.Scope> {
         final Lifetime lifetime = new Lifetime();
 
-        Watch(MemorySegment.Scope scope) {
-            super(scope, COLLECTED);
+        Watch(MemorySegment.Scope scope, ReferenceQueue<MemorySegment.Scope> queue) {
+            super(scope, queue);
         }
     }
 
-    /** Returns null for memory that can be closed, that a device may not write, or whose lifetime is unknown. */
-    static synchronized @Nullable CollectedMemory behind(MemorySegment segment) {
-        MemorySegment.Scope scope = segment.scope();
-        if (!segment.isNative()
-                || segment.isMapped()
-                || segment.isReadOnly()
-                || !SCOPE_CLASSES.contains(scope.getClass())) {
-            return null;
+    /** As {@link Memory#lifetime}, also for memory that the collector owns. */
+    @SuppressWarnings("ReferenceEquality")
+    public @Nullable Lifetime lifetimeOf(Memory memory) {
+        if (!(memory instanceof ContiguousMemory flat && flat.collectedSegment() instanceof MemorySegment segment)) {
+            return memory.lifetime();
         }
-        endCollected();
-        Watch watch = BY_SCOPE.get(scope);
-        MemorySegment.Scope first = watch == null ? null : watch.get();
-        if (watch == null || first == null) {
-            first = scope;
-            watch = new Watch(scope);
-            BY_SCOPE.put(scope, watch);
-            WATCHES.add(watch);
+        Anchor anchor = flat.anchor;
+        if (anchor == null || anchor.registry != collected) {
+            anchor = anchorOf(segment.scope());
+            flat.anchor = anchor;
         }
-        return new CollectedMemory(first, watch.lifetime);
+        return anchor.lifetime;
     }
 
     /** Ends the lifetimes of the memory that has been collected. */
-    public static synchronized void endCollected() {
-        while (COLLECTED.poll() instanceof Watch watch) {
-            WATCHES.remove(watch);
+    public void endCollected() {
+        while (collected.poll() instanceof Watch watch) {
+            watches.remove(watch);
             watch.lifetime.end();
         }
     }
 
+    /** Returns false for memory that can be closed, that a device may not write, or whose lifetime is unknown. */
+    static boolean owns(MemorySegment segment) {
+        return segment.isNative()
+                && !segment.isMapped()
+                && !segment.isReadOnly()
+                && SCOPE_CLASSES.contains(segment.scope().getClass());
+    }
+
+    private Anchor anchorOf(MemorySegment.Scope scope) {
+        endCollected();
+        Watch watch = byScope.get(scope);
+        MemorySegment.Scope first = watch == null ? null : watch.get();
+        if (watch == null || first == null) {
+            first = scope;
+            watch = new Watch(scope, collected);
+            byScope.put(scope, watch);
+            watches.add(watch);
+        }
+        return new Anchor(collected, first, watch.lifetime);
+    }
     /** No method tells whether a scope can be closed. A JDK that gave both kinds one class would only cost speed. */
     private static Set<Class<?>> scopeClasses() {
         Set<Class<?>> classes = new HashSet<>();

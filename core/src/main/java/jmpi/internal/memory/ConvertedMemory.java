@@ -13,7 +13,7 @@ public abstract sealed class ConvertedMemory extends Memory permits BooleanMemor
     static final class Bounce {
         final byte[] array = new byte[BOUNCE_BYTES];
         final MemorySegment segment = MemorySegment.ofArray(array);
-        final FlatMemory memory = FlatMemory.ofArray(array, segment);
+        final ContiguousMemory memory = ContiguousMemory.ofArray(array, segment);
     }
 
     ConvertedMemory(@Nullable Object origin, long start, @Nullable MemorySegment guard) {
@@ -35,7 +35,7 @@ public abstract sealed class ConvertedMemory extends Memory permits BooleanMemor
     }
 
     @Override
-    final void write(long offset, FlatMemory from, long fromOffset, long bytes) {
+    final void write(long offset, ContiguousMemory from, long fromOffset, long bytes) {
         Bounce bounce = WRITES.get();
         for (long done = 0; done < bytes; done += BOUNCE_BYTES) {
             int piece = (int) Math.min(BOUNCE_BYTES, bytes - done);

@@ -16,7 +16,7 @@ public abstract class Memory {
     public static final long NO_ADDRESS = -1;
 
     /** A thread that never runs, and so owns no arena. */
-    private static final class Stranger {
+    private static final class OtherThread {
         static final Thread THREAD = new Thread("jmpi-stranger");
     }
 
@@ -35,7 +35,7 @@ public abstract class Memory {
         this.origin = origin;
         this.start = start;
         this.guard = guard;
-        this.isConfined = guard != null && !guard.isAccessibleBy(Stranger.THREAD);
+        this.isConfined = guard != null && !guard.isAccessibleBy(OtherThread.THREAD);
         this.isReadOnly = guard != null && guard.isReadOnly();
     }
 
@@ -46,9 +46,9 @@ public abstract class Memory {
 
     /** Copies between ranges that are the same or do not overlap. */
     public static void copy(Memory from, long fromOffset, Memory to, long toOffset, long bytes) {
-        if (from instanceof FlatMemory flatFrom && to instanceof FlatMemory flatTo) {
+        if (from instanceof ContiguousMemory flatFrom && to instanceof ContiguousMemory flatTo) {
             flatFrom.copyTo(fromOffset, flatTo, toOffset, bytes);
-        } else if (from instanceof FlatMemory flatFrom) {
+        } else if (from instanceof ContiguousMemory flatFrom) {
             to.write(toOffset, flatFrom, fromOffset, bytes);
         } else {
             from.read(fromOffset, to, toOffset, bytes);
@@ -57,15 +57,15 @@ public abstract class Memory {
 
     abstract void read(long offset, Memory to, long toOffset, long bytes);
 
-    abstract void write(long offset, FlatMemory from, long fromOffset, long bytes);
+    abstract void write(long offset, ContiguousMemory from, long fromOffset, long bytes);
 
-    /** Packs runs, as a {@link Shape.Visitor} gets them, to consecutive addresses, or unpacks them from there. */
+    /** Packs runs, as a {@link Dataloop.Visitor} gets them, to consecutive addresses, or unpacks them from there. */
     void moveRuns(boolean packs, long offset, long runBytes, long stride, long count, long packed) {
         for (long i = 0; i < count; i++) {
             if (packs) {
-                copy(this, offset + i * stride, FlatMemory.ADDRESSES, packed + i * runBytes, runBytes);
+                copy(this, offset + i * stride, ContiguousMemory.ADDRESSES, packed + i * runBytes, runBytes);
             } else {
-                copy(FlatMemory.ADDRESSES, packed + i * runBytes, this, offset + i * stride, runBytes);
+                copy(ContiguousMemory.ADDRESSES, packed + i * runBytes, this, offset + i * stride, runBytes);
             }
         }
     }

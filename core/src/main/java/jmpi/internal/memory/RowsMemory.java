@@ -22,7 +22,7 @@ public final class RowsMemory extends Memory {
     }
 
     @Override
-    void write(long offset, FlatMemory from, long fromOffset, long bytes) {
+    void write(long offset, ContiguousMemory from, long fromOffset, long bytes) {
         for (long done = 0; done < bytes; ) {
             long column = (offset + done) % rowBytes;
             long piece = Math.min(bytes - done, rowBytes - column);

@@ -80,7 +80,7 @@ public final class UserAllocator {
         System.gc();
         for (Allocation allocation : List.copyOf(held)) {
             if (allocation.refersTo(null)) {
-                letGo(allocation);
+                release(allocation);
             }
         }
         nextCollectionBytes = Math.max(FIRST_COLLECTION_BYTES, 2 * heap.usedBytes());
@@ -89,18 +89,30 @@ public final class UserAllocator {
     /** Frees the blocks that have been closed or collected. */
     public void reclaim() {
         for (int i = closedInMidCopy.size() - 1; i >= 0; i--) {
-            letGo(closedInMidCopy.remove(i));
+            release(closedInMidCopy.remove(i));
         }
         for (Reference<?> next = abandoned.poll(); next != null; next = abandoned.poll()) {
-            letGo((Allocation) next);
+            release((Allocation) next);
         }
     }
 
-    private void letGo(Allocation allocation) {
+    private void release(Allocation allocation) {
         if (allocation.copiers.get() > 0) {
             closedInMidCopy.add(allocation);
         } else if (held.remove(allocation)) {
             allocation.release();
         }
+    }
+
+    /** Returns the scopes of the blocks that the program can still reach. */
+    public List<MemorySegment.Scope> liveScopes() {
+        reclaim();
+        List<MemorySegment.Scope> live = new ArrayList<>();
+        for (Allocation allocation : held) {
+            if (allocation.scope.get() instanceof MemorySegment.Scope scope) {
+                live.add(scope);
+            }
+        }
+        return live;
     }
 }

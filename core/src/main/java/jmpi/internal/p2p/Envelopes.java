@@ -1,5 +1,7 @@
 package jmpi.internal.p2p;
 
+import jmpi.internal.process.Ranks;
+
 /**
  * A source rank and a tag in one {@code long}. A wildcard has all of its half's bits set, so a pattern matches an
  * envelope exactly if it equals the envelope with the pattern's wildcards laid over it.
@@ -27,7 +29,7 @@ final class Envelopes {
     }
 
     static int shape(long pattern) {
-        return (tag(pattern) == Engine.ANY ? 1 : 0) | (source(pattern) < 0 ? 2 : 0);
+        return (tag(pattern) == Ranks.ANY ? 1 : 0) | (source(pattern) < 0 ? 2 : 0);
     }
 
     /** Returns the one pattern of the given shape that matches an envelope. */

@@ -11,67 +11,70 @@ import jmpi.internal.spi.Transport;
  * |  kind  | element  | source rank |   tag   |
  * </pre>
  *
- * <p>Only {@link #EAGER} and {@link #OFFER} use more than the kind, and their subject word is the context. The subject
- * of the others is the id that the packet's receiver gave to the transfer.
+ * <p>Only {@link #EAGER} and {@link #RTS} use more than the kind, and their subject word is the context. The subject of
+ * the others is the id that the packet's receiver gave to the transfer.
  */
-final class Packets {
+public final class Packets {
     /** A whole message. */
     static final int EAGER = 0;
     /**
      * The envelope of a message whose data waits at the sender. Payload: bytes, send id, location, claims, then any
-     * {@link PieceDescriptor}s.
+     * {@link FragmentDescriptor}s.
      */
-    static final int OFFER = 1;
+    static final int RTS = 1;
     /** Gives back eager credit; the subject is the amount. */
     static final int CREDIT = 2;
-    /** The receiver needs the offered buffer no more. */
-    static final int TAKEN = 3;
+    /** The receiver needs the send buffer no more. */
+    static final int FIN = 3;
     /** Invites the sender to share a copy. Payload: the target's location. */
-    static final int HELP = 4;
+    static final int COPY_REQUEST = 4;
     /** Asks for data. Payload: receive id, granted bytes, key. With no bytes granted, the rest comes as packets. */
-    static final int CLEAR = 5;
-    /** The next piece of a message. */
+    static final int CTS = 5;
+    /** The next fragment of a message. */
     static final int DATA = 6;
-    /** All or the start of the granted piece has been filled. Payload: the bytes of the message so far. */
-    static final int WRITTEN = 7;
+    /** All or the start of the granted fragment has been filled. Payload: the bytes of the message so far. */
+    static final int PUT_DONE = 7;
     /** The sender's buffer was closed, so the rest of the message will never come. */
-    static final int BROKEN = 8;
-    /** A piece of a message that the receiver can read. Payload: a {@link PieceDescriptor}. */
-    static final int PIECE = 9;
+    static final int SEND_ABORTED = 8;
+    /** A fragment of a message that the receiver can read. Payload: a {@link FragmentDescriptor}. */
+    static final int FRAGMENT = 9;
 
     /**
-     * Frees the pieces that have been read, and asks for more. Payload: the bytes of the message so far, receive id.
+     * Frees the fragments that have been read, and asks for more. Payload: the bytes of the message so far, receive id.
      */
-    static final int READ = 10;
+    static final int GET_DONE = 10;
 
-    /** The receiver cannot read the pieces, and wants packets for a while. Payload: as {@link #READ}. */
-    static final int RESEND = 11;
+    /** The receiver cannot read the fragments, and wants packets for a while. Payload: as {@link #GET_DONE}. */
+    static final int GET_FAILED = 11;
 
     /**
-     * The sender takes an offer back, if it is still unmatched. The subject is the sender's id, and the answer
-     * {@link #TAKEN}.
+     * The sender takes an RTS back, if it is still unmatched. The subject is the sender's id, and the answer
+     * {@link #FIN}.
      */
-    static final int RETRACT = 12;
+    static final int CANCEL = 12;
 
-    /** The receiver has closed, and so will never match the offer. */
-    static final int REFUSED = 13;
+    /** The receiver has closed, and so will never match the RTS. */
+    static final int REJECTED = 13;
 
     /**
      * The sender has long waited for the receiver in a collective. Subject: the communicator. Payload: tag and
      * signature.
      */
-    static final int WAITING = 14;
+    static final int COLLECTIVE_WAITING = 14;
 
-    /** Answers {@link #WAITING} once the communicator has failed at the sender, which will send no more for it. */
-    static final int FAILED = 15;
+    /**
+     * Answers {@link #COLLECTIVE_WAITING} once the communicator has failed at the sender, which will send no more for
+     * it.
+     */
+    static final int COLLECTIVE_FAILED = 15;
 
     /** A subject is a context, with a collective's signature in the bits from here. */
-    static final int SIGNATURE_SHIFT = 48;
+    public static final int SIGNATURE_SHIFT = 48;
 
-    /** An offer's location when the sender has no use for a grant. */
+    /** An RTS's location when the sender has no use for a grant. */
     static final long PACKETS_ONLY = -2;
 
-    /** An offer's location when the receiver is to read the message by RDMA. */
+    /** An RTS's location when the receiver is to read the message by RDMA. */
     static final long BY_READS = -3;
 
     static final int MAX_RANKS = 1 << 22;
@@ -82,7 +85,7 @@ final class Packets {
     static final int SECOND = 8;
     static final int THIRD = 16;
     static final int FOURTH = 24;
-    static final int OFFER_BYTES = 32;
+    static final int RTS_BYTES = 32;
 
     static final int MAX_CONTROL_BYTES = Transport.SAFE_PAYLOAD_BYTES;
 
@@ -103,8 +106,13 @@ final class Packets {
     /**
      * Tells whether a packet only steers a transfer that is under way, and so may overtake those of other transfers.
      */
-    static boolean isSignal(int kind) {
-        return kind != EAGER && kind != OFFER && kind != DATA && kind != PIECE && kind != RETRACT && kind != FAILED;
+    static boolean mayOvertake(int kind) {
+        return kind != EAGER
+                && kind != RTS
+                && kind != DATA
+                && kind != FRAGMENT
+                && kind != CANCEL
+                && kind != COLLECTIVE_FAILED;
     }
 
     static long subject(long context, int signature) {

@@ -2,52 +2,59 @@ package jmpi.internal.p2p;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
 import jmpi.Counter;
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.links.Links;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
-import jmpi.internal.pinning.RegistrationCache;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.registration.RegistrationCache;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
 import jmpi.internal.stats.Counters;
+import jmpi.internal.transport.Transports;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves the data of a message that was offered, once a receive has matched it. It goes the cheapest way that the two
+ * Moves the data of a message whose RTS was sent, once a receive has matched it. It goes the cheapest way that the two
  * buffers allow:
  *
  * <pre>
- * source in a shared heap     OFFER >   (&lt; HELP)   receiver copies   &lt; TAKEN
- * network that can read       OFFER >   receiver reads   (&lt; READ   PIECE > ...)   &lt; TAKEN
- * target open to the sender   OFFER >   &lt; CLEAR    sender writes     WRITTEN >    for each granted piece
- * neither                     OFFER >   &lt; CLEAR    DATA > DATA > ...
+ * source in a shared heap     RTS >   (&lt; COPY_REQUEST)   receiver copies   &lt; FIN
+ * network that can read       RTS >   receiver reads   (&lt; GET_DONE   FRAGMENT > ...)   &lt; FIN
+ * target open to the sender   RTS >   &lt; CTS    sender writes     PUT_DONE >    for each granted fragment
+ * neither                     RTS >   &lt; CTS    DATA > DATA > ...
  * </pre>
  */
 final class Rendezvous {
     private final HostMemory host;
     private final RemoteWrites writes;
-    private final Transfers transfers;
-    private final Outbox outbox;
-    private final @Nullable ReadSender readSender;
-    private final @Nullable ReadReceiver readReceiver;
-    private final SharedCopy sharedCopy;
-    private final int self;
+    private final TransferPool transfers;
+    private final PacketSender sender;
+    private final @Nullable RdmaReadSender readSender;
+    private final @Nullable RdmaReadReceiver readReceiver;
+    private final CooperativeCopy cooperativeCopy;
+    private final ProcessTable processes;
     private final Counters counters;
     private final boolean hasOwnCore;
 
-    Rendezvous(Links links, Transfers transfers, Outbox outbox, @Nullable ReadSender readSender, boolean hasOwnCore) {
+    Rendezvous(
+            Transports transports,
+            TransferPool transfers,
+            PacketSender sender,
+            @Nullable RdmaReadSender readSender,
+            boolean hasOwnCore) {
         this.readSender = readSender;
-        this.readReceiver = links.cache() instanceof RegistrationCache cache ? new ReadReceiver(cache, outbox) : null;
-        this.host = links.host();
-        this.writes = links.writes();
-        this.counters = links.counters();
+        this.readReceiver = transports.cache() instanceof RegistrationCache cache
+                ? new RdmaReadReceiver(cache, sender, transports.arena())
+                : null;
+        this.host = transports.host();
+        this.writes = transports.writes();
+        this.counters = transports.counters();
         this.transfers = transfers;
-        this.outbox = outbox;
-        this.sharedCopy = new SharedCopy(host.heap());
-        this.self = links.placement().self();
+        this.sender = sender;
+        this.cooperativeCopy = new CooperativeCopy(host.heap());
+        this.processes = transports.processes();
         this.hasOwnCore = hasOwnCore;
     }
 
@@ -55,59 +62,58 @@ final class Rendezvous {
         return host.isSharedWith(peer) && host.locate(memory, offset) != HostMemory.NOT_SHARED;
     }
 
-    void offer(Transfer send) {
-        send.isOffered = true;
-        if (send.bytes >= SharedCopy.MIN_BYTES
+    void rts(Transfer send) {
+        send.isRendezvous = true;
+        if (send.bytes >= CooperativeCopy.MIN_BYTES
                 && hasOwnCore
-                && send.peer != self
+                && send.peer != processes.self()
                 && isReadableBy(send.peer, send.memory, send.offset)) {
-            send.claims = sharedCopy.reserve();
+            send.claims = cooperativeCopy.reserve();
         }
-        outbox.send(send, Packets.OFFER);
+        sender.send(send, Packets.RTS);
     }
 
-    /** Answers the offer whose payload lies at {@code offer}. */
-    void onMatch(Transfer receive, int peer, long control, long offer, int offerBytes) {
-        long bytes = RawMemory.getLong(offer + Packets.FIRST);
-        long location = RawMemory.getLong(offer + Packets.THIRD);
-        receive.peerId = RawMemory.getLong(offer + Packets.SECOND);
+    /** Answers the RTS whose payload lies at {@code offer}. */
+    void onMatch(Transfer receive, int peer, long control, long rts, int rtsBytes) {
+        long bytes = RawMemory.getLong(rts + Packets.FIRST);
+        long location = RawMemory.getLong(rts + Packets.THIRD);
+        receive.peerId = RawMemory.getLong(rts + Packets.SECOND);
         if (!receive.accept(peer, control, bytes) || bytes == 0) {
-            outbox.send(receive, Packets.TAKEN);
+            sender.send(receive, Packets.FIN);
         } else if (location == Packets.BY_READS) {
-            requireNonNull(readReceiver)
-                    .onMatch(receive, offer + Packets.OFFER_BYTES, offerBytes - Packets.OFFER_BYTES);
+            requireNonNull(readReceiver).onMatch(receive, rts + Packets.RTS_BYTES, rtsBytes - Packets.RTS_BYTES);
         } else if (location < 0) {
             receive.takesWrites = location != Packets.PACKETS_ONLY;
-            outbox.send(receive, Packets.CLEAR);
+            sender.send(receive, Packets.CTS);
         } else {
-            pull(receive, host.address(peer, location), RawMemory.getLong(offer + Packets.FOURTH));
-            outbox.send(receive, Packets.TAKEN);
+            pull(receive, host.address(peer, location), RawMemory.getLong(rts + Packets.FOURTH));
+            sender.send(receive, Packets.FIN);
         }
     }
 
     void onPacket(int kind, Transfer transfer, long payload, int bytes) {
         switch (kind) {
-            case Packets.TAKEN -> onTaken(transfer);
-            case Packets.REFUSED -> {
+            case Packets.FIN -> onFin(transfer);
+            case Packets.REJECTED -> {
                 transfer.fail(new MpiException(
                         MpiException.Reason.UNREACHABLE,
-                        List.of(transfer.peer),
-                        "world rank " + transfer.peer + " has closed without receiving the message with tag "
+                        processes.worldRanksOf(transfer.peer),
+                        processes.nameOf(transfer.peer) + " has closed without receiving the message with tag "
                                 + transfer.tag()));
-                onTaken(transfer);
+                onFin(transfer);
             }
-            case Packets.HELP ->
-                SharedCopy.help(
+            case Packets.COPY_REQUEST ->
+                CooperativeCopy.copyAsSender(
                         transfer.claims,
                         transfer.memory.address(transfer.offset),
                         host.address(transfer.peer, RawMemory.getLong(payload)),
                         transfer.bytes);
-            case Packets.CLEAR -> onClear(transfer, payload);
+            case Packets.CTS -> onCts(transfer, payload);
             case Packets.DATA -> onData(transfer, payload, bytes);
-            case Packets.WRITTEN -> onWritten(transfer, RawMemory.getLong(payload));
-            case Packets.PIECE -> requireNonNull(readReceiver).onPieces(transfer, payload, bytes);
-            case Packets.READ, Packets.RESEND -> onRead(kind, transfer, payload);
-            case Packets.BROKEN -> onBroken(transfer);
+            case Packets.PUT_DONE -> onPutDone(transfer, RawMemory.getLong(payload));
+            case Packets.FRAGMENT -> requireNonNull(readReceiver).onFragments(transfer, payload, bytes);
+            case Packets.GET_DONE, Packets.GET_FAILED -> onRead(kind, transfer, payload);
+            case Packets.SEND_ABORTED -> onSendAborted(transfer);
             default -> throw new AssertionError("packet kind " + kind);
         }
     }
@@ -116,10 +122,10 @@ final class Rendezvous {
         long target =
                 claims == HostMemory.NOT_SHARED ? HostMemory.NOT_SHARED : host.locate(receive.memory, receive.offset);
         if (target == HostMemory.NOT_SHARED) {
-            receive.fill(FlatMemory.ADDRESSES, source, receive.messageBytes);
+            receive.fill(ContiguousMemory.ADDRESSES, source, receive.messageBytes);
         } else {
-            outbox.hint(receive.peer, Packets.HELP, receive.peerId, target);
-            SharedCopy.lead(
+            sender.hint(receive.peer, Packets.COPY_REQUEST, receive.peerId, target);
+            CooperativeCopy.copyAsReceiver(
                     host.address(receive.peer, claims),
                     source,
                     receive.memory.address(receive.offset),
@@ -130,45 +136,45 @@ final class Rendezvous {
     private void onRead(int kind, Transfer send, long payload) {
         long readBytes = RawMemory.getLong(payload + Packets.FIRST);
         send.peerId = RawMemory.getLong(payload + Packets.SECOND);
-        if (kind == Packets.RESEND) {
+        if (kind == Packets.GET_FAILED) {
             requireNonNull(readSender).rewind(send, readBytes);
         } else {
             requireNonNull(readSender).onRead(send, readBytes);
         }
         if (send.movedBytes < send.bytes) {
-            outbox.send(send, Packets.PIECE);
+            sender.send(send, Packets.FRAGMENT);
         }
     }
 
-    private void onTaken(Transfer send) {
+    private void onFin(Transfer send) {
         if (send.isRead) {
             requireNonNull(readSender).onRead(send, send.bytes);
         } else if (isReadableBy(send.peer, send.memory, send.offset)) {
             count(Counter.SINGLE_COPY_MESSAGES, 1, Counter.SINGLE_COPY_BYTES, send.bytes);
         }
-        if (send.claims != SharedCopy.NO_CLAIMS) {
-            sharedCopy.release(send.claims);
-            send.claims = SharedCopy.NO_CLAIMS;
+        if (send.claims != CooperativeCopy.NO_CLAIMS) {
+            cooperativeCopy.release(send.claims);
+            send.claims = CooperativeCopy.NO_CLAIMS;
         }
         transfers.complete(send);
     }
 
-    private void onClear(Transfer send, long payload) {
+    private void onCts(Transfer send, long payload) {
         send.peerId = RawMemory.getLong(payload + Packets.FIRST);
         long granted = RawMemory.getLong(payload + Packets.SECOND);
-        if (send.onWritten == null) {
-            send.onWritten = bytes -> afterWrite(send, bytes);
+        if (send.onPutDone == null) {
+            send.onPutDone = bytes -> afterWrite(send, bytes);
         }
         try {
             long start = send.offset + send.movedBytes;
             if (granted == 0
-                    || !writes.write(send.peer, payload + Packets.THIRD, send.memory, start, granted, send.onWritten)) {
+                    || !writes.write(send.peer, payload + Packets.THIRD, send.memory, start, granted, send.onPutDone)) {
                 count(Counter.STAGED_MESSAGES, 1, Counter.STAGED_BYTES, send.bytes - send.movedBytes);
-                outbox.send(send, Packets.DATA);
+                sender.send(send, Packets.DATA);
             }
         } catch (IllegalStateException closed) {
             send.failAsClosed();
-            outbox.send(send, Packets.BROKEN);
+            sender.send(send, Packets.SEND_ABORTED);
         }
     }
 
@@ -180,7 +186,7 @@ final class Rendezvous {
             count(Counter.ZERO_COPY_MESSAGES, messages, Counter.ZERO_COPY_BYTES, bytes);
         }
         send.movedBytes += bytes;
-        outbox.send(send, Packets.WRITTEN);
+        sender.send(send, Packets.PUT_DONE);
     }
 
     private void onData(Transfer receive, long payload, int bytes) {
@@ -191,21 +197,21 @@ final class Rendezvous {
         }
     }
 
-    private void onWritten(Transfer receive, long movedBytes) {
+    private void onPutDone(Transfer receive, long movedBytes) {
         closeGrant(receive);
         receive.movedBytes = movedBytes;
         if (receive.movedBytes == receive.messageBytes) {
             transfers.complete(receive);
         } else {
-            outbox.send(receive, Packets.CLEAR);
+            sender.send(receive, Packets.CTS);
         }
     }
 
-    private void onBroken(Transfer receive) {
+    private void onSendAborted(Transfer receive) {
         closeGrant(receive);
         receive.fail(
                 MpiException.Reason.BUFFER,
-                "world rank " + receive.peer + " closed its buffer before the message with tag " + receive.tag()
+                processes.nameOf(receive.peer) + " closed its buffer before the message with tag " + receive.tag()
                         + " was sent");
         transfers.complete(receive);
     }

@@ -1,20 +1,24 @@
 package jmpi.internal.p2p;
 
 import jmpi.MpiException;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
-import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.process.Ranks;
+import jmpi.internal.progress.PendingOperation;
 import jmpi.internal.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
-/** One send or receive in progress. Whoever started it gives it back with {@link Engine#recycle} once it is done. */
-public final class Transfer extends Activity {
+/**
+ * One send or receive in progress. Whoever started it gives it back with {@link MessageEngine#recycle} once it is done.
+ */
+public final class Transfer extends PendingOperation {
     static final int NO_ID = -1;
 
     final KeyedQueues.Link<Transfer> link = new KeyedQueues.Link<>(this);
 
     boolean isSend;
-    /** The job's rank of the other side; {@link Engine#ANY} until a wildcard receive is matched. */
+    /** The job's rank of the other side; {@link Ranks#ANY} until a wildcard receive is matched. */
     int peer;
 
     /** The job's ranks of those whose messages a wildcard receive could match. */
@@ -30,7 +34,7 @@ public final class Transfer extends Activity {
     long envelope;
 
     Element element = Element.BYTE;
-    Memory memory = FlatMemory.ADDRESSES;
+    Memory memory = ContiguousMemory.ADDRESSES;
     long offset;
     /** The buffer's length. */
     long bytes;
@@ -47,32 +51,32 @@ public final class Transfer extends Activity {
     /** The kind of packet that it has to send next, and its place in the queue for that. */
     int nextPacket;
 
-    boolean isInBacklog;
+    boolean isQueued;
 
     @Nullable
-    Transfer nextInBacklog;
+    Transfer nextInQueue;
 
-    /** What the two sides of an offered message call it. */
+    /** What the two sides of an rendezvous message call it. */
     int id = NO_ID;
 
     long peerId;
     long movedBytes;
-    /** The address of an offer's {@link SharedCopy} counters. */
-    long claims = SharedCopy.NO_CLAIMS;
+    /** The address of an RTS's {@link CooperativeCopy} counters. */
+    long claims = CooperativeCopy.NO_CLAIMS;
     /** Whether the sender of a received message could use a grant. */
     boolean takesWrites;
-    /** The piece of a receive buffer that is open to the sender. */
+    /** The fragment of a receive buffer that is open to the sender. */
     RemoteWrites.@Nullable Grant grant;
 
-    RemoteWrites.@Nullable Completion onWritten;
+    RemoteWrites.@Nullable Completion onPutDone;
 
-    boolean isOffered;
+    boolean isRendezvous;
 
-    /** Whether a send was offered to be read by RDMA. */
+    /** Whether a send is to be read by RDMA. */
     boolean isRead;
 
-    private ReadSender.@Nullable Exposed exposed;
-    private ReadReceiver.@Nullable Incoming incoming;
+    private RdmaReadSender.@Nullable Exposed exposed;
+    private RdmaReadReceiver.@Nullable Incoming incoming;
 
     @Override
     public boolean isDone() {
@@ -85,8 +89,8 @@ public final class Transfer extends Activity {
     }
 
     @Override
-    public long envelope() {
-        return envelope;
+    public boolean hasLaterPart() {
+        return partner != null && !done;
     }
 
     @Override
@@ -95,7 +99,7 @@ public final class Transfer extends Activity {
     }
 
     @Override
-    public @Nullable Activity outgoing() {
+    public @Nullable PendingOperation outgoing() {
         return isSend ? this : partner;
     }
 
@@ -135,6 +139,7 @@ public final class Transfer extends Activity {
         return Envelopes.source(envelope);
     }
 
+    @Override
     public int tag() {
         return Envelopes.tag(envelope);
     }
@@ -162,19 +167,19 @@ public final class Transfer extends Activity {
         if (incoming != null) {
             incoming.onData();
         }
-        fill(FlatMemory.ADDRESSES, payload, length);
+        fill(ContiguousMemory.ADDRESSES, payload, length);
     }
 
-    ReadSender.Exposed exposed() {
+    RdmaReadSender.Exposed exposed() {
         if (exposed == null) {
-            exposed = new ReadSender.Exposed();
+            exposed = new RdmaReadSender.Exposed();
         }
         return exposed;
     }
 
-    ReadReceiver.Incoming incoming() {
+    RdmaReadReceiver.Incoming incoming() {
         if (incoming == null) {
-            incoming = new ReadReceiver.Incoming();
+            incoming = new RdmaReadReceiver.Incoming();
         }
         return incoming;
     }
@@ -198,7 +203,7 @@ public final class Transfer extends Activity {
     }
 
     /** Stores the next bytes of the message. If the buffer has been closed, they only count as moved. */
-    void fill(FlatMemory from, long fromOffset, long length) {
+    void fill(ContiguousMemory from, long fromOffset, long length) {
         try {
             Memory.copy(from, fromOffset, memory, offset + movedBytes, length);
         } catch (IllegalStateException closed) {

@@ -1,6 +1,9 @@
 /**
- * Point-to-point messages over any transport. {@link jmpi.internal.p2p.Engine} is the way in: a message goes from there
- * through {@code Outbox} to the transport, and comes out at the peer's {@code Receiver}.
+ * Point-to-point messages: matching, the eager and rendezvous protocols, and flow control. Start at
+ * {@link jmpi.internal.p2p.MessageEngine}.
+ *
+ * <p>May use: {@code context}, {@code errors}, {@code memory}, {@code process}, {@code progress}, {@code registration},
+ * {@code spi}, {@code stats}, {@code transport}.
  */
 @NullMarked
 package jmpi.internal.p2p;

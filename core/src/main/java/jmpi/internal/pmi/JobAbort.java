@@ -7,20 +7,24 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import jmpi.internal.spi.FatalErrors;
+import jmpi.internal.errors.FatalErrorHandler;
 
 /** Ends the job over a throwable, also when the heap is too full to describe it. */
-public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErrors {
+public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErrorHandler, AutoCloseable {
+    /** Each stream of a descriptor stays attached to it, so there is only one. */
+    private static final FileOutputStream ERRORS = new FileOutputStream(FileDescriptor.err);
+
     private final Launcher launcher;
 
     // All that the last resort needs is made, and its classes resolved, while there is memory.
     private final Runtime runtime = Runtime.getRuntime();
-    private final FileOutputStream errors = new FileOutputStream(FileDescriptor.err);
-    private final byte[] lastWords;
+
+    private final byte[] outOfMemoryMessage;
 
     public JobAbort(Launcher launcher) {
         this.launcher = launcher;
-        this.lastWords = ("jmpi: rank " + launcher.rank() + " ends the job: " + OutOfMemoryError.class.getName()
+        this.outOfMemoryMessage = ("jmpi: rank " + launcher.rank() + " ends the job: "
+                        + OutOfMemoryError.class.getName()
                         + ", with too little Java heap left to say where; raise -Xmx\n")
                 .getBytes(UTF_8);
         // Halting needs the class behind the shutdown hooks.
@@ -46,6 +50,14 @@ public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErr
         }
     }
 
+    /** Stops being the default handler of uncaught exceptions. */
+    @Override
+    public void close() {
+        if (equals(Thread.getDefaultUncaughtExceptionHandler())) {
+            Thread.setDefaultUncaughtExceptionHandler(null);
+        }
+    }
+
     private void abort(String introduction, Throwable cause) {
         StringWriter trace = new StringWriter();
         cause.printStackTrace(new PrintWriter(trace));
@@ -54,7 +66,7 @@ public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErr
 
     private void halt() {
         try {
-            errors.write(lastWords);
+            ERRORS.write(outOfMemoryMessage);
         } catch (IOException e) {
             // The launcher still reports the exit.
         } finally {

@@ -1,4 +1,8 @@
-/** The rank's side of PMI-1.1, the line protocol by which launchers and ranks talk. */
+/**
+ * The rank's side of PMI-1.1 and PMIx, by which it finds its job and can end it.
+ *
+ * <p>May use: {@code errors}, {@code spi}.
+ */
 @NullMarked
 package jmpi.internal.pmi;
 

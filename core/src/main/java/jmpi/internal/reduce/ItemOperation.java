@@ -4,9 +4,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.BiConsumer;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.datatype.TypeMap;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
-import jmpi.internal.types.TypeMap;
 
 /**
  * A user's function on items of a derived type. It sees whole items, laid out as the type says, so an algorithm must
@@ -26,12 +26,12 @@ public record ItemOperation(TypeMap type, BiConsumer<MemorySegment, MemorySegmen
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment a = arena.allocate(span, RawMemory.CACHE_LINE_BYTES);
                 MemorySegment b = arena.allocate(span, RawMemory.CACHE_LINE_BYTES);
-                Memory result = type.view(FlatMemory.ADDRESSES, a.address(), items);
+                Memory result = type.view(ContiguousMemory.ADDRESSES, a.address(), items);
                 Memory.copy(left, leftOffset + done, result, 0, items * itemBytes);
                 Memory.copy(
                         right,
                         rightOffset + done,
-                        type.view(FlatMemory.ADDRESSES, b.address(), items),
+                        type.view(ContiguousMemory.ADDRESSES, b.address(), items),
                         0,
                         items * itemBytes);
                 function.accept(a, b.asReadOnly());

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
+import java.util.EnumMap;
+import java.util.Map;
 import jmpi.ffi.RawMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
-import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
 
 /** The loops of one predefined operation on one type of number. */
@@ -25,14 +28,19 @@ abstract class Kernel {
     /** What a copy of {@link KernelTemplate} is made for. */
     record Purpose(Predefined operation, Element element) {}
 
+    /** Code and no state, so all runtimes of a JVM share it, and it is compiled once. */
+    private static final Map<Predefined, Map<Element, Class<?>>> CLASSES = new EnumMap<>(Predefined.class);
+
     private final int width;
     private final int shift;
     private final Object lanes;
-    private final FlatMemory lanesMemory;
-    private final long alignedLeft = RawMemory.allocateForever(2L * BLOCK_BYTES);
-    private final long alignedRight = alignedLeft + BLOCK_BYTES;
+    private final ContiguousMemory lanesMemory;
+    private final long alignedLeft;
+    private final long alignedRight;
 
-    Kernel(Element element) {
+    Kernel(Element element, Arena arena) {
+        alignedLeft = RawMemory.allocate(arena, 2L * BLOCK_BYTES);
+        alignedRight = alignedLeft + BLOCK_BYTES;
         width = element.bytes;
         shift = Integer.numberOfTrailingZeros(width);
         int count = BLOCK_BYTES >> shift;
@@ -47,25 +55,39 @@ abstract class Kernel {
                             default -> MemorySegment.ofArray(new long[count]);
                         };
         lanes = view.heapBase().orElseThrow();
-        lanesMemory = FlatMemory.ofArray(lanes, view);
+        lanesMemory = ContiguousMemory.ofArray(lanes, view);
     }
 
     static boolean exists(Predefined operation, Element element) {
         return !operation.isOneSidedOnly() && !element.isPair() && !element.isComplex();
     }
 
+    static Kernel create(Predefined operation, Element element, Arena arena) {
+        try {
+            return (Kernel) classFor(operation, element)
+                    .getDeclaredConstructor(Arena.class)
+                    .newInstance(arena);
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new LinkageError("cannot make the loops for " + operation + " of " + element, e);
+        }
+    }
+
     /** Defines the template anew, so that the JIT compiles it for this purpose alone, with a profile of its own. */
-    static Kernel create(Predefined operation, Element element) {
+    private static synchronized Class<?> classFor(Predefined operation, Element element)
+            throws IOException, IllegalAccessException {
+        CLASSES.putIfAbsent(operation, new EnumMap<>(Element.class));
+        Map<Element, Class<?>> byElement = requireNonNull(CLASSES.get(operation));
+        if (byElement.get(element) instanceof Class<?> known) {
+            return known;
+        }
         // The class literal keeps the template in a minimised jar.
         String file = KernelTemplate.class.getSimpleName() + ".class";
         try (InputStream template = requireNonNull(Kernel.class.getResourceAsStream(file), "jmpi's jar has moved")) {
-            return (Kernel) MethodHandles.lookup()
+            Class<?> made = MethodHandles.lookup()
                     .defineHiddenClassWithClassData(template.readAllBytes(), new Purpose(operation, element), true)
-                    .lookupClass()
-                    .getDeclaredConstructor()
-                    .newInstance();
-        } catch (IOException | ReflectiveOperationException e) {
-            throw new LinkageError("cannot make the loops for " + operation + " of " + element, e);
+                    .lookupClass();
+            byElement.put(element, made);
+            return made;
         }
     }
 
@@ -79,7 +101,7 @@ abstract class Kernel {
         long address = out.address(offset);
         scalarLoop(left, right, address == Memory.NO_ADDRESS ? alignedLeft : address, count);
         if (address == Memory.NO_ADDRESS) {
-            Memory.copy(FlatMemory.ADDRESSES, alignedLeft, out, offset, bytes);
+            Memory.copy(ContiguousMemory.ADDRESSES, alignedLeft, out, offset, bytes);
         }
     }
 
@@ -94,7 +116,7 @@ abstract class Kernel {
             RawMemory.copy(left, alignedLeft, bytes);
             RawMemory.copy(right, alignedRight, bytes);
             vectorLoop(alignedLeft, alignedRight, lanes, 0, count);
-        } else if (out instanceof FlatMemory flat
+        } else if (out instanceof ContiguousMemory flat
                 && flat.origin() instanceof Object array
                 && array.getClass() == lanes.getClass()
                 && (flat.position(offset) & (width - 1)) == 0) {

@@ -11,6 +11,7 @@ import static jmpi.internal.reduce.Predefined.PROD;
 import static jmpi.internal.reduce.Predefined.SUM;
 
 import java.lang.constant.ConstantDescs;
+import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -37,8 +38,8 @@ final class KernelTemplate extends Kernel {
     private final AddressViews<FloatBuffer> floats = AddressViews.ofFloats();
     private final AddressViews<DoubleBuffer> doubles = AddressViews.ofDoubles();
 
-    KernelTemplate() {
-        super(ELEMENT);
+    KernelTemplate(Arena arena) {
+        super(ELEMENT, arena);
     }
 
     @Override

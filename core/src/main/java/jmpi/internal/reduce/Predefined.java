@@ -67,7 +67,7 @@ public enum Predefined implements ElementOperation {
     }
 
     /** Returns a primitive type on which this operation gives the same bits, if there is one, else {@code element}. */
-    Element plainest(Element element) {
+    Element equivalentPrimitive(Element element) {
         boolean isAlike = element.isUnsigned() ? this != MIN && this != MAX : this == SUM;
         return isAlike ? element.storage() : element;
     }

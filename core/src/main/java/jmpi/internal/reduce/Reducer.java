@@ -1,8 +1,9 @@
 package jmpi.internal.reduce;
 
+import java.lang.foreign.Arena;
 import jmpi.ffi.RawMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
-import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +17,18 @@ public final class Reducer {
 
     private static final int ELEMENTS = Element.values().length;
 
-    private final long stagedLeft = RawMemory.allocateForever(BLOCK_BYTES);
-    private final long stagedRight = RawMemory.allocateForever(BLOCK_BYTES);
+    private final long stagedLeft;
+    private final long stagedRight;
+    private final Arena arena;
     private final @Nullable Kernel[] kernels = new Kernel[Predefined.values().length * ELEMENTS];
     private boolean inUserCode;
     private @Nullable Throwable thrownByUser;
+
+    public Reducer(Arena arena) {
+        this.arena = arena;
+        this.stagedLeft = RawMemory.allocate(arena, BLOCK_BYTES);
+        this.stagedRight = RawMemory.allocate(arena, BLOCK_BYTES);
+    }
 
     /** Stores {@code left} combined with {@code right} in {@code out}. */
     public void reduce(
@@ -66,7 +74,7 @@ public final class Reducer {
             long bytes) {
         int last = addresses.length - 1;
         if (last == 0) {
-            Memory.copy(FlatMemory.ADDRESSES, addresses[0] + skip, out, outOffset, bytes);
+            Memory.copy(ContiguousMemory.ADDRESSES, addresses[0] + skip, out, outOffset, bytes);
             return;
         }
         for (long done = 0; done < bytes; done += BLOCK_BYTES) {
@@ -78,7 +86,7 @@ public final class Reducer {
                         element,
                         partial,
                         addresses[i] + skip + done,
-                        FlatMemory.ADDRESSES,
+                        ContiguousMemory.ADDRESSES,
                         stagedLeft,
                         block);
                 partial = stagedLeft;
@@ -103,7 +111,7 @@ public final class Reducer {
         if (address != Memory.NO_ADDRESS) {
             return address;
         }
-        Memory.copy(memory, offset, FlatMemory.ADDRESSES, stage, bytes);
+        Memory.copy(memory, offset, ContiguousMemory.ADDRESSES, stage, bytes);
         return stage;
     }
 
@@ -130,13 +138,13 @@ public final class Reducer {
         } finally {
             inUserCode = false;
         }
-        Memory.copy(FlatMemory.ADDRESSES, stagedLeft, out, offset, bytes);
+        Memory.copy(ContiguousMemory.ADDRESSES, stagedLeft, out, offset, bytes);
     }
 
     private @Nullable Kernel kernelFor(Predefined operation, Element element) {
         int index = operation.ordinal() * ELEMENTS + element.ordinal();
-        if (kernels[index] == null && Kernel.exists(operation, operation.plainest(element))) {
-            kernels[index] = Kernel.create(operation, operation.plainest(element));
+        if (kernels[index] == null && Kernel.exists(operation, operation.equivalentPrimitive(element))) {
+            kernels[index] = Kernel.create(operation, operation.equivalentPrimitive(element), arena);
         }
         return kernels[index];
     }

@@ -1,4 +1,8 @@
-/** Reduction operations and the loops that apply them. */
+/**
+ * Reduction operations, and the loops that apply them.
+ *
+ * <p>May use: {@code datatype}, {@code memory}.
+ */
 @NullMarked
 package jmpi.internal.reduce;
 

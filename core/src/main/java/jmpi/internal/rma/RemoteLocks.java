@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes and releases this rank's window lock for the ranks of other hosts. */
 final class RemoteLocks {
-    private static final class Claim {
+    private static final class LockRequest {
         final int rank;
         final long ticket;
         final boolean exclusive;
@@ -17,7 +17,7 @@ final class RemoteLocks {
 
         boolean overtakes;
 
-        Claim(int rank, long ticket, boolean exclusive, Runnable onGranted) {
+        LockRequest(int rank, long ticket, boolean exclusive, Runnable onGranted) {
             this.rank = rank;
             this.ticket = ticket;
             this.exclusive = exclusive;
@@ -32,59 +32,59 @@ final class RemoteLocks {
         }
     }
 
-    private final Party party;
-    private final Control control;
-    private final ArrayDeque<Claim> queue = new ArrayDeque<>();
+    private final WindowContext window;
+    private final WindowLock lock;
+    private final ArrayDeque<LockRequest> queue = new ArrayDeque<>();
 
     /** The ranks whose shared lock rests on no ticket. */
     private final BitSet overtakers = new BitSet();
 
-    RemoteLocks(Party party, Control control) {
-        this.party = party;
-        this.control = control;
+    RemoteLocks(WindowContext window, WindowLock lock) {
+        this.window = window;
+        this.lock = lock;
     }
 
     void lock(int rank, boolean exclusive, Runnable onGranted) {
-        control.addWaiters(true, 1);
-        queue.addLast(new Claim(rank, control.takeTicket(exclusive), exclusive, onGranted));
-        admit();
+        lock.addWaiters(true, 1);
+        queue.addLast(new LockRequest(rank, lock.takeTicket(exclusive), exclusive, onGranted));
+        grantWaiting();
     }
 
     /** Does nothing if the rank's lock has been granted meanwhile. */
     void overtake(int rank) {
-        for (Claim claim : queue) {
-            if (claim.rank == rank && !claim.overtakes) {
-                claim.overtakes = true;
+        for (LockRequest request : queue) {
+            if (request.rank == rank && !request.overtakes) {
+                request.overtakes = true;
                 overtakers.set(rank);
-                control.addOvertakers(1);
+                lock.addOvertakers(1);
             }
         }
-        admit();
+        grantWaiting();
     }
 
     void unlock(int rank, boolean exclusive) {
         if (overtakers.get(rank)) {
             overtakers.clear(rank);
-            control.addOvertakers(-1);
-            party.wakeWaiters(control);
+            lock.addOvertakers(-1);
+            window.wakeWaiters(lock);
         } else {
-            party.release(control, exclusive);
+            window.release(lock, exclusive);
         }
-        admit();
+        grantWaiting();
     }
 
     /** Grants what can be granted now. */
-    void admit() {
-        while (queue.peekFirst() instanceof Claim first && control.tryEnter(first.ticket, first.exclusive)) {
+    void grantWaiting() {
+        while (queue.peekFirst() instanceof LockRequest first && lock.tryEnter(first.ticket, first.exclusive)) {
             queue.removeFirst();
-            control.addWaiters(true, -1);
+            lock.addWaiters(true, -1);
             first.grant();
             if (first.overtakes) {
-                party.release(control, false);
+                window.release(lock, false);
             }
         }
-        if (!overtakers.isEmpty() && !control.isHeldByWriter()) {
-            queue.stream().filter(claim -> claim.overtakes).forEach(Claim::grant);
+        if (!overtakers.isEmpty() && !lock.isHeldByWriter()) {
+            queue.stream().filter(request -> request.overtakes).forEach(LockRequest::grant);
         }
     }
 }

@@ -1,6 +1,11 @@
 /**
- * One-sided communication. A window in a shared heap is reached by loads, stores and CPU atomics, and one that stays
- * pinned by RDMA. All else goes as messages to the target's {@link jmpi.internal.rma.Server}.
+ * One-sided communication: windows, epochs and locks. A window in a shared heap is reached by loads, stores and CPU
+ * atomics, and one that stays registered by RDMA. All else goes as requests to the target's
+ * {@link jmpi.internal.rma.TargetServer}.
+ *
+ * <p>May use: {@code comm}, {@code context}, {@code datatype}, {@code errors}, {@code memory}, {@code p2p},
+ * {@code process}, {@code progress}, {@code reduce}, {@code registration}, {@code runtime}, {@code spi},
+ * {@code transport}.
  */
 @NullMarked
 package jmpi.internal.rma;

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import jmpi.internal.coll.Algorithm;
 import jmpi.internal.coll.Collective;
-import jmpi.internal.coll.SelectionTable;
+import jmpi.internal.coll.select.SelectionTable;
 
 /** Collectives and algorithms as users write them. A bad name throws {@link IllegalArgumentException}. */
 final class AlgorithmNames {

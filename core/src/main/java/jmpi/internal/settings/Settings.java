@@ -13,8 +13,8 @@ import java.util.OptionalLong;
 import java.util.Properties;
 import jmpi.MpiException;
 import jmpi.internal.coll.Algorithm;
-import jmpi.internal.coll.Choice;
 import jmpi.internal.coll.Collective;
+import jmpi.internal.coll.select.TunedChoice;
 import org.jspecify.annotations.Nullable;
 
 /** The checked values of all settings. A system property wins over the environment. */
@@ -78,7 +78,7 @@ public final class Settings {
     }
 
     /** Reads the tuning table the first time, which only ranks do. A bad one throws {@link MpiException}. */
-    public List<Choice> tunedChoices() {
+    public List<TunedChoice> tunedChoices() {
         if (tuning == null && tuningFile.isPresent()) {
             try {
                 tuning = TuningTable.parse(TuningTable.read(tuningFile.get()));

@@ -17,11 +17,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
-import jmpi.internal.coll.Choice;
 import jmpi.internal.coll.Collective;
+import jmpi.internal.coll.select.TunedChoice;
 
 /** The file that {@code JMPI_TUNING} names. Every later release must read what this one writes. */
-public record TuningTable(List<Choice> choices) {
+public record TuningTable(List<TunedChoice> choices) {
     private static final String MAGIC = "jmpi-tuning";
     private static final int VERSION = 1;
     private static final String ANY = "any";
@@ -30,10 +30,10 @@ public record TuningTable(List<Choice> choices) {
     private static final int MAX_RANKS = 1 << 22;
     private static final int MAX_QUOTED_CHARS = 80;
     private static final String COLUMNS = "%-16s %7s %7s %9s  %s\n";
-    private static final Comparator<Choice> ORDER = Comparator.comparingInt(Choice::ranks)
-            .thenComparingInt(Choice::hosts)
-            .thenComparing(Choice::collective)
-            .thenComparingLong(Choice::maxBytes);
+    private static final Comparator<TunedChoice> ORDER = Comparator.comparingInt(TunedChoice::ranks)
+            .thenComparingInt(TunedChoice::hosts)
+            .thenComparing(TunedChoice::collective)
+            .thenComparingLong(TunedChoice::maxBytes);
 
     /** Sorts the choices, so that the first that fits a call is the tightest, however the lines were ordered. */
     public TuningTable {
@@ -56,7 +56,7 @@ public record TuningTable(List<Choice> choices) {
     }
 
     public static TuningTable parse(String text) {
-        Map<Choice, Integer> lineByChoice = new TreeMap<>(ORDER);
+        Map<TunedChoice, Integer> lineByChoice = new TreeMap<>(ORDER);
         boolean hasVersion = false;
         List<String> lines = text.lines().toList();
         for (int number = 1; number <= lines.size(); number++) {
@@ -90,7 +90,7 @@ public record TuningTable(List<Choice> choices) {
     }
 
     /** Returns the choice on a line of a table that {@link #parse} has accepted, if there is one. */
-    public static Optional<Choice> choiceOn(String line) {
+    public static Optional<TunedChoice> choiceOn(String line) {
         List<String> words = wordsOf(line);
         return words.isEmpty() || words.getFirst().equals(MAGIC) ? Optional.empty() : Optional.of(choiceOf(words));
     }
@@ -101,12 +101,12 @@ public record TuningTable(List<Choice> choices) {
 
     public String rows() {
         StringBuilder text = new StringBuilder();
-        for (Choice choice : choices) {
+        for (TunedChoice choice : choices) {
             text.append(COLUMNS.formatted(
                     choice.collective().label(),
                     choice.ranks(),
                     choice.hosts(),
-                    choice.maxBytes() == Choice.ANY_BYTES ? ANY : choice.maxBytes(),
+                    choice.maxBytes() == TunedChoice.ANY_BYTES ? ANY : choice.maxBytes(),
                     choice.algorithm()));
         }
         return text.toString();
@@ -137,18 +137,18 @@ public record TuningTable(List<Choice> choices) {
         }
     }
 
-    private static Choice choiceOf(List<String> words) {
+    private static TunedChoice choiceOf(List<String> words) {
         if (words.size() != 5) {
             throw new IllegalArgumentException(
                     "write collective, ranks, hosts, bytes and algorithm, as in 'allreduce 8 2 64k doubling'");
         }
         Collective collective = AlgorithmNames.collective(words.get(0));
         int ranks = count("ranks", words.get(1), MAX_RANKS);
-        return new Choice(
+        return new TunedChoice(
                 collective,
                 ranks,
                 count("hosts", words.get(2), ranks),
-                words.get(3).equals(ANY) ? Choice.ANY_BYTES : ByteSize.parse(words.get(3), 0, MAX_CALL_BYTES),
+                words.get(3).equals(ANY) ? TunedChoice.ANY_BYTES : ByteSize.parse(words.get(3), 0, MAX_CALL_BYTES),
                 AlgorithmNames.checked(collective, words.get(4)));
     }
 

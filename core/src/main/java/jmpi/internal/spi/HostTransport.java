@@ -1,13 +1,15 @@
 package jmpi.internal.spi;
 
 import java.io.IOException;
+import jmpi.internal.process.ProcessTable;
 
 /** The transport between the ranks of one host, which also carries what a rank sends to itself. */
 public interface HostTransport extends Transport {
     /** Found by {@link java.util.ServiceLoader}. */
     interface Provider {
         /** Every rank of the job calls it, so it may use {@link Bootstrap#barrier}. */
-        HostTransport open(Bootstrap job, Placement placement, TransportOptions options) throws IOException;
+        HostTransport open(Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
+                throws IOException;
     }
 
     HostMemory hostMemory();

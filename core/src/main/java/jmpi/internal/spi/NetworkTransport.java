@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.process.ProcessTable;
 import org.jspecify.annotations.Nullable;
 
 /** The transport between hosts. It never sleeps by itself: the host's transport watches its descriptor. */
@@ -18,7 +19,8 @@ public interface NetworkTransport extends AutoCloseable {
          *
          * @throws IOException with a message that tells the user what to do
          */
-        NetworkTransport open(Bootstrap job, Placement placement, TransportOptions options) throws IOException;
+        NetworkTransport open(Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
+                throws IOException;
 
         /** Opens the devices and closes them again. */
         Findings probe(TransportOptions options) throws IOException;

@@ -26,7 +26,7 @@ public interface RemoteWrites {
     @FunctionalInterface
     interface Completion {
         /** Any packet sent from here on reaches the peer after the data. */
-        void onWritten(long bytes);
+        void onPutDone(long bytes);
     }
 
     /** Tells whether a grant would be of any use to a sender of this memory. */

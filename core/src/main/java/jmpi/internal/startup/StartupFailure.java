@@ -7,10 +7,10 @@ public final class StartupFailure extends IOException {
     private static final long serialVersionUID = 1;
 
     /** The rank that tells the user. */
-    public final int speaker;
+    public final int reportingRank;
 
-    StartupFailure(int speaker, String message) {
+    StartupFailure(int reportingRank, String message) {
         super(message);
-        this.speaker = speaker;
+        this.reportingRank = reportingRank;
     }
 }

@@ -1,5 +1,8 @@
 package jmpi.internal.stats;
 
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
 import jmpi.Counter;
 
 /** One rank's live counters. */
@@ -21,5 +24,15 @@ public final class Counters {
 
     public long[] snapshot() {
         return values.clone();
+    }
+
+    /** Returns the transports, then {@code name=value} for each counter of a {@link #snapshot}. */
+    public static String describe(List<String> transports, long[] values) {
+        StringJoiner line = new StringJoiner(" ");
+        line.add("transports=" + transports);
+        for (Counter counter : Counter.values()) {
+            line.add(counter.name().toLowerCase(Locale.ROOT) + "=" + values[counter.ordinal()]);
+        }
+        return line.toString();
     }
 }

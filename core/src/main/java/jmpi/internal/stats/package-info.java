@@ -1,4 +1,8 @@
-/** The counters that the runtime's parts share. */
+/**
+ * The counters that the parts of a runtime share.
+ *
+ * <p>May use: no other internal package.
+ */
 @NullMarked
 package jmpi.internal.stats;
 

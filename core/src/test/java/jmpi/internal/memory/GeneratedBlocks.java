@@ -16,12 +16,12 @@ public final class GeneratedBlocks extends Memory {
     private static final int MAX_BLOCK_BYTES = 1 << 20;
     private static final int STARTS = 1 << 18;
     private static final byte[] PATTERN = new byte[STARTS + MAX_BLOCK_BYTES];
-    private static final FlatMemory PATTERN_MEMORY = FlatMemory.of(MemorySegment.ofArray(PATTERN));
+    private static final ContiguousMemory PATTERN_MEMORY = ContiguousMemory.of(MemorySegment.ofArray(PATTERN));
 
     /** Simulated ranks run one at a time. */
     private static final byte[] ARRIVED = new byte[MAX_BLOCK_BYTES];
 
-    private static final FlatMemory ARRIVED_MEMORY = FlatMemory.of(MemorySegment.ofArray(ARRIVED));
+    private static final ContiguousMemory ARRIVED_MEMORY = ContiguousMemory.of(MemorySegment.ofArray(ARRIVED));
 
     static {
         new Random(1).nextBytes(PATTERN);
@@ -56,7 +56,7 @@ public final class GeneratedBlocks extends Memory {
     }
 
     @Override
-    void write(long offset, FlatMemory from, long fromOffset, long bytes) {
+    void write(long offset, ContiguousMemory from, long fromOffset, long bytes) {
         int source = (int) (offset / blockBytes);
         int within = (int) (offset % blockBytes);
         int expected = start(source, rank) + within;

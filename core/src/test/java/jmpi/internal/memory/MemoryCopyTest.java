@@ -60,9 +60,10 @@ class MemoryCopyTest {
     void closedMemoryThrowsInBothDirections() {
         Arena arena = Arena.ofConfined();
         MemorySegment segment = arena.allocate(8);
-        List<Memory> kinds = List.of(FlatMemory.of(segment), new SwappedMemory(segment, JAVA_INT.withOrder(FOREIGN)));
+        List<Memory> kinds =
+                List.of(ContiguousMemory.of(segment), new SwappedMemory(segment, JAVA_INT.withOrder(FOREIGN)));
         arena.close();
-        Memory open = FlatMemory.of(MemorySegment.ofArray(new byte[8]));
+        Memory open = ContiguousMemory.of(MemorySegment.ofArray(new byte[8]));
         for (Memory closed : kinds) {
             assertThat(closed.isOpen()).isFalse();
             assertThat(closed.address(0)).isEqualTo(Memory.NO_ADDRESS);
@@ -111,13 +112,13 @@ class MemoryCopyTest {
                     new SwappedMemory(segment, JAVA_INT.withOrder(FOREIGN)), i -> segment.get(JAVA_BYTE, i ^ 3));
         }
         return new Sample(
-                kind == Kind.SEGMENT ? FlatMemory.of(segment) : FlatMemory.at(segment.address()),
+                kind == Kind.SEGMENT ? ContiguousMemory.of(segment) : ContiguousMemory.at(segment.address()),
                 i -> segment.get(JAVA_BYTE, i));
     }
 
     private static Sample array(int bytes, Random random) {
         byte[] array = noise(bytes, random);
-        return new Sample(FlatMemory.ofArray(array, MemorySegment.ofArray(array)), i -> array[i]);
+        return new Sample(ContiguousMemory.ofArray(array, MemorySegment.ofArray(array)), i -> array[i]);
     }
 
     private static Sample booleans(int count, Random random) {

@@ -21,13 +21,13 @@ public final class TimedMemory extends Memory {
     @Override
     void read(long offset, Memory to, long toOffset, long bytes) {
         onCopy.accept(bytes);
-        to.write(toOffset, FlatMemory.ADDRESSES, position(offset), bytes);
+        to.write(toOffset, ContiguousMemory.ADDRESSES, position(offset), bytes);
     }
 
     @Override
-    void write(long offset, FlatMemory from, long fromOffset, long bytes) {
+    void write(long offset, ContiguousMemory from, long fromOffset, long bytes) {
         onCopy.accept(bytes);
-        from.copyTo(fromOffset, FlatMemory.ADDRESSES, position(offset), bytes);
+        from.copyTo(fromOffset, ContiguousMemory.ADDRESSES, position(offset), bytes);
     }
 
     @Override

@@ -34,7 +34,7 @@ class UserAllocatorTest {
     void aRetainedViewDefersTheFree() {
         UserAllocator.Lease lease = allocator.allocate(1024);
         lease.segment().set(JAVA_LONG, 8, 42);
-        Memory view = FlatMemory.of(
+        Memory view = ContiguousMemory.of(
                 MemorySegment.ofBuffer(lease.segment().asByteBuffer().position(8)));
         view.retain();
         lease.close();

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import jmpi.internal.process.Ranks;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -16,7 +17,7 @@ class MatchingTest {
 
     @Property(seed = "1", tries = 100)
     void aMessageTakesTheOldestMatchingReceive(@ForAll Random random, @ForAll @IntRange(min = 1, max = 12) int spread) {
-        PostedReceives posted = new PostedReceives();
+        PostedQueue posted = new PostedQueue();
         List<Transfer> model = new ArrayList<>();
         ArrayDeque<Transfer> spares = new ArrayDeque<>();
         for (int step = 0; step < STEPS; step++) {
@@ -53,13 +54,13 @@ class MatchingTest {
             @ForAll Random random,
             @ForAll @IntRange(min = 1, max = 12) int spread,
             @ForAll @IntRange(max = STEPS) int stepsWithoutWildcards) {
-        UnexpectedMessages unexpected = new UnexpectedMessages();
-        List<Arrival> model = new ArrayList<>();
-        ArrayDeque<Arrival> spares = new ArrayDeque<>();
+        UnexpectedQueue unexpected = new UnexpectedQueue();
+        List<UnexpectedMessage> model = new ArrayList<>();
+        ArrayDeque<UnexpectedMessage> spares = new ArrayDeque<>();
         for (int step = 0; step < STEPS; step++) {
             long context = random.nextInt(2);
             if (random.nextBoolean()) {
-                Arrival message = spares.isEmpty() ? new Arrival(0) : spares.pop();
+                UnexpectedMessage message = spares.isEmpty() ? new UnexpectedMessage(0) : spares.pop();
                 message.context = context;
                 message.envelope = envelope(random, spread);
                 unexpected.add(message);
@@ -67,7 +68,7 @@ class MatchingTest {
                 continue;
             }
             long pattern = step < stepsWithoutWildcards ? envelope(random, spread) : pattern(random, spread);
-            Arrival expected = model.stream()
+            UnexpectedMessage expected = model.stream()
                     .filter(message -> message.context == context && fits(pattern, message.envelope))
                     .findFirst()
                     .orElse(null);
@@ -95,14 +96,14 @@ class MatchingTest {
     private static long pattern(Random random, int spread) {
         long envelope = envelope(random, spread);
         return Envelopes.of(
-                random.nextInt(4) == 0 ? Engine.ANY : Envelopes.source(envelope),
-                random.nextInt(4) == 0 ? Engine.ANY : Envelopes.tag(envelope));
+                random.nextInt(4) == 0 ? Ranks.ANY : Envelopes.source(envelope),
+                random.nextInt(4) == 0 ? Ranks.ANY : Envelopes.tag(envelope));
     }
 
     private static boolean fits(long pattern, long envelope) {
         int source = Envelopes.source(pattern);
         int tag = Envelopes.tag(pattern);
-        return (source == Engine.ANY || source == Envelopes.source(envelope))
-                && (tag == Engine.ANY || tag == Envelopes.tag(envelope));
+        return (source == Ranks.ANY || source == Envelopes.source(envelope))
+                && (tag == Ranks.ANY || tag == Envelopes.tag(envelope));
     }
 }

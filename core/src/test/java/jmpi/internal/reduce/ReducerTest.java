@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import jmpi.ffi.Descriptor;
 import jmpi.ffi.RawMemory;
 import jmpi.ffi.SharedFiles;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
-import jmpi.internal.memory.FlatMemory;
 import jmpi.internal.memory.Memory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,7 +46,7 @@ class ReducerTest {
     /** One element; the second half is a pair's index or a complex number's imaginary part, and otherwise 0. */
     private record Item(long bits, long second) {}
 
-    private final Reducer reducer = new Reducer();
+    private final Reducer reducer = new Reducer(Arena.global());
 
     static Stream<Arguments> supported() {
         return Stream.of(Predefined.values())
@@ -78,13 +78,13 @@ class ReducerTest {
                         element,
                         stored.stream().mapToLong(MemorySegment::address).toArray(),
                         0,
-                        FlatMemory.of(out),
+                        ContiguousMemory.of(out),
                         0,
                         bytes);
                 assertHolds(out, element, combine(operation, element, two, inputs.get(2)));
 
-                Memory right = FlatMemory.of(stored.get(1));
-                reducer.reduce(operation, element, FlatMemory.of(stored.get(0)), 0, right, 0, right, 0, bytes);
+                Memory right = ContiguousMemory.of(stored.get(1));
+                reducer.reduce(operation, element, ContiguousMemory.of(stored.get(0)), 0, right, 0, right, 0, bytes);
                 assertHolds(stored.get(1), element, two);
                 assertHolds(stored.get(0), element, inputs.get(0));
             }
@@ -106,7 +106,7 @@ class ReducerTest {
                 expected[i + 3] = 1.5 * i;
             }
             double[] out = new double[expected.length];
-            Memory array = FlatMemory.of(MemorySegment.ofArray(out).asSlice(8));
+            Memory array = ContiguousMemory.of(MemorySegment.ofArray(out).asSlice(8));
             reducer.reduceAll(Predefined.SUM, Element.DOUBLE, new long[] {left, right}, 0, array, 16, 8L * count);
             assertThat(out).containsExactly(expected);
         }
@@ -128,7 +128,13 @@ class ReducerTest {
             MemorySegment out = store(element, left, arena);
             for (int i = 0; i < 50_000; i++) {
                 reducer.reduceAll(
-                        Predefined.MIN, element, addresses, 0, FlatMemory.of(out), 0, (long) count * element.bytes);
+                        Predefined.MIN,
+                        element,
+                        addresses,
+                        0,
+                        ContiguousMemory.of(out),
+                        0,
+                        (long) count * element.bytes);
             }
             assertHolds(out, element, combine(Predefined.MIN, element, left, right));
         }

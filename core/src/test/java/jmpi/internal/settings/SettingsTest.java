@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import jmpi.MpiException;
 import jmpi.MpiException.Reason;
 import jmpi.internal.coll.Collective;
-import jmpi.internal.coll.SelectionTable;
+import jmpi.internal.coll.select.SelectionTable;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;

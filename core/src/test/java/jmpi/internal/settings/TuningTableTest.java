@@ -8,8 +8,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import jmpi.internal.coll.Choice;
 import jmpi.internal.coll.Collective;
+import jmpi.internal.coll.select.TunedChoice;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,10 +25,10 @@ class TuningTableTest {
             allreduce              8       2   4194304  scatter-allgather
             """;
 
-    private static final List<Choice> CHOICES = List.of(
-            new Choice(Collective.BARRIER, 8, 2, Choice.ANY_BYTES, "dissemination"),
-            new Choice(Collective.ALLREDUCE, 8, 2, 2048, "doubling"),
-            new Choice(Collective.ALLREDUCE, 8, 2, 4 << 20, "scatter-allgather"));
+    private static final List<TunedChoice> CHOICES = List.of(
+            new TunedChoice(Collective.BARRIER, 8, 2, TunedChoice.ANY_BYTES, "dissemination"),
+            new TunedChoice(Collective.ALLREDUCE, 8, 2, 2048, "doubling"),
+            new TunedChoice(Collective.ALLREDUCE, 8, 2, 4 << 20, "scatter-allgather"));
 
     @Test
     void formatOneOpensWhole() {

@@ -14,7 +14,7 @@ import jmpi.internal.settings.Setting;
 import jmpi.internal.settings.Settings;
 import jmpi.internal.spi.NetworkTransport;
 import jmpi.internal.spi.TransportOptions;
-import jmpi.internal.startup.Connector;
+import jmpi.internal.startup.TransportSetup;
 import jmpi.launcher.os.CleanupProcess;
 import jmpi.launcher.os.Topology;
 import jmpi.launcher.util.Installation;
@@ -54,7 +54,7 @@ public record HostReport(
     public static HostReport gather() throws IOException {
         List<String> advice = new ArrayList<>();
         Settings settings = new Settings(System.getenv(), System.getProperties());
-        TransportOptions options = Connector.optionsFor(settings, 1);
+        TransportOptions options = TransportSetup.optionsFor(settings, 1);
         List<RdmaPort> ports = RdmaPort.listIn(Path.of("/sys/class/infiniband"));
         long lockLimit = options.pinBudget().lockLimitBytes();
         Network network = probeNetwork(options, advice);
@@ -143,7 +143,7 @@ public record HostReport(
 
     private static @Nullable Network probeNetwork(TransportOptions options, List<String> advice) {
         try {
-            NetworkTransport.Findings found = Connector.probeNetwork(options);
+            NetworkTransport.Findings found = TransportSetup.probeNetwork(options);
             found.fallbackReason().ifPresent(why -> advice.add("Jobs on several hosts use TCP, because " + why + "."));
             return new Network(found.version(), found.transports());
         } catch (IOException e) {

@@ -10,7 +10,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jmpi.internal.diagnosis.RankState;
-import jmpi.internal.p2p.Blockage;
+import jmpi.internal.progress.BlockedWait;
 import jmpi.launcher.placement.RankMap;
 import jmpi.launcher.util.Ranges;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ record StallReport(RankMap rankMap, Map<Integer, RankState> replies, IntFunction
             return new GroupKey(describeWithoutReply.apply(rank), false, "");
         }
         String callSite = reply.site().isEmpty() ? "" : ", at " + reply.site();
-        Blockage wait = reply.blockage();
+        BlockedWait wait = reply.blockedWait();
         if (wait == null) {
             return new GroupKey(
                     reply.call().isEmpty() ? "not in an MPI call" : "busy in " + reply.call(), false, callSite);
@@ -97,7 +97,7 @@ record StallReport(RankMap rankMap, Map<Integer, RankState> replies, IntFunction
     }
 
     private Stream<String> unmatchedMessagesOf(int rank) {
-        return blockageOf(rank) instanceof Blockage wait
+        return blockageOf(rank) instanceof BlockedWait wait
                 ? wait.nearMisses().stream()
                         .map(message -> "\n    rank " + rank + " has an unmatched message " + message)
                 : Stream.empty();
@@ -105,11 +105,11 @@ record StallReport(RankMap rankMap, Map<Integer, RankState> replies, IntFunction
 
     /** Returns a negative number unless the rank waits for one rank in particular. */
     private int peerOf(int rank) {
-        return blockageOf(rank) instanceof Blockage wait ? wait.peer() : -1;
+        return blockageOf(rank) instanceof BlockedWait wait ? wait.peer() : -1;
     }
 
-    private @Nullable Blockage blockageOf(int rank) {
-        return replies.get(rank) instanceof RankState reply ? reply.blockage() : null;
+    private @Nullable BlockedWait blockageOf(int rank) {
+        return replies.get(rank) instanceof RankState reply ? reply.blockedWait() : null;
     }
 
     private List<List<Integer>> cycles() {

@@ -1,4 +1,8 @@
-/** The binding to hwloc 2. Only the launcher uses it, so programs need no JNA. */
+/**
+ * The binding to hwloc 2. Only the launcher uses it, so programs need no JNA.
+ *
+ * <p>It uses nothing of jmpi outside this module.
+ */
 @NullMarked
 package jmpi.ffi.hwloc;
 

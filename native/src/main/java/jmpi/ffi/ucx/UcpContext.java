@@ -40,8 +40,9 @@ public final class UcpContext {
     private final NativeFunction releaseKey;
     private final NativeFunction pushLogHandler;
     private final NativeFunction popLogHandler;
-    private final long parameters = RawMemory.allocateForever(Field.STRUCT_BYTES);
-    private final long results = RawMemory.allocateForever(2 * Long.BYTES);
+    private final Arena memory = Arena.ofShared();
+    private final long parameters = RawMemory.allocate(memory, Field.STRUCT_BYTES);
+    private final long results = RawMemory.allocate(memory, 2 * Long.BYTES);
     private long logHandler;
     private volatile @Nullable Thread registering;
 
@@ -87,7 +88,7 @@ public final class UcpContext {
     /** Returns a {@code ucp_mem_h}, or 0 if the memory was refused. UCX's complaint about that is not printed. */
     public long register(long address, long bytes) {
         if (logHandler == 0) {
-            logHandler = NativeFunction.pointerTo(MethodHandles.lookup(), this, "onLog", 0);
+            logHandler = NativeFunction.pointerTo(memory, MethodHandles.lookup(), this, "onLog", 0);
         }
         Field.MAP_MASK.set(
                 parameters,
@@ -122,6 +123,7 @@ public final class UcpContext {
 
     public void close() {
         ucx.function("ucp_cleanup").call(handle);
+        memory.close();
     }
 
     /** What UCX's own thread logs meanwhile is about something else, and must reach the user. */

@@ -62,9 +62,10 @@ public final class UcpWorker {
     private final NativeFunction destroyKey;
     private final NativeFunction checkRequest;
     private final NativeFunction freeRequest;
-    private final long parameters = RawMemory.allocateForever(Field.STRUCT_BYTES);
-    private final long forMessages = RawMemory.allocateForever(Field.STRUCT_BYTES);
-    private final long results = RawMemory.allocateForever(2 * Long.BYTES);
+    private final Arena memory = Arena.ofShared();
+    private final long parameters = RawMemory.allocate(memory, Field.STRUCT_BYTES);
+    private final long forMessages = RawMemory.allocate(memory, Field.STRUCT_BYTES);
+    private final long results = RawMemory.allocate(memory, 2 * Long.BYTES);
 
     public UcpWorker(UcpContext context, Listener listener) throws IOException {
         this.ucx = context.ucx;
@@ -90,9 +91,10 @@ public final class UcpWorker {
                 UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_FLAGS | UCP_AM_HANDLER_PARAM_FIELD_CB);
         Field.HANDLER_ID.set(parameters, MESSAGE_ID);
         Field.HANDLER_FLAGS.set(parameters, UCP_AM_FLAG_WHOLE_MSG);
-        Field.HANDLER_CALLBACK.set(parameters, NativeFunction.pointerTo(MethodHandles.lookup(), this, "onMessage", 5));
+        Field.HANDLER_CALLBACK.set(
+                parameters, NativeFunction.pointerTo(memory, MethodHandles.lookup(), this, "onMessage", 5));
         ucx.check("ucp_worker_set_am_recv_handler", handle, parameters);
-        errorCallback = NativeFunction.pointerTo(MethodHandles.lookup(), this, "onError", 3);
+        errorCallback = NativeFunction.pointerTo(memory, MethodHandles.lookup(), this, "onError", 3);
 
         Field.REQUEST_MASK.set(forMessages, UCP_OP_ATTR_FIELD_FLAGS | UCP_OP_ATTR_FIELD_MEMORY_TYPE);
         Field.REQUEST_FLAGS.set(forMessages, UCP_AM_SEND_FLAG_EAGER);
@@ -201,6 +203,7 @@ public final class UcpWorker {
 
     public void close() {
         ucx.function("ucp_worker_destroy").call(handle);
+        memory.close();
     }
 
     long onMessage(long argument, long header, long headerBytes, long data, long bytes) {

@@ -76,17 +76,17 @@ public final class CompareCommand extends Subcommand {
                 Stream.of(peerOutput, jmpiOutput).filter(Objects::nonNull).map(ImbOutput::read).toList().stream()
                         .findFirst();
         List<String> benchmarks = benchmarks(saved);
-        List<Contender> running = new ArrayList<>();
+        List<ComparedMpi> running = new ArrayList<>();
         if (jmpiOutput == null) {
             jmpiOutput = folder.resolve("jmpi.txt");
-            running.add(new Contender(
+            running.add(new ComparedMpi(
                     Objects.requireNonNullElse(jmpiCommand, usualCommand(saved)),
                     "jmpi " + Installation.version(),
                     jmpiOutput));
         }
         if (peerOutput == null) {
             peerOutput = folder.resolve("peer.txt");
-            running.add(new Contender(requireNonNull(peerCommand), peerName, peerOutput));
+            running.add(new ComparedMpi(requireNonNull(peerCommand), peerName, peerOutput));
         }
         if (!running.isEmpty()) {
             race(running, benchmarks);
@@ -139,7 +139,7 @@ public final class CompareCommand extends Subcommand {
         return saved.stream().flatMap(output -> output.microseconds().keySet().stream());
     }
 
-    private void race(List<Contender> contenders, List<String> benchmarks) throws IOException, InterruptedException {
+    private void race(List<ComparedMpi> contenders, List<String> benchmarks) throws IOException, InterruptedException {
         if (benchmarks.isEmpty()) {
             throw new IllegalArgumentException("the saved output has none of IMB-MPI1's 19 benchmarks");
         }
@@ -149,26 +149,26 @@ public final class CompareCommand extends Subcommand {
                 + (contenders.size() == 2
                         ? "each back to back with one of the other side"
                         : "apart from the other side");
-        for (Contender contender : contenders) {
+        for (ComparedMpi contender : contenders) {
             if (Files.exists(contender.file())) {
                 throw new IllegalArgumentException(contender.file() + " holds earlier results; choose another -o");
             }
         }
         Files.createDirectories(folder);
-        for (Contender contender : contenders) {
+        for (ComparedMpi contender : contenders) {
             contender.begin(options, method);
         }
         for (String benchmark : benchmarks) {
             System.err.printf("[%d/%d] %s%n", benchmarks.indexOf(benchmark) + 1, benchmarks.size(), benchmark);
             for (int pair = 0; pair < pairs; pair++) {
-                for (Contender contender : contenders) {
+                for (ComparedMpi contender : contenders) {
                     runOnce(contender, options, benchmark);
                 }
             }
         }
     }
 
-    private void runOnce(Contender contender, List<String> options, String benchmark)
+    private void runOnce(ComparedMpi contender, List<String> options, String benchmark)
             throws IOException, InterruptedException {
         List<String> arguments =
                 Stream.concat(options.stream(), Stream.of(benchmark)).toList();
@@ -191,7 +191,7 @@ public final class CompareCommand extends Subcommand {
                     .forEach(side -> side.microseconds().keySet().removeIf(cell -> !wanted.contains(cell.benchmark())));
         }
         if (peerName != null) {
-            peer.facts().put(Contender.LIBRARY, peerName);
+            peer.facts().put(ComparedMpi.LIBRARY, peerName);
         }
         Comparison comparison = Comparison.of(jmpi, peer);
         Files.createDirectories(folder);

@@ -1,4 +1,8 @@
-/** {@code jmpi-bench compare}. */
+/**
+ * {@code jmpi-bench compare}.
+ *
+ * <p>As part of a tool that times the runtime, it may use internal packages. No other module uses it.
+ */
 @NullMarked
 package jmpi.perf.compare;
 

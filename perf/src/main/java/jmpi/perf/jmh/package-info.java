@@ -1,4 +1,8 @@
-/** Runs JMH, with each fork of an IMB benchmark as rank 0 of a job. */
+/**
+ * Runs JMH, with each fork of an IMB benchmark as rank 0 of a job.
+ *
+ * <p>As part of a tool that times the runtime, it may use internal packages. No other module uses it.
+ */
 @NullMarked
 package jmpi.perf.jmh;
 

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import jmpi.internal.memory.FlatMemory;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Lifetime;
 import jmpi.internal.memory.Memory;
-import jmpi.internal.pinning.RegistrationCache;
+import jmpi.internal.registration.RegistrationCache;
 import jmpi.internal.spi.RdmaDevice;
 import jmpi.internal.stats.Counters;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -72,7 +72,7 @@ public class RegistrationCaching {
     }
 
     private static Memory buffer(int index, Lifetime lifetime) {
-        return FlatMemory.at((index + 1) * BUFFER_BYTES, BUFFER_BYTES, lifetime);
+        return ContiguousMemory.at((index + 1) * BUFFER_BYTES, BUFFER_BYTES, lifetime);
     }
 
     private static final class FreeDevice implements RdmaDevice {

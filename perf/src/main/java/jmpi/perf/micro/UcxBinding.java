@@ -1,6 +1,7 @@
 package jmpi.perf.micro;
 
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -78,7 +79,7 @@ public class UcxBinding {
 
     @State(Scope.Benchmark)
     public static class Ours implements UcpWorker.Listener {
-        final long message = RawMemory.allocateForever(BYTES);
+        final long message = RawMemory.allocate(Arena.global(), BYTES);
         UcpWorker worker;
         long endpoint;
         long received;
@@ -102,7 +103,7 @@ public class UcxBinding {
 
     @State(Scope.Benchmark)
     public static class Jucx {
-        final long message = RawMemory.allocateForever(BYTES);
+        final long message = RawMemory.allocate(Arena.global(), BYTES);
         org.openucx.jucx.ucp.UcpWorker worker;
         UcpEndpoint endpoint;
         long received;

@@ -1,4 +1,8 @@
-/** JMH benchmarks of the runtime's parts, each in one process. */
+/**
+ * JMH benchmarks of the runtime's parts, each in one process.
+ *
+ * <p>As part of a tool that times the runtime, it may use internal packages. No other module uses it.
+ */
 @NullMarked
 package jmpi.perf.micro;
 

@@ -12,8 +12,8 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jmpi.internal.coll.Choice;
 import jmpi.internal.coll.Collective;
+import jmpi.internal.coll.select.TunedChoice;
 import jmpi.internal.settings.Setting;
 import jmpi.internal.settings.Spelling;
 import jmpi.internal.settings.TuningTable;
@@ -88,7 +88,7 @@ public final class TuneCommand extends Subcommand {
 
     /** Returns a table's text without the choices that the new ones replace, followed by those. */
     static String merge(String before, TuningTable tuned) {
-        Predicate<Choice> isReplaced = old -> tuned.choices().stream().anyMatch(old::isRivalOf);
+        Predicate<TunedChoice> isReplaced = old -> tuned.choices().stream().anyMatch(old::isRivalOf);
         return before.lines()
                         .flatMap(line ->
                                 TuningTable.choiceOn(line).filter(isReplaced).isEmpty()

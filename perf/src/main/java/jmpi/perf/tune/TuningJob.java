@@ -14,10 +14,10 @@ import jmpi.Comm;
 import jmpi.Mpi;
 import jmpi.Op;
 import jmpi.bench.Workload;
-import jmpi.internal.coll.Choice;
 import jmpi.internal.coll.Collective;
-import jmpi.internal.coll.SelectionTable;
-import jmpi.internal.coll.Selector;
+import jmpi.internal.coll.select.SelectionTable;
+import jmpi.internal.coll.select.Selector;
+import jmpi.internal.coll.select.TunedChoice;
 import jmpi.internal.settings.TuningTable;
 
 /** The ranks' side of {@code jmpi-bench tune}. All ranks see the same timings, and so take the same steps. */
@@ -45,8 +45,8 @@ public final class TuningJob {
             Collective.ALLREDUCE, "Allreduce",
             Collective.REDUCE_SCATTER, "Reduce_scatter_block"));
 
-    private final Audition audition = new Audition();
-    private final Mpi mpi = ScopedValue.where(Selector.SUBSTITUTE, audition).call(Mpi::init);
+    private final TrialSelector selector = new TrialSelector();
+    private final Mpi mpi = ScopedValue.where(Selector.SUBSTITUTE, selector).call(Mpi::init);
     private final Comm world = mpi.world();
     private final int hosts = countHosts();
     private final String buffer;
@@ -74,61 +74,61 @@ public final class TuningJob {
                 var _ = sweep(collective, 1);
             });
         }
-        SortedMap<Long, Contest> contests = sweep(collective, rounds);
+        SortedMap<Long, AlgorithmTimings> timingsByLength = sweep(collective, rounds);
         if (world.rank() == 0) {
-            report(collective, contests);
+            report(collective, timingsByLength);
         }
         world.barrier();
     }
 
-    private void report(Collective collective, SortedMap<Long, Contest> contests) {
+    private void report(Collective collective, SortedMap<Long, AlgorithmTimings> timingsByLength) {
         boolean hasLength = collective != Collective.BARRIER;
-        List<Choice> choices = new ArrayList<>();
-        contests.forEach((bytes, contest) -> {
-            System.err.println(collective.label() + (hasLength ? " " + bytes + " B: " : ": ") + contest.describe());
-            if (!choices.isEmpty() && choices.getLast().algorithm().equals(contest.winner())) {
+        List<TunedChoice> choices = new ArrayList<>();
+        timingsByLength.forEach((bytes, timings) -> {
+            System.err.println(collective.label() + (hasLength ? " " + bytes + " B: " : ": ") + timings.describe());
+            if (!choices.isEmpty() && choices.getLast().algorithm().equals(timings.winner())) {
                 choices.removeLast();
             }
-            choices.add(choice(collective, hasLength ? bytes : Choice.ANY_BYTES, contest.winner()));
+            choices.add(choice(collective, hasLength ? bytes : TunedChoice.ANY_BYTES, timings.winner()));
         });
         new TuningTable(choices).rows().lines().forEach(row -> System.out.println(RESULT + row));
     }
 
-    private SortedMap<Long, Contest> sweep(Collective collective, int rounds) {
-        SortedMap<Long, Contest> contests = new TreeMap<>();
+    private SortedMap<Long, AlgorithmTimings> sweep(Collective collective, int rounds) {
+        SortedMap<Long, AlgorithmTimings> timingsByLength = new TreeMap<>();
         long bytes = 1 << MIN_LOG;
         do {
             try (Workload workload = workload(collective, bytes)) {
-                contests.put(bytes, hold(collective, workload, rounds));
+                timingsByLength.put(bytes, timeAlgorithms(collective, workload, rounds));
             }
             bytes *= 2;
         } while (bytes <= maxBytes && collective != Collective.BARRIER);
-        return contests;
+        return timingsByLength;
     }
 
-    private Contest hold(Collective collective, Workload workload, int rounds) {
-        String usual = audition.algorithmOf(workload::call);
+    private AlgorithmTimings timeAlgorithms(Collective collective, Workload workload, int rounds) {
+        String usual = selector.algorithmOf(workload::call);
         int repetitions = Math.clamp((long) (SECONDS_PER_TIMING / workload.time(2)), 2, workload.repetitions() + 2);
         Map<String, double[]> seconds = new LinkedHashMap<>();
         for (int round = 0; round < rounds; round++) {
             for (String algorithm : SelectionTable.algorithmsOf(collective).keySet()) {
-                audition.prefer(choice(collective, Choice.ANY_BYTES, algorithm));
+                selector.prefer(choice(collective, TunedChoice.ANY_BYTES, algorithm));
                 // This call also moves the data into the caches where the algorithm keeps it.
-                if (audition.algorithmOf(workload::call).equals(algorithm)) {
+                if (selector.algorithmOf(workload::call).equals(algorithm)) {
                     seconds.computeIfAbsent(algorithm, _ -> new double[rounds])[round] = workload.time(repetitions);
                 }
             }
         }
-        audition.preferNone();
-        return new Contest(usual, seconds);
+        selector.preferNone();
+        return new AlgorithmTimings(usual, seconds);
     }
 
     private Workload workload(Collective collective, long bytes) {
         return new Workload(mpi, world, requireNonNull(BENCHMARKS.get(collective)), bytes, buffer, true);
     }
 
-    private Choice choice(Collective collective, long maxBytes, String algorithm) {
-        return new Choice(collective, world.size(), hosts, maxBytes, algorithm);
+    private TunedChoice choice(Collective collective, long maxBytes, String algorithm) {
+        return new TunedChoice(collective, world.size(), hosts, maxBytes, algorithm);
     }
 
     private int countHosts() {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
-import jmpi.internal.coll.Choice;
 import jmpi.internal.coll.Collective;
+import jmpi.internal.coll.select.TunedChoice;
 import jmpi.internal.settings.TuningTable;
 import org.junit.jupiter.api.Test;
 
@@ -20,13 +20,13 @@ class TuningTest {
     @Test
     void aNewRunReplacesOnlyItsOwnChoices() {
         String kept = "jmpi-tuning 1\n# by hand\nBcast 8 2 1k binomial # slow switch\nreduce 4 1 any binomial\n";
-        TuningTable tuned = new TuningTable(List.of(new Choice(Collective.BCAST, 4, 1, 64, "direct")));
+        TuningTable tuned = new TuningTable(List.of(new TunedChoice(Collective.BCAST, 4, 1, 64, "direct")));
         assertThat(TuneCommand.merge(kept + "bcast 4 1 8 binomial # why\r\nbcast 4 1 any binomial", tuned))
                 .isEqualTo(kept + "# why\n" + tuned.rows());
     }
 
     /** The machine is three times slower in every second round. */
     private static String winner(double... other) {
-        return new Contest("usual", Map.of("usual", new double[] {10, 30, 10, 30}, "other", other)).winner();
+        return new AlgorithmTimings("usual", Map.of("usual", new double[] {10, 30, 10, 30}, "other", other)).winner();
     }
 }

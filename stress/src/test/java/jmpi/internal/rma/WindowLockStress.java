@@ -13,26 +13,26 @@ import org.openjdk.jcstress.infra.results.II_Result;
 
 /** A writer changes two words under the lock, while another rank looks at both under it. */
 public final class WindowLockStress {
-    private static final BlockRing LOCKS = new BlockRing(Control.BYTES);
+    private static final BlockRing LOCKS = new BlockRing(WindowLock.BYTES);
 
     private WindowLockStress() {}
 
     private static final class Guarded {
-        final Control control = new Control(LOCKS.next().address());
+        final WindowLock lock = new WindowLock(LOCKS.next().address());
         int first;
         int second;
 
         Guarded() {
-            RawMemory.zero(control.address(), Control.BYTES);
+            RawMemory.zero(lock.address(), WindowLock.BYTES);
         }
 
         void locked(boolean exclusive, Runnable action) {
-            long ticket = control.takeTicket(exclusive);
-            while (!control.tryEnter(ticket, exclusive)) {
+            long ticket = lock.takeTicket(exclusive);
+            while (!lock.tryEnter(ticket, exclusive)) {
                 Thread.onSpinWait();
             }
             action.run();
-            control.release(exclusive);
+            lock.release(exclusive);
         }
 
         void write() {
@@ -107,12 +107,12 @@ public final class WindowLockStress {
 
         @Actor
         public void other(II_Result result) {
-            words.control.addOvertakers(1);
-            while (words.control.isHeldByWriter()) {
+            words.lock.addOvertakers(1);
+            while (words.lock.isHeldByWriter()) {
                 Thread.onSpinWait();
             }
             words.read(result);
-            words.control.addOvertakers(-1);
+            words.lock.addOvertakers(-1);
         }
     }
 }

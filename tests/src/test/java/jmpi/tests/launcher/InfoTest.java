@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import jmpi.internal.coll.Collective;
-import jmpi.internal.coll.SelectionTable;
+import jmpi.internal.coll.select.SelectionTable;
 import jmpi.internal.settings.Setting;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jmpi.internal.coll.Collective;
-import jmpi.internal.coll.SelectionTable;
+import jmpi.internal.coll.select.SelectionTable;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import org.junit.jupiter.api.Test;

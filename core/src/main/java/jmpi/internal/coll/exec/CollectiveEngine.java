@@ -1,0 +1,120 @@
+package jmpi.internal.coll.exec;
+
+import java.util.ArrayDeque;
+import jmpi.MpiException;
+import jmpi.internal.coll.Collective;
+import jmpi.internal.coll.CollectiveCall;
+import jmpi.internal.coll.hierarchy.Team;
+import jmpi.internal.coll.hierarchy.TeamFactory;
+import jmpi.internal.coll.select.Selector;
+import jmpi.internal.coll.shm.CollectiveSegment;
+import jmpi.internal.coll.shm.SegmentPool;
+import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.progress.CompoundOperation;
+import jmpi.internal.reduce.Reducer;
+import jmpi.internal.transport.Transports;
+
+/** Runs a rank's collective calls. Each call that is under way has a {@link CollectiveExecutor} of its own. */
+public final class CollectiveEngine {
+    private static final int MAX_SPARES = 64;
+
+    /** Only the spare that is used next keeps more scratch memory than this. */
+    private static final long SPARE_SCRATCH_BYTES = 64 << 10;
+
+    final MessageEngine engine;
+    final Reducer reducer;
+    final Transports transports;
+    final Selector selector;
+    final boolean checks;
+
+    private final SegmentPool segments;
+    private final TeamFactory teams;
+    private final ArrayDeque<CollectiveExecutor> spares = new ArrayDeque<>();
+
+    /** The executor of the next call, which a program with one call at a time always gets back. */
+    private CollectiveExecutor next;
+
+    public CollectiveEngine(
+            MessageEngine engine, Reducer reducer, Transports transports, Selector selector, boolean checks) {
+        this.engine = engine;
+        this.reducer = reducer;
+        this.transports = transports;
+        this.selector = selector;
+        this.checks = checks;
+        this.segments = new SegmentPool(engine, transports.host());
+        this.teams = new TeamFactory(transports.processes());
+        this.next = new CollectiveExecutor(this);
+    }
+
+    public TeamFactory teams() {
+        return teams;
+    }
+
+    public SegmentPool segments() {
+        return segments;
+    }
+
+    /**
+     * Returns the call for the caller to fill in, and to {@link #run} or {@link #start} before it waits for anything.
+     */
+    public CollectiveCall begin(Collective collective, Team team, int root) {
+        if (next.isBusy) {
+            next = spares.isEmpty() ? new CollectiveExecutor(this) : spares.removeLast();
+        }
+        next.call.begin(collective, team.context, team.hostCount, root);
+        return next.call;
+    }
+
+    /**
+     * Tells whether a throwable is one that jmpi's code is written to survive: its own, that of memory which another
+     * thread has closed, or one from a user's operation.
+     */
+    public boolean isExpected(Throwable thrown) {
+        return thrown instanceof MpiException
+                || thrown instanceof IllegalStateException
+                || (reducer.isFromUserCode(thrown) && !(thrown instanceof VirtualMachineError));
+    }
+
+    /** Gives back the segment of a communicator that is freed. */
+    public void detachSegment(Team whole) {
+        if (whole.onHost() instanceof Team team && team.segment instanceof CollectiveSegment segment) {
+            team.segment = null;
+            segments.detach(segment);
+        }
+    }
+
+    /** Makes a team unusable here, and ends the waits of its other ranks for this one. */
+    public void fail(Team team) {
+        engine.failCollectives(team.context.context());
+        if (team.owner != null) {
+            team.owner.onCollectiveFailure();
+        }
+    }
+
+    /** Starts the call that was described, under the team's next tag. */
+    public CompoundOperation start(Team team) {
+        engine.progress.effects++;
+        return start(team, team.nextTag());
+    }
+
+    public void run(Team team) {
+        next.run(team);
+    }
+
+    public CompoundOperation start(Team team, int tag) {
+        return next.start(team, tag);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void recycle(CollectiveExecutor executor) {
+        executor.isBusy = false;
+        if (executor == next) {
+            return;
+        }
+        boolean kept = spares.size() < MAX_SPARES;
+        executor.trim(kept ? SPARE_SCRATCH_BYTES : 0);
+        if (kept) {
+            spares.addLast(executor);
+        }
+    }
+}

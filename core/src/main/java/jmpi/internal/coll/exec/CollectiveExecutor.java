@@ -1,0 +1,281 @@
+package jmpi.internal.coll.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import jmpi.Counter;
+import jmpi.MpiException;
+import jmpi.internal.coll.Algorithm;
+import jmpi.internal.coll.CollectiveCall;
+import jmpi.internal.coll.ScratchBuffer;
+import jmpi.internal.coll.hierarchy.HierarchicalAlgorithm;
+import jmpi.internal.coll.hierarchy.InterCollective;
+import jmpi.internal.coll.hierarchy.Stages;
+import jmpi.internal.coll.hierarchy.Team;
+import jmpi.internal.coll.schedule.Schedule;
+import jmpi.internal.coll.schedule.ScheduledAlgorithm;
+import jmpi.internal.coll.shm.CollectiveSegment;
+import jmpi.internal.coll.shm.DirectAlgorithm;
+import jmpi.internal.context.CallSignature;
+import jmpi.internal.diagnosis.CallEvent;
+import jmpi.internal.diagnosis.Trace;
+import jmpi.internal.memory.SharedHeap;
+import jmpi.internal.p2p.Transfer;
+import jmpi.internal.process.Ranks;
+import jmpi.internal.progress.CompoundOperation;
+import jmpi.internal.stats.Counters;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out one collective call at a time. A blocking call runs each stage as it is planned. A nonblocking one plans
+ * all stages by the same algorithms, and its schedule then advances whenever a transfer completes; it uses no segment,
+ * since a segment's rounds must be taken in one order by all ranks.
+ */
+final class CollectiveExecutor implements Runnable, Stages.Executor {
+    final CollectiveCall call;
+    boolean isBusy;
+
+    private final CollectiveEngine owner;
+    private final Schedule schedule;
+    private final ScratchBuffer inputCopy;
+    private final Stages stages;
+    private final Counters counters;
+    private final @Nullable ConsistencyCheck consistencyCheck;
+    private int tag;
+    private int signature;
+
+    /** Null unless a nonblocking call is under way. */
+    private @Nullable NonblockingCall started;
+
+    /** A nonblocking call. */
+    private final class NonblockingCall extends CompoundOperation {
+        final Team team;
+        final int callTag = tag;
+        final int callSignature = signature;
+        boolean isChecking;
+
+        /** Once the call has failed, the transfers that may still touch its buffers. */
+        final List<Transfer> unfinished = new ArrayList<>(0);
+
+        NonblockingCall(Team team) {
+            super(team.context.context(), Ranks.ANY);
+            this.team = team;
+        }
+
+        @Override
+        public int tag() {
+            return callTag;
+        }
+
+        @Override
+        public int signature() {
+            return isChecking ? CallSignature.CHECK : callSignature;
+        }
+
+        @Override
+        protected void onUnreachable(MpiException cause) {
+            if (failure() == null) {
+                fail(cause);
+                abandon(team, unfinished);
+            }
+            List.copyOf(unfinished).forEach(transfer -> owner.engine.drain(transfer, cause));
+            unfinished.clear();
+            finishOnceDrained();
+        }
+
+        /** The executor is not used again, since a transfer that it was waiting for may yet call it. */
+        void finishOnceDrained() {
+            unfinished.removeIf(Transfer::isDone);
+            if (!unfinished.isEmpty()) {
+                waitsFor(unfinished.getFirst().peer());
+                owner.engine.progress.whenDone(unfinished.getFirst(), this::finishOnceDrained);
+            } else if (!isDone()) {
+                releaseBuffers();
+                trim(0);
+                owner.engine.progress.finish(this);
+            }
+        }
+    }
+
+    CollectiveExecutor(CollectiveEngine owner) {
+        SharedHeap heap = owner.transports.host().heap();
+        this.owner = owner;
+        this.counters = owner.transports.counters();
+        this.call = new CollectiveCall(owner.reducer);
+        this.schedule = new Schedule(owner.engine, call, heap);
+        this.inputCopy = new ScratchBuffer(heap);
+        this.stages = new Stages(this, call, schedule, owner.reducer, heap);
+        this.consistencyCheck = owner.checks ? new ConsistencyCheck(owner.engine, owner.reducer, heap) : null;
+    }
+
+    void run(Team team) {
+        CallEvent event = Trace.begin();
+        owner.engine.progress.effects++;
+        beginCall(team, team.nextTag());
+        try {
+            if (consistencyCheck != null) {
+                consistencyCheck.plan(team, call).run(tag, CallSignature.CHECK);
+                consistencyCheck.verify();
+            }
+            execute(team);
+            Trace.end(event, call.collective.label(), team.context, call.root, Ranks.ANY, call.bytes);
+        } catch (Throwable e) {
+            if (owner.isExpected(e)) {
+                List<Transfer> unfinished = new ArrayList<>();
+                abandon(team, unfinished);
+                unfinished.forEach(transfer -> owner.engine.drain(transfer, e));
+            }
+            throw e;
+        } finally {
+            finishCall();
+        }
+    }
+
+    CompoundOperation start(Team team, int callTag) {
+        beginCall(team, callTag);
+        NonblockingCall task = new NonblockingCall(team);
+        started = task;
+        advance(true);
+        return task;
+    }
+
+    /** Goes on with a nonblocking call. */
+    @Override
+    public void run() {
+        advance(false);
+    }
+
+    /** Carries out a whole call, or one stage of one, by the algorithm that the table chooses. */
+    @Override
+    public void dispatch(Team team, CollectiveCall part) {
+        CollectiveSegment segment = started == null ? team.segment : null;
+        Algorithm algorithm = owner.selector.select(part, segment != null, team.hosts);
+        if (algorithm instanceof DirectAlgorithm direct) {
+            counters.add(Counter.DIRECT_COLLECTIVES, 1);
+            requireNonNull(segment).run(direct, part, tag, signature);
+        } else if (algorithm instanceof ScheduledAlgorithm scheduled) {
+            scheduled.plan(part, schedule.of(part, team.context));
+            endStage();
+        } else {
+            ((HierarchicalAlgorithm) algorithm).run(part, requireNonNull(team.hosts), stages);
+        }
+    }
+
+    @Override
+    public void endStage() {
+        if (started == null) {
+            schedule.run(tag, signature);
+        } else {
+            schedule.await();
+        }
+    }
+
+    void trim(long mostBytes) {
+        schedule.trim(mostBytes);
+        inputCopy.trim(mostBytes);
+        stages.trim(mostBytes);
+        if (consistencyCheck != null) {
+            consistencyCheck.trim(mostBytes);
+        }
+    }
+
+    private void execute(Team team) {
+        if (call.isEmpty) {
+            return;
+        }
+        if (call.overwritesInput) {
+            call.send.moveTo(inputCopy);
+        }
+        if (call.algorithm instanceof ScheduledAlgorithm own) {
+            own.plan(call, schedule.of(call, team.context));
+            endStage();
+        } else if (call.algorithm instanceof CommunicatorSetup setup) {
+            setup.run(stages);
+        } else if (team.ownGroup != null) {
+            new InterCollective(call, team, team.ownGroup, stages).run();
+        } else {
+            dispatch(team, call);
+        }
+    }
+
+    /** What a user's operation throws belongs to the request, not to the call that happens to make progress. */
+    private void advance(boolean plans) {
+        NonblockingCall running = requireNonNull(started);
+        if (running.failure() != null) {
+            return;
+        }
+        try {
+            if (nextAwaited(running, plans) instanceof Transfer awaited) {
+                running.waitsFor(awaited.peer());
+                owner.engine.progress.whenDone(awaited, this);
+                return;
+            }
+        } catch (Throwable e) {
+            if (!owner.isExpected(e)) {
+                throw e;
+            }
+            running.fail(
+                    e instanceof MpiException known
+                            ? known
+                            : new MpiException(
+                                    MpiException.Reason.OPERATION, call.collective.label() + " failed: " + e, e));
+            abandon(running.team, running.unfinished);
+            running.finishOnceDrained();
+            return;
+        }
+        started = null;
+        finishCall();
+        owner.engine.progress.finish(running);
+    }
+
+    private @Nullable Transfer nextAwaited(NonblockingCall running, boolean isFirst) {
+        boolean plans = isFirst;
+        if (consistencyCheck != null && (isFirst || running.isChecking)) {
+            running.isChecking = true;
+            Schedule exchange = isFirst ? consistencyCheck.plan(running.team, call) : consistencyCheck.schedule;
+            if (exchange.advance(tag, CallSignature.CHECK) instanceof Transfer awaited) {
+                return awaited;
+            }
+            running.isChecking = false;
+            consistencyCheck.verify();
+            plans = true;
+        }
+        if (plans) {
+            execute(running.team);
+        }
+        return schedule.advance(tag, signature);
+    }
+
+    private void beginCall(Team team, int callTag) {
+        owner.engine.progress.effects++;
+        isBusy = true;
+        tag = callTag;
+        signature = call.signature(team.ownGroup != null);
+        call.send.retain();
+        call.recv.retain();
+    }
+
+    private void abandon(Team team, List<Transfer> unfinished) {
+        if (consistencyCheck != null) {
+            consistencyCheck.schedule.abandon(unfinished);
+        }
+        schedule.abandon(unfinished);
+        inputCopy.abandon();
+        stages.abandon();
+        owner.fail(team);
+    }
+
+    private void finishCall() {
+        releaseBuffers();
+        owner.recycle(this);
+    }
+
+    private void releaseBuffers() {
+        call.send.release();
+        call.recv.release();
+        call.clear();
+        inputCopy.recycle();
+        stages.finish();
+    }
+}

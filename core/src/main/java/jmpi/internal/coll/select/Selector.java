@@ -1,0 +1,16 @@
+package jmpi.internal.coll.select;
+
+import jmpi.internal.coll.Algorithm;
+import jmpi.internal.coll.CollectiveCall;
+import jmpi.internal.coll.hierarchy.HostHierarchy;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses a call's algorithm, from values that are the same on all ranks. */
+public interface Selector {
+    /**
+     * Bound while a rank starts, it takes the table's place: {@code jmpi-bench tune} compares algorithms in one job.
+     */
+    ScopedValue<Selector> SUBSTITUTE = ScopedValue.newInstance();
+
+    Algorithm select(CollectiveCall call, boolean hasSegment, @Nullable HostHierarchy hosts);
+}

@@ -1,0 +1,56 @@
+package jmpi.internal.coll.shm;
+
+import jmpi.internal.coll.BufferLayout;
+import jmpi.internal.coll.CollectiveCall;
+import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.memory.Memory;
+
+/** Rounds in which every rank shows each rank the next piece of the block that is meant for it. */
+final class BlockRounds {
+    private static final int WIDEST_ELEMENT_BYTES = 16;
+
+    private BlockRounds() {}
+
+    /** Returns how much of each block one round carries. */
+    static long pieceBytes(CollectiveCall call) {
+        return call.bytes * call.size <= SegmentLayout.DATA_BYTES
+                ? call.bytes
+                : (SegmentLayout.DATA_BYTES / call.size) & -WIDEST_ELEMENT_BYTES;
+    }
+
+    /** Posts by reference the whole input, or stages the pieces for the other ranks and, if asked, this rank's own. */
+    static void post(CollectiveCall call, CollectiveSegment segment, long done, long pieceBytes, boolean withOwn) {
+        BufferLayout send = call.send;
+        if (segment.tryPostByReference(send.memory(), send.start(), call.bytes)) {
+            return;
+        }
+        long staged = segment.stage();
+        for (int distance = withOwn ? 0 : 1; distance < call.size; distance++) {
+            int member = call.above(distance);
+            long bytes = Math.min(send.bytes(member) - done, pieceBytes);
+            if (bytes > 0) {
+                Memory.copy(
+                        send.memory(),
+                        send.offset(member) + done,
+                        ContiguousMemory.ADDRESSES,
+                        staged + place(call, call.rank, member) * pieceBytes,
+                        bytes);
+            }
+        }
+        segment.postStaged();
+    }
+
+    /**
+     * Returns the address of this rank's piece in a post that has been awaited. It lies {@code skip} into a post by
+     * reference.
+     */
+    static long pieceFrom(int member, CollectiveCall call, CollectiveSegment segment, long skip, long pieceBytes) {
+        return segment.posts[member]
+                + (segment.isByReference(member) ? skip : place(call, member, call.rank) * pieceBytes);
+    }
+
+    /** A rank's own piece comes last, so that the others lie nearest to the line that announces them. */
+    private static int place(CollectiveCall call, int poster, int reader) {
+        return reader > poster ? reader - poster - 1 : reader - poster - 1 + call.size;
+    }
+}

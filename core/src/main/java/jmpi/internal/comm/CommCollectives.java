@@ -1,0 +1,197 @@
+package jmpi.internal.comm;
+
+import static jmpi.internal.coll.CollectiveCall.NO_ROOT;
+
+import java.util.List;
+import java.util.function.Supplier;
+import jmpi.MpiException;
+import jmpi.internal.coll.CollectiveCall;
+import jmpi.internal.coll.args.CollectiveArguments;
+import jmpi.internal.coll.args.CollectiveVariant;
+import jmpi.internal.coll.exec.CollectiveEngine;
+import jmpi.internal.coll.hierarchy.Team;
+import jmpi.internal.datatype.BlockLayout;
+import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.datatype.Datatype;
+import jmpi.internal.memory.Element;
+import jmpi.internal.reduce.Predefined;
+import jmpi.internal.reduce.ReduceOp;
+import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.runtime.RankRuntime;
+import jmpi.internal.runtime.ScalarBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A communicator's collectives: it has their arguments checked, and hands the calls to the {@link CollectiveEngine}.
+ */
+public final class CommCollectives {
+    public final CollectiveArguments arguments;
+    public final Team team;
+    private final CallGuard guard;
+    private final RankRuntime runtime;
+    private boolean inCollective;
+
+    CommCollectives(CallGuard guard, CollectiveArguments arguments) {
+        this.guard = guard;
+        this.runtime = guard.runtime;
+        this.arguments = arguments;
+        this.team = arguments.team;
+        team.owner = guard;
+    }
+
+    /** Makes a blocking call. Arguments that the variant does not have are null, or {@link CollectiveCall#NO_ROOT}. */
+    public void call(
+            CollectiveVariant variant,
+            @Nullable BufferDescriptor send,
+            @Nullable BlockLayout sendBlocks,
+            @Nullable BufferDescriptor recv,
+            @Nullable BlockLayout recvBlocks,
+            @Nullable ReduceOp op,
+            int root) {
+        long effects = runtime.enter();
+        try {
+            guard.checkUsable();
+            arguments.describe(variant, send, sendBlocks, recv, recvBlocks, op, root);
+            runDescribed();
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
+    }
+
+    public void callEach(boolean amongNeighbors, List<BufferDescriptor> send, List<BufferDescriptor> recv) {
+        guard.run(() -> {
+            arguments.describeEach(amongNeighbors, send, recv);
+            runDescribed();
+        });
+    }
+
+    /** Makes a blocking call on one value, given and returned as bits. */
+    public long callOnScalar(CollectiveVariant variant, Element element, long bits, @Nullable ReduceOp op, int root) {
+        runtime.enter();
+        ScalarBuffer scalar = runtime.takeScalarBuffer();
+        try {
+            BufferDescriptor value = scalar.holding(element, bits);
+            call(variant, value, null, value, null, op, root);
+            return scalar.bits(element);
+        } finally {
+            runtime.recycle(scalar);
+            runtime.leave();
+        }
+    }
+
+    /** Starts the call that {@link #arguments} last described. The caller has entered the guard. */
+    public RequestState startDescribed() {
+        return new RequestState(guard, runtime.collectives.start(team));
+    }
+
+    /** Returns what starts a persistent call, which the caller has had checked once. */
+    public Supplier<RequestState> persistent(Runnable description) {
+        int tag = team.nextPersistentTag();
+        return () -> {
+            description.run();
+            return new RequestState(guard, runtime.collectives.start(team, tag));
+        };
+    }
+
+    // The calls that jmpi makes for itself.
+
+    public void barrier() {
+        call(CollectiveVariant.BARRIER, null, null, null, null, null, NO_ROOT);
+    }
+
+    public RequestState startBarrier() {
+        arguments.describe(CollectiveVariant.BARRIER, null, null, null, null, null, NO_ROOT);
+        return startDescribed();
+    }
+
+    public void bcast(BufferDescriptor buffer, int root) {
+        call(CollectiveVariant.BCAST, null, null, buffer, null, null, root);
+    }
+
+    public long bcast(long value, int root) {
+        return callOnScalar(CollectiveVariant.BCAST, Element.LONG, value, null, root);
+    }
+
+    public int allReduceMax(int value) {
+        return (int)
+                callOnScalar(CollectiveVariant.ALLREDUCE, Element.INT, value, ReduceOp.of(Predefined.MAX), NO_ROOT);
+    }
+
+    /** Returns all ranks' words, of which each gives the same number. */
+    public long[] allGather(long... words) {
+        long[] all = new long[words.length * arguments.peers];
+        call(
+                CollectiveVariant.ALLGATHER,
+                BufferDescriptor.of(words),
+                null,
+                BufferDescriptor.of(all),
+                null,
+                null,
+                NO_ROOT);
+        return all;
+    }
+
+    public void allGatherv(BufferDescriptor send, BufferDescriptor recv, BlockLayout blocks) {
+        call(CollectiveVariant.ALLGATHER, send, null, recv, blocks, null, NO_ROOT);
+    }
+
+    /** Sends one word to each rank, and returns one from each. */
+    public long[] allToAll(long[] words) {
+        long[] got = new long[words.length];
+        call(
+                CollectiveVariant.ALLTOALL,
+                BufferDescriptor.of(words),
+                null,
+                BufferDescriptor.of(got),
+                null,
+                null,
+                NO_ROOT);
+        return got;
+    }
+
+    public void allToAllv(
+            BufferDescriptor send, BlockLayout sendBlocks, BufferDescriptor recv, BlockLayout recvBlocks) {
+        call(CollectiveVariant.ALLTOALLV, send, sendBlocks, recv, recvBlocks, null, NO_ROOT);
+    }
+
+    /** Broadcasts into the start of buffers that may be longer than the root's, and returns the length. */
+    public long bcastPrefix(BufferDescriptor buffer, int root) {
+        if (arguments.rank == root) {
+            runtime.buffers.readable(buffer, "buffer");
+        } else {
+            runtime.buffers.writable(buffer, "buffer");
+        }
+        long bytes = bcast(buffer.bytes, root);
+        Element element = buffer.element;
+        if (bytes > buffer.bytes || !element.accepts(Element.BYTE, bytes)) {
+            // A rank that cannot take the data still passes it on.
+            bcast(BufferDescriptor.temporary(Element.BYTE, bytes), root);
+            throw new MpiException(
+                    bytes > buffer.bytes ? MpiException.Reason.TRUNCATED : MpiException.Reason.TYPE,
+                    "the root sent " + bytes + " bytes, which do not fit this rank's " + buffer);
+        }
+        bcast(new BufferDescriptor(buffer.memory, buffer.offset, element.countIn(bytes), Datatype.of(element)), root);
+        return bytes;
+    }
+
+    void checkNoCollectiveRuns() {
+        if (inCollective) {
+            throw new MpiException(
+                    MpiException.Reason.STATE,
+                    "another thread is in a collective on this communicator; give each thread its own dup()");
+        }
+    }
+
+    void runDescribed() {
+        checkNoCollectiveRuns();
+        inCollective = true;
+        try {
+            runtime.collectives.run(team);
+        } finally {
+            inCollective = false;
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package jmpi.internal.comm;
+
+import jmpi.internal.coll.exec.CommunicatorSetup;
+import jmpi.internal.p2p.MessageEngine;
+
+/**
+ * {@code MPI_Comm_dup} and {@code MPI_Comm_idup}, which need one exchange: of an id and of segments. Callers have
+ * entered the guard.
+ */
+public final class Duplication {
+    private final CommImpl original;
+    private final CommCollectives exchange;
+    private final Attributes attributes;
+    private final CommunicatorSetup setup;
+
+    /** @param waits whether {@link #run} follows, and not {@link #start} */
+    public Duplication(CommImpl original, boolean waits) {
+        this.original = original;
+        this.exchange = original.allRanks().collectives;
+        this.attributes = copyAttributes(original, waits);
+        this.setup = new CommunicatorSetup(
+                exchange.team,
+                original.isInter() ? null : original.runtime.collectives.segments(),
+                original.runtime.engine.ids().propose());
+    }
+
+    public CommImpl run() {
+        setup.describe(original.runtime.collectives);
+        exchange.runDescribed();
+        return finish();
+    }
+
+    public RequestState start() {
+        setup.describe(original.runtime.collectives);
+        return exchange.startDescribed();
+    }
+
+    /** Follows the completion of {@link #start}'s request. */
+    public CommImpl finish() {
+        CommImpl copy = original.copyWithId(setup.id());
+        copy.attributes = attributes;
+        setup.attach(copy.collectives.team);
+        return copy;
+    }
+
+    /** If a callback throws, this rank still takes part, or the others would take its next call for this one. */
+    private static Attributes copyAttributes(CommImpl original, boolean waits) {
+        try {
+            return original.attributes.copy(original);
+        } catch (Throwable e) {
+            CommCollectives exchange = original.allRanks().collectives;
+            MessageEngine engine = original.runtime.engine;
+            CommunicatorSetup setup =
+                    new CommunicatorSetup(exchange.team, null, engine.ids().propose());
+            setup.describe(original.runtime.collectives);
+            Runnable tellOthers = () -> engine.failCollectives(setup.id());
+            if (waits) {
+                exchange.runDescribed();
+                tellOthers.run();
+            } else {
+                exchange.startDescribed().whenDone(tellOthers);
+            }
+            throw e;
+        }
+    }
+}

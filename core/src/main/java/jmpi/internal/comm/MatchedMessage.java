@@ -1,0 +1,38 @@
+package jmpi.internal.comm;
+
+import jmpi.MpiException;
+import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.p2p.UnexpectedMessage;
+import jmpi.internal.runtime.CallGuard;
+import org.jspecify.annotations.Nullable;
+
+/** An {@code MPI_Message}. Callers have entered the guard. */
+public final class MatchedMessage {
+    /** Its own, so that the message can still be received when its communicator has been freed. */
+    public final CallGuard guard;
+
+    private final @Nullable UnexpectedMessage message;
+    private boolean isReceived;
+
+    /** Takes a probed message out of matching. Null stands for the empty message from the null rank. */
+    public MatchedMessage(CallGuard communicators, @Nullable UnexpectedMessage message) {
+        this.guard = communicators.child();
+        this.message = message == null ? null : guard.runtime.engine.reserve(message);
+    }
+
+    /** An error names the message by {@code description}. */
+    public RequestState irecv(BufferDescriptor buffer, Object description) {
+        guard.runtime.buffers.writable(buffer, "buffer");
+        if (isReceived) {
+            throw new MpiException(MpiException.Reason.STATE, "the message (" + description + ") was already received");
+        }
+        guard.runtime.progress.effects++;
+        isReceived = true;
+        return message == null
+                ? RequestState.fromNullRank(guard, null)
+                : new RequestState(
+                        guard,
+                        guard.runtime.engine.receive(
+                                message, buffer.element, buffer.memory, buffer.offset, buffer.bytes));
+    }
+}

@@ -1,0 +1,12 @@
+/**
+ * Communicators: their point-to-point calls, collectives and requests, and how they are made, with topologies and
+ * attributes.
+ *
+ * <p>May use: {@code coll}, {@code coll.algorithm}, {@code coll.args}, {@code coll.exec}, {@code coll.hierarchy},
+ * {@code coll.shm}, {@code context}, {@code datatype}, {@code diagnosis}, {@code errors}, {@code memory}, {@code p2p},
+ * {@code process}, {@code progress}, {@code reduce}, {@code runtime}, {@code transport}.
+ */
+@NullMarked
+package jmpi.internal.comm;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,9 @@
+/**
+ * Context ids, which keep the messages of different communicators and collectives apart.
+ *
+ * <p>May use: {@code process}, {@code progress}.
+ */
+@NullMarked
+package jmpi.internal.context;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package jmpi.internal.datatype;
+
+import static java.util.Objects.requireNonNull;
+
+import jmpi.MpiException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks that a rank can use a buffer for as long as a call may take.
+ *
+ * @param refusesConfined whether threads other than the caller may have to move its data
+ */
+public record BufferChecks(boolean refusesConfined) {
+    public BufferDescriptor readable(@Nullable BufferDescriptor buffer, String name) {
+        requireNonNull(buffer, name).checkReadable(name);
+        checkShareable(buffer, name);
+        return buffer;
+    }
+
+    public BufferDescriptor writable(@Nullable BufferDescriptor buffer, String name) {
+        requireNonNull(buffer, name).checkWritable(name);
+        checkShareable(buffer, name);
+        return buffer;
+    }
+
+    private void checkShareable(BufferDescriptor buffer, String name) {
+        if (refusesConfined && buffer.memory.isConfined()) {
+            throw new MpiException(
+                    MpiException.Reason.BUFFER,
+                    name + " is confined to this thread, but above ThreadLevel.FUNNELED, or with a progress thread, any"
+                            + " thread may have to move its data; use Mpi.allocate or Arena.ofShared");
+        }
+    }
+}

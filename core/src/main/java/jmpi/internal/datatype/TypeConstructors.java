@@ -1,0 +1,75 @@
+package jmpi.internal.datatype;
+
+import java.util.ArrayList;
+import java.util.List;
+import jmpi.MpiException;
+import jmpi.internal.memory.Element;
+
+/** MPI's datatype constructors, with the checks of their arguments. */
+public final class TypeConstructors {
+    private TypeConstructors() {}
+
+    public static TypeMap contiguous(TypeMap item, long count) {
+        return block(item, 0, count, "count");
+    }
+
+    public static TypeMap vector(TypeMap item, long count, long blockLength, long strideBytes) {
+        return block(item, 0, blockLength, "blockLength").repeated(0, notNegative(count, "count"), strideBytes);
+    }
+
+    public static TypeMap indexed(TypeMap item, long[] blockLengths, long[] offsets, long unitBytes) {
+        checkSameLength("block lengths", blockLengths.length, "offsets", offsets.length);
+        List<TypeMap> blocks = new ArrayList<>();
+        for (int i = 0; i < offsets.length; i++) {
+            blocks.add(block(item, Math.multiplyExact(offsets[i], unitBytes), blockLengths[i], "a block length"));
+        }
+        return TypeMap.sequence(blocks, item);
+    }
+
+    public static TypeMap struct(long[] blockLengths, long[] offsets, TypeMap[] members) {
+        checkSameLength("block lengths", blockLengths.length, "offsets", offsets.length);
+        checkSameLength("block lengths", blockLengths.length, "types", members.length);
+        List<TypeMap> blocks = new ArrayList<>();
+        for (int i = 0; i < offsets.length; i++) {
+            blocks.add(block(members[i], offsets[i], blockLengths[i], "a block length"));
+        }
+        return TypeMap.sequence(blocks, TypeMap.of(Element.BYTE)).padded();
+    }
+
+    public static TypeMap subarray(TypeMap item, long[] sizes, long[] subsizes, long[] starts) {
+        checkSameLength("sizes", sizes.length, "subsizes", subsizes.length);
+        checkSameLength("sizes", sizes.length, "starts", starts.length);
+        TypeMap box = item;
+        long stride = item.extent;
+        for (int d = sizes.length - 1; d >= 0; d--) {
+            if (starts[d] < 0 || subsizes[d] < 0 || sizes[d] < starts[d] || subsizes[d] > sizes[d] - starts[d]) {
+                throw new MpiException(
+                        MpiException.Reason.COUNT,
+                        "in dimension " + d + ", " + subsizes[d] + " items from " + starts[d] + " do not fit the size "
+                                + sizes[d]);
+            }
+            box = box.repeated(Math.multiplyExact(starts[d], stride), subsizes[d], stride);
+            stride = Math.multiplyExact(stride, sizes[d]);
+        }
+        return box.resized(0, stride);
+    }
+
+    private static TypeMap block(TypeMap item, long offset, long count, String countName) {
+        return item.repeated(offset, notNegative(count, countName), item.extent);
+    }
+
+    private static long notNegative(long count, String name) {
+        if (count < 0) {
+            throw new MpiException(MpiException.Reason.COUNT, name + " is " + count + " but must not be negative");
+        }
+        return count;
+    }
+
+    private static void checkSameLength(String name, int length, String otherName, int otherLength) {
+        if (length != otherLength) {
+            throw new MpiException(
+                    MpiException.Reason.COUNT,
+                    "there are " + length + " " + name + " but " + otherLength + " " + otherName);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package jmpi.internal.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import jmpi.ffi.RawMemory;
+import org.jspecify.annotations.Nullable;
+
+/** Contiguous memory in native byte order, which one bulk copy can move. */
+public final class ContiguousMemory extends Memory {
+    /** The address space: an offset in this memory is an address. */
+    public static final ContiguousMemory ADDRESSES = at(0);
+
+    /** Longer runs are worth a bulk copy each. */
+    private static final int MAX_WORDWISE_BYTES = 64;
+    /** Runs of several words take a pass for each word, over few enough runs to stay in the cache. */
+    private static final int RUNS_PER_PASS = 256;
+
+    /** Null where jmpi controls the memory's lifetime and so may use its address. */
+    private final @Nullable MemorySegment checked;
+
+    private final @Nullable Allocation allocation;
+
+    private final long capacityBytes;
+    private @Nullable Lifetime lifetime;
+    /** Set until it is known that the collector does not own the memory; most buffers never need to be asked. */
+    private boolean mayBeCollected;
+
+    CollectedMemory.@Nullable Anchor anchor;
+
+    private ContiguousMemory(
+            @Nullable Object origin,
+            long start,
+            long capacityBytes,
+            @Nullable MemorySegment guard,
+            @Nullable MemorySegment checked,
+            @Nullable Allocation allocation) {
+        super(origin, start, guard);
+        this.capacityBytes = capacityBytes;
+        this.checked = checked;
+        this.allocation = allocation;
+    }
+
+    /** Wraps {@code array}, given with the segment that views all of it. */
+    public static ContiguousMemory ofArray(Object array, MemorySegment view) {
+        return new ContiguousMemory(array, 0, 0, null, view, null);
+    }
+
+    /** Wraps any segment, and recognises views of the shared heap. */
+    public static ContiguousMemory of(MemorySegment segment) {
+        Allocation allocation = segment.isNative() ? Allocation.behind(segment) : null;
+        MemorySegment checked = allocation == null ? segment : null;
+        ContiguousMemory memory = new ContiguousMemory(
+                originOf(segment), segment.address(), segment.byteSize(), segment, checked, allocation);
+        memory.lifetime = allocation == null ? null : allocation.lifetime;
+        memory.mayBeCollected = allocation == null && segment.isNative();
+        return memory;
+    }
+
+    /** Wraps native memory that stays valid for as long as the result is used. */
+    public static ContiguousMemory at(long address) {
+        return new ContiguousMemory(null, address, 0, null, null, null);
+    }
+
+    /** Wraps native memory that stays valid until its lifetime ends. */
+    public static ContiguousMemory at(long address, long bytes, Lifetime lifetime) {
+        ContiguousMemory memory = new ContiguousMemory(null, address, bytes, null, null, null);
+        memory.lifetime = lifetime;
+        return memory;
+    }
+
+    /** Wraps native memory that only this rank's own copies may touch, and that stays valid while it is used. */
+    public static ContiguousMemory checked(long address, long bytes) {
+        return new ContiguousMemory(null, address, bytes, null, RawMemory.ALL.asSlice(address, bytes), null);
+    }
+
+    /** Tells whether a device could both read and write the memory, given a lifetime. */
+    public boolean isRegistrable() {
+        return checked == null || (checked.isNative() && !checked.isReadOnly() && !checked.isMapped());
+    }
+
+    /** Returns the same {@linkplain #isRegistrable registrable} memory, with a lifetime that the user vouches for. */
+    public ContiguousMemory during(Lifetime userLifetime) {
+        ContiguousMemory memory = new ContiguousMemory(null, position(0), capacityBytes, checked, checked, allocation);
+        memory.lifetime = userLifetime;
+        return memory;
+    }
+
+    // Each branch names the constant segment, so that its half of the copy's checks folds away.
+    void copyTo(long offset, ContiguousMemory to, long toOffset, long bytes) {
+        MemorySegment source = checked;
+        MemorySegment target = to.checked;
+        if (source == null) {
+            if (target == null) {
+                RawMemory.copy(position(offset), to.position(toOffset), bytes);
+            } else {
+                MemorySegment.copy(RawMemory.ALL, position(offset), target, toOffset, bytes);
+            }
+        } else if (target == null) {
+            MemorySegment.copy(source, offset, RawMemory.ALL, to.position(toOffset), bytes);
+        } else {
+            MemorySegment.copy(source, offset, target, toOffset, bytes);
+        }
+    }
+
+    @Override
+    void read(long offset, Memory to, long toOffset, long bytes) {
+        to.write(toOffset, this, offset, bytes);
+    }
+
+    @Override
+    void write(long offset, ContiguousMemory from, long fromOffset, long bytes) {
+        from.copyTo(fromOffset, this, offset, bytes);
+    }
+
+    @Override
+    void moveRuns(boolean packs, long offset, long runBytes, long stride, long count, long packed) {
+        Object array = origin();
+        long start = position(offset);
+        int word =
+                array != null ? StridedCopy.wordBytes(array) : runBytes % Long.BYTES == 0 ? Long.BYTES : Integer.BYTES;
+        long unaligned = (array == null ? runBytes : runBytes | start | stride) & (word - 1);
+        if (word == 0 || unaligned != 0 || runBytes > MAX_WORDWISE_BYTES) {
+            super.moveRuns(packs, offset, runBytes, stride, count, packed);
+            return;
+        }
+        int shift = Integer.numberOfTrailingZeros(word);
+        if (array == null) {
+            moveNativeRuns(packs, word, offset, (int) runBytes, stride, count, packed);
+        } else if (runBytes == word) {
+            StridedCopy.ofArray(packs, array, (int) (start >> shift), (int) (stride >> shift), (int) count, packed);
+        } else {
+            for (long run = 0; run < count; run++) {
+                StridedCopy.ofArray(
+                        packs,
+                        array,
+                        (int) ((start + run * stride) >> shift),
+                        1,
+                        (int) (runBytes >> shift),
+                        packed + run * runBytes);
+            }
+        }
+    }
+
+    private void moveNativeRuns(boolean packs, int word, long offset, int gap, long stride, long count, long packed) {
+        long start = position(offset);
+        int most = gap == word ? Integer.MAX_VALUE : RUNS_PER_PASS;
+        for (long done = 0; done < count; done += most) {
+            int runs = (int) Math.min(most, count - done);
+            for (int inside = 0; inside < gap; inside += word) {
+                long at = done * stride + inside;
+                long to = packed + done * gap + inside;
+                if (checked != null) {
+                    StridedCopy.ofNative(packs, word, checked, offset + at, stride, runs, to, gap);
+                } else if (packs) {
+                    StridedCopy.ofAddresses(word, start + at, stride, to, gap, runs);
+                } else {
+                    StridedCopy.ofAddresses(word, to, gap, start + at, stride, runs);
+                }
+            }
+        }
+    }
+
+    @Override
+    public long address(long offset) {
+        return checked == null ? position(offset) : NO_ADDRESS;
+    }
+
+    /** Returns the user's segment if only the garbage collector frees it. */
+    @Nullable
+    MemorySegment collectedSegment() {
+        mayBeCollected = mayBeCollected && (anchor != null || CollectedMemory.owns(requireNonNull(checked)));
+        return mayBeCollected ? checked : null;
+    }
+
+    @Override
+    public @Nullable Lifetime lifetime() {
+        return lifetime == null || lifetime.hasEnded() ? null : lifetime;
+    }
+
+    @Override
+    public long capacityBytes() {
+        return capacityBytes;
+    }
+
+    @Override
+    public void retain() {
+        if (allocation != null) {
+            allocation.retain();
+        }
+    }
+
+    @Override
+    public void countCopiers(int change) {
+        if (allocation != null) {
+            allocation.copiers.addAndGet(change);
+        }
+    }
+
+    @Override
+    public void release() {
+        if (allocation != null) {
+            allocation.release();
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package jmpi.internal.p2p;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import jmpi.MpiException;
+import jmpi.internal.context.CallSignature;
+import jmpi.internal.context.Context;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.progress.FailureDetector;
+import jmpi.internal.progress.WaitTarget;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ends waits in collectives that can never complete. A rank that has long waited for a peer tells it so, once for each
+ * call. The peer then knows whom to tell if its communicator fails, and whether their calls differ. Collectives that
+ * complete in time send nothing for this.
+ */
+final class CollectiveMonitor {
+    /** What is known about one communicator. A call is its place in a sequence, and its signature. */
+    private static final class State {
+        final Map<Integer, Long> callsTold = new HashMap<>();
+        final Map<Integer, Long> callsOfWaiters = new HashMap<>();
+        final Set<Integer> failedPeers = new HashSet<>();
+        boolean hasFailed;
+    }
+
+    private final PacketSender sender;
+    private final ProcessTable processes;
+    private final Map<Long, State> byCommunicator = new HashMap<>();
+
+    CollectiveMonitor(PacketSender sender, ProcessTable processes) {
+        this.processes = processes;
+        this.sender = sender;
+    }
+
+    /** Returns null while the wait can still end. */
+    @Nullable
+    MpiException whyUnreachable(int peer, WaitTarget awaited) {
+        long communicator = Context.communicatorOf(awaited.context());
+        State state = stateOf(communicator);
+        // The calls that make communicators from an inter-communicator count their tags apart.
+        long sequence = awaited.context() - communicator >= Context.INTERNAL ? 1 : 0;
+        long place = (long) awaited.tag() << 1 | sequence;
+        long call = place << Character.SIZE | awaited.signature();
+        if (!Objects.equals(state.callsTold.put(peer, call), call)) {
+            sender.sendControl(peer, Packets.COLLECTIVE_WAITING, communicator, call);
+        }
+        for (Map.Entry<Integer, Long> waiter : state.callsOfWaiters.entrySet()) {
+            int theirs = (char) waiter.getValue().longValue();
+            boolean isChecking = theirs == CallSignature.CHECK || awaited.signature() == CallSignature.CHECK;
+            if (waiter.getValue() >> Character.SIZE == place && theirs != awaited.signature() && !isChecking) {
+                return CallSignature.mismatch(awaited.signature(), theirs, processes.nameOf(waiter.getKey()));
+            }
+        }
+        return state.failedPeers.contains(peer)
+                ? FailureDetector.unreachable(processes, peer, "left this communicator's collectives after a failure")
+                : null;
+    }
+
+    /** Says that this rank takes no further part in a communicator's collectives. */
+    void fail(long context) {
+        long communicator = Context.communicatorOf(context);
+        State state = stateOf(communicator);
+        if (!state.hasFailed) {
+            state.hasFailed = true;
+            state.callsOfWaiters
+                    .keySet()
+                    .forEach(peer -> sender.sendControl(peer, Packets.COLLECTIVE_FAILED, communicator, 0));
+        }
+    }
+
+    /** A failure is remembered, since peers may yet begin to wait. */
+    void onFreed(long communicator) {
+        if (!byCommunicator.isEmpty() && byCommunicator.get(communicator) instanceof State state && !state.hasFailed) {
+            byCommunicator.remove(communicator);
+        }
+    }
+
+    void onWaiting(int peer, long communicator, long call) {
+        State state = stateOf(communicator);
+        if (state.callsOfWaiters.put(peer, call) == null && state.hasFailed) {
+            sender.sendControl(peer, Packets.COLLECTIVE_FAILED, communicator, 0);
+        }
+    }
+
+    void onFailed(int peer, long communicator) {
+        stateOf(communicator).failedPeers.add(peer);
+    }
+
+    private State stateOf(long communicator) {
+        return byCommunicator.computeIfAbsent(communicator, _ -> new State());
+    }
+}

@@ -1,0 +1,99 @@
+package jmpi.internal.p2p;
+
+import jmpi.internal.process.PeerMap;
+
+/**
+ * Bounds the eager messages that may wait at a receiver, from each sender and from all together. Past its credit a
+ * sender sends only envelopes, one for each of its unfinished requests.
+ *
+ * <p>In a large job an equal share is too small for a long packet. There a part of the bound is kept back, and widens
+ * the windows of the first senders to run short, which in most programs are a rank's neighbours.
+ */
+final class FlowControl {
+    /** About what a waiting message takes beside its payload. */
+    static final int OVERHEAD_BYTES = 256;
+
+    static final int BYTES_FOR_ALL_PEERS = 64 << 20;
+
+    private static final int MAX_WINDOW_BYTES = 1 << 20;
+    private static final int KEPT_BACK_BYTES = BYTES_FOR_ALL_PEERS / 4;
+    private static final int PACKETS_PER_WIDE_WINDOW = 4;
+
+    /** The two directions between this rank and a peer. */
+    private static final class Account {
+        int available;
+        int owed;
+        int returnThreshold;
+        boolean isWide;
+    }
+
+    private final PeerMap<Account> accounts = new PeerMap<>();
+    private final int windowBytes;
+    private final int wideningBytes;
+
+    /** A waiting message's storage is up to twice its length. Few peers stay within the bound even so. */
+    private final boolean chargesStorage;
+
+    private int keptBackBytes;
+
+    FlowControl(int peers, int maxPayloadBytes) {
+
+        this.chargesStorage = 2L * peers * MAX_WINDOW_BYTES > BYTES_FOR_ALL_PEERS;
+        int wideBytes = PACKETS_PER_WIDE_WINDOW * (maxPayloadBytes + OVERHEAD_BYTES);
+        keptBackBytes = BYTES_FOR_ALL_PEERS / peers < wideBytes ? KEPT_BACK_BYTES : 0;
+        windowBytes = Math.min(MAX_WINDOW_BYTES, (BYTES_FOR_ALL_PEERS - keptBackBytes) / peers);
+        wideningBytes = wideBytes - windowBytes;
+    }
+
+    boolean trySpend(int peer, int payloadBytes) {
+        Account account = accountOf(peer);
+        int cost = cost(payloadBytes);
+        if (account.available < cost) {
+            return false;
+        }
+        account.available -= cost;
+        return true;
+    }
+
+    void regain(int peer, int credit) {
+        accountOf(peer).available += credit;
+    }
+
+    /** Notes that a peer's message has been received, and returns the credit to send it now, which is mostly 0. */
+    int consume(int peer, int payloadBytes) {
+        Account account = accountOf(peer);
+        int total = account.owed + cost(payloadBytes);
+        boolean due = total >= account.returnThreshold;
+        account.owed = due ? 0 : total;
+        return due ? total : 0;
+    }
+
+    /**
+     * Notes that a peer has sent an RTS for a message that would fit a packet, and returns the further credit to send
+     * it now, which is mostly 0.
+     */
+    int widen(int peer) {
+        if (wideningBytes <= 0 || keptBackBytes < wideningBytes || accountOf(peer).isWide) {
+            return 0;
+        }
+        keptBackBytes -= wideningBytes;
+        accountOf(peer).isWide = true;
+        accountOf(peer).returnThreshold = (windowBytes + wideningBytes) / PACKETS_PER_WIDE_WINDOW;
+        return wideningBytes;
+    }
+
+    private int cost(int payloadBytes) {
+        return (chargesStorage ? UnexpectedMessagePool.capacityFor(payloadBytes) : payloadBytes) + OVERHEAD_BYTES;
+    }
+
+    private Account accountOf(int peer) {
+        Account account = accounts.get(peer);
+        if (account == null) {
+            account = new Account();
+            account.available = windowBytes;
+            account.returnThreshold = windowBytes / PACKETS_PER_WIDE_WINDOW;
+            accounts.put(peer, account);
+        }
+        return account;
+    }
+}

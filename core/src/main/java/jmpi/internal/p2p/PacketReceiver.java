@@ -1,0 +1,161 @@
+package jmpi.internal.p2p;
+
+import java.lang.foreign.Arena;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.context.Context;
+import jmpi.internal.context.FreedContexts;
+import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.spi.PacketSink;
+import jmpi.internal.spi.Transport;
+
+/** Takes every packet from the transport, and matches messages with receives. */
+final class PacketReceiver implements PacketSink {
+    final PostedQueue posted = new PostedQueue();
+    final UnexpectedQueue unexpected = new UnexpectedQueue();
+
+    private final TransferPool transfers;
+    private final FlowControl flowControl;
+    private final PacketSender sender;
+    private final Rendezvous rendezvous;
+    private final UnexpectedMessagePool arrivals;
+    private final CollectiveMonitor monitor;
+    private final FreedContexts freed = new FreedContexts();
+    private boolean rejectsRendezvous;
+    private final long storedRts;
+
+    PacketReceiver(
+            TransferPool transfers,
+            FlowControl flowControl,
+            PacketSender sender,
+            Rendezvous rendezvous,
+            CollectiveMonitor monitor,
+            Arena arena) {
+        this.storedRts = RawMemory.allocate(arena, Packets.MAX_CONTROL_BYTES);
+        this.monitor = monitor;
+        this.transfers = transfers;
+        this.flowControl = flowControl;
+        this.sender = sender;
+        this.rendezvous = rendezvous;
+        this.arrivals = new UnexpectedMessagePool(Transport.MAX_PAYLOAD_BYTES);
+    }
+
+    @Override
+    public void onPacket(int peer, long control, long subject, long payload, int bytes) {
+        int kind = Packets.kind(control);
+        if (kind == Packets.EAGER || kind == Packets.RTS) {
+            Transfer receive = posted.take(Packets.context(subject), Packets.envelope(control));
+            if (receive == null) {
+                keep(peer, control, subject, payload, bytes);
+                return;
+            }
+            receive.messageSignature = Packets.signature(subject);
+            if (kind == Packets.EAGER) {
+                deliver(receive, peer, control, ContiguousMemory.ADDRESSES, payload, bytes);
+            } else {
+                answerRts(receive, peer, control, payload, bytes);
+            }
+        } else if (kind == Packets.CREDIT) {
+            flowControl.regain(peer, (int) subject);
+        } else {
+            onRarePacket(peer, kind, subject, payload, bytes);
+        }
+    }
+
+    /** Drops a communicator's messages that no receive has been started for, and those that still come. */
+    void onFreed(long context) {
+        freed.add(context);
+        unexpected.removeIf(message -> message.context == context).forEach(message -> drop(message, Packets.FIN));
+    }
+
+    /** From here, no receive will be started, so that a sender would wait for ever. */
+    void rejectRendezvous() {
+        rejectsRendezvous = true;
+        unexpected.removeIf(this::isRefused).forEach(message -> drop(message, Packets.REJECTED));
+    }
+
+    private void onRarePacket(int peer, int kind, long subject, long payload, int bytes) {
+        switch (kind) {
+            case Packets.CANCEL ->
+                unexpected
+                        .removeIf(message -> message.peer == peer && message.isRts() && sendIdOf(message) == subject)
+                        .forEach(message -> drop(message, Packets.FIN));
+            case Packets.COLLECTIVE_WAITING -> monitor.onWaiting(peer, subject, RawMemory.getLong(payload));
+            case Packets.COLLECTIVE_FAILED -> monitor.onFailed(peer, subject);
+            default -> rendezvous.onPacket(kind, transfers.withId(subject), payload, bytes);
+        }
+    }
+
+    private boolean isRefused(UnexpectedMessage message) {
+        return rejectsRendezvous && message.isRts() && Context.isForUser(message.context);
+    }
+
+    /** Gives its sender back the credit, or this answer to the RTS. */
+    private void drop(UnexpectedMessage message, int answer) {
+        if (message.isRts()) {
+            sender.sendControl(message.peer, answer, sendIdOf(message), 0);
+        } else {
+            returnCredit(message.peer, message.payloadBytes);
+        }
+        arrivals.give(message);
+    }
+
+    private long sendIdOf(UnexpectedMessage rts) {
+        Memory.copy(rts.payload, 0, ContiguousMemory.ADDRESSES, storedRts, Packets.RTS_BYTES);
+        return RawMemory.getLong(storedRts + Packets.SECOND);
+    }
+
+    /** Gives a receive the message that was kept for it. */
+    void match(Transfer receive, UnexpectedMessage message) {
+        receive.messageSignature = message.signature;
+        if (!message.isRts()) {
+            deliver(receive, message.peer, message.control, message.payload, 0, (int) message.bytes);
+        } else {
+            Memory.copy(message.payload, 0, ContiguousMemory.ADDRESSES, storedRts, message.payloadBytes);
+            answerRts(receive, message.peer, message.control, storedRts, message.payloadBytes);
+        }
+        arrivals.give(message);
+    }
+
+    private void answerRts(Transfer receive, int peer, long control, long rts, int rtsBytes) {
+        int credit = sender.fitsOnePacket(peer, RawMemory.getLong(rts + Packets.FIRST)) ? flowControl.widen(peer) : 0;
+        if (credit > 0) {
+            sender.sendControl(peer, Packets.CREDIT, credit, 0);
+        }
+        rendezvous.onMatch(receive, peer, control, rts, rtsBytes);
+    }
+
+    private void deliver(Transfer receive, int peer, long control, ContiguousMemory payload, long offset, int bytes) {
+        if (receive.accept(peer, control, bytes)) {
+            receive.fill(payload, offset, bytes);
+        }
+        transfers.complete(receive);
+        returnCredit(peer, bytes);
+    }
+
+    private void returnCredit(int peer, int bytes) {
+        int credit = flowControl.consume(peer, bytes);
+        if (credit > 0) {
+            sender.sendControl(peer, Packets.CREDIT, credit, 0);
+        }
+    }
+
+    private void keep(int peer, long control, long subject, long payload, int bytes) {
+        UnexpectedMessage message = arrivals.take(bytes);
+        message.peer = peer;
+        message.context = Packets.context(subject);
+        message.signature = Packets.signature(subject);
+        message.envelope = Packets.envelope(control);
+        message.control = control;
+        message.payloadBytes = bytes;
+        message.bytes = Packets.kind(control) == Packets.EAGER ? bytes : RawMemory.getLong(payload + Packets.FIRST);
+        Memory.copy(ContiguousMemory.ADDRESSES, payload, message.payload, 0, bytes);
+        if (freed.contains(message.context)) {
+            drop(message, Packets.FIN);
+        } else if (isRefused(message)) {
+            drop(message, Packets.REJECTED);
+        } else {
+            unexpected.add(message);
+        }
+    }
+}

@@ -1,0 +1,316 @@
+package jmpi.internal.p2p;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.memory.Element;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.process.PeerMap;
+import jmpi.internal.spi.HostMemory;
+import jmpi.internal.spi.RemoteWrites;
+import jmpi.internal.spi.Transport;
+import jmpi.internal.transport.Transports;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends each transfer's next packet, and queues the transfer, in order for each peer, while the transport has no room.
+ *
+ * <p>A transfer is done only once its last packet has left, so a rank with no unfinished request has nothing to flush.
+ */
+final class PacketSender {
+    /** How much goes as packets when a send can expose no fragment, before it tries again. */
+    private static final int PACKET_RUN_BYTES = 64 << 10;
+
+    private final Transport transport;
+    private final HostMemory host;
+    private final TransferPool transfers;
+    private final RemoteWrites writes;
+
+    /** Null unless the network can read. */
+    private final @Nullable RdmaReadSender reads;
+
+    private final long words;
+    private final PeerMap<SendQueue> sendQueues = new PeerMap<>();
+    private final ArrayList<SendQueue> blocked = new ArrayList<>();
+
+    PacketSender(Transports transports, TransferPool transfers, @Nullable RdmaReadSender reads) {
+        this.transport = transports.transport();
+        this.host = transports.host();
+        this.writes = transports.writes();
+        this.transfers = transfers;
+        this.reads = reads;
+        this.words = RawMemory.allocate(transports.arena(), Packets.MAX_CONTROL_BYTES);
+    }
+
+    boolean hasBacklog() {
+        return !blocked.isEmpty();
+    }
+
+    boolean fitsOnePacket(int peer, long bytes) {
+        return bytes <= transport.maxPayloadBytes(peer);
+    }
+
+    /** Sends a packet if that can be done now without overtaking another. */
+    boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
+        return !isQueueing(peer) && transport.trySend(peer, control, subject, payload, offset, bytes);
+    }
+
+    /** Sends a packet of one word that may as well be lost. */
+    void hint(int peer, int kind, long subject, long word) {
+        RawMemory.putLong(words, word);
+        trySend(peer, Packets.control(kind), subject, ContiguousMemory.ADDRESSES, words, Long.BYTES);
+    }
+
+    /** Sends a packet that belongs to no transfer of this rank's. */
+    void sendControl(int peer, int kind, long subject, long word) {
+        Transfer packet = transfers.start(true, peer, 0, 0, Element.BYTE, ContiguousMemory.ADDRESSES, 0, 0);
+        packet.peerId = subject;
+        packet.movedBytes = word;
+        send(packet, kind);
+    }
+
+    /** A transfer that is still waiting to send another packet sends this one in its place. */
+    void send(Transfer transfer, int packet) {
+        transfer.nextPacket = packet;
+        if (transfer.isQueued) {
+            return;
+        }
+        // Behind a long message, an answer would hold up the other direction.
+        if (Packets.mayOvertake(packet)) {
+            if (!emit(transfer)) {
+                block(transfer.peer).addFirst(transfer);
+            }
+        } else if (isQueueing(transfer.peer) || !emit(transfer)) {
+            block(transfer.peer).addLast(transfer);
+        }
+    }
+
+    /** Ends a transfer whose last packet the transport has taken. */
+    void completeOnceLeft(Transfer transfer) {
+        if (transport.haveLeft(transfer.peer)) {
+            transfers.complete(transfer);
+        } else {
+            block(transfer.peer).leaving.addLast(transfer);
+        }
+    }
+
+    /** Sends what now has room, and tells whether there was any. */
+    boolean flush() {
+        boolean moved = false;
+        for (int i = blocked.size() - 1; i >= 0; i--) {
+            SendQueue queue = blocked.get(i);
+            moved |= flush(queue);
+            if (queue.first() == null && queue.leaving.isEmpty()) {
+                queue.isListed = false;
+                blocked.set(i, blocked.getLast());
+                blocked.removeLast();
+            }
+        }
+        return moved;
+    }
+
+    private boolean flush(SendQueue queue) {
+        boolean moved = !queue.leaving.isEmpty() && transport.haveLeft(queue.peer);
+        while (moved && !queue.leaving.isEmpty()) {
+            transfers.complete(queue.leaving.removeFirst());
+        }
+        for (Transfer first = queue.first(); first != null; first = queue.first()) {
+            long before = first.movedBytes;
+            if (!emit(first)) {
+                return moved || first.movedBytes != before;
+            }
+            queue.removeFirst();
+            moved = true;
+        }
+        return moved;
+    }
+
+    private boolean isQueueing(int peer) {
+        return sendQueues.get(peer) instanceof SendQueue queue && queue.first() != null;
+    }
+
+    private SendQueue block(int peer) {
+        SendQueue queue = sendQueues.get(peer);
+        if (queue == null) {
+            queue = new SendQueue(peer);
+            sendQueues.put(peer, queue);
+        }
+        if (!queue.isListed) {
+            queue.isListed = true;
+            blocked.add(queue);
+        }
+        return queue;
+    }
+
+    /** Tells whether the transport took all that the transfer had to send. */
+    private boolean emit(Transfer transfer) {
+        try {
+            return switch (transfer.nextPacket) {
+                case Packets.EAGER -> emitEager(transfer);
+                case Packets.RTS -> emitRts(transfer);
+                case Packets.CTS -> emitCts(transfer);
+                case Packets.DATA -> emitData(transfer, transfer.bytes);
+                case Packets.FRAGMENT -> emitFragments(transfer, requireNonNull(reads));
+                default -> emitControl(transfer);
+            };
+        } catch (IllegalStateException closed) {
+            transfer.failAsClosed();
+            if (transfer.nextPacket == Packets.DATA || transfer.nextPacket == Packets.FRAGMENT) {
+                transfer.nextPacket = Packets.SEND_ABORTED;
+                return emitControl(transfer);
+            }
+            transfers.complete(transfer);
+            return true;
+        }
+    }
+
+    private boolean emitEager(Transfer send) {
+        long control = Packets.control(Packets.EAGER, send.element, send.envelope);
+        if (!transport.trySend(send.peer, control, send.subject(), send.memory, send.offset, (int) send.bytes)) {
+            return false;
+        }
+        completeOnceLeft(send);
+        return true;
+    }
+
+    private boolean emitRts(Transfer send) {
+        long location = locate(send);
+        int length = Packets.RTS_BYTES;
+        send.isRead = location == Packets.BY_READS;
+        if (send.isRead) {
+            length += requireNonNull(reads).describeRts(send, words + length, Packets.MAX_CONTROL_BYTES - length);
+            send.movedBytes = send.exposed().end();
+        }
+        RawMemory.putLong(words + Packets.FIRST, send.bytes);
+        RawMemory.putLong(words + Packets.SECOND, transfers.identify(send));
+        RawMemory.putLong(words + Packets.THIRD, location);
+        RawMemory.putLong(
+                words + Packets.FOURTH,
+                send.claims == CooperativeCopy.NO_CLAIMS
+                        ? HostMemory.NOT_SHARED
+                        : host.locate(ContiguousMemory.ADDRESSES, send.claims));
+        long control = Packets.control(Packets.RTS, send.element, send.envelope);
+        return transport.trySend(send.peer, control, send.subject(), ContiguousMemory.ADDRESSES, words, length);
+    }
+
+    private long locate(Transfer send) {
+        if (host.isSharedWith(send.peer)) {
+            return host.locate(send.memory, send.offset);
+        }
+        if (reads != null) {
+            return fitsOnePacket(send.peer, send.bytes) ? Packets.PACKETS_ONLY : Packets.BY_READS;
+        }
+        return writes.canWriteFrom(send.peer, send.memory) ? HostMemory.NOT_SHARED : Packets.PACKETS_ONLY;
+    }
+
+    /** It waits only for its own receiver, never for a fragment that another transfer holds. */
+    private boolean emitFragments(Transfer send, RdmaReadSender fragments) {
+        RdmaReadSender.Exposed exposed = send.exposed();
+        while (send.movedBytes < send.bytes) {
+            if (send.movedBytes < exposed.packetsEnd) {
+                if (!emitData(send, exposed.packetsEnd)) {
+                    return false;
+                }
+                continue;
+            }
+            int length = fragments.describeNext(send, words);
+            if (length > 0) {
+                if (!transport.trySend(
+                        send.peer,
+                        Packets.control(Packets.FRAGMENT),
+                        send.peerId,
+                        ContiguousMemory.ADDRESSES,
+                        words,
+                        length)) {
+                    return false;
+                }
+                send.movedBytes = exposed.end();
+            } else if (exposed.isEmpty()) {
+                fragments.sendAsPackets(send, Math.min(PACKET_RUN_BYTES, send.bytes - send.movedBytes));
+            } else {
+                break;
+            }
+        }
+        return true;
+    }
+
+    private boolean emitCts(Transfer receive) {
+        RemoteWrites.Grant grant = receive.grant;
+        if (grant == null) {
+            grant = new RemoteWrites.Grant();
+            receive.grant = grant;
+        }
+
+        long rest = receive.messageBytes - receive.movedBytes;
+        boolean granted = receive.takesWrites
+                && writes.open(
+                        receive.peer,
+                        receive.memory,
+                        receive.offset + receive.movedBytes,
+                        rest,
+                        words + Packets.THIRD,
+                        grant);
+        if (!granted) {
+            grant.bytes = 0;
+            grant.keyBytes = 0;
+        }
+        RawMemory.putLong(words + Packets.FIRST, transfers.identify(receive));
+        RawMemory.putLong(words + Packets.SECOND, grant.bytes);
+        boolean sent = transport.trySend(
+                receive.peer,
+                Packets.control(Packets.CTS),
+                receive.peerId,
+                ContiguousMemory.ADDRESSES,
+                words,
+                Packets.THIRD + grant.keyBytes);
+        if (granted && !sent) {
+            writes.close(receive.peer, grant);
+        }
+        return sent;
+    }
+
+    private boolean emitData(Transfer send, long end) {
+        while (send.movedBytes < end) {
+            int fragment = (int) Math.min(transport.maxFragmentBytes(send.peer), end - send.movedBytes);
+            if (!transport.trySend(
+                    send.peer,
+                    Packets.control(Packets.DATA),
+                    send.peerId,
+                    send.memory,
+                    send.offset + send.movedBytes,
+                    fragment)) {
+                return false;
+            }
+            send.movedBytes += fragment;
+        }
+        if (end == send.bytes) {
+            completeOnceLeft(send);
+        }
+        return true;
+    }
+
+    private boolean emitControl(Transfer transfer) {
+        int kind = transfer.nextPacket;
+        boolean expectsData = kind == Packets.GET_DONE || kind == Packets.GET_FAILED;
+        RawMemory.putLong(words + Packets.FIRST, transfer.movedBytes);
+        RawMemory.putLong(words + Packets.SECOND, expectsData ? transfers.identify(transfer) : Transfer.NO_ID);
+        if (!transport.trySend(
+                transfer.peer,
+                Packets.control(kind),
+                transfer.peerId,
+                ContiguousMemory.ADDRESSES,
+                words,
+                Packets.THIRD)) {
+            return false;
+        }
+        if (kind == Packets.CREDIT || kind >= Packets.CANCEL) {
+            transfers.complete(transfer);
+            transfers.recycle(transfer);
+        } else if (!expectsData && (kind != Packets.PUT_DONE || transfer.movedBytes == transfer.bytes)) {
+            completeOnceLeft(transfer);
+        }
+        return true;
+    }
+}

@@ -1,0 +1,105 @@
+package jmpi.internal.p2p;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.memory.Element;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.progress.CompletionQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Makes and ends transfers, reuses them, and finds them by the ids that packets carry. */
+final class TransferPool {
+    private static final int MAX_SPARES = 1024;
+
+    private final CompletionQueue completions;
+
+    private final ArrayDeque<Transfer> spares = new ArrayDeque<>();
+    /** Also what keeps an send buffer from being collected. */
+    private @Nullable Transfer[] byId = new Transfer[0];
+
+    private int[] freeIds = new int[0];
+    private int freeIdCount;
+
+    TransferPool(CompletionQueue completions) {
+        this.completions = completions;
+    }
+
+    Transfer start(
+            boolean isSend,
+            int peer,
+            long context,
+            long envelope,
+            Element element,
+            Memory memory,
+            long offset,
+            long bytes) {
+        Transfer transfer = spares.pollLast();
+        if (transfer == null) {
+            transfer = new Transfer();
+        }
+        transfer.isSend = isSend;
+        transfer.peer = peer;
+        transfer.candidates = null;
+        transfer.signature = 0;
+        transfer.isRendezvous = false;
+        transfer.lastCheckedNs = 0;
+        transfer.context = context;
+        transfer.envelope = envelope;
+        transfer.element = element;
+        transfer.memory = memory;
+        transfer.offset = offset;
+        transfer.bytes = bytes;
+        transfer.movedBytes = 0;
+        transfer.done = false;
+        transfer.cancelled = false;
+        memory.retain();
+        return transfer;
+    }
+
+    /** Returns the transfer's id, giving it one if it has none. */
+    int identify(Transfer transfer) {
+        if (transfer.id == Transfer.NO_ID) {
+            if (freeIdCount == 0) {
+                grow();
+            }
+            transfer.id = freeIds[--freeIdCount];
+            byId[transfer.id] = transfer;
+        }
+        return transfer.id;
+    }
+
+    Transfer withId(long id) {
+        return requireNonNull(byId[(int) id]);
+    }
+
+    void complete(Transfer transfer) {
+        if (transfer.id != Transfer.NO_ID) {
+            byId[transfer.id] = null;
+            freeIds[freeIdCount++] = transfer.id;
+            transfer.id = Transfer.NO_ID;
+        }
+        transfer.memory.release();
+        transfer.memory = ContiguousMemory.ADDRESSES;
+        completions.complete(transfer);
+    }
+
+    void recycle(Transfer transfer) {
+        transfer.failure = null;
+        transfer.partner = null;
+        if (spares.size() < MAX_SPARES) {
+            spares.addLast(transfer);
+        }
+    }
+
+    private void grow() {
+        int old = byId.length;
+        byId = Arrays.copyOf(byId, Math.max(16, 2 * old));
+        freeIds = new int[byId.length];
+        for (int id = byId.length - 1; id >= old; id--) {
+            freeIds[freeIdCount++] = id;
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package jmpi.internal.p2p;
+
+import java.lang.foreign.MemorySegment;
+import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.memory.Element;
+import org.jspecify.annotations.Nullable;
+
+/** A message that came before its receive: the packet that brought it, kept for later. */
+public final class UnexpectedMessage {
+    int peer;
+    long context;
+    long envelope;
+    long control;
+    int signature;
+    long sequence;
+
+    final byte[] storage;
+    final ContiguousMemory payload;
+    /** The message's length, which for an RTS is not the payload's. */
+    long bytes;
+
+    int payloadBytes;
+
+    private final KeyedQueues.Link<UnexpectedMessage> exact = new KeyedQueues.Link<>(this);
+    /** By shape, and made when first needed. */
+    private KeyedQueues.@Nullable Link<UnexpectedMessage> @Nullable [] wildcards;
+
+    UnexpectedMessage(int capacityBytes) {
+        storage = new byte[capacityBytes];
+        payload = ContiguousMemory.ofArray(storage, MemorySegment.ofArray(storage));
+    }
+
+    KeyedQueues.Link<UnexpectedMessage> link(int shape) {
+        if (shape == Envelopes.EXACT) {
+            return exact;
+        }
+        if (wildcards == null) {
+            wildcards = KeyedQueues.newLinks(Envelopes.SHAPES);
+        }
+        KeyedQueues.Link<UnexpectedMessage> link = wildcards[shape];
+        if (link == null) {
+            link = new KeyedQueues.Link<>(this);
+            wildcards[shape] = link;
+        }
+        return link;
+    }
+
+    boolean isRts() {
+        return Packets.kind(control) == Packets.RTS;
+    }
+
+    public int source() {
+        return Envelopes.source(envelope);
+    }
+
+    public int tag() {
+        return Envelopes.tag(envelope);
+    }
+
+    public Element element() {
+        return Packets.element(control);
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+}

@@ -1,0 +1,16 @@
+package jmpi.internal.progress;
+
+import java.io.Serializable;
+import java.util.List;
+import jmpi.internal.process.Ranks;
+
+/**
+ * A wait in which nothing is moving, as the user would put it.
+ *
+ * @param peer a world rank, or {@link Ranks#ANY}
+ * @param action what it waits to do with the peer; empty inside a collective
+ * @param tag empty inside a collective
+ * @param nearMisses unmatched messages that differ from the awaited one in only one respect
+ */
+public record BlockedWait(int peer, String action, String tag, String communicator, List<String> nearMisses)
+        implements Serializable {}

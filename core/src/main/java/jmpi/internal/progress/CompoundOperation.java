@@ -1,0 +1,31 @@
+package jmpi.internal.progress;
+
+import jmpi.MpiException;
+
+/** An operation of several steps. Whoever takes the steps ends it with {@link ProgressEngine#finish}. */
+public class CompoundOperation extends PendingOperation {
+    private final long context;
+    private int peer;
+
+    public CompoundOperation(long context, int peer) {
+        this.context = context;
+        this.peer = peer;
+    }
+
+    /** Hears that a wait for it can never end, and may wait itself. */
+    protected void onUnreachable(MpiException cause) {}
+
+    public final void waitsFor(int nextPeer) {
+        peer = nextPeer;
+    }
+
+    @Override
+    public final int peer() {
+        return peer;
+    }
+
+    @Override
+    public final long context() {
+        return context;
+    }
+}

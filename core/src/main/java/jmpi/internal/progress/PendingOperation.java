@@ -1,0 +1,67 @@
+package jmpi.internal.progress;
+
+import java.util.concurrent.locks.Condition;
+import jmpi.MpiException;
+import jmpi.internal.process.Ranks;
+import org.jspecify.annotations.Nullable;
+
+/** Something that was started and that the engine's progress completes. */
+public abstract class PendingOperation implements WaitTarget {
+    public boolean done;
+
+    public @Nullable MpiException failure;
+
+    /** Runs in a later turn of progress, once this is done. */
+    @Nullable
+    Runnable onComplete;
+
+    /** Where threads sleep that wait for this alone. */
+    @Nullable
+    Condition sleepers;
+
+    /** When a wait with a limit last asked whether it could ever complete, or 0. */
+    public long lastCheckedNs;
+
+    public boolean isDone() {
+        return done;
+    }
+
+    /** Returns the part that is waited for next. */
+    public PendingOperation pending() {
+        return this;
+    }
+
+    /** Tells whether another part is waited for after {@link #pending}. */
+    public boolean hasLaterPart() {
+        return false;
+    }
+
+    /** Returns the part that other ranks wait for, if there is one. */
+    public @Nullable PendingOperation outgoing() {
+        return this;
+    }
+
+    /** Returns the peer that it waits for, or {@link Ranks#ANY}. */
+    public abstract int peer();
+
+    public @Nullable MpiException failure() {
+        return failure;
+    }
+
+    public final void throwIfFailed() {
+        if (failure() instanceof MpiException first) {
+            // It was made inside whichever call happened to make progress.
+            MpiException here =
+                    new MpiException(first.reason(), first.worldRanks(), String.valueOf(first.getMessage()));
+            here.initCause(first.getCause());
+            throw here;
+        }
+    }
+
+    /** Keeps the first failure. */
+    public final void fail(MpiException cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+    }
+}

@@ -1,0 +1,253 @@
+package jmpi.internal.progress;
+
+import jmpi.MpiException;
+import jmpi.internal.errors.FatalErrorHandler;
+import jmpi.internal.process.Ranks;
+import jmpi.internal.transport.Transports;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Polls the transports and waits for operations. The caller is the only thread, or holds the lock of
+ * {@link EngineLock}.
+ */
+public final class ProgressEngine {
+    /** The protocols that progress drives. */
+    public interface Protocols {
+        /** Takes what has arrived and sends what has room, and tells whether there was any. */
+        boolean poll();
+
+        /** Tells whether packets wait for room in a transport. */
+        boolean hasBacklog();
+
+        /** Returns what a long wait for a live peer in a collective should throw, or null while it can complete. */
+        @Nullable
+        MpiException checkCollective(int peer, WaitTarget awaited);
+
+        BlockedWait describe(int peer, WaitTarget awaited);
+    }
+
+    /** A call that must not block takes at most this many packets, or a flood would hold it for ever. */
+    public static final int MAX_PACKETS_PER_CALL = 1024;
+    /**
+     * Counts what calls have done that cannot be taken back, so that one which throws is known to have done nothing, or
+     * something. A turn of progress counts only while it runs. It is a field because a full stack allows no call.
+     */
+    public long effects;
+
+    private final boolean hasOwnCore;
+
+    private final IdleStrategy idleStrategy;
+
+    private final FailureDetector failureDetector;
+
+    private long lastCheckedNs = System.nanoTime();
+
+    /** Null if there is only one thread, which then pays nothing for the others. */
+    private final @Nullable EngineLock threads;
+
+    private final Protocols protocols;
+    private final CompletionQueue completions;
+
+    public ProgressEngine(
+            Transports transports,
+            Protocols protocols,
+            CompletionQueue completions,
+            StallListener stallListener,
+            ThreadMode threadMode,
+            FatalErrorHandler fatal) {
+        SpinLimits spinLimits = SpinLimits.of(transports.processes().hasOwnCore());
+        this.protocols = protocols;
+        this.completions = completions;
+        this.hasOwnCore = spinLimits.hasOwnCore();
+        this.failureDetector = new FailureDetector(
+                transports.transport(), transports.processes(), protocols, threadMode.concurrentCallers());
+        StallProbe stallProbe = new StallProbe(stallListener, protocols);
+        this.idleStrategy = new IdleStrategy(failureDetector, spinLimits, stallProbe);
+        this.threads = threadMode.needsLock()
+                ? new EngineLock(this, transports, failureDetector, spinLimits, stallProbe, fatal)
+                : null;
+    }
+
+    public @Nullable EngineLock threads() {
+        return threads;
+    }
+
+    /**
+     * Runs an action in a later turn of progress, once the operation is done. There can be one, and it must not wait.
+     */
+    public void whenDone(PendingOperation operation, Runnable action) {
+        PendingOperation pending = operation.pending();
+        if (operation.isDone()) {
+            completions.add(action);
+        } else if (operation.hasLaterPart()) {
+            pending.onComplete = () -> whenDone(operation, action);
+        } else {
+            pending.onComplete = action;
+        }
+    }
+
+    public void finish(CompoundOperation task) {
+        completions.complete(task);
+    }
+
+    /** Throws if a peer will never answer again. */
+    public void checkAlive(int peer) {
+        if (failureDetector.whyFailed(peer) instanceof String why) {
+            throw FailureDetector.unreachable(failureDetector.processes(), peer, why);
+        }
+    }
+
+    public boolean hasFailed(int peer) {
+        return failureDetector.whyFailed(peer) != null;
+    }
+
+    public void await(PendingOperation operation) {
+        for (int idle = 0; !operation.isDone(); ) {
+            idle = progress() ? afterProgress() : pause(idle, operation, Long.MAX_VALUE);
+        }
+    }
+
+    /** Throws as {@link #checkReachablePeriodically} does. */
+    public void await(PendingOperation operation, long timeoutNs) {
+        long startNs = System.nanoTime();
+        long leftNs = timeoutNs;
+        do {
+            awaitAtMost(operation, Math.min(leftNs, FailureDetector.CHECK_PERIOD_NS));
+            if (operation.isDone()) {
+                return;
+            }
+            checkReachablePeriodically(operation);
+            leftNs = timeoutNs == 0 ? 0 : timeoutNs - (System.nanoTime() - startNs);
+        } while (leftNs > 0);
+    }
+
+    /**
+     * Throws if an operation names a rank that will never complete it. A wildcard is spared, since this rank may yet
+     * send to itself. Asking is slow, so most calls do nothing.
+     */
+    public void checkReachablePeriodically(PendingOperation operation) {
+        PendingOperation pending = operation.pending();
+        long now = System.nanoTime();
+        pending.lastCheckedNs = pending.lastCheckedNs == 0 ? now : pending.lastCheckedNs;
+        if (now - pending.lastCheckedNs < FailureDetector.CHECK_PERIOD_NS
+                && now - lastCheckedNs < FailureDetector.CHECK_PERIOD_NS) {
+            return;
+        }
+        pending.lastCheckedNs = now;
+        lastCheckedNs = now;
+        int peer = pending.peer();
+        if (peer == Ranks.ANY || peer == failureDetector.processes().self() || pending.candidates() != null) {
+            return;
+        }
+        if (failureDetector.whyUnreachable(peer, pending) instanceof MpiException unreachable) {
+            // What the peer sent last may have come meanwhile.
+            progressOnce();
+            if (!pending.isDone() && pending.peer() == peer) {
+                throw giveUp(pending, unreachable);
+            }
+        }
+    }
+
+    public void awaitAtMost(PendingOperation operation, long timeoutNs) {
+        long startNs = System.nanoTime();
+        progressOnce();
+        for (int idle = 0; !operation.isDone(); ) {
+            long leftNs = timeoutNs - (System.nanoTime() - startNs);
+            if (leftNs <= 0) {
+                return;
+            }
+            idle = progress() ? afterProgress() : pause(idle, operation, leftNs);
+        }
+    }
+
+    /**
+     * One turn of a wait for {@code peer}. The caller starts {@code idle} at 0, and looks at its condition between
+     * turns.
+     */
+    public int progressOrPause(int idle, int peer, WaitTarget awaited) {
+        if (progress()) {
+            return afterProgress();
+        }
+        return pause(idle, peer, awaited, null, Long.MAX_VALUE);
+    }
+
+    /** Does what can be done without waiting. A program that polls in vain gives way to whoever needs its core. */
+    public void progressOnce() {
+        int packets = 0;
+        while (packets < MAX_PACKETS_PER_CALL && progress()) {
+            packets++;
+        }
+        if (packets == 0 && threads != null) {
+            threads.afterEmptyPoll();
+        } else if (packets == 0 && !hasOwnCore) {
+            Thread.yield();
+        }
+    }
+
+    boolean progress() {
+        long effectsBefore = effects++;
+        boolean moved = poll();
+        if (completions.areDue()) {
+            completions.run();
+            noteProgress();
+            moved = true;
+        }
+        effects = effectsBefore;
+        return moved;
+    }
+
+    /** Tells whether there is something to do that no packet will announce. */
+    boolean hasWork() {
+        return protocols.hasBacklog() || completions.areDue();
+    }
+
+    /** As {@link #progress}, but runs no completion callback, and so is safe inside one. */
+    public boolean poll() {
+        boolean moved = protocols.poll();
+        if (moved) {
+            noteProgress();
+        }
+        return moved;
+    }
+
+    /** Another thread can close the runtime under a call that waits, which must then leave the transport alone. */
+    public boolean isClosed() {
+        return threads != null && threads.isStopped();
+    }
+
+    public void noteProgress() {
+        if (threads != null) {
+            threads.onProgress();
+        }
+    }
+
+    private int afterProgress() {
+        return threads == null ? 0 : threads.afterProgress();
+    }
+
+    private int pause(int idle, PendingOperation operation, long maxSleepNs) {
+        PendingOperation pending = operation.pending();
+
+        return pause(idle, pending.peer(), pending, pending, maxSleepNs);
+    }
+
+    private int pause(int idle, int peer, WaitTarget awaited, @Nullable PendingOperation only, long maxSleepNs) {
+        try {
+            return threads == null
+                    ? idleStrategy.pause(idle, peer, awaited, protocols.hasBacklog(), maxSleepNs)
+                    : threads.pause(idle, peer, awaited, only, maxSleepNs);
+        } catch (MpiException unreachable) {
+            throw giveUp(awaited, unreachable);
+        } catch (Throwable e) {
+            effects++;
+            throw e;
+        }
+    }
+
+    private MpiException giveUp(WaitTarget awaited, MpiException unreachable) {
+        if (awaited instanceof CompoundOperation task && !task.isDone() && !isClosed()) {
+            task.onUnreachable(unreachable);
+        }
+        return unreachable;
+    }
+}

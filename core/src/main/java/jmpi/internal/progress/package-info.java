@@ -1,0 +1,10 @@
+/**
+ * The progress engine: polling, waiting, the lock and the progress thread, and noticing that a wait can never end. It
+ * knows no protocol.
+ *
+ * <p>May use: {@code errors}, {@code process}, {@code spi}, {@code transport}.
+ */
+@NullMarked
+package jmpi.internal.progress;
+
+import org.jspecify.annotations.NullMarked;

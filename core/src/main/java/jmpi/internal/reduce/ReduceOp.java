@@ -1,0 +1,80 @@
+package jmpi.internal.reduce;
+
+import java.lang.foreign.MemorySegment;
+import java.util.stream.Stream;
+import jmpi.MpiException;
+import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.datatype.Datatype;
+import jmpi.internal.memory.Element;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@code MPI_Op}, with the checks of what it applies to.
+ *
+ * @param onItems null unless the operation takes whole items of derived types
+ */
+public record ReduceOp(
+        ElementOperation operation, String name, @Nullable ItemFunction onItems) {
+    /** Combines the items in {@code right} into those in {@code left}. */
+    public interface ItemFunction {
+        void combine(MemorySegment left, MemorySegment right, Datatype type);
+    }
+
+    public static ReduceOp of(Predefined operation) {
+        return new ReduceOp(operation, operation.name(), null);
+    }
+    /** Returns the operation, having checked that it applies to both buffers. */
+    public Operation on(BufferDescriptor input, BufferDescriptor output) {
+        if (input.element != output.element || (onItems != null && input.type.size != output.type.size)) {
+            throw new MpiException(
+                    MpiException.Reason.TYPE,
+                    "a reduction's buffers must have one type, but they are " + input.type + " and " + output.type);
+        }
+        if (onItems != null && input.type.isDerived) {
+            return bind(onItems, input.type);
+        }
+        if (operation instanceof Predefined known && known.isOneSidedOnly()) {
+            throw new MpiException(MpiException.Reason.OPERATION, "op " + this + " is for one-sided calls only");
+        }
+        checkSupports(input.type);
+        return operation;
+    }
+
+    /** Returns the operation, having checked that a window's target can apply it to this type. */
+    public Predefined oneSidedOn(Datatype type) {
+        if (!(operation instanceof Predefined known)) {
+            throw new MpiException(
+                    MpiException.Reason.OPERATION,
+                    "op is " + this + ", but a one-sided call takes only predefined ones");
+        }
+        checkSupports(type);
+        return known;
+    }
+
+    private void checkSupports(Datatype type) {
+        if (type.map.isMixed || !operation.supports(type.element)) {
+            throw new MpiException(
+                    MpiException.Reason.OPERATION,
+                    "op " + this + " does not apply to " + type + (type.map.isMixed ? ", whose elements differ" : "")
+                            + "; it takes "
+                            + Stream.of(Element.values())
+                                    .filter(operation::supports)
+                                    .toList());
+        }
+    }
+
+    private static Operation bind(ItemFunction combiner, Datatype type) {
+        if (type.size > 0 && (type.extent() <= 0 || type.map.data.start() < 0)) {
+            throw new MpiException(
+                    MpiException.Reason.OPERATION,
+                    "a segment cannot show " + type
+                            + " to a combiner, because its data runs backwards from its origin");
+        }
+        return new ItemOperation(type.map, (left, right) -> combiner.combine(left, right, type));
+    }
+
+    @Override
+    public String toString() {
+        return "Op." + name;
+    }
+}

@@ -1,0 +1,136 @@
+package jmpi.internal.rma;
+
+import java.lang.foreign.Arena;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.reduce.Predefined;
+import jmpi.internal.reduce.Reducer;
+import jmpi.internal.spi.Transport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Updates window memory so that each element changes atomically. Ranks of the host and the target's server use the same
+ * CPU atomics; a network device's atomics would not be atomic against those, so none are used.
+ */
+public final class AtomicUpdater {
+    /** No single update is longer. */
+    static final int MAX_BYTES = Transport.SAFE_PAYLOAD_BYTES;
+
+    /** From this length, combining a whole block first is faster than a word at a time. */
+    private static final int MIN_BLOCK_BYTES = 128;
+
+    /** Room for the two operands of a compare-and-swap. */
+    public final Memory pair;
+
+    /** Room for old elements, until the next update. */
+    final long results;
+
+    private final long operands;
+    private final long work;
+
+    private final long oneWord;
+    private final Reducer reducer;
+
+    public AtomicUpdater(Reducer reducer, Arena arena) {
+        this.pair = ContiguousMemory.at(RawMemory.allocate(arena, 2 * Long.BYTES));
+        this.results = RawMemory.allocate(arena, MAX_BYTES);
+        this.operands = RawMemory.allocate(arena, MAX_BYTES);
+        this.work = RawMemory.allocate(arena, MAX_BYTES);
+        this.oneWord = RawMemory.allocate(arena, Long.BYTES);
+        this.reducer = reducer;
+    }
+
+    /**
+     * Updates one run at an address of this host, with the operands and results {@code skip} bytes into their buffers.
+     */
+    void updateRun(
+            AtomicUpdate update,
+            WindowLock lock,
+            long address,
+            long bytes,
+            OriginBuffer operand,
+            @Nullable OriginBuffer result,
+            long skip) {
+        for (long done = 0; done < bytes; done += MAX_BYTES) {
+            int piece = (int) Math.min(MAX_BYTES, bytes - done);
+            Memory.copy(
+                    operand.memory(),
+                    operand.offset() + skip + done,
+                    ContiguousMemory.ADDRESSES,
+                    operands,
+                    update.operandBytes(piece));
+            update(update, lock, ContiguousMemory.ADDRESSES, address + done, operands, results, piece);
+            if (result != null) {
+                Memory.copy(ContiguousMemory.ADDRESSES, results, result.memory(), result.offset() + skip + done, piece);
+            }
+        }
+    }
+
+    /** Updates memory from {@code offset} on, and leaves the old elements at {@code old}. */
+    void update(AtomicUpdate update, WindowLock lock, Memory target, long offset, long operand, long old, int bytes) {
+        long address = target.address(offset);
+        int width = update.element().bytes;
+        if (address == Memory.NO_ADDRESS) {
+            // Only this rank's server reaches such memory.
+            updateAlone(update, target, offset, operand, old, bytes);
+        } else if (width > Long.BYTES || (address & (width - 1)) != 0) {
+            lock.lockWideElements();
+            updateAlone(update, ContiguousMemory.ADDRESSES, address, operand, old, bytes);
+            lock.unlockWideElements();
+        } else {
+            for (int done = 0; done < bytes; ) {
+                done += bytes - done >= MIN_BLOCK_BYTES && (address + done) % Long.BYTES == 0
+                        ? updateWords(update, address + done, operand + done, old + done, (bytes - done) & -Long.BYTES)
+                        : updateWord(update, address + done, operand + done, old + done, bytes - done);
+            }
+        }
+    }
+
+    private void updateAlone(AtomicUpdate update, Memory target, long offset, long operand, long old, int bytes) {
+        Memory.copy(target, offset, ContiguousMemory.ADDRESSES, old, bytes);
+        if (update.operation() != Predefined.NO_OP) {
+            combine(update, old, operand, bytes);
+            Memory.copy(ContiguousMemory.ADDRESSES, work, target, offset, bytes);
+        }
+    }
+
+    /** Works out new words from a copy, and swaps each in unless it has changed since. */
+    private int updateWords(AtomicUpdate update, long address, long operand, long old, int bytes) {
+        RawMemory.copy(address, old, bytes);
+        combine(update, old, operand, bytes);
+        for (int at = 0; at < bytes; at += Long.BYTES) {
+            if (!RawMemory.compareAndSetLong(address + at, RawMemory.getLong(old + at), RawMemory.getLong(work + at))) {
+                updateWord(update, address + at, operand + at, old + at, Long.BYTES);
+            }
+        }
+        return bytes;
+    }
+
+    private void combine(AtomicUpdate update, long old, long operand, int bytes) {
+        Memory all = ContiguousMemory.ADDRESSES;
+        if (update.operation() instanceof Predefined operation) {
+            reducer.reduce(operation, update.element(), all, old, all, operand, all, work, bytes);
+        } else {
+            RawMemory.copy(old, work, bytes);
+            update.apply(work, operand, bytes);
+        }
+    }
+
+    /** Updates the elements that lie in the aligned word around an address, and returns their length. */
+    private int updateWord(AtomicUpdate update, long address, long operand, long old, int mostBytes) {
+        long word = address & -Long.BYTES;
+        long inWork = oneWord + (address - word);
+        int bytes = (int) Math.min(mostBytes, word + Long.BYTES - address);
+        while (true) {
+            long before = RawMemory.getLongVolatile(word);
+            RawMemory.putLong(oneWord, before);
+            RawMemory.copy(inWork, old, bytes);
+            update.apply(inWork, operand, bytes);
+            long after = RawMemory.getLong(oneWord);
+            if (after == before || RawMemory.compareAndSetLong(word, before, after)) {
+                return bytes;
+            }
+        }
+    }
+}

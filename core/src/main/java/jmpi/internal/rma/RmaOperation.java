@@ -1,0 +1,77 @@
+package jmpi.internal.rma;
+
+import jmpi.MpiException;
+import jmpi.internal.p2p.Transfer;
+import jmpi.internal.progress.CompoundOperation;
+
+/** One call's transfers to a target. It is done when the origin's buffers are free again. */
+public final class RmaOperation extends CompoundOperation {
+    private final WindowTarget target;
+
+    /** Whether a request reports its failure, which a flush otherwise does. */
+    final boolean isRequested;
+
+    final long serial;
+
+    /** One more than are running, until all have been started. */
+    private int parts = 1;
+
+    RmaOperation(WindowTarget target, long serial, boolean isRequested) {
+        super(target.window.context().context(), target.peer);
+        this.target = target;
+        this.serial = serial;
+        this.isRequested = isRequested;
+    }
+
+    void addPart() {
+        parts++;
+        target.partsRunning++;
+    }
+
+    void endPart() {
+        target.partsRunning--;
+        endStarting();
+    }
+
+    /** A device ends a lost peer's transfers as it ends the others. */
+    void endRdma() {
+        try {
+            target.window.engine().progress.checkAlive(target.peer);
+        } catch (MpiException e) {
+            fail(e);
+        }
+        endPart();
+    }
+
+    /** Says that no more parts will be added. */
+    void endStarting() {
+        if (--parts == 0) {
+            target.onDone(this);
+        }
+    }
+
+    void add(Transfer transfer) {
+        if (transfer.isDone()) {
+            check(transfer);
+            return;
+        }
+        addPart();
+        target.window.engine().progress.whenDone(transfer, () -> {
+            check(transfer);
+            endPart();
+        });
+    }
+
+    private void check(Transfer transfer) {
+        if (transfer.failure() instanceof MpiException cause) {
+            fail(cause);
+        } else if (!transfer.isSend() && !transfer.filledBuffer()) {
+            fail(new MpiException(
+                    MpiException.Reason.RANGE,
+                    "rank " + target.rank
+                            + " refused an access: it lies outside the window's attached memory, splits an"
+                            + " element, or the memory was closed"));
+        }
+        target.window.engine().recycle(transfer);
+    }
+}

@@ -1,0 +1,39 @@
+package jmpi.internal.rma;
+
+import jmpi.internal.context.Context;
+import jmpi.internal.memory.Element;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.p2p.Transfer;
+import jmpi.internal.transport.Transports;
+
+/**
+ * One rank's runtime, as a window sees it.
+ *
+ * @param context the window's ranks, with an id for its requests and replies
+ */
+public record WindowContext(MessageEngine engine, Transports transports, AtomicUpdater atomics, Context context) {
+    Transfer send(int rank, int tag, Memory memory, long offset, long bytes) {
+        return engine.send(context, 0, rank, tag, Element.BYTE, memory, offset, bytes, false);
+    }
+
+    Transfer receive(int rank, int tag, Memory memory, long offset, long bytes) {
+        return engine.receive(context, 0, rank, tag, Element.BYTE, memory, offset, bytes);
+    }
+
+    /** Releases a lock of this host, and wakes the host's ranks if any waits for it. */
+    void release(WindowLock lock, boolean exclusive) {
+        lock.release(exclusive);
+        wakeWaiters(lock);
+    }
+
+    void wakeWaiters(WindowLock lock) {
+        if (lock.hasWaiters(false)) {
+            for (int peer : context.peers()) {
+                if (transports.host().isSharedWith(peer)) {
+                    transports.host().wake(peer);
+                }
+            }
+        }
+    }
+}

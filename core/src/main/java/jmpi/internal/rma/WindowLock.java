@@ -1,0 +1,78 @@
+package jmpi.internal.rma;
+
+import jmpi.ffi.RawMemory;
+
+/**
+ * The words that guard one rank's part of a window. They lie in its shared heap, where ranks of its host use them
+ * directly, and its server does for the others.
+ *
+ * <p>The lock is a readers-writer ticket lock, so it is granted in the order asked for. Tickets and releases count
+ * writers in their high half and readers in their low half; a carry acts as one more writer that holds nothing.
+ *
+ * <p>{@code lockAll} takes its locks on other hosts in no fixed order, so two such ranks and two queued writers could
+ * wait for each other in a circle. A reader that has waited long may therefore <em>overtake</em> the queue: it counts
+ * itself in a word that a writer must find at zero, and marks as its own, before it enters.
+ */
+public record WindowLock(long address) {
+    public static final int BYTES = 2 * RawMemory.PADDING_BYTES;
+
+    private static final int TICKETS = 0;
+    private static final int RELEASES = 8;
+    private static final int LOCAL_WAITERS = 16;
+    private static final int REMOTE_WAITERS = 24;
+    private static final int HOLDERS = 32;
+    private static final long WRITER = 1L << Integer.SIZE;
+    private static final int WIDE_ELEMENTS = RawMemory.PADDING_BYTES;
+
+    long takeTicket(boolean exclusive) {
+        return RawMemory.getAndAddLong(address + TICKETS, weight(exclusive));
+    }
+
+    /** Takes the lock if it is this ticket's turn. */
+    boolean tryEnter(long ticket, boolean exclusive) {
+        long releases = RawMemory.getLongVolatile(address + RELEASES);
+        return exclusive
+                ? releases == ticket && RawMemory.compareAndSetLong(address + HOLDERS, 0, WRITER)
+                : releases >>> Integer.SIZE == ticket >>> Integer.SIZE;
+    }
+
+    void release(boolean exclusive) {
+        if (exclusive) {
+            RawMemory.getAndAddLong(address + HOLDERS, -WRITER);
+        }
+        RawMemory.getAndAddLong(address + RELEASES, weight(exclusive));
+    }
+
+    /** An overtaking reader holds the lock from when no writer does. */
+    void addOvertakers(int count) {
+        RawMemory.getAndAddLong(address + HOLDERS, count);
+    }
+
+    boolean isHeldByWriter() {
+        return RawMemory.getLongVolatile(address + HOLDERS) >= WRITER;
+    }
+
+    /** A waiter counts itself before it looks, and a releaser looks for waiters afterwards, so none is missed. */
+    void addWaiters(boolean remote, int count) {
+        RawMemory.getAndAddLong(address + (remote ? REMOTE_WAITERS : LOCAL_WAITERS), count);
+    }
+
+    boolean hasWaiters(boolean remote) {
+        return RawMemory.getLongVolatile(address + (remote ? REMOTE_WAITERS : LOCAL_WAITERS)) != 0;
+    }
+
+    /** Takes the lock for elements that no CPU atomic covers. Its holder never waits for anything. */
+    void lockWideElements() {
+        while (!RawMemory.compareAndSetLong(address + WIDE_ELEMENTS, 0, 1)) {
+            Thread.yield();
+        }
+    }
+
+    void unlockWideElements() {
+        RawMemory.putLongRelease(address + WIDE_ELEMENTS, 0);
+    }
+
+    private static long weight(boolean exclusive) {
+        return exclusive ? WRITER : 1;
+    }
+}

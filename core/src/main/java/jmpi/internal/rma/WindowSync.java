@@ -1,0 +1,240 @@
+package jmpi.internal.rma;
+
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jmpi.MpiException;
+import jmpi.internal.comm.CommImpl;
+import jmpi.internal.comm.PointToPoint;
+import jmpi.internal.comm.RequestState;
+import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.process.ProcessGroup;
+import jmpi.internal.rma.WindowTarget.Locking;
+import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.runtime.RankRuntime;
+
+/**
+ * A window's synchronisation calls: fences, post-start-complete-wait, locks and flushes. Callers have entered the
+ * guard, except those of {@link #flush}.
+ */
+public final class WindowSync {
+    private static final int POSTED = 0;
+
+    private static final int COMPLETED = 1;
+
+    private static final BufferDescriptor NOTHING = BufferDescriptor.of(new byte[0]);
+
+    private final WindowImpl parts;
+    private final WindowAccess window;
+    private final CommImpl comm;
+    private final CallGuard guard;
+    private final RankRuntime runtime;
+    private final WindowTarget[] targets;
+    private final Epochs epochs;
+    private boolean closed;
+
+    public WindowSync(WindowImpl parts, WindowAccess window) {
+        this.parts = parts;
+        this.window = window;
+        this.comm = parts.comm;
+        this.guard = comm.guard;
+        this.runtime = comm.runtime;
+        this.targets = parts.targets;
+        this.epochs = window.epochs;
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public void fence() {
+        epochs.beginFence();
+        completeThen(targets, comm.collectives::barrier);
+    }
+
+    public void post(ProcessGroup origins) {
+        int[] ranks = origins.ranksIn(comm.group(), "the window");
+        epochs.beginExposure();
+        epochs.posted = IntStream.of(ranks)
+                .boxed()
+                .flatMap(rank -> Stream.of(
+                        comm.pointToPoint.irecv(NOTHING, rank, COMPLETED),
+                        comm.pointToPoint.isend("isend", NOTHING, rank, POSTED, PointToPoint.Mode.STANDARD)))
+                .toArray(RequestState[]::new);
+    }
+
+    public void start(ProcessGroup ranks) {
+        int[] started = ranks.ranksIn(comm.group(), "the window");
+        epochs.beginAccess("start", false);
+        epochs.started = started;
+        for (int rank : started) {
+            comm.pointToPoint.recv(NOTHING, rank, POSTED);
+            epochs.grants[rank] = Epochs.Grant.STARTED;
+        }
+    }
+
+    public void complete() {
+        int[] started = epochs.started;
+        if (started == null) {
+            throw Epochs.refusal("complete", "start was not called");
+        }
+        epochs.started = null;
+        IntStream.of(started).forEach(rank -> epochs.grants[rank] = Epochs.Grant.NONE);
+        completeThen(
+                IntStream.of(started).mapToObj(rank -> targets[rank]).toArray(WindowTarget[]::new),
+                () -> IntStream.of(started)
+                        .forEach(rank ->
+                                comm.pointToPoint.send("send", NOTHING, rank, COMPLETED, PointToPoint.Mode.STANDARD)));
+    }
+
+    public void waitFor() {
+        RequestState[] notices = posted("waitFor");
+        Stream.of(notices).forEach(RequestState::await);
+        Stream.of(notices).forEach(RequestState::report);
+        epochs.posted = null;
+    }
+
+    public boolean test() {
+        RequestState[] notices = posted("test");
+        runtime.progress.progressOnce();
+        boolean ended = Stream.of(notices).allMatch(RequestState::test);
+        if (ended) {
+            waitFor();
+        }
+        return ended;
+    }
+
+    public void unlock(int rank) {
+        if (window.named(rank) instanceof WindowTarget target) {
+            epochs.checkLocked("unlock", rank);
+            if (epochs.lockedAll) {
+                throw Epochs.refusal("unlock", "the lock is from lockAll; call unlockAll");
+            }
+            completeThen(new WindowTarget[] {target}, () -> {
+                release(target);
+                epochs.locks--;
+            });
+        }
+    }
+
+    public void unlockAll() {
+        if (!epochs.lockedAll) {
+            throw Epochs.refusal("unlockAll", "lockAll was not called");
+        }
+        completeThen(targets, () -> {
+            Arrays.asList(targets).forEach(this::release);
+            epochs.lockedAll = false;
+        });
+    }
+
+    public void flushAll() {
+        epochs.checkAnyLocked("flushAll");
+        completeThen(targets, window::poll);
+    }
+
+    public void flushLocalAll() {
+        epochs.checkAnyLocked("flushLocalAll");
+        Arrays.asList(targets).forEach(WindowTarget::await);
+        window.poll();
+    }
+
+    public void sync() {
+        window.poll();
+        VarHandle.fullFence();
+    }
+
+    public void lockAll(Locking when) {
+        epochs.beginAccess("lockAll", false);
+        epochs.lockedAll = true;
+        window.poll();
+        Arrays.asList(targets).forEach(target -> acquire(target, false, when));
+    }
+
+    public void lock(String call, int rank, boolean exclusive, Locking when) {
+        if (window.named(rank) instanceof WindowTarget target) {
+            epochs.beginAccess(call, true);
+            if (epochs.grants[rank] != Epochs.Grant.NONE) {
+                throw Epochs.refusal(call, "this rank already holds a lock on rank " + rank);
+            }
+            epochs.locks++;
+            epochs.grants[rank] = Epochs.Grant.CHANGING;
+            window.poll();
+            acquire(target, exclusive, when);
+        }
+    }
+
+    public void flush(String call, int rank, boolean atTarget) {
+        long effects = runtime.enter();
+        try {
+            if (window.named(rank) instanceof WindowTarget target) {
+                epochs.checkLocked(call, rank);
+                if (target.address == Memory.NO_ADDRESS) {
+                    if (atTarget) {
+                        target.startFlush();
+                    }
+                    target.await();
+                } else if (atTarget) {
+                    VarHandle.fullFence();
+                }
+                window.poll();
+            }
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
+    }
+    /** Frees the window on this rank. The request completes when all ranks have done so. */
+    public RequestState end(String call) {
+        epochs.checkAllEnded(call);
+        closed = true;
+        return parts.close();
+    }
+
+    private RequestState[] posted(String call) {
+        if (epochs.posted == null) {
+            throw Epochs.refusal(call, "post was not called");
+        }
+        return epochs.posted;
+    }
+
+    private void acquire(WindowTarget target, boolean exclusive, Locking when) {
+        epochs.grants[target.rank] = Epochs.Grant.CHANGING;
+        target.lock(exclusive, when);
+        epochs.grants[target.rank] = exclusive ? Epochs.Grant.EXCLUSIVE_LOCK : Epochs.Grant.SHARED_LOCK;
+    }
+
+    private void release(WindowTarget target) {
+        epochs.checkLocked("unlock", target.rank);
+        boolean exclusive = epochs.grants[target.rank] == Epochs.Grant.EXCLUSIVE_LOCK;
+        epochs.grants[target.rank] = Epochs.Grant.CHANGING;
+        target.unlock(exclusive);
+        epochs.grants[target.rank] = Epochs.Grant.NONE;
+    }
+
+    /** A refused access must not keep the epoch from ending, or other ranks would wait for ever. */
+    private static void completeThen(WindowTarget[] ranks, Runnable ending) {
+        MpiException refusal = null;
+        for (WindowTarget target : ranks) {
+            target.startFlush();
+        }
+        for (WindowTarget target : ranks) {
+            try {
+                target.await();
+            } catch (MpiException e) {
+                if (e.reason() != MpiException.Reason.RANGE && e.reason() != MpiException.Reason.BUFFER) {
+                    throw e;
+                }
+                refusal = refusal == null ? e : refusal;
+            }
+        }
+        VarHandle.fullFence();
+        ending.run();
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+}

@@ -1,0 +1,264 @@
+package jmpi.internal.rma;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
+import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.process.Ranks;
+import jmpi.internal.registration.RemoteRegistration;
+import jmpi.internal.spi.HostMemory;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's part of a window, as an origin reaches it. Arguments have been checked. */
+public final class WindowTarget {
+    /** Bounds the memory and the unmatched messages that one origin can tie up. */
+    private static final int MAX_PARTS_RUNNING = 256;
+
+    private static final long[] NO_RUNS = {};
+
+    /** How long a deferred lock keeps its place behind writers, who may be waiting for this rank's other locks. */
+    private static final long NS_BEFORE_OVERTAKING = 100_000_000;
+
+    /** When a lock is really taken. */
+    public enum Locking {
+        NOW,
+        /** By the first access, if the target is on another host. Only for shared locks. */
+        DEFERRED,
+        /** The program vouches that no lock conflicts. */
+        NEVER
+    }
+
+    public final int rank;
+    public final WindowInfo info;
+
+    /** Where this process sees the memory, or {@link Memory#NO_ADDRESS}. */
+    public final long address;
+
+    final WindowContext window;
+    final int peer;
+    final @Nullable RemoteRegistration pinned;
+    int partsRunning;
+
+    /** Whether requests without a reply have gone since the last flush. */
+    boolean needsFlushRequest;
+
+    /** Null unless the target is on this host. */
+    private final @Nullable WindowLock lock;
+
+    private final SequencedSet<RmaOperation> running = new LinkedHashSet<>();
+    private Locking locking = Locking.NOW;
+
+    /** The request for a deferred lock, once an access has sent it. */
+    private @Nullable RmaOperation deferredLock;
+
+    /** It doubles with each overtaking, so that readers who take turns cannot keep a writer out for ever. */
+    private long nsBeforeOvertaking = NS_BEFORE_OVERTAKING;
+
+    private long serial;
+    private int tags;
+    private @Nullable RmaOperation failed;
+
+    public WindowTarget(WindowContext window, int rank, WindowInfo info, @Nullable RemoteRegistration pinned) {
+        HostMemory host = window.transports().host();
+        this.window = window;
+        this.rank = rank;
+        this.peer = window.context().peer(rank);
+        this.info = info;
+        this.pinned = pinned;
+        boolean isNear = host.isSharedWith(peer);
+        this.lock = isNear ? new WindowLock(host.address(peer, info.lock())) : null;
+        this.address = isNear && info.location() != HostMemory.NOT_SHARED
+                ? host.address(window.context().peer(info.heapOwner()), info.location())
+                : Memory.NO_ADDRESS;
+    }
+
+    static Memory memoryOf(long[] words) {
+        return ContiguousMemory.ofArray(words, MemorySegment.ofArray(words));
+    }
+
+    /** Starts a put or a get. Returns null if it is already complete. */
+    public @Nullable RmaOperation move(boolean puts, OriginBuffer local, TargetLayout place, boolean isRequested) {
+        if (address == Memory.NO_ADDRESS) {
+            return puts
+                    ? issue(RmaRequest.Kind.PUT, null, local, OriginBuffer.NONE, place, isRequested)
+                    : issue(RmaRequest.Kind.GET, null, OriginBuffer.NONE, local, place, isRequested);
+        }
+        if (puts) {
+            Memory.copy(local.memory(), local.offset(), place.in(address), 0, place.bytes());
+        } else {
+            Memory.copy(place.in(address), 0, local.memory(), local.offset(), place.bytes());
+        }
+        return null;
+    }
+
+    /** Starts an atomic access, whose old elements go to {@code result}. Returns null if it is already complete. */
+    public @Nullable RmaOperation update(
+            AtomicUpdate update,
+            OriginBuffer operand,
+            @Nullable OriginBuffer result,
+            TargetLayout place,
+            boolean isRequested) {
+        if (address == Memory.NO_ADDRESS) {
+            return result == null
+                    ? issue(RmaRequest.Kind.UPDATE, update, operand, OriginBuffer.NONE, place, isRequested)
+                    : issue(RmaRequest.Kind.FETCH_AND_UPDATE, update, operand, result, place, isRequested);
+        }
+        window.engine().progress.effects++;
+        AtomicUpdater atomics = window.atomics();
+        WindowLock words = requireNonNull(lock);
+        if (place.layout() == null) {
+            atomics.updateRun(update, words, address + place.start(), place.bytes(), operand, result, 0);
+            return null;
+        }
+        long[] done = {0};
+        place.forEachRun((start, length) -> {
+            atomics.updateRun(update, words, address + start, length, operand, result, done[0]);
+            done[0] += length;
+        });
+        return null;
+    }
+
+    /** Starts what {@link #await} needs to wait for the accesses' effect at the target too. */
+    public void startFlush() {
+        if (needsFlushRequest) {
+            needsFlushRequest = false;
+            sendRequest(RmaRequest.Kind.FLUSH, true);
+        }
+    }
+
+    /** Waits for the accesses that have been started so far, and throws the first failure among them. */
+    public void await() {
+        for (long last = serial; !running.isEmpty() && running.getFirst().serial <= last; ) {
+            window.engine().progress.await(running.getFirst());
+        }
+
+        if (failed instanceof RmaOperation access) {
+            failed = null;
+            access.throwIfFailed();
+        }
+    }
+
+    public void lock(boolean exclusive, Locking when) {
+        window.engine().progress.effects++;
+        locking = when == Locking.DEFERRED && lock != null ? Locking.NOW : when;
+        if (locking != Locking.NOW) {
+            return;
+        }
+        if (lock == null) {
+            window.engine()
+                    .progress
+                    .await(sendRequest(exclusive ? RmaRequest.Kind.LOCK_EXCLUSIVE : RmaRequest.Kind.LOCK_SHARED, true));
+            return;
+        }
+        long ticket = lock.takeTicket(exclusive);
+        if (!lock.tryEnter(ticket, exclusive)) {
+            lock.addWaiters(false, 1);
+            for (int idle = 0; !lock.tryEnter(ticket, exclusive); ) {
+                idle = window.engine().progress.progressOrPause(idle, Ranks.ANY, window.context());
+            }
+            lock.addWaiters(false, -1);
+        }
+    }
+
+    /** Follows a flush. */
+    public void unlock(boolean exclusive) {
+        window.engine().progress.effects++;
+        if (locking != Locking.NOW) {
+            locking = Locking.NOW;
+            return;
+        }
+        if (lock == null) {
+            window.engine()
+                    .progress
+                    .await(sendRequest(
+                            exclusive ? RmaRequest.Kind.UNLOCK_EXCLUSIVE : RmaRequest.Kind.UNLOCK_SHARED, false));
+            return;
+        }
+        window.release(lock, exclusive);
+        if (lock.hasWaiters(true)) {
+            window.engine().progress.await(sendRequest(RmaRequest.Kind.RETRY_LOCK, false));
+        }
+    }
+
+    /** Returns an even tag for a reply; the odd one after it is free for data. */
+    int nextTag() {
+        tags = tags >= Integer.MAX_VALUE - 2 ? 2 : tags + 2;
+        return tags;
+    }
+
+    void awaitRoom() {
+        for (int idle = 0; partsRunning >= MAX_PARTS_RUNNING; ) {
+            idle = window.engine().progress.progressOrPause(idle, peer, window.context());
+        }
+    }
+
+    void send(RmaOperation access, long[] request) {
+        access.add(window.send(rank, RmaRequest.TAG, memoryOf(request), 0, (long) request.length * Long.BYTES));
+    }
+
+    void expectAck(RmaOperation access, int tag) {
+        access.add(window.receive(rank, tag, memoryOf(new long[1]), 0, RmaRequest.ACK_BYTES));
+    }
+
+    void onDone(RmaOperation access) {
+        running.remove(access);
+        if (failed == null && access.failure() != null && !access.isRequested) {
+            failed = access;
+        }
+        window.engine().progress.finish(access);
+    }
+
+    private RmaOperation issue(
+            RmaRequest.Kind kind,
+            @Nullable AtomicUpdate update,
+            OriginBuffer from,
+            OriginBuffer to,
+            TargetLayout place,
+            boolean isRequested) {
+        if (locking == Locking.DEFERRED) {
+            takeDeferredLock();
+        }
+        RmaOperation access = begin(isRequested);
+        new RequestBatch(this, access, kind, update, from, to).issue(place);
+        return access;
+    }
+
+    /** Several threads may be here at once. */
+    private void takeDeferredLock() {
+        RmaOperation grant = deferredLock;
+        if (grant == null) {
+            grant = sendRequest(RmaRequest.Kind.LOCK_SHARED, true);
+            deferredLock = grant;
+            window.engine().progress.await(grant, nsBeforeOvertaking);
+            nsBeforeOvertaking = grant.isDone() ? NS_BEFORE_OVERTAKING : 2 * nsBeforeOvertaking;
+            if (!grant.isDone()) {
+                sendRequest(RmaRequest.Kind.OVERTAKE, false);
+            }
+        }
+        window.engine().progress.await(grant);
+        locking = Locking.NOW;
+        deferredLock = null;
+    }
+
+    private RmaOperation sendRequest(RmaRequest.Kind kind, boolean hasReply) {
+        // A flush must not wait for another thread's lock.
+        RmaOperation access = kind == RmaRequest.Kind.FLUSH ? begin(false) : new RmaOperation(this, 0, false);
+        int tag = nextTag();
+        if (hasReply) {
+            expectAck(access, tag);
+        }
+        send(access, RmaRequest.write(kind, null, tag, NO_RUNS, 0, 0));
+        access.endStarting();
+        return access;
+    }
+
+    private RmaOperation begin(boolean isRequested) {
+        window.engine().progress.effects++;
+        RmaOperation access = new RmaOperation(this, ++serial, isRequested);
+        running.add(access);
+        return access;
+    }
+}

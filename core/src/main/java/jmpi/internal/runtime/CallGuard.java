@@ -1,0 +1,92 @@
+package jmpi.internal.runtime;
+
+import java.util.function.Supplier;
+import jmpi.MpiException;
+import jmpi.internal.coll.hierarchy.Team;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every call on a communicator or window passes: the thread check or lock, and on failure the one rule for errors.
+ *
+ * <p>A call that throws has done nothing, or has left its request, its communicator or the job visibly failed. Where
+ * jmpi expects a failure, it sees to the request or the communicator itself. Anything else that is thrown once a call
+ * has had an effect, such as an {@link OutOfMemoryError}, may have cut a change short, and so fails the job.
+ */
+public final class CallGuard implements Team.Owner {
+    /** Hears of each failed call before it throws. Nested calls report one failure several times. */
+    public interface Handler {
+        void onError(RankRuntime runtime, MpiException failure);
+    }
+
+    public final RankRuntime runtime;
+
+    public Handler handler;
+
+    /** Why no more calls are taken, if that is so. */
+    public @Nullable String unusable;
+
+    public CallGuard(RankRuntime runtime, Handler handler) {
+        this.runtime = runtime;
+        this.handler = handler;
+    }
+
+    /** Calls that must make no garbage spell this out instead. */
+    public <T> T call(Supplier<T> body) {
+        long effects = runtime.enter();
+        try {
+            checkUsable();
+            return body.get();
+        } catch (Throwable e) {
+            onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
+    }
+
+    public void run(Runnable body) {
+        call(() -> {
+            body.run();
+            return this;
+        });
+    }
+
+    @Override
+    public void onCollectiveFailure() {
+        if (unusable == null) {
+            unusable =
+                    "the communicator cannot be used, because a collective failed part-way and left its ranks out of step";
+        }
+    }
+
+    public void checkUsable() {
+        if (unusable != null) {
+            throw new MpiException(MpiException.Reason.STATE, unusable);
+        }
+    }
+
+    /**
+     * Applies the rule to what a call is about to throw.
+     *
+     * @param effects what {@link RankRuntime#enter} returned
+     */
+    public void onThrow(Throwable thrown, long effects) {
+        runtime.onThrow(thrown, effects);
+        if (thrown instanceof MpiException failure) {
+            var _ = failed(failure);
+        }
+    }
+
+    /** Tells the handler, and returns the exception to throw. */
+    public MpiException failed(MpiException failure) {
+        if (!runtime.isClosed()) {
+            handler.onError(runtime, failure);
+        }
+        return failure;
+    }
+
+    /** Returns the guard of something that is made from this one's communicator. */
+    public CallGuard child() {
+        return new CallGuard(runtime, handler);
+    }
+}

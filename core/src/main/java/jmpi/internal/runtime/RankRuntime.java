@@ -1,0 +1,338 @@
+package jmpi.internal.runtime;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import jmpi.MpiException;
+import jmpi.internal.coll.exec.CollectiveEngine;
+import jmpi.internal.coll.select.SelectionTable;
+import jmpi.internal.coll.select.Selector;
+import jmpi.internal.datatype.BufferChecks;
+import jmpi.internal.memory.UserAllocator;
+import jmpi.internal.p2p.DetachedSends;
+import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.pmi.JobAbort;
+import jmpi.internal.pmi.Launcher;
+import jmpi.internal.progress.EngineLock;
+import jmpi.internal.progress.ProgressEngine;
+import jmpi.internal.progress.StallListener;
+import jmpi.internal.progress.ThreadMode;
+import jmpi.internal.reduce.Reducer;
+import jmpi.internal.settings.Settings;
+import jmpi.internal.spi.ShutdownTask;
+import jmpi.internal.stats.Counters;
+import jmpi.internal.transport.Transports;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's runtime, from joining its job to leaving it. Several can live in one JVM, and closing one releases all
+ * that it took.
+ */
+public final class RankRuntime {
+    public final Transports transports;
+
+    public final MessageEngine engine;
+
+    public final ProgressEngine progress;
+    public final Reducer reducer;
+    public final BufferChecks buffers;
+
+    public final CollectiveEngine collectives;
+
+    public final UserAllocator allocator;
+
+    public final DetachedSends detachedSends;
+
+    public final Thread owner = Thread.currentThread();
+
+    public final int rank;
+
+    public final int size;
+
+    /** Whether a thread of jmpi's own may wait for a request while the program goes on. */
+    public final boolean allowsFutures;
+
+    /** Whether MPJ Express's rules hold, such as negative tags. */
+    public final boolean isMpj;
+
+    private final Launcher launcher;
+
+    private final JobAbort jobAbort;
+
+    private final boolean printsStatistics;
+    private final boolean allowsAnyCaller;
+
+    private final @Nullable EngineLock threads;
+
+    private final ArrayDeque<ScalarBuffer> scalarBuffers = new ArrayDeque<>();
+
+    private boolean closed;
+
+    /** How many of the program's callbacks are running, each inside a call that goes on afterwards. */
+    private int callbacks;
+
+    /** What cut a change to this rank's state short. Nothing can be trusted afterwards. */
+    private @Nullable Throwable fatal;
+
+    private @Nullable Throwable thrownByUser;
+
+    public RankRuntime(
+            Launcher launcher,
+            Transports transports,
+            StallListener stallListener,
+            Settings settings,
+            ThreadMode threadMode) {
+        this.launcher = launcher;
+        this.jobAbort = new JobAbort(launcher);
+        this.isMpj = settings.isMpj();
+        this.transports = transports;
+        this.allowsAnyCaller = threadMode.anyCaller();
+        this.reducer = new Reducer(transports.arena());
+        scalarBuffers.add(new ScalarBuffer(transports.arena()));
+        this.allowsFutures = threadMode.concurrentCallers() || threadMode.progressThread();
+        this.printsStatistics = settings.printsStatistics();
+        this.rank = launcher.rank();
+        this.size = launcher.size();
+        this.engine = new MessageEngine(transports, stallListener, threadMode, jobAbort);
+        this.progress = engine.progress;
+        this.threads = progress.threads();
+        this.buffers = new BufferChecks(threads != null);
+        Selector selector =
+                Selector.SUBSTITUTE.orElse(new SelectionTable(settings.algorithms(), settings.tunedChoices()));
+        this.collectives = new CollectiveEngine(engine, reducer, transports, selector, settings.checksCollectives());
+        this.allocator = new UserAllocator(transports.host().heap());
+        this.detachedSends = new DetachedSends(
+                engine, transports.host().heap(), transports.processes(), settings.isMpj() ? threads : null);
+        if (threads != null && threadMode.progressThread()) {
+            threads.enter();
+            threads.startProgress();
+            threads.leave();
+        }
+    }
+
+    /**
+     * Starts a call of the program's, which must end with {@link #leave} unless this throws.
+     *
+     * @return the count of effects so far, for {@link #onThrow}
+     */
+    public long enter() {
+        if (threads != null) {
+            enter(threads);
+        } else if (closed || !owner.equals(Thread.currentThread()) || reducer.isInUserCode()) {
+            throw unusable(mayCall());
+        }
+        if (fatal != null) {
+            jobAbort.onFatal(fatal);
+        }
+        return progress.effects;
+    }
+
+    /** Fails the job if {@link CallGuard}'s rule asks for that. */
+    void onThrow(Throwable thrown, long effectsAtEntry) {
+        if (progress.effects != effectsAtEntry && fatal == null) {
+            // Noted before any call, for which the stack may have no room. The next call then fails the job.
+            fatal = thrown;
+            if (!isExpected(thrown)) {
+                jobAbort.onFatal(thrown);
+            }
+            fatal = null;
+        }
+    }
+
+    /** Runs a callback, whose failure cuts nothing of jmpi's short. */
+    public void runUserCode(Runnable code) {
+        callbacks++;
+        try {
+            code.run();
+        } catch (Throwable e) {
+            noteThrownByUser(e);
+            throw e;
+        } finally {
+            callbacks--;
+        }
+    }
+
+    public void noteThrownByUser(Throwable thrown) {
+        thrownByUser = thrown;
+    }
+
+    /** Starts work that checks for itself whether the runtime is open. It must end with {@link #leave}. */
+    public void lock() {
+        if (threads != null) {
+            threads.enter();
+        }
+    }
+
+    public void leave() {
+        if (threads != null) {
+            threads.leave();
+        }
+    }
+
+    /** Runs what a {@code close} has to do, which is nothing once the runtime itself is closed. */
+    public void ifOpen(Runnable action) {
+        lock();
+        try {
+            if (!closed) {
+                long effects = enter();
+                leave();
+                try {
+                    action.run();
+                } catch (Throwable e) {
+                    onThrow(e, effects);
+                    throw e;
+                }
+            }
+        } finally {
+            leave();
+        }
+    }
+
+    /** Frees closed buffers now, if this thread may. */
+    public void reclaim() {
+        lock();
+        try {
+            if ((threads != null || mayCall()) && !closed && !reducer.isInUserCode()) {
+                allocator.reclaim();
+            }
+        } finally {
+            leave();
+        }
+    }
+
+    public ScalarBuffer takeScalarBuffer() {
+        return threads == null
+                ? scalarBuffers.getFirst()
+                : scalarBuffers.isEmpty() ? new ScalarBuffer(transports.arena()) : scalarBuffers.removeLast();
+    }
+
+    public void recycle(ScalarBuffer scalar) {
+        if (threads != null) {
+            scalarBuffers.addLast(scalar);
+        }
+    }
+
+    /** Tells whether one thread makes all calls and progress, so that what a finished call held can be reused. */
+    public boolean isSingleThreaded() {
+        return threads == null;
+    }
+
+    public void abort(int status, String cause) {
+        launcher.abort(status >= 1 && status <= 255 ? status : 1, cause);
+    }
+
+    /** The caller has entered. */
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        if (threads != null) {
+            threads.failWaiters();
+        }
+        if (detachedSends.isEmpty()) {
+            leaveJob();
+            return;
+        }
+        engine.rejectRendezvous();
+        ShutdownTask.begin(() -> {
+            lock();
+            try {
+                flushAtExit();
+                leaveJob();
+            } catch (MpiException e) {
+                abort(1, "cannot finish closing: " + e.getMessage());
+            } catch (Throwable e) {
+                jobAbort.onFatal(e);
+            } finally {
+                leave();
+            }
+        });
+    }
+
+    /** MPJ Express lets a program leave sends unreceived, and here they are all buffered. */
+    private void flushAtExit() {
+        while (!detachedSends.isEmpty()) {
+            try {
+                detachedSends.flush();
+            } catch (MpiException e) {
+                if (!isMpj) {
+                    throw e;
+                }
+                System.err.println("jmpi: rank " + launcher.rank() + " drops a message: " + e.getMessage());
+            }
+        }
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isExpected(Throwable thrown) {
+        return collectives.isExpected(thrown) || (thrown == thrownByUser && !(thrown instanceof VirtualMachineError));
+    }
+
+    private void leaveJob() {
+        if (threads != null) {
+            threads.stopProgress();
+        }
+        if (printsStatistics) {
+            System.err.println(
+                    "jmpi: rank " + rank + " " + Counters.describe(transports.transports(), transports.readCounters()));
+        }
+        for (MemorySegment.Scope buffer : allocator.liveScopes()) {
+            transports.resources().keepMappedWhileReachable(buffer);
+        }
+        transports.close();
+        releaseAfterLastCall();
+        try {
+            launcher.finish();
+        } catch (IOException e) {
+            throw new MpiException(MpiException.Reason.SYSTEM, "cannot leave the job: " + e.getMessage(), e);
+        }
+    }
+
+    /** Calls that are still under way may touch the rank's memory as they fail. */
+    private void releaseAfterLastCall() {
+        if (threads != null) {
+            threads.afterLastLeave(transports.resources());
+        } else if (callbacks > 0) {
+            transports.resources().releaseWhenUnreachable(this);
+        } else {
+            transports.resources().close();
+        }
+    }
+
+    private void enter(EngineLock shared) {
+        boolean mayCall = mayCall();
+        shared.enter();
+        if (closed || !mayCall || reducer.isInUserCode()) {
+            MpiException refusal = unusable(mayCall);
+            shared.leave();
+            throw refusal;
+        }
+    }
+
+    private boolean mayCall() {
+        return allowsAnyCaller || owner.equals(Thread.currentThread());
+    }
+
+    private MpiException unusable(boolean mayCall) {
+        String why;
+        if (closed) {
+            why = "Mpi is closed";
+        } else if (mayCall) {
+            why = "an Op's function must not call jmpi";
+        } else {
+            why = "only the thread that called Mpi.init (\"" + owner.getName()
+                    + "\") may make this call; ask Mpi.init for ThreadLevel.MULTIPLE";
+        }
+        return new MpiException(MpiException.Reason.STATE, why);
+    }
+
+    /** Tells whether a launcher started the process, which then belongs to this one job for good. */
+    public boolean isLaunched() {
+        return launcher.isReal();
+    }
+}

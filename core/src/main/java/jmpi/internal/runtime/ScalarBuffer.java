@@ -1,0 +1,34 @@
+package jmpi.internal.runtime;
+
+import java.lang.foreign.Arena;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.datatype.Datatype;
+import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.memory.Element;
+import jmpi.internal.memory.Memory;
+import jmpi.internal.reduce.Scalars;
+
+/** Room for one value, so that the scalar collectives make no garbage. */
+public final class ScalarBuffer {
+    private final long address;
+
+    private final BufferDescriptor[] views = new BufferDescriptor[Element.DOUBLE.ordinal() + 1];
+
+    ScalarBuffer(Arena arena) {
+        address = RawMemory.allocate(arena, Long.BYTES);
+        Memory memory = ContiguousMemory.at(address);
+        for (int i = 0; i < views.length; i++) {
+            views[i] = new BufferDescriptor(memory, 0, 1, Datatype.of(Element.ofOrdinal(i)));
+        }
+    }
+
+    public BufferDescriptor holding(Element element, long bits) {
+        Scalars.putInteger(element, address, bits);
+        return views[element.ordinal()];
+    }
+
+    public long bits(Element element) {
+        return Scalars.getInteger(element, address);
+    }
+}

@@ -1,0 +1,120 @@
+package jmpi.internal.startup;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.ServiceLoader;
+import jmpi.ffi.ThisProcess;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.settings.Settings;
+import jmpi.internal.spi.Bootstrap;
+import jmpi.internal.spi.HostTransport;
+import jmpi.internal.spi.NetworkTransport;
+import jmpi.internal.spi.PinBudget;
+import jmpi.internal.spi.RankResources;
+import jmpi.internal.spi.TransportOptions;
+import jmpi.internal.transport.Transports;
+
+/** Opens the transports that a job needs. A job on one host loads no network code. */
+public final class TransportSetup {
+    private static final String FAILED = "failed ";
+    private static final String FELL_BACK = "fell back;";
+    private static final String OVERRODE = "overrode a setting;";
+
+    private static final long ROOM_FOR_INBOX_BYTES = 5 << 20;
+
+    private TransportSetup() {}
+
+    /** Every rank must call it. */
+    public static Transports connect(Bootstrap job, Settings settings, RankResources resources) throws IOException {
+        ProcessTable processes = HostDiscovery.placeRanks(job, settings);
+        TransportOptions options = optionsFor(settings, processes.ranksOnMachine());
+        HostTransport host = provider(HostTransport.Provider.class, "shm").open(job, processes, options, resources);
+        if (!processes.spansHosts()) {
+            return Transports.local(processes, host, resources);
+        }
+        NetworkTransport network = openNetwork(job, processes, options, resources);
+        PinBudget budget = options.pinBudget();
+        boolean bounded = budget.isGiven() || network.device().pinsPerPage() > 0;
+        return Transports.routed(
+                processes,
+                host,
+                network,
+                bounded ? budget.bytes() : Long.MAX_VALUE,
+                settings.maxCacheEntries(),
+                resources);
+    }
+
+    /** Returns what each of this many ranks on this machine is allowed. */
+    public static TransportOptions optionsFor(Settings settings, int ranksOnMachine) throws IOException {
+        // It is the cgroup's limit, if there is one.
+        long memoryBytes = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+        long share = memoryBytes / ranksOnMachine;
+        return new TransportOptions(
+                settings.maxSharedBytes().orElse(Math.min(share / 2, sharedBytesWithinLimits(ranksOnMachine))),
+                PinBudget.of(settings.maxPinnedBytes(), ThisProcess.lockLimitBytes(), share),
+                settings.ucxHome(),
+                settings.interfaces());
+    }
+
+    /**
+     * A rank's file is twice its limit, and every rank maps all the files of its host. They get at most half of what
+     * {@code ulimit -v} leaves, since the JVM goes on mapping too.
+     */
+    private static long sharedBytesWithinLimits(int ranksOnMachine) throws IOException {
+        long fileBytes =
+                Math.min(ThisProcess.fileSizeLimitBytes(), ThisProcess.freeAddressSpaceBytes() / 2 / ranksOnMachine);
+        return Math.max(Settings.MIN_SHARED_BYTES, (fileBytes - ROOM_FOR_INBOX_BYTES) / 2);
+    }
+
+    /** Opens the network as a rank would, and says what it found. */
+    public static NetworkTransport.Findings probeNetwork(TransportOptions options) throws IOException {
+        return provider(NetworkTransport.Provider.class, "ucx").probe(options);
+    }
+
+    private static NetworkTransport openNetwork(
+            Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
+            throws IOException {
+        NetworkTransport network = null;
+        String outcome;
+        try {
+            network = provider(NetworkTransport.Provider.class, "ucx").open(job, processes, options, resources);
+            outcome = notesOn(network);
+        } catch (IOException e) {
+            outcome = FAILED + e.getMessage();
+        }
+        KeyValueAllgather outcomes = KeyValueAllgather.take(job, "network", outcome);
+        int failed = outcomes.firstRank(answer -> answer.startsWith(FAILED));
+        if (failed >= 0) {
+            throw new StartupFailure(
+                    failed,
+                    "on host " + processes.hostName(failed) + ", "
+                            + outcomes.answerOf(failed).substring(FAILED.length()));
+        }
+        NetworkTransport opened = requireNonNull(network);
+        if (outcomes.firstRank(answer -> answer.contains(FELL_BACK)) == job.rank()) {
+            System.err.println("jmpi: using TCP instead of RDMA, because on host " + processes.hostName(job.rank())
+                    + " " + opened.fallbackReason().orElseThrow());
+        }
+        if (outcomes.firstRank(answer -> answer.contains(OVERRODE)) == job.rank()) {
+            System.err.println("jmpi: ignoring " + opened.overriddenSetting().orElseThrow());
+        }
+        return opened;
+    }
+
+    /** Says which notes this rank has for the user, so that each is printed once. */
+    private static String notesOn(NetworkTransport network) {
+        return (network.fallbackReason().isPresent() ? FELL_BACK : "")
+                + (network.overriddenSetting().isPresent() ? OVERRODE : "");
+    }
+
+    private static <T> T provider(Class<T> service, String name) throws IOException {
+        for (T provider : ServiceLoader.load(service, TransportSetup.class.getClassLoader())) {
+            return provider;
+        }
+        throw new IOException("jmpi-transport-" + name
+                + " is not on the class path; `jmpi-info --classpath` lists the jars that a program needs");
+    }
+}

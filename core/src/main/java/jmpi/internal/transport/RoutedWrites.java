@@ -1,0 +1,32 @@
+package jmpi.internal.transport;
+
+import jmpi.internal.memory.Memory;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.spi.RemoteWrites;
+
+/** Plain copies to the ranks of this host, and RDMA to the others. */
+record RoutedWrites(ProcessTable processes, RemoteWrites local, RemoteWrites remote) implements RemoteWrites {
+    @Override
+    public boolean canWriteFrom(int peer, Memory source) {
+        return to(peer).canWriteFrom(peer, source);
+    }
+
+    @Override
+    public boolean open(int peer, Memory target, long offset, long bytes, long keyAddress, Grant grant) {
+        return to(peer).open(peer, target, offset, bytes, keyAddress, grant);
+    }
+
+    @Override
+    public void close(int peer, Grant grant) {
+        to(peer).close(peer, grant);
+    }
+
+    @Override
+    public boolean write(int peer, long keyAddress, Memory source, long offset, long bytes, Completion completion) {
+        return to(peer).write(peer, keyAddress, source, offset, bytes, completion);
+    }
+
+    private RemoteWrites to(int peer) {
+        return processes.isLocal(peer) ? local : remote;
+    }
+}

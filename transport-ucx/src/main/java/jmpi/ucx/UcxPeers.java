@@ -1,0 +1,121 @@
+package jmpi.ucx;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import jmpi.ffi.ThisProcess;
+import jmpi.ffi.ucx.UcpWorker;
+import jmpi.ffi.ucx.Ucx;
+import jmpi.internal.process.PeerMap;
+import jmpi.internal.spi.Bootstrap;
+
+/** The other ranks, each connected on first use, so that memory follows the pairs that really talk. */
+final class UcxPeers {
+    private static final String ADDRESS_KEY = "ucx";
+
+    private final Bootstrap job;
+    private final Ucx ucx;
+    private final UcpWorker worker;
+    private final PeerMap<UcxPeer> byNumber = new PeerMap<>();
+    private final List<UcxPeer> known = new ArrayList<>();
+    private final byte[] ownAddress;
+    private final int connectionDescriptors;
+
+    UcxPeers(Bootstrap job, Fabric fabric, UcpWorker worker) throws IOException {
+        this.job = job;
+        this.ucx = fabric.ucx();
+        this.connectionDescriptors = fabric.usesSockets() ? OpenFiles.PER_CONNECTION : 0;
+        this.worker = worker;
+
+        this.ownAddress = worker.address();
+        // A rank that cannot accept a socket never learns of it, so its peers must be able to name the cause.
+        long lowLimit = fabric.usesSockets() && OpenFiles.mayRunOut(job.size()) ? ThisProcess.openFileLimit() : 0;
+        job.publish(ADDRESS_KEY, Base64.getUrlEncoder().withoutPadding().encodeToString(ownAddress) + ":" + lowLimit);
+    }
+
+    byte[] ownAddress() {
+        return ownAddress;
+    }
+
+    /** The list grows whenever the worker progresses. */
+    List<UcxPeer> known() {
+        return known;
+    }
+
+    UcxPeer get(int rank) {
+        UcxPeer peer = byNumber.get(rank);
+        if (peer == null) {
+            peer = new UcxPeer(rank);
+            byNumber.put(rank, peer);
+            known.add(peer);
+        }
+        return peer;
+    }
+
+    /** Returns a peer that has an endpoint or a failure. The first call for each asks the launcher. */
+    UcxPeer connected(int rank) {
+        UcxPeer peer = get(rank);
+        if (peer.endpoint == UcxPeer.NONE && peer.failure == null) {
+            try {
+                String[] published = job.lookUp(rank, ADDRESS_KEY).split(":", -1);
+                peer.lowFileLimit = Long.parseLong(published[1]);
+                connect(peer, Base64.getUrlDecoder().decode(published[0]));
+            } catch (IOException e) {
+                peer.markFailed(String.valueOf(e.getMessage()));
+            }
+        }
+        return peer;
+    }
+
+    /** Tells whether a rank has had no contact with this one, and the launcher would know of its exit. */
+    boolean canAskLauncherAbout(int rank) {
+        return byNumber.get(rank) == null && job.reportsExits();
+    }
+
+    /** A rank's exit waits for its partners' answers, so one that has exited without contact has sent nothing. */
+    boolean hasExited(int rank) {
+        try {
+            return job.hasExited(rank);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void markFailed(UcxPeer peer, int status) {
+        if (hasDescriptorsFor(peer)) {
+            peer.markFailed(ucx.describe(status));
+        }
+    }
+
+    void connect(UcxPeer peer, byte[] address) {
+        if (!hasDescriptorsFor(peer)) {
+            return;
+        }
+        try {
+            peer.endpoint = worker.connect(peer.rank, address);
+        } catch (IOException e) {
+            peer.markFailed(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Tells whether a request to a peer has ended. If it failed, the peer is lost. */
+    boolean hasEnded(UcxPeer peer, long request) {
+        int status = worker.test(request);
+        if (status < 0) {
+            markFailed(peer, status);
+        }
+        return status != UcpWorker.RUNNING;
+    }
+
+    /** If there are none, the peer is lost to that. */
+    private boolean hasDescriptorsFor(UcxPeer peer) {
+        if (ThisProcess.canOpen(connectionDescriptors)) {
+            return true;
+        }
+        peer.isLostToLimit |= peer.failure == null;
+        peer.markFailed(OpenFiles.describeShortage());
+        return false;
+    }
+}
