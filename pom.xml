@@ -29,7 +29,9 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>25</maven.compiler.release>
+    <java.release>25</java.release>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <checker.scope>-XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR</checker.scope>
@@ -128,6 +130,7 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
+            <release>${java.release}</release>
             <compilerArgs>
               <!-- Indy string concatenation would add tens of milliseconds to every rank's start. -->
               <arg>-XDstringConcat=inline</arg>

@@ -16,4 +16,26 @@
       <artifactId>jmpi-native</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- RawMemory reaches memory in another way under the flag that jmpirun passes. -->
+          <execution>
+            <id>with-unsafe</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>--enable-native-access=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</argLine>
+              <test>ReducerTest,MemoryCopyTest,BufTest</test>
+              <reportNameSuffix>unsafe</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -125,6 +125,9 @@ abstract class BlockingCollectives extends OpenMpiMessages {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
+        if (exchangeAgain(false, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype)) {
+            return;
+        }
         blocking(calls ->
                 calls.allGather(Span.of(sendbuf, sendcount, sendtype), Portions.equal(recvbuf, recvcount, recvtype)));
     }
@@ -161,6 +164,9 @@ abstract class BlockingCollectives extends OpenMpiMessages {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
+        if (exchangeAgain(true, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype)) {
+            return;
+        }
         blocking(calls -> calls.allToAll(
                 Portions.equal(sendbuf, sendcount, sendtype), Portions.equal(recvbuf, recvcount, recvtype)));
     }

@@ -86,6 +86,39 @@ abstract class CommHandle {
         return false;
     }
 
+    /** As {@link #sendAgain}, for an alltoall or an allgather between two buffers. */
+    final boolean exchangeAgain(
+            boolean isAllToAll,
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype) {
+        if (bound instanceof jmpi.Comm core
+                && sendbuf != recvbuf
+                && Views.recent(
+                                sendbuf,
+                                0,
+                                (long) sendcount * (isAllToAll ? core.size() : 1),
+                                Datatype.readyTypeOf(sendtype, false))
+                        instanceof Buf send
+                && Views.recent(recvbuf, 0, (long) recvcount * core.size(), Datatype.readyTypeOf(recvtype, false))
+                        instanceof Buf recv) {
+            try {
+                if (isAllToAll) {
+                    core.allToAll(send, recv);
+                } else {
+                    core.allGather(send, recv);
+                }
+                return true;
+            } catch (MpiException e) {
+                throw errors.failed(e);
+            }
+        }
+        return false;
+    }
+
     final Request started(Supplier<Pending> starter) {
         return new Request(errors, errors.call(starter));
     }

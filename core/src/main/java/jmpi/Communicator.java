@@ -190,8 +190,8 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
 
     /** {@code MPI_Recv_init}: makes a request that is an {@link #irecv} each time that it is started. */
     public PersistentRequest recvInit(Buf buffer, int source, int tag) {
-        guard.run(() -> pointToPoint.checkReceive(buffer.descriptor, "buffer", source, tag, "tag"));
-        return new PersistentRequest(guard, buffer.type(), () -> pointToPoint.irecv(buffer.descriptor, source, tag));
+        return guard.call(() ->
+                new PersistentRequest(guard, buffer.type(), pointToPoint.recvInit(buffer.descriptor, source, tag)));
     }
 
     /**
@@ -569,9 +569,8 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
     }
 
     private PersistentRequest persistentSend(String call, Buf buffer, int dest, int tag, Mode mode) {
-        guard.run(() -> pointToPoint.checkSend(buffer.descriptor, "buffer", dest, tag, "tag"));
-        return new PersistentRequest(
-                guard, Type.BYTE, () -> pointToPoint.isend(call, buffer.descriptor, dest, tag, mode));
+        return guard.call(() -> new PersistentRequest(
+                guard, Type.BYTE, pointToPoint.sendInit(call, buffer.descriptor, dest, tag, mode)));
     }
 
     private Buf copyOf(Buf buffer) {

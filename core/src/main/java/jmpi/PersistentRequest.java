@@ -1,8 +1,7 @@
 package jmpi;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.RandomAccess;
 import jmpi.internal.comm.RequestState;
 import jmpi.internal.runtime.CallGuard;
 
@@ -11,34 +10,52 @@ import jmpi.internal.runtime.CallGuard;
  * started it counts as complete and reported. It holds only Java memory, and so needs no freeing.
  */
 public final class PersistentRequest extends Request {
-    private final Supplier<RequestState> starter;
+    private final RequestState.Starter starter;
     private boolean released;
 
-    PersistentRequest(CallGuard guard, Type type, Supplier<RequestState> starter) {
+    /** What {@link #waitAll} last returned when this request came first, which a loop gets again. */
+    List<Status> lastStatuses = List.of();
+
+    PersistentRequest(CallGuard guard, Type type, RequestState.Starter starter) {
         super(RequestState.inactive(guard), type);
         this.starter = starter;
     }
+
     /** {@code MPI_Start}: starts the call with what its buffers hold now, and returns this request. */
     public PersistentRequest start() {
-        return state.guard.call(() -> {
+        CallGuard guard = state.guard;
+        long effects = guard.runtime.enter();
+        try {
+            guard.checkUsable();
             if (released || !state.isComplete()) {
                 throw new MpiException(
                         MpiException.Reason.STATE,
                         released ? "the request was released" : "the request is still running; wait for it first");
             }
-            state = starter.get();
+            state = state.restart(starter.start());
             return this;
-        });
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            guard.runtime.leave();
+        }
     }
 
     /** {@code MPI_Startall}: starts the requests in order. */
     public static void startAll(PersistentRequest... requests) {
-        startAll(Arrays.asList(requests));
+        for (PersistentRequest request : requests) {
+            request.start();
+        }
     }
 
     /** {@code MPI_Startall}: as {@link #startAll(PersistentRequest...)}. */
     public static void startAll(List<PersistentRequest> requests) {
-        requests.forEach(PersistentRequest::start);
+        // An iterator would be garbage.
+        List<PersistentRequest> indexed = requests instanceof RandomAccess ? requests : List.copyOf(requests);
+        for (int i = 0; i < indexed.size(); i++) {
+            indexed.get(i).start();
+        }
     }
 
     /** {@code MPI_Request_free}. */

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.RandomAccess;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -16,6 +17,7 @@ import jmpi.internal.comm.RequestState;
 import jmpi.internal.diagnosis.CallEvent;
 import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.runtime.RankRuntime;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call that has started. Its buffer must be left alone until it is complete; it is kept alive even if the program
@@ -29,13 +31,16 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     /** What {@link #waitAny} and {@link #testAny} return when they have nothing to report. */
     public static final int NONE = RequestSets.NONE;
 
-    /** A persistent request has a new one for each start. */
+    /** Among threads, a persistent request has a new one for each start. */
     RequestState state;
 
     /** What a receive's status counts. */
     final Type type;
 
     private final RankRuntime runtime;
+
+    /** The last that was reported. */
+    private Status status = Status.EMPTY;
 
     Request(RequestState state, Type type) {
         this.state = state;
@@ -137,34 +142,12 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * failure once all are complete.
      */
     public static List<Status> waitAll(Request... requests) {
-        if (requests.length == 0) {
-            return List.of();
-        }
-        RankRuntime runtime = requests[0].runtime;
-        long effects = runtime.enter();
-        Request awaited = requests[0];
-        try {
-            for (Request request : requests) {
-                awaited = requireNonNull(request, "request");
-                request.state.await();
-            }
-            Status[] statuses = new Status[requests.length];
-            for (int i = 0; i < requests.length; i++) {
-                awaited = requests[i];
-                statuses[i] = awaited.report(awaited.state);
-            }
-            return Collections.unmodifiableList(Arrays.asList(statuses));
-        } catch (Throwable e) {
-            awaited.onThrow(e, effects);
-            throw e;
-        } finally {
-            runtime.leave();
-        }
+        return waitAll(requests, List.of(), requests.length);
     }
 
     /** {@code MPI_Waitall}: as {@link #waitAll(Request...)}. */
     public static List<Status> waitAll(List<? extends Request> requests) {
-        return waitAll(toArray(requests));
+        return requests instanceof RandomAccess ? waitAll(null, requests, requests.size()) : waitAll(toArray(requests));
     }
 
     /**
@@ -250,6 +233,50 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         return testSome(toArray(requests));
     }
 
+    /** Takes an array or a list as it is, so that a loop of persistent requests makes no garbage. */
+    private static List<Status> waitAll(Request @Nullable [] array, List<? extends Request> list, int count) {
+        if (count == 0) {
+            return List.of();
+        }
+        Request first = at(array, list, 0);
+        Request awaited = first;
+        long effects = first.runtime.enter();
+        try {
+            for (int i = 0; i < count; i++) {
+                awaited = requireNonNull(at(array, list, i), "request");
+                awaited.state.await();
+            }
+            List<Status> last = first instanceof PersistentRequest persistent ? persistent.lastStatuses : List.of();
+            boolean isAsLast = last.size() == count;
+            for (int i = 0; i < count; i++) {
+                awaited = at(array, list, i);
+                Status status = awaited.report(awaited.state);
+                isAsLast = isAsLast && status.equals(last.get(i));
+            }
+            if (isAsLast) {
+                return last;
+            }
+            Status[] statuses = new Status[count];
+            for (int i = 0; i < count; i++) {
+                statuses[i] = at(array, list, i).status;
+            }
+            List<Status> result = Collections.unmodifiableList(Arrays.asList(statuses));
+            if (first instanceof PersistentRequest persistent) {
+                persistent.lastStatuses = result;
+            }
+            return result;
+        } catch (Throwable e) {
+            awaited.onThrow(e, effects);
+            throw e;
+        } finally {
+            first.runtime.leave();
+        }
+    }
+
+    private static Request at(Request @Nullable [] array, List<? extends Request> list, int index) {
+        return array == null ? list.get(index) : array[index];
+    }
+
     private static Request[] toArray(List<? extends Request> requests) {
         return requests.toArray(new Request[0]);
     }
@@ -298,7 +325,8 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
     private Status report(RequestState complete) {
         complete.report();
-        return Status.of(complete, type);
+        status = status.describes(complete) ? status : Status.of(complete, type);
+        return status;
     }
 
     private Status awaitForFuture(RequestState awaited) {

@@ -55,6 +55,10 @@ public final class Status {
         return fields.isCancelled ? CANCELLED : fields.source == Comm.NULL_RANK ? FROM_NULL_RANK : EMPTY;
     }
 
+    boolean describes(MessageStatus fields) {
+        return source == fields.source && tag == fields.tag && bytes == fields.bytes && cancelled == fields.isCancelled;
+    }
+
     /** Describes a probed message, or with null that of the null rank. */
     static Status of(@Nullable UnexpectedMessage message) {
         return message == null

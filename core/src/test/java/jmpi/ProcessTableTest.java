@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import jmpi.internal.context.Context;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.diagnosis.StallReporter;
+import jmpi.internal.p2p.SendMode;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.progress.ThreadMode;
 import jmpi.internal.runtime.RankRuntime;
@@ -88,7 +89,8 @@ class ProcessTableTest {
     private static Transfer start(RankRuntime runtime, Context context, boolean sends, int partner, int[] array) {
         BufferDescriptor buffer = BufferDescriptor.of(array);
         return sends
-                ? runtime.engine.send(context, 0, partner, 0, buffer.element, buffer.memory, 0, buffer.bytes, false)
+                ? runtime.engine.send(
+                        context, 0, partner, 0, buffer.element, buffer.memory, 0, buffer.bytes, SendMode.NONBLOCKING)
                 : runtime.engine.receive(context, 0, partner, 0, buffer.element, buffer.memory, 0, buffer.bytes);
     }
 }

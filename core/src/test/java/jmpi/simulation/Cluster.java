@@ -131,7 +131,7 @@ public final class Cluster {
                     false,
                     Long.MAX_VALUE);
             program.accept(
-                    new NonblockingCall(rank, nodes.length),
+                    new SimulatedLauncher(rank, nodes.length),
                     Transports.routed(processes, node, node.adapter, pinBudgetBytes, maxEntries, new RankResources()));
         });
     }
@@ -157,7 +157,7 @@ public final class Cluster {
     }
 
     /** The launcher of ranks that are already connected. */
-    private record NonblockingCall(int rank, int size) implements Launcher {
+    private record SimulatedLauncher(int rank, int size) implements Launcher {
         @Override
         public void publish(String key, String value) {
             throw new UnsupportedOperationException();

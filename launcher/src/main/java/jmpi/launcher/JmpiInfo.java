@@ -2,9 +2,11 @@ package jmpi.launcher;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Collectors;
 import jmpi.MpiException;
 import jmpi.launcher.cli.ToolOptions;
 import jmpi.launcher.info.HostReport;
+import jmpi.launcher.program.JavaProgram;
 import jmpi.launcher.util.BadInputException;
 import jmpi.launcher.util.Installation;
 import picocli.CommandLine.Command;
@@ -19,7 +21,13 @@ public final class JmpiInfo extends ToolOptions {
     @Option(names = "--classpath", order = 1, description = "Print only the runtime's jars, as a class path.")
     private boolean wantsClassPath;
 
-    @Option(names = "--json", order = 2, description = "Print the findings as JSON.")
+    @Option(
+            names = "--jvm-flags",
+            order = 2,
+            description = "Print only the ranks' JVM options, as a file for java @FILE.")
+    private boolean wantsJvmFlags;
+
+    @Option(names = "--json", order = 3, description = "Print the findings as JSON.")
     private boolean wantsJson;
 
     private JmpiInfo() {}
@@ -39,6 +47,11 @@ public final class JmpiInfo extends ToolOptions {
     private String output() throws IOException {
         if (wantsClassPath) {
             return Installation.runtimeClassPath();
+        }
+        if (wantsJvmFlags) {
+            return JavaProgram.ownFlags().stream()
+                    .map(flag -> '"' + flag.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
+                    .collect(Collectors.joining("\n"));
         }
         HostReport report = HostReport.gather();
         return wantsJson ? report.toJson() : report.toText();

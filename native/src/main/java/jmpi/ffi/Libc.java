@@ -9,6 +9,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 
@@ -29,6 +30,22 @@ final class Libc {
     private static final MemoryLayout CALL_STATE = Linker.Option.captureStateLayout();
     private static final long ERRNO_OFFSET = CALL_STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
     private static final MemorySegment UNREAD_STATE = Arena.global().allocate(CALL_STATE);
+
+    /**
+     * Linked only when first needed. The function ignores the last argument, whose arena the JDK keeps open meanwhile.
+     */
+    private static final class Holding {
+        static final MethodHandle CALL = Linker.nativeLinker()
+                .downcallHandle(FunctionDescriptor.of(
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        ValueLayout.ADDRESS));
+    }
 
     private final String name;
     private final MemorySegment address;
@@ -51,6 +68,19 @@ final class Libc {
     /** Calls a function whose failure does not matter, allocating nothing. */
     long callUnchecked(long a, long b, long c, long d, long e) {
         return invoke(UNREAD_STATE, a, b, c, d, e, 0);
+    }
+
+    /**
+     * As {@link #callUnchecked}. It throws if the segment's arena is closed, and closing that fails until it returns.
+     */
+    long callHolding(MemorySegment held, long a, long b, long c, long d, long e) {
+        try {
+            return (long) Holding.CALL.invokeExact(address, a, b, c, d, e, 0L, held);
+        } catch (RuntimeException | Error unchecked) {
+            throw unchecked;
+        } catch (Throwable impossible) {
+            throw new AssertionError(impossible);
+        }
     }
 
     private long callChecked(long resultMask, long[] arguments) throws IOException {

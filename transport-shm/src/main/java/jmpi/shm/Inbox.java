@@ -24,6 +24,9 @@ final class Inbox {
     static final int TAIL = 0;
     static final int HEAD = RawMemory.PADDING_BYTES;
     static final int ASLEEP = 2 * RawMemory.PADDING_BYTES;
+    /** Where the first page has room for words that are not the inbox's. */
+    static final int SPARE_WORDS = 3 * RawMemory.PADDING_BYTES;
+
     static final int CONTROL = 8;
     static final int SUBJECT = 16;
     /** The source of a packet whose writer could not fill it. */

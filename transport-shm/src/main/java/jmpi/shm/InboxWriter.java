@@ -3,8 +3,8 @@ package jmpi.shm;
 import jmpi.ffi.Doorbell;
 import jmpi.ffi.Futex;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.memory.OutboundCopier;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's way into another's {@link Inbox}. */
@@ -15,6 +15,8 @@ final class InboxWriter {
     private final @Nullable Doorbell doorbell;
     /** The reader's position when last looked at. Looking takes its cache line away, so that is done only for room. */
     private long knownHead;
+
+    final OutboundCopier copier = new OutboundCopier();
 
     InboxWriter(long inbox, int source) {
         this(inbox, source, null);
@@ -43,7 +45,7 @@ final class InboxWriter {
         long cell = Inbox.cell(inbox, position);
         int filledBy = Inbox.NO_SOURCE;
         try {
-            Memory.copy(payload, offset, ContiguousMemory.ADDRESSES, Inbox.payload(inbox, position, bytes), bytes);
+            copier.copy(payload, offset, Inbox.payload(inbox, position, bytes), bytes);
             filledBy = source;
         } finally {
             RawMemory.putLong(cell + Inbox.CONTROL, control);

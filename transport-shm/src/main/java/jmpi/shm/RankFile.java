@@ -13,7 +13,7 @@ import jmpi.internal.spi.RankResources;
  *
  * @param path where other processes open it, until its owner closes
  */
-record RankFile(String path, long address, long bytes) implements AutoCloseable {
+record RankFile(String path, int pid, long address, long bytes) implements AutoCloseable {
     private static final long HEAP = RawMemory.alignUp(Inbox.BYTES, SharedFiles.PAGE_BYTES);
 
     /** Makes this rank's file. It is sparse, and twice the limit so that fragmentation rarely refuses an allocation. */
@@ -31,7 +31,8 @@ record RankFile(String path, long address, long bytes) implements AutoCloseable 
     }
 
     private static RankFile map(String path, long bytes, RankResources resources) throws IOException {
-        RankFile file = new RankFile(path, SharedFiles.map(path, bytes), bytes);
+        RankFile file = new RankFile(
+                path, Integer.parseInt(Path.of(path).getName(1).toString()), SharedFiles.map(path, bytes), bytes);
         resources.closeWithLastView(file);
         return file;
     }

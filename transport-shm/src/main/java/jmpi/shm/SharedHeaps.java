@@ -3,12 +3,13 @@ package jmpi.shm;
 import static java.util.Objects.requireNonNull;
 
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.process.PeerMap;
+import jmpi.internal.spi.CrossMemory;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
+import org.jspecify.annotations.Nullable;
 
 /** The heaps in the ranks' files. A receive buffer in a heap is open to any sender, and its location is the key. */
 final class SharedHeaps implements HostMemory, RemoteWrites {
@@ -16,8 +17,10 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
     private final long ownStart;
     private final long ownBytes;
     private final SharedHeap heap;
+    private final @Nullable CrossMemory crossMemory;
 
-    SharedHeaps(PeerMap<ShmPeer> peers, RankFile own, long limitBytes) {
+    SharedHeaps(PeerMap<ShmPeer> peers, RankFile own, @Nullable CrossMemory crossMemory, long limitBytes) {
+        this.crossMemory = crossMemory;
         this.peers = peers;
         this.ownStart = own.heap();
         this.ownBytes = own.heapBytes();
@@ -46,6 +49,16 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
     }
 
     @Override
+    public @Nullable CrossMemory crossMemory() {
+        return crossMemory;
+    }
+
+    @Override
+    public boolean prefersWrites(int peer, long bytes) {
+        return requireNonNull(peers.get(peer)).writer().copier.beatsReading(bytes);
+    }
+
+    @Override
     public void wake(int peer) {
         requireNonNull(peers.get(peer)).writer().wake();
     }
@@ -69,7 +82,10 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public boolean write(int peer, long keyAddress, Memory source, long offset, long bytes, Completion completion) {
-        Memory.copy(source, offset, ContiguousMemory.ADDRESSES, address(peer, RawMemory.getLong(keyAddress)), bytes);
+        requireNonNull(peers.get(peer))
+                .writer()
+                .copier
+                .copy(source, offset, address(peer, RawMemory.getLong(keyAddress)), bytes);
         completion.onPutDone(bytes);
         return true;
     }

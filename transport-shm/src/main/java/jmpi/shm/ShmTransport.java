@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends by writing into the peer's inbox. */
 final class ShmTransport implements HostTransport {
+    /** Short enough for the reader to start early, and long enough to outweigh a packet's own cost. */
+    private static final int FRAGMENT_BYTES = 16 << 10;
+
     private final PeerMap<ShmPeer> peers;
     private final InboxReader reader;
     private final SharedHeaps heaps;
@@ -28,6 +31,11 @@ final class ShmTransport implements HostTransport {
     @Override
     public int maxPayloadBytes(int peer) {
         return Inbox.MAX_PAYLOAD_BYTES;
+    }
+
+    @Override
+    public int maxFragmentBytes(int peer) {
+        return FRAGMENT_BYTES;
     }
 
     @Override

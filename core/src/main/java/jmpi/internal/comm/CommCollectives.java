@@ -3,7 +3,6 @@ package jmpi.internal.comm;
 import static jmpi.internal.coll.CollectiveCall.NO_ROOT;
 
 import java.util.List;
-import java.util.function.Supplier;
 import jmpi.MpiException;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.args.CollectiveArguments;
@@ -88,11 +87,11 @@ public final class CommCollectives {
     }
 
     /** Returns what starts a persistent call, which the caller has had checked once. */
-    public Supplier<RequestState> persistent(Runnable description) {
+    public RequestState.Starter persistent(Runnable description) {
         int tag = team.nextPersistentTag();
         return () -> {
             description.run();
-            return new RequestState(guard, runtime.collectives.start(team, tag));
+            return runtime.collectives.start(team, tag);
         };
     }
 

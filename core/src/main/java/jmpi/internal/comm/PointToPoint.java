@@ -7,6 +7,7 @@ import jmpi.internal.diagnosis.CallEvent;
 import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.errors.ArgumentChecks;
 import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.p2p.SendMode;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.p2p.UnexpectedMessage;
 import jmpi.internal.process.Ranks;
@@ -47,14 +48,14 @@ public final class PointToPoint {
     public void send(String call, BufferDescriptor buffer, int dest, int tag, Mode mode) {
         checkSend(buffer, "buffer", dest, tag, "tag");
         CallEvent event = Trace.begin();
-        await(startSend(buffer, dest, tag, mode));
+        await(startSend(buffer, dest, tag, mode, SendMode.BLOCKING));
         Trace.end(event, call, context, dest, tag, buffer.bytes);
     }
 
     public RequestState isend(String call, BufferDescriptor buffer, int dest, int tag, Mode mode) {
         checkSend(buffer, "buffer", dest, tag, "tag");
         CallEvent event = Trace.begin();
-        RequestState request = new RequestState(guard, startSend(buffer, dest, tag, mode));
+        RequestState request = new RequestState(guard, startSend(buffer, dest, tag, mode, SendMode.NONBLOCKING));
         Trace.end(event, call, context, dest, tag, buffer.bytes);
         return request;
     }
@@ -76,7 +77,7 @@ public final class PointToPoint {
     public MessageStatus sendRecv(
             BufferDescriptor send, int dest, int sendTag, BufferDescriptor recv, int source, int recvTag) {
         checkSendRecv(send, dest, sendTag, recv, source, recvTag);
-        Transfer sending = startSend(send, dest, sendTag, Mode.STANDARD);
+        Transfer sending = startSend(send, dest, sendTag, Mode.STANDARD, SendMode.BLOCKING);
         if (source == Ranks.NULL_RANK) {
             await(sending);
             return fromNullRank();
@@ -87,10 +88,34 @@ public final class PointToPoint {
     public RequestState isendRecv(
             BufferDescriptor send, int dest, int sendTag, BufferDescriptor recv, int source, int recvTag) {
         checkSendRecv(send, dest, sendTag, recv, source, recvTag);
-        Transfer sending = startSend(send, dest, sendTag, Mode.STANDARD);
+        Transfer sending = startSend(send, dest, sendTag, Mode.STANDARD, SendMode.NONBLOCKING);
         return source == Ranks.NULL_RANK
                 ? RequestState.fromNullRank(guard, sending)
                 : new RequestState(guard, engine.join(startReceive(recv, source, recvTag), sending));
+    }
+
+    /**
+     * Checks the arguments once. A start checks only what can change: that the communicator and the buffer are still
+     * there.
+     */
+    public RequestState.Starter sendInit(String call, BufferDescriptor buffer, int dest, int tag, Mode mode) {
+        checkSend(buffer, "buffer", dest, tag, "tag");
+        return () -> {
+            buffer.checkReadable("buffer");
+            CallEvent event = Trace.begin();
+            Transfer send = startSend(buffer, dest, tag, mode, SendMode.NONBLOCKING);
+            Trace.end(event, call, context, dest, tag, buffer.bytes);
+            return send;
+        };
+    }
+
+    /** As {@link #sendInit}. */
+    public RequestState.Starter recvInit(BufferDescriptor buffer, int source, int tag) {
+        checkReceive(buffer, "buffer", source, tag, "tag");
+        return () -> {
+            buffer.checkReadable("buffer");
+            return source == Ranks.NULL_RANK ? null : startReceive(buffer, source, tag);
+        };
     }
 
     /** Returns null for the null rank. */
@@ -119,7 +144,7 @@ public final class PointToPoint {
         return copy;
     }
 
-    public void checkSend(BufferDescriptor buffer, String bufferName, int dest, int tag, String tagName) {
+    private void checkSend(BufferDescriptor buffer, String bufferName, int dest, int tag, String tagName) {
         guard.checkUsable();
         if ((dest < 0 || dest >= context.size()) && dest != Ranks.NULL_RANK) {
             throw ArgumentChecks.badRank("dest", dest, context.size(), "or NULL_RANK");
@@ -130,7 +155,7 @@ public final class PointToPoint {
         runtime.buffers.readable(buffer, bufferName);
     }
 
-    public void checkReceive(BufferDescriptor buffer, String bufferName, int source, int tag, String tagName) {
+    private void checkReceive(BufferDescriptor buffer, String bufferName, int source, int tag, String tagName) {
         checkPattern(source, tag, tagName);
         runtime.buffers.writable(buffer, bufferName);
     }
@@ -160,7 +185,7 @@ public final class PointToPoint {
         }
     }
 
-    private Transfer startSend(BufferDescriptor buffer, int dest, int tag, Mode mode) {
+    private Transfer startSend(BufferDescriptor buffer, int dest, int tag, Mode mode, SendMode otherwise) {
         if (dest == Ranks.NULL_RANK) {
             return engine.alreadySent();
         }
@@ -178,7 +203,7 @@ public final class PointToPoint {
                 buffer.memory,
                 buffer.offset,
                 buffer.bytes,
-                mode == Mode.SYNCHRONOUS);
+                mode == Mode.SYNCHRONOUS ? SendMode.SYNCHRONOUS : otherwise);
     }
 
     private Transfer startReceive(BufferDescriptor buffer, int source, int tag) {

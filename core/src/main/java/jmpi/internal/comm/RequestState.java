@@ -14,6 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@code MPI_Request}: a running operation, and later its status or failure. Callers have entered the guard. */
 public final class RequestState extends MessageStatus {
+    /** Starts a persistent request whose arguments have been checked. */
+    public interface Starter {
+        /** Returns null for a receive from the null rank. */
+        @Nullable
+        PendingOperation start();
+    }
+
     public final CallGuard guard;
 
     /** Whether a wait or test has told the program of its completion. */
@@ -37,6 +44,19 @@ public final class RequestState extends MessageStatus {
     public static RequestState inactive(CallGuard guard) {
         RequestState request = new RequestState(guard, null);
         request.reported = true;
+        return request;
+    }
+
+    /**
+     * Returns the state of a persistent request's next start. That is this object, unless another thread may still hold
+     * it.
+     */
+    public RequestState restart(@Nullable PendingOperation next) {
+        RequestState request = runtime.isSingleThreaded() ? this : new RequestState(guard, null);
+        request.operation = next;
+        request.reported = false;
+        request.failure = null;
+        request.setEmpty(next == null ? Ranks.NULL_RANK : Ranks.ANY);
         return request;
     }
 
@@ -109,8 +129,12 @@ public final class RequestState extends MessageStatus {
         } catch (MpiException e) {
             failure = e;
         }
-        if (done instanceof Transfer transfer && runtime.isSingleThreaded()) {
-            runtime.engine.recycle(transfer);
+        if (done != null && runtime.isSingleThreaded()) {
+            if (done instanceof Transfer transfer) {
+                runtime.engine.recycle(transfer);
+            } else {
+                done.recycle();
+            }
         }
         if (failure != null) {
             throw failure;

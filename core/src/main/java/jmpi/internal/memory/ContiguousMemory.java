@@ -3,7 +3,9 @@ package jmpi.internal.memory;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import jmpi.ffi.RawMemory;
+import jmpi.ffi.StreamingStores;
 import org.jspecify.annotations.Nullable;
 
 /** Contiguous memory in native byte order, which one bulk copy can move. */
@@ -22,9 +24,17 @@ public final class ContiguousMemory extends Memory {
     private final @Nullable Allocation allocation;
 
     private final long capacityBytes;
+
+    /** Whether copies need none of the segment's checks, because nothing can free the memory while it is reachable. */
+    private final boolean isStable;
+
+    /** Where offset 0 lies for such a copy. */
+    private final @Nullable Object array;
+
+    private final long rawStart;
     private @Nullable Lifetime lifetime;
-    /** Set until it is known that the collector does not own the memory; most buffers never need to be asked. */
-    private boolean mayBeCollected;
+    /** Whether only the garbage collector frees this native memory. */
+    private final boolean isCollected;
 
     CollectedMemory.@Nullable Anchor anchor;
 
@@ -39,11 +49,15 @@ public final class ContiguousMemory extends Memory {
         this.capacityBytes = capacityBytes;
         this.checked = checked;
         this.allocation = allocation;
+        this.isCollected = checked != null && origin == null && CollectedMemory.owns(checked);
+        this.array = RawMemory.REACHES_ARRAYS && origin != null && !isReadOnly() ? origin : null;
+        this.isStable = checked == null || isCollected || array != null;
+        this.rawStart = array == null ? start : RawMemory.firstElementOf(array) + start;
     }
 
     /** Wraps {@code array}, given with the segment that views all of it. */
     public static ContiguousMemory ofArray(Object array, MemorySegment view) {
-        return new ContiguousMemory(array, 0, 0, null, view, null);
+        return new ContiguousMemory(array, 0, view.byteSize(), null, view, null);
     }
 
     /** Wraps any segment, and recognises views of the shared heap. */
@@ -53,7 +67,6 @@ public final class ContiguousMemory extends Memory {
         ContiguousMemory memory = new ContiguousMemory(
                 originOf(segment), segment.address(), segment.byteSize(), segment, checked, allocation);
         memory.lifetime = allocation == null ? null : allocation.lifetime;
-        memory.mayBeCollected = allocation == null && segment.isNative();
         return memory;
     }
 
@@ -86,16 +99,56 @@ public final class ContiguousMemory extends Memory {
         return memory;
     }
 
-    // Each branch names the constant segment, so that its half of the copy's checks folds away.
     void copyTo(long offset, ContiguousMemory to, long toOffset, long bytes) {
+        if (isStable && to.isStable) {
+            checkInside(offset, bytes);
+            to.checkInside(toOffset, bytes);
+            try {
+                RawMemory.copy(array, rawStart + offset, to.array, to.rawStart + toOffset, bytes);
+            } finally {
+                Reference.reachabilityFence(this);
+                Reference.reachabilityFence(to);
+            }
+        } else {
+            copyChecked(offset, to, toOffset, bytes);
+        }
+    }
+
+    /** As a copy to an address, with {@link StreamingStores} for the whole cache lines among its two or more. */
+    void streamTo(long offset, long address, long bytes) {
+        checkInside(offset, bytes);
+        long head = -address & (RawMemory.CACHE_LINE_BYTES - 1);
+        long tail = head + ((bytes - head) & -RawMemory.CACHE_LINE_BYTES);
+        copyTo(offset, ADDRESSES, address, head);
+        copyTo(offset + tail, ADDRESSES, address + tail, bytes - tail);
+        try {
+            StreamingStores.copy(
+                    checked == null ? RawMemory.ALL : checked,
+                    (checked == null ? position(offset) : offset) + head,
+                    address + head,
+                    tail - head);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /** The file may have been truncated, and only the JDK's own copies survive the fault. */
+    boolean isMappedFile() {
+        return checked != null && checked.isMapped();
+    }
+
+    private void checkInside(long offset, long bytes) {
+        if (checked != null && (offset | bytes | (capacityBytes - offset - bytes)) < 0) {
+            throw new IndexOutOfBoundsException(offset);
+        }
+    }
+
+    // Each branch names the constant segment, so that its half of the copy's checks folds away.
+    private void copyChecked(long offset, ContiguousMemory to, long toOffset, long bytes) {
         MemorySegment source = checked;
         MemorySegment target = to.checked;
         if (source == null) {
-            if (target == null) {
-                RawMemory.copy(position(offset), to.position(toOffset), bytes);
-            } else {
-                MemorySegment.copy(RawMemory.ALL, position(offset), target, toOffset, bytes);
-            }
+            MemorySegment.copy(RawMemory.ALL, position(offset), requireNonNull(target), toOffset, bytes);
         } else if (target == null) {
             MemorySegment.copy(source, offset, RawMemory.ALL, to.position(toOffset), bytes);
         } else {
@@ -169,8 +222,17 @@ public final class ContiguousMemory extends Memory {
     /** Returns the user's segment if only the garbage collector frees it. */
     @Nullable
     MemorySegment collectedSegment() {
-        mayBeCollected = mayBeCollected && (anchor != null || CollectedMemory.owns(requireNonNull(checked)));
-        return mayBeCollected ? checked : null;
+        return isCollected && lifetime == null ? checked : null;
+    }
+
+    @Override
+    public long nativeAddress(long offset) {
+        return origin() == null ? position(offset) : NO_ADDRESS;
+    }
+
+    @Override
+    public @Nullable MemorySegment closableSegment() {
+        return isStable ? null : checked;
     }
 
     @Override

@@ -75,6 +75,16 @@ public abstract class Memory {
         return NO_ADDRESS;
     }
 
+    /** As {@link #address}, also for native memory that the user may free: see {@link #closableSegment}. */
+    public long nativeAddress(long offset) {
+        return NO_ADDRESS;
+    }
+
+    /** For memory with a {@link #nativeAddress}: its segment, or null if nothing can free it while it is reachable. */
+    public @Nullable MemorySegment closableSegment() {
+        return null;
+    }
+
     /** Returns null unless a device may use the memory's {@link #position}s as addresses while it is retained. */
     public @Nullable Lifetime lifetime() {
         return null;

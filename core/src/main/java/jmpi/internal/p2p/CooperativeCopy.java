@@ -4,16 +4,25 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.SharedHeap;
 
 /**
- * Lets sender and receiver share one copy between their heaps. Each claims a chunk at a time, the receiver from the
+ * Lets sender and receiver share one copy between their buffers. Each claims a chunk at a time, the receiver from the
  * front and the sender from the back, so either can finish alone and each tends to touch the same lines every time.
  *
  * <p>The counters lie in the sender's heap, and are the receiver's to use until it answers the RTS.
  *
  * <pre>
- * | chunks claimed, by both | chunks that the sender has copied | padding |
+ * | chunks claimed, by both | chunks that the sender has copied | whether one of those failed | padding |
  * </pre>
  */
 public final class CooperativeCopy {
+    /** One side's way to copy a part of the message. */
+    public interface Chunks {
+        /** Tells whether that worked. */
+        boolean copy(long start, long bytes);
+
+        /** The length below which a copy is mostly overhead. It is the same on both sides. */
+        long minBytes();
+    }
+
     /** Below this length, telling the sender costs more than its help saves. */
     static final long MIN_BYTES = 32 << 10;
 
@@ -21,7 +30,7 @@ public final class CooperativeCopy {
 
     private static final int CLAIMED = 0;
     private static final int COPIED_BY_SENDER = 8;
-    private static final long MIN_CHUNK_BYTES = 16 << 10;
+    private static final int FAILED = 16;
     private static final long MAX_CHUNK_BYTES = 256 << 10;
     private static final int WANTED_CHUNKS = 8;
     private static final int SPINS_PER_YIELD = 1024;
@@ -42,21 +51,27 @@ public final class CooperativeCopy {
         long claims = counters + (long) Long.numberOfTrailingZeros(free) * RawMemory.PADDING_BYTES;
         free &= free - 1;
         RawMemory.putLong(claims + CLAIMED, 0);
+        RawMemory.putLong(claims + FAILED, 0);
         RawMemory.putLong(claims + COPIED_BY_SENDER, 0);
         return claims;
+    }
+
+    boolean isInUse() {
+        return free != -1L;
     }
 
     void release(long claims) {
         free |= 1L << ((claims - counters) / RawMemory.PADDING_BYTES);
     }
 
-    /** The receiver's part: returns when the whole range has been copied. */
-    public static void copyAsReceiver(long claims, long from, long to, long bytes) {
-        long chunkBytes = chunkBytes(bytes);
+    /** The receiver's part: returns when the whole range has been copied, and tells whether that worked. */
+    public static boolean copyAsReceiver(long claims, Chunks copier, long bytes) {
+        boolean isWhole = true;
+        long chunkBytes = chunkBytes(copier, bytes);
         long chunks = Math.ceilDiv(bytes, chunkBytes);
         long mine = 0;
         while (mine < chunks && RawMemory.getAndAddLong(claims + CLAIMED, 1) < chunks) {
-            copyChunk(mine++, chunkBytes, from, to, bytes);
+            isWhole &= copyChunk(mine++, chunkBytes, copier, bytes);
         }
         // The sender is inside a copy that nothing can block, so this wait is short.
         for (int spins = 1; RawMemory.getLongAcquire(claims + COPIED_BY_SENDER) != chunks - mine; spins++) {
@@ -66,24 +81,27 @@ public final class CooperativeCopy {
                 Thread.onSpinWait();
             }
         }
+        return isWhole && RawMemory.getLong(claims + FAILED) == 0;
     }
 
     /** The sender's part: returns when no chunk is left to claim. */
-    public static void copyAsSender(long claims, long from, long to, long bytes) {
-        long chunkBytes = chunkBytes(bytes);
+    public static void copyAsSender(long claims, Chunks copier, long bytes) {
+        long chunkBytes = chunkBytes(copier, bytes);
         long chunks = Math.ceilDiv(bytes, chunkBytes);
         for (long mine = 1; RawMemory.getAndAddLong(claims + CLAIMED, 1) < chunks; mine++) {
-            copyChunk(chunks - mine, chunkBytes, from, to, bytes);
+            if (!copyChunk(chunks - mine, chunkBytes, copier, bytes)) {
+                RawMemory.putLong(claims + FAILED, 1);
+            }
             RawMemory.putLongRelease(claims + COPIED_BY_SENDER, mine);
         }
     }
 
-    private static long chunkBytes(long bytes) {
-        return Math.clamp(Long.highestOneBit(bytes) / WANTED_CHUNKS, MIN_CHUNK_BYTES, MAX_CHUNK_BYTES);
+    private static long chunkBytes(Chunks copier, long bytes) {
+        return Math.clamp(Long.highestOneBit(bytes) / WANTED_CHUNKS, copier.minBytes(), MAX_CHUNK_BYTES);
     }
 
-    private static void copyChunk(long chunk, long chunkBytes, long from, long to, long bytes) {
+    private static boolean copyChunk(long chunk, long chunkBytes, Chunks copier, long bytes) {
         long start = chunk * chunkBytes;
-        RawMemory.copy(from + start, to + start, Math.min(chunkBytes, bytes - start));
+        return copier.copy(start, Math.min(chunkBytes, bytes - start));
     }
 }

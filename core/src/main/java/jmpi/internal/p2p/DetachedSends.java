@@ -73,7 +73,7 @@ public final class DetachedSends {
             free.run();
             throw new MpiException(MpiException.Reason.BUFFER, "buffer is closed", closedByAnotherThread);
         }
-        adopt(engine.send(context, 0, dest, tag, element, copy, 0, bytes, false), free);
+        adopt(engine.send(context, 0, dest, tag, element, copy, 0, bytes, SendMode.NONBLOCKING), free);
     }
 
     public void adopt(PendingOperation send, Runnable afterwards) {

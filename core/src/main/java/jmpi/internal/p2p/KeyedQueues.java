@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 final class KeyedQueues<T> {
     private static final int FIRST_BUCKETS = 64;
 
+    /** A search of an {@link Unkeyed} queue that has passed this many entries moves them here. */
+    static final int MAX_SEARCHED = 8;
+
     /** Runs of 128 tags get adjacent buckets, so tags that count up share cache lines, and the collector's cards. */
     private static final int RUN_SHIFT = 7;
 
@@ -22,6 +25,51 @@ final class KeyedQueues<T> {
 
         Link(T entry) {
             this.entry = entry;
+        }
+
+        private void unlink() {
+            older.newer = newer;
+            newer.older = older;
+            older = this;
+            newer = this;
+        }
+
+        private void linkBefore(Link<T> head) {
+            older = head.older;
+            newer = head;
+            head.older.newer = this;
+            head.older = this;
+        }
+    }
+
+    /** One queue with no key, of links that are in no other. Short queues are searched faster than they are hashed. */
+    @SuppressWarnings("ReferenceEquality")
+    static final class Unkeyed<T> {
+        private @Nullable Link<T> oldest;
+
+        @Nullable
+        Link<T> oldest() {
+            return oldest;
+        }
+
+        @Nullable
+        Link<T> after(Link<T> link) {
+            return link.newer == oldest ? null : link.newer;
+        }
+
+        void add(Link<T> link) {
+            if (oldest == null) {
+                oldest = link;
+            } else {
+                link.linkBefore(oldest);
+            }
+        }
+
+        void remove(Link<T> link) {
+            if (link == oldest) {
+                oldest = after(link);
+            }
+            link.unlink();
         }
     }
 
@@ -65,10 +113,7 @@ final class KeyedQueues<T> {
             }
             return;
         }
-        link.older = head.older;
-        link.newer = head;
-        head.older.newer = link;
-        head.older = link;
+        link.linkBefore(head);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -80,10 +125,7 @@ final class KeyedQueues<T> {
                 chain(link.newer);
             }
         }
-        link.older.newer = link.newer;
-        link.newer.older = link.older;
-        link.older = link;
-        link.newer = link;
+        link.unlink();
     }
 
     private @Nullable Link<T> head(long context, long pattern) {

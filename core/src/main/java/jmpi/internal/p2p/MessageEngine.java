@@ -7,6 +7,7 @@ import jmpi.internal.context.ContextIds;
 import jmpi.internal.errors.FatalErrorHandler;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.memory.RewriteDetector;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.progress.CompletionQueue;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * checked, and the caller is the only thread, or holds the lock of {@link EngineLock}.
  */
 public final class MessageEngine {
-    /** Above this, a peer copying from the sender's heap once beats copying into and out of a packet. */
+    /** Above this, a peer copying unchanged data from the sender's heap once beats copying into and out of a packet. */
     private static final int MAX_EAGER_SHARED_BYTES = Transport.SAFE_PAYLOAD_BYTES;
 
     /** How long a failed call waits for a peer to let go of its buffer. */
@@ -53,6 +54,7 @@ public final class MessageEngine {
     private final PacketReceiver receiver;
 
     private final ContextIds ids;
+    private final RewriteDetector rewrites = new RewriteDetector();
 
     private final CollectiveMonitor monitor;
 
@@ -91,7 +93,7 @@ public final class MessageEngine {
                 ? new RdmaReadSender(cache, counters, transports.arena())
                 : null;
         sender = new PacketSender(transports, transfers, reads);
-        rendezvous = new Rendezvous(transports, transfers, sender, reads, hasOwnCore);
+        rendezvous = new Rendezvous(transports, transfers, sender, reads);
         monitor = new CollectiveMonitor(sender, processes);
         receiver = new PacketReceiver(transfers, flowControl, sender, rendezvous, monitor, transports.arena());
         ids = new ContextIds(transports.processes().self(), peers);
@@ -124,11 +126,14 @@ public final class MessageEngine {
             Memory memory,
             long offset,
             long bytes,
-            boolean synchronous) {
+            SendMode mode) {
         progress.effects++;
         int peer = context.peer(dest);
         long envelope = Envelopes.of(context.rank(), tag);
-        boolean eager = !synchronous && suitsEager(peer, memory, offset, bytes) && spendCredit(peer, (int) bytes);
+        boolean isRewritten = bytes > MAX_EAGER_SHARED_BYTES && rewrites.isRewritten(memory, offset, bytes);
+        boolean eager = mode != SendMode.SYNCHRONOUS
+                && suitsEager(peer, memory, offset, bytes, isRewritten)
+                && spendCredit(peer, (int) bytes);
         boolean accepted = false;
         if (eager) {
             counters.add(Counter.EAGER_MESSAGES, 1);
@@ -146,7 +151,7 @@ public final class MessageEngine {
         } else if (eager) {
             sender.send(send, Packets.EAGER);
         } else {
-            rendezvous.rts(send);
+            rendezvous.start(send, mode, isRewritten);
         }
         return send;
     }
@@ -245,7 +250,7 @@ public final class MessageEngine {
     }
 
     /**
-     * Waits until no peer can touch a retracted transfer's buffer, which the program is about to get back.
+     * Waits until no peer can touch a cancelled transfer's buffer, which the program is about to get back.
      *
      * <p>If the peer makes no jmpi call for long, the job fails.
      */
@@ -261,7 +266,7 @@ public final class MessageEngine {
         }
     }
 
-    /** Retracts and drains a blocking call's transfer, or pair of them. */
+    /** Cancels and drains a blocking call's transfer, or pair of them. */
     public void abandon(Transfer transfer, Throwable cause) {
         Transfer partner = transfer.partner;
         transfer.partner = null;
@@ -324,9 +329,11 @@ public final class MessageEngine {
         return sender.fitsOnePacket(peer, bytes);
     }
 
-    private boolean suitsEager(int peer, Memory memory, long offset, long bytes) {
+    private boolean suitsEager(int peer, Memory memory, long offset, long bytes, boolean isRewritten) {
         return bytes <= MAX_EAGER_SHARED_BYTES
-                || (bytes <= transport.maxPayloadBytes(peer) && !rendezvous.isReadableBy(peer, memory, offset));
+                || (bytes <= transport.maxPayloadBytes(peer)
+                        && ((isRewritten && bytes < CooperativeCopy.MIN_BYTES)
+                                || !rendezvous.isReadableBy(peer, memory, offset)));
     }
 
     private boolean spendCredit(int peer, int bytes) {

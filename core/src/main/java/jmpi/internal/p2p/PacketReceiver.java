@@ -53,12 +53,12 @@ final class PacketReceiver implements PacketSink {
             if (kind == Packets.EAGER) {
                 deliver(receive, peer, control, ContiguousMemory.ADDRESSES, payload, bytes);
             } else {
-                answerRts(receive, peer, control, payload, bytes);
+                answerRts(receive, peer, control, payload, bytes, true);
             }
         } else if (kind == Packets.CREDIT) {
             flowControl.regain(peer, (int) subject);
         } else {
-            onRarePacket(peer, kind, subject, payload, bytes);
+            onOtherPacket(peer, kind, subject, payload, bytes);
         }
     }
 
@@ -74,7 +74,7 @@ final class PacketReceiver implements PacketSink {
         unexpected.removeIf(this::isRefused).forEach(message -> drop(message, Packets.REJECTED));
     }
 
-    private void onRarePacket(int peer, int kind, long subject, long payload, int bytes) {
+    private void onOtherPacket(int peer, int kind, long subject, long payload, int bytes) {
         switch (kind) {
             case Packets.CANCEL ->
                 unexpected
@@ -82,6 +82,7 @@ final class PacketReceiver implements PacketSink {
                         .forEach(message -> drop(message, Packets.FIN));
             case Packets.COLLECTIVE_WAITING -> monitor.onWaiting(peer, subject, RawMemory.getLong(payload));
             case Packets.COLLECTIVE_FAILED -> monitor.onFailed(peer, subject);
+            case Packets.EARLY_DATA -> rendezvous.onEarlyData(peer, subject, payload, bytes);
             default -> rendezvous.onPacket(kind, transfers.withId(subject), payload, bytes);
         }
     }
@@ -112,17 +113,17 @@ final class PacketReceiver implements PacketSink {
             deliver(receive, message.peer, message.control, message.payload, 0, (int) message.bytes);
         } else {
             Memory.copy(message.payload, 0, ContiguousMemory.ADDRESSES, storedRts, message.payloadBytes);
-            answerRts(receive, message.peer, message.control, storedRts, message.payloadBytes);
+            answerRts(receive, message.peer, message.control, storedRts, message.payloadBytes, false);
         }
         arrivals.give(message);
     }
 
-    private void answerRts(Transfer receive, int peer, long control, long rts, int rtsBytes) {
+    private void answerRts(Transfer receive, int peer, long control, long rts, int rtsBytes, boolean wasPosted) {
         int credit = sender.fitsOnePacket(peer, RawMemory.getLong(rts + Packets.FIRST)) ? flowControl.widen(peer) : 0;
         if (credit > 0) {
             sender.sendControl(peer, Packets.CREDIT, credit, 0);
         }
-        rendezvous.onMatch(receive, peer, control, rts, rtsBytes);
+        rendezvous.onMatch(receive, peer, control, rts, rtsBytes, wasPosted);
     }
 
     private void deliver(Transfer receive, int peer, long control, ContiguousMemory payload, long offset, int bytes) {

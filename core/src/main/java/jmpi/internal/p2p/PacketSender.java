@@ -3,6 +3,7 @@ package jmpi.internal.p2p;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
@@ -23,6 +24,9 @@ final class PacketSender {
     /** How much goes as packets when a send can expose no fragment, before it tries again. */
     private static final int PACKET_RUN_BYTES = 64 << 10;
 
+    /** Enough to cover the trips of an RTS and a CTS. */
+    private static final int MAX_EARLY_BYTES = 64 << 10;
+
     private final Transport transport;
     private final HostMemory host;
     private final TransferPool transfers;
@@ -32,6 +36,7 @@ final class PacketSender {
     private final @Nullable RdmaReadSender reads;
 
     private final long words;
+    private final BitSet keepersOfEarlyData = new BitSet();
     private final PeerMap<SendQueue> sendQueues = new PeerMap<>();
     private final ArrayList<SendQueue> blocked = new ArrayList<>();
 
@@ -85,6 +90,12 @@ final class PacketSender {
         } else if (isQueueing(transfer.peer) || !emit(transfer)) {
             block(transfer.peer).addLast(transfer);
         }
+    }
+
+    /** Takes a CTS from this host. Early data goes only to a peer whose last receive would have kept it. */
+    void onEarlyDataAnswer(Transfer send, boolean isKept) {
+        keepersOfEarlyData.set(send.peer, isKept);
+        send.movedBytes = isKept ? send.movedBytes : 0;
     }
 
     /** Ends a transfer whose last packet the transport has taken. */
@@ -186,18 +197,48 @@ final class PacketSender {
         RawMemory.putLong(words + Packets.FIRST, send.bytes);
         RawMemory.putLong(words + Packets.SECOND, transfers.identify(send));
         RawMemory.putLong(words + Packets.THIRD, location);
+        RawMemory.putLong(words + Packets.FIFTH, send.memory.nativeAddress(send.offset));
         RawMemory.putLong(
                 words + Packets.FOURTH,
                 send.claims == CooperativeCopy.NO_CLAIMS
                         ? HostMemory.NOT_SHARED
                         : host.locate(ContiguousMemory.ADDRESSES, send.claims));
         long control = Packets.control(Packets.RTS, send.element, send.envelope);
-        return transport.trySend(send.peer, control, send.subject(), ContiguousMemory.ADDRESSES, words, length);
+        if (!transport.trySend(send.peer, control, send.subject(), ContiguousMemory.ADDRESSES, words, length)) {
+            return false;
+        }
+        if (location == HostMemory.NOT_SHARED && keepersOfEarlyData.get(send.peer)) {
+            emitEarlyData(send);
+        }
+        return true;
+    }
+
+    /**
+     * Sends what there is room for. The last fragment waits for the CTS, so the receive cannot end before that has
+     * left.
+     */
+    private void emitEarlyData(Transfer send) {
+        int fragment = transport.maxFragmentBytes(send.peer);
+        try {
+            while (send.movedBytes < MAX_EARLY_BYTES
+                    && send.movedBytes + fragment < send.bytes
+                    && transport.trySend(
+                            send.peer,
+                            Packets.control(Packets.EARLY_DATA),
+                            send.id,
+                            send.memory,
+                            send.offset + send.movedBytes,
+                            fragment)) {
+                send.movedBytes += fragment;
+            }
+        } catch (IllegalStateException closed) {
+            // The fragment that follows the CTS meets the same exception, and tells the receiver.
+        }
     }
 
     private long locate(Transfer send) {
         if (host.isSharedWith(send.peer)) {
-            return host.locate(send.memory, send.offset);
+            return send.location;
         }
         if (reads != null) {
             return fitsOnePacket(send.peer, send.bytes) ? Packets.PACKETS_ONLY : Packets.BY_READS;
@@ -257,7 +298,7 @@ final class PacketSender {
             grant.keyBytes = 0;
         }
         RawMemory.putLong(words + Packets.FIRST, transfers.identify(receive));
-        RawMemory.putLong(words + Packets.SECOND, grant.bytes);
+        RawMemory.putLong(words + Packets.SECOND, receive.keepsEarlyData ? Packets.EARLY_DATA_KEPT : grant.bytes);
         boolean sent = transport.trySend(
                 receive.peer,
                 Packets.control(Packets.CTS),
@@ -293,7 +334,7 @@ final class PacketSender {
 
     private boolean emitControl(Transfer transfer) {
         int kind = transfer.nextPacket;
-        boolean expectsData = kind == Packets.GET_DONE || kind == Packets.GET_FAILED;
+        boolean expectsData = kind == Packets.GET_DONE || kind == Packets.GET_FAILED || kind == Packets.VERIFY;
         RawMemory.putLong(words + Packets.FIRST, transfer.movedBytes);
         RawMemory.putLong(words + Packets.SECOND, expectsData ? transfers.identify(transfer) : Transfer.NO_ID);
         if (!transport.trySend(
@@ -305,7 +346,7 @@ final class PacketSender {
                 Packets.THIRD)) {
             return false;
         }
-        if (kind == Packets.CREDIT || kind >= Packets.CANCEL) {
+        if (Packets.standsAlone(kind)) {
             transfers.complete(transfer);
             transfers.recycle(transfer);
         } else if (!expectsData && (kind != Packets.PUT_DONE || transfer.movedBytes == transfer.bytes)) {

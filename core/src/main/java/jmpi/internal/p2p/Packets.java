@@ -7,7 +7,7 @@ import jmpi.internal.spi.Transport;
  * The kinds of packet, and the layout of a packet's control word.
  *
  * <pre>
- *  63    60 59      54 53         32 31      0
+ *  63    59 58      54 53         32 31      0
  * |  kind  | element  | source rank |   tag   |
  * </pre>
  *
@@ -18,15 +18,15 @@ public final class Packets {
     /** A whole message. */
     static final int EAGER = 0;
     /**
-     * The envelope of a message whose data waits at the sender. Payload: bytes, send id, location, claims, then any
-     * {@link FragmentDescriptor}s.
+     * The envelope of a message whose data waits at the sender. Payload: bytes, send id, location, claims, address,
+     * then any {@link FragmentDescriptor}s.
      */
     static final int RTS = 1;
     /** Gives back eager credit; the subject is the amount. */
     static final int CREDIT = 2;
     /** The receiver needs the send buffer no more. */
     static final int FIN = 3;
-    /** Invites the sender to share a copy. Payload: the target's location. */
+    /** Invites the sender to share a copy. Payload: the target's location, or the complement of its address. */
     static final int COPY_REQUEST = 4;
     /** Asks for data. Payload: receive id, granted bytes, key. With no bytes granted, the rest comes as packets. */
     static final int CTS = 5;
@@ -68,6 +68,18 @@ public final class Packets {
      */
     static final int COLLECTIVE_FAILED = 15;
 
+    /**
+     * The receiver has read a buffer that the user can close, and asks whether it is still open. Payload: as
+     * {@link #GET_DONE}. The answer is {@link #PUT_DONE} or {@link #SEND_ABORTED}.
+     */
+    static final int VERIFY = 16;
+
+    /** A fragment that follows an RTS before any CTS. The subject is the sender's id. */
+    static final int EARLY_DATA = 17;
+
+    /** As a CTS's granted bytes, says that the packets are to go on after the early ones. */
+    static final long EARLY_DATA_KEPT = -1;
+
     /** A subject is a context, with a collective's signature in the bits from here. */
     public static final int SIGNATURE_SHIFT = 48;
 
@@ -77,6 +89,12 @@ public final class Packets {
     /** An RTS's location when the receiver is to read the message by RDMA. */
     static final long BY_READS = -3;
 
+    /** An RTS's location when the receiver can have the kernel read the message. Its address follows the claims. */
+    static final long BY_ATTACH = -4;
+
+    /** As {@link #BY_ATTACH}, for a buffer that the user can close. */
+    static final long BY_ATTACH_CLOSABLE = -5;
+
     static final int MAX_RANKS = 1 << 22;
 
     /** Offsets of the words in a control packet's payload. */
@@ -85,13 +103,15 @@ public final class Packets {
     static final int SECOND = 8;
     static final int THIRD = 16;
     static final int FOURTH = 24;
-    static final int RTS_BYTES = 32;
+    static final int FIFTH = 32;
+
+    static final int RTS_BYTES = 40;
 
     static final int MAX_CONTROL_BYTES = Transport.SAFE_PAYLOAD_BYTES;
 
-    private static final int KIND_SHIFT = 60;
+    private static final int KIND_SHIFT = 59;
     private static final int ELEMENT_SHIFT = 54;
-    private static final int ELEMENT_MASK = 63;
+    private static final int ELEMENT_MASK = 31;
 
     private Packets() {}
 
@@ -113,6 +133,11 @@ public final class Packets {
                 && kind != FRAGMENT
                 && kind != CANCEL
                 && kind != COLLECTIVE_FAILED;
+    }
+
+    /** Tells whether a packet belongs to no transfer of its sender's. */
+    static boolean standsAlone(int kind) {
+        return kind == CREDIT || (kind >= CANCEL && kind <= COLLECTIVE_FAILED);
     }
 
     static long subject(long context, int signature) {

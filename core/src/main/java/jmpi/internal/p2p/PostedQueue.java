@@ -1,25 +1,27 @@
 package jmpi.internal.p2p;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
-/** Receives that wait for a message. Finding the oldest that matches costs the same at any depth. */
+/**
+ * Receives that wait for a message. Most messages match one of the first few, so those are searched. Receives that a
+ * search has had to pass are hashed, so finding the oldest that matches costs the same at any depth.
+ */
 final class PostedQueue {
     private final KeyedQueues<Transfer> indexed = new KeyedQueues<>();
-    private final int[] indexedByShape = new int[Envelopes.SHAPES];
-    /** Kept out of the index, so that a program with one receive at a time never hashes. */
-    private @Nullable Transfer newest;
 
-    private long posts;
+    private final int[] indexedByShape = new int[Envelopes.SHAPES];
+
+    /** All of these are newer than all that are indexed. */
+    private final KeyedQueues.Unkeyed<Transfer> listed = new KeyedQueues.Unkeyed<>();
+
+    private long indexings;
 
     void add(Transfer receive) {
-        Transfer previous = newest;
-        if (previous != null) {
-            previous.postOrder = posts++;
-            indexed.add(previous.link, previous.context, previous.envelope);
-            indexedByShape[Envelopes.shape(previous.envelope)]++;
-        }
         receive.posted = true;
-        newest = receive;
+        receive.postOrder = Transfer.NOT_INDEXED;
+        listed.add(receive.link);
     }
 
     /** Removes and returns the oldest receive that matches a message. */
@@ -27,23 +29,47 @@ final class PostedQueue {
     Transfer take(long context, long envelope) {
         Transfer found = indexed.isEmpty() ? null : oldestIndexed(context, envelope);
         if (found == null) {
-            found = newest;
-            if (found == null || found.context != context || !Envelopes.matches(found.envelope, envelope)) {
-                return null;
-            }
+            found = oldestListed(context, envelope);
         }
-        remove(found);
+        if (found != null) {
+            remove(found);
+        }
         return found;
     }
 
-    @SuppressWarnings("ReferenceEquality")
     void remove(Transfer receive) {
         receive.posted = false;
-        if (receive == newest) {
-            newest = null;
+        if (receive.postOrder == Transfer.NOT_INDEXED) {
+            listed.remove(receive.link);
         } else {
             indexed.remove(receive.link);
             indexedByShape[Envelopes.shape(receive.envelope)]--;
+        }
+    }
+
+    private @Nullable Transfer oldestListed(long context, long envelope) {
+        int passed = 0;
+        for (KeyedQueues.Link<Transfer> link = listed.oldest(); link != null; ) {
+            Transfer receive = link.entry;
+            if (receive.context == context && Envelopes.matches(receive.envelope, envelope)) {
+                return receive;
+            }
+            link = listed.after(link);
+            if (++passed == KeyedQueues.MAX_SEARCHED) {
+                indexOldest(passed);
+                passed = 0;
+            }
+        }
+        return null;
+    }
+
+    private void indexOldest(int count) {
+        for (int i = 0; i < count; i++) {
+            Transfer receive = requireNonNull(listed.oldest()).entry;
+            listed.remove(receive.link);
+            receive.postOrder = indexings++;
+            indexed.add(receive.link, receive.context, receive.envelope);
+            indexedByShape[Envelopes.shape(receive.envelope)]++;
         }
     }
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import jmpi.Counter;
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.process.PeerMap;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.registration.RegistrationCache;
 import jmpi.internal.spi.HostMemory;
@@ -20,11 +20,14 @@ import org.jspecify.annotations.Nullable;
  * buffers allow:
  *
  * <pre>
- * source in a shared heap     RTS >   (&lt; COPY_REQUEST)   receiver copies   &lt; FIN
+ * source that can be read     RTS >   (&lt; COPY_REQUEST)   receiver copies   &lt; FIN
  * network that can read       RTS >   receiver reads   (&lt; GET_DONE   FRAGMENT > ...)   &lt; FIN
  * target open to the sender   RTS >   &lt; CTS    sender writes     PUT_DONE >    for each granted fragment
  * neither                     RTS >   &lt; CTS    DATA > DATA > ...
  * </pre>
+ *
+ * <p>Within a host, the first fragments of an array follow its RTS at once. A receive that was posted keeps them, and
+ * the CTS then arrives while they move. Otherwise they are dropped and sent again, so they need no credit.
  */
 final class Rendezvous {
     private final HostMemory host;
@@ -33,17 +36,16 @@ final class Rendezvous {
     private final PacketSender sender;
     private final @Nullable RdmaReadSender readSender;
     private final @Nullable RdmaReadReceiver readReceiver;
-    private final CooperativeCopy cooperativeCopy;
+    private final SingleCopy singleCopy;
+
+    /** For each peer, the receive that matched its last RTS on arrival. */
+    private final PeerMap<Transfer> earlyReceives = new PeerMap<>();
+
     private final ProcessTable processes;
     private final Counters counters;
-    private final boolean hasOwnCore;
 
     Rendezvous(
-            Transports transports,
-            TransferPool transfers,
-            PacketSender sender,
-            @Nullable RdmaReadSender readSender,
-            boolean hasOwnCore) {
+            Transports transports, TransferPool transfers, PacketSender sender, @Nullable RdmaReadSender readSender) {
         this.readSender = readSender;
         this.readReceiver = transports.cache() instanceof RegistrationCache cache
                 ? new RdmaReadReceiver(cache, sender, transports.arena())
@@ -53,28 +55,25 @@ final class Rendezvous {
         this.counters = transports.counters();
         this.transfers = transfers;
         this.sender = sender;
-        this.cooperativeCopy = new CooperativeCopy(host.heap());
+        this.singleCopy = new SingleCopy(transports, sender);
         this.processes = transports.processes();
-        this.hasOwnCore = hasOwnCore;
     }
 
     boolean isReadableBy(int peer, Memory memory, long offset) {
         return host.isSharedWith(peer) && host.locate(memory, offset) != HostMemory.NOT_SHARED;
     }
 
-    void rts(Transfer send) {
+    void start(Transfer send, SendMode mode, boolean isRewritten) {
         send.isRendezvous = true;
-        if (send.bytes >= CooperativeCopy.MIN_BYTES
-                && hasOwnCore
-                && send.peer != processes.self()
-                && isReadableBy(send.peer, send.memory, send.offset)) {
-            send.claims = cooperativeCopy.reserve();
+        send.location = HostMemory.NOT_SHARED;
+        if (host.isSharedWith(send.peer)) {
+            singleCopy.prepare(send, mode, isRewritten);
         }
         sender.send(send, Packets.RTS);
     }
 
-    /** Answers the RTS whose payload lies at {@code offer}. */
-    void onMatch(Transfer receive, int peer, long control, long rts, int rtsBytes) {
+    /** Answers the RTS whose payload lies at {@code rts}. */
+    void onMatch(Transfer receive, int peer, long control, long rts, int rtsBytes, boolean wasPosted) {
         long bytes = RawMemory.getLong(rts + Packets.FIRST);
         long location = RawMemory.getLong(rts + Packets.THIRD);
         receive.peerId = RawMemory.getLong(rts + Packets.SECOND);
@@ -82,12 +81,25 @@ final class Rendezvous {
             sender.send(receive, Packets.FIN);
         } else if (location == Packets.BY_READS) {
             requireNonNull(readReceiver).onMatch(receive, rts + Packets.RTS_BYTES, rtsBytes - Packets.RTS_BYTES);
-        } else if (location < 0) {
+        } else if (!SingleCopy.canRead(location) || !singleCopy.read(receive, rts)) {
             receive.takesWrites = location != Packets.PACKETS_ONLY;
+            receive.keepsEarlyData = wasPosted
+                    && host.isSharedWith(peer)
+                    && host.locate(receive.memory, receive.offset) == HostMemory.NOT_SHARED;
+            if (receive.keepsEarlyData) {
+                earlyReceives.put(peer, receive);
+            }
             sender.send(receive, Packets.CTS);
-        } else {
-            pull(receive, host.address(peer, location), RawMemory.getLong(rts + Packets.FOURTH));
-            sender.send(receive, Packets.FIN);
+        }
+    }
+
+    /** Takes a fragment that followed an RTS unasked, or drops it if no receive was ready for it. */
+    void onEarlyData(int peer, long sendId, long payload, int bytes) {
+        if (earlyReceives.get(peer) instanceof Transfer receive
+                && receive.keepsEarlyData
+                && receive.peer == peer
+                && receive.peerId == sendId) {
+            receive.fillFromPacket(payload, bytes);
         }
     }
 
@@ -102,12 +114,8 @@ final class Rendezvous {
                                 + transfer.tag()));
                 onFin(transfer);
             }
-            case Packets.COPY_REQUEST ->
-                CooperativeCopy.copyAsSender(
-                        transfer.claims,
-                        transfer.memory.address(transfer.offset),
-                        host.address(transfer.peer, RawMemory.getLong(payload)),
-                        transfer.bytes);
+            case Packets.COPY_REQUEST -> singleCopy.onCopyRequest(transfer, RawMemory.getLong(payload));
+            case Packets.VERIFY -> onVerify(transfer, payload);
             case Packets.CTS -> onCts(transfer, payload);
             case Packets.DATA -> onData(transfer, payload, bytes);
             case Packets.PUT_DONE -> onPutDone(transfer, RawMemory.getLong(payload));
@@ -118,18 +126,13 @@ final class Rendezvous {
         }
     }
 
-    private void pull(Transfer receive, long source, long claims) {
-        long target =
-                claims == HostMemory.NOT_SHARED ? HostMemory.NOT_SHARED : host.locate(receive.memory, receive.offset);
-        if (target == HostMemory.NOT_SHARED) {
-            receive.fill(ContiguousMemory.ADDRESSES, source, receive.messageBytes);
+    private void onVerify(Transfer send, long payload) {
+        send.peerId = RawMemory.getLong(payload + Packets.SECOND);
+        if (send.memory.isOpen()) {
+            afterWrite(send, send.bytes);
         } else {
-            sender.hint(receive.peer, Packets.COPY_REQUEST, receive.peerId, target);
-            CooperativeCopy.copyAsReceiver(
-                    host.address(receive.peer, claims),
-                    source,
-                    receive.memory.address(receive.offset),
-                    receive.messageBytes);
+            send.failAsClosed();
+            sender.send(send, Packets.SEND_ABORTED);
         }
     }
 
@@ -149,27 +152,32 @@ final class Rendezvous {
     private void onFin(Transfer send) {
         if (send.isRead) {
             requireNonNull(readSender).onRead(send, send.bytes);
-        } else if (isReadableBy(send.peer, send.memory, send.offset)) {
+        } else if (SingleCopy.canRead(send.location)) {
             count(Counter.SINGLE_COPY_MESSAGES, 1, Counter.SINGLE_COPY_BYTES, send.bytes);
         }
-        if (send.claims != CooperativeCopy.NO_CLAIMS) {
-            cooperativeCopy.release(send.claims);
-            send.claims = CooperativeCopy.NO_CLAIMS;
-        }
+        singleCopy.release(send);
         transfers.complete(send);
     }
 
     private void onCts(Transfer send, long payload) {
+        singleCopy.release(send);
         send.peerId = RawMemory.getLong(payload + Packets.FIRST);
         long granted = RawMemory.getLong(payload + Packets.SECOND);
+        if (host.isSharedWith(send.peer)) {
+            sender.onEarlyDataAnswer(send, granted == Packets.EARLY_DATA_KEPT);
+        }
         if (send.onPutDone == null) {
             send.onPutDone = bytes -> afterWrite(send, bytes);
         }
         try {
             long start = send.offset + send.movedBytes;
-            if (granted == 0
+            if (granted <= 0
                     || !writes.write(send.peer, payload + Packets.THIRD, send.memory, start, granted, send.onPutDone)) {
-                count(Counter.STAGED_MESSAGES, 1, Counter.STAGED_BYTES, send.bytes - send.movedBytes);
+                count(
+                        Counter.STAGED_MESSAGES,
+                        1,
+                        Counter.STAGED_BYTES,
+                        granted < 0 ? send.bytes : send.bytes - send.movedBytes);
                 sender.send(send, Packets.DATA);
             }
         } catch (IllegalStateException closed) {
@@ -193,6 +201,7 @@ final class Rendezvous {
         closeGrant(receive);
         receive.fillFromPacket(payload, bytes);
         if (receive.movedBytes == receive.messageBytes) {
+            singleCopy.onPipelineEnd(receive);
             transfers.complete(receive);
         }
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transfer extends PendingOperation {
     static final int NO_ID = -1;
+    static final long NOT_INDEXED = -1;
 
     final KeyedQueues.Link<Transfer> link = new KeyedQueues.Link<>(this);
 
@@ -65,12 +66,21 @@ public final class Transfer extends PendingOperation {
     long claims = CooperativeCopy.NO_CLAIMS;
     /** Whether the sender of a received message could use a grant. */
     boolean takesWrites;
+
+    /** Whether a receive is taking the fragments that followed its message's RTS. */
+    boolean keepsEarlyData;
+
+    /** When a receive that could have had the kernel copy asked for packets instead, or 0. */
+    long pipelineStartNs;
     /** The fragment of a receive buffer that is open to the sender. */
     RemoteWrites.@Nullable Grant grant;
 
     RemoteWrites.@Nullable Completion onPutDone;
 
     boolean isRendezvous;
+
+    /** What the RTS to a peer on this host says about where the data lies. */
+    long location;
 
     /** Whether a send is to be read by RDMA. */
     boolean isRead;

@@ -81,6 +81,8 @@ final class TransferPool {
             freeIds[freeIdCount++] = transfer.id;
             transfer.id = Transfer.NO_ID;
         }
+        transfer.keepsEarlyData = false;
+        transfer.pipelineStartNs = 0;
         transfer.memory.release();
         transfer.memory = ContiguousMemory.ADDRESSES;
         completions.complete(transfer);

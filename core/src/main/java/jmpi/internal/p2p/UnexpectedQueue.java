@@ -1,5 +1,7 @@
 package jmpi.internal.p2p;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -7,7 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages that wait for a receive. Each is queued under the patterns that match it, so any look-up is one hash.
+ * Messages that wait for a receive. As in {@link PostedQueue}, the first few are searched. Each that a search has had
+ * to pass is queued under the patterns that match it, so a look-up among those is one hash.
  *
  * <p>A deep queue misses the processor's caches once or more for each pattern. So a shape of pattern with wildcards is
  * only indexed from the first time that one is looked up.
@@ -15,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class UnexpectedQueue {
     private final KeyedQueues<UnexpectedMessage> indexed = new KeyedQueues<>();
     private final boolean[] isIndexed = new boolean[Envelopes.SHAPES];
-    /** Kept out of the index, so that a sender who is one message ahead costs no hashing. */
-    private @Nullable UnexpectedMessage newest;
+    /** All of these are newer than all that are indexed. */
+    private final KeyedQueues.Unkeyed<UnexpectedMessage> listed = new KeyedQueues.Unkeyed<>();
 
     private long arrivals;
 
@@ -25,16 +28,8 @@ final class UnexpectedQueue {
     }
 
     void add(UnexpectedMessage message) {
-        UnexpectedMessage previous = newest;
-        if (previous != null) {
-            previous.sequence = arrivals++;
-            for (int shape = 0; shape < Envelopes.SHAPES; shape++) {
-                if (isIndexed[shape]) {
-                    index(previous, shape);
-                }
-            }
-        }
-        newest = message;
+        message.sequence = Transfer.NOT_INDEXED;
+        listed.add(message.link(Envelopes.EXACT));
     }
 
     /** Returns the oldest message that matches a pattern. */
@@ -44,16 +39,27 @@ final class UnexpectedQueue {
         if (found != null) {
             return found;
         }
-        found = newest;
-        return found != null && found.context == context && Envelopes.matches(pattern, found.envelope) ? found : null;
+        int passed = 0;
+        for (KeyedQueues.Link<UnexpectedMessage> link = listed.oldest(); link != null; ) {
+            UnexpectedMessage message = link.entry;
+            if (message.context == context && Envelopes.matches(pattern, message.envelope)) {
+                return message;
+            }
+            link = listed.after(link);
+            if (++passed == KeyedQueues.MAX_SEARCHED) {
+                indexOldest(passed);
+                passed = 0;
+            }
+        }
+        return null;
     }
 
     /** Removes and returns some messages. It looks at all, and so is for rare events. */
     List<UnexpectedMessage> removeIf(Predicate<UnexpectedMessage> unwanted) {
-        if (newest == null && indexed.isEmpty()) {
+        if (listed.oldest() == null && indexed.isEmpty()) {
             return List.of();
         }
-        List<UnexpectedMessage> found = Stream.concat(indexed.entries().stream(), Stream.ofNullable(newest))
+        List<UnexpectedMessage> found = Stream.concat(indexed.entries().stream(), listedInOrder())
                 .filter(unwanted)
                 .distinct()
                 .toList();
@@ -63,13 +69,12 @@ final class UnexpectedQueue {
 
     /** Returns the messages, oldest first. */
     Stream<UnexpectedMessage> stream() {
-        return Stream.concat(indexedInOrder(), Stream.ofNullable(newest));
+        return Stream.concat(indexedInOrder(), listedInOrder());
     }
 
-    @SuppressWarnings("ReferenceEquality")
     void remove(UnexpectedMessage message) {
-        if (message == newest) {
-            newest = null;
+        if (message.sequence == Transfer.NOT_INDEXED) {
+            listed.remove(message.link(Envelopes.EXACT));
             return;
         }
         for (int shape = 0; shape < Envelopes.SHAPES; shape++) {
@@ -85,6 +90,27 @@ final class UnexpectedQueue {
             startIndexing(shape);
         }
         return indexed.oldest(context, pattern);
+    }
+
+    private void indexOldest(int count) {
+        for (int i = 0; i < count; i++) {
+            KeyedQueues.Link<UnexpectedMessage> link = requireNonNull(listed.oldest());
+            listed.remove(link);
+            link.entry.sequence = arrivals++;
+            for (int shape = 0; shape < Envelopes.SHAPES; shape++) {
+                if (isIndexed[shape]) {
+                    index(link.entry, shape);
+                }
+            }
+        }
+    }
+
+    private Stream<UnexpectedMessage> listedInOrder() {
+        Stream.Builder<UnexpectedMessage> messages = Stream.builder();
+        for (KeyedQueues.Link<UnexpectedMessage> link = listed.oldest(); link != null; link = listed.after(link)) {
+            messages.add(link.entry);
+        }
+        return messages.build();
     }
 
     private void startIndexing(int shape) {

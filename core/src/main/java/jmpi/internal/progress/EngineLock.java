@@ -64,6 +64,7 @@ public final class EngineLock {
     private final FailureDetector failureDetector;
     private final SpinLimits spinLimits;
     private final ProgressThread progressThread;
+    private final Yielder yielder = new Yielder();
     private boolean stopped;
     private int entered;
     private @Nullable RankResources closing;
@@ -178,8 +179,8 @@ public final class EngineLock {
         if (idle < awake && !lock.hasQueuedThreads()) {
             if (idle < spinLimits.spins()) {
                 Thread.onSpinWait();
-            } else {
-                Thread.yield();
+            } else if (!yielder.tryYield()) {
+                return awake;
             }
             return idle + 1;
         }

@@ -14,11 +14,18 @@ final class IdleStrategy {
 
     private static final long MAX_SLEEP_NS = 10_000_000;
 
+    /** Longer than waking a rank takes, or two ranks would keep falling asleep in turn. */
+    private static final long SPIN_NS = 100_000;
+
+    private static final int SPINS_PER_CLOCK_READ = 16;
+
     private final Transport transport;
     private final FailureDetector failureDetector;
     private final StallProbe stallProbe;
     private final int spins;
     private final int armAt;
+    private final Yielder yielder = new Yielder();
+    private long spinStartNs;
     private long asleepSinceNs;
     private long nextLivenessCheckNs;
 
@@ -44,9 +51,18 @@ final class IdleStrategy {
     int pause(int idle, int peer, WaitTarget awaited, boolean hasBacklog, long maxSleepNs) {
         if (idle < spins) {
             Thread.onSpinWait();
-            return idle + 1;
+            return (idle & (SPINS_PER_CLOCK_READ - 1)) == SPINS_PER_CLOCK_READ - 1 && hasSpunEnough(idle)
+                    ? spins
+                    : idle + 1;
         }
         return rest(idle, peer, awaited, hasBacklog, maxSleepNs);
+    }
+
+    /** A count would not do: a look takes a hundred times as long before it is compiled. */
+    private boolean hasSpunEnough(int idle) {
+        long now = System.nanoTime();
+        spinStartNs = idle < SPINS_PER_CLOCK_READ ? now : spinStartNs;
+        return now - spinStartNs >= SPIN_NS;
     }
 
     private int rest(int idle, int peer, WaitTarget awaited, boolean hasBacklog, long maxSleepNs) {
@@ -68,7 +84,9 @@ final class IdleStrategy {
                 failureDetector.check(peer, awaited);
                 return armAt;
             }
-            default -> Thread.yield();
+            default -> {
+                return yielder.tryYield() ? idle + 1 : armAt;
+            }
         }
         return idle + 1;
     }

@@ -58,6 +58,9 @@ public abstract class PendingOperation implements WaitTarget {
         }
     }
 
+    /** Says that it is done and that nobody refers to it any more, so that its maker may use it again. */
+    public void recycle() {}
+
     /** Keeps the first failure. */
     public final void fail(MpiException cause) {
         if (failure == null) {

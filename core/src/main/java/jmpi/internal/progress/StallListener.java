@@ -5,5 +5,5 @@ public interface StallListener {
     /** Tells whether it wants to {@link #report} what the rank waits for. */
     boolean wantsReport(long idleNs);
 
-    void report(BlockedWait blockedWait, Thread idleStrategy);
+    void report(BlockedWait blockedWait, Thread waiter);
 }

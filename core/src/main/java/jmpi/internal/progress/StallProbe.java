@@ -2,9 +2,9 @@ package jmpi.internal.progress;
 
 /** Describes a long wait to the listener, if it asks. */
 record StallProbe(StallListener stallListener, ProgressEngine.Protocols protocols) {
-    void report(long idleNs, Thread idleStrategy, int peer, WaitTarget awaited) {
+    void report(long idleNs, Thread waiter, int peer, WaitTarget awaited) {
         if (stallListener.wantsReport(idleNs)) {
-            stallListener.report(protocols.describe(peer, awaited), idleStrategy);
+            stallListener.report(protocols.describe(peer, awaited), waiter);
         }
     }
 }

@@ -13,6 +13,7 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import org.jspecify.annotations.Nullable;
 
 /** The loops of one predefined operation on one type of number. */
 abstract class Kernel {
@@ -110,17 +111,65 @@ abstract class Kernel {
     /** The result goes to an array, since the JIT will not vectorise stores that might land on an operand. */
     abstract void vectorLoop(long left, long right, Object array, int start, int count);
 
+    /**
+     * Combines an array's elements into those at an address. A loop that stores where it has just loaded is vectorised
+     * too.
+     */
+    abstract void accumulateAt(long inOut, Object array, int start, int count);
+
+    /** Combines the elements at an address into an array's. */
+    abstract void accumulateIn(Object array, int start, long operand, int count);
+
+    /**
+     * Combines an operand into the other one, with one copy fewer than {@link #combine} needs, or returns false. The
+     * predefined operations commute, so either may be the left one.
+     */
+    final boolean tryAccumulate(Memory operand, long operandOffset, Memory inOut, long offset, int bytes) {
+        int count = bytes >> shift;
+        if (!RawMemory.REACHES_ARRAYS || count < MIN_VECTOR_COUNT) {
+            return false;
+        }
+        long target = inOut.address(offset);
+        if (target != Memory.NO_ADDRESS) {
+            if (laneArray(operand, operandOffset) instanceof Object array) {
+                accumulateAt(target, array, (int) (operand.position(operandOffset) >> shift), count);
+            } else {
+                Memory.copy(operand, operandOffset, lanesMemory, 0, bytes);
+                accumulateAt(target, lanes, 0, count);
+            }
+            return true;
+        }
+        Object array = laneArray(inOut, offset);
+        if (array == null) {
+            return false;
+        }
+        long source = operand.address(operandOffset);
+        if (source == Memory.NO_ADDRESS) {
+            source = alignedLeft;
+            Memory.copy(operand, operandOffset, ContiguousMemory.ADDRESSES, source, bytes);
+        }
+        accumulateIn(array, (int) (inOut.position(offset) >> shift), source, count);
+        return true;
+    }
+
+    /** Returns the memory's array if the loops can index it. */
+    private @Nullable Object laneArray(Memory memory, long offset) {
+        return memory instanceof ContiguousMemory
+                        && memory.origin() instanceof Object array
+                        && array.getClass() == lanes.getClass()
+                        && (memory.position(offset) & (width - 1)) == 0
+                ? array
+                : null;
+    }
+
     private void combineMany(long left, long right, Memory out, long offset, int bytes) {
         int count = bytes >> shift;
         if (((left | right) & (width - 1)) != 0) {
             RawMemory.copy(left, alignedLeft, bytes);
             RawMemory.copy(right, alignedRight, bytes);
             vectorLoop(alignedLeft, alignedRight, lanes, 0, count);
-        } else if (out instanceof ContiguousMemory flat
-                && flat.origin() instanceof Object array
-                && array.getClass() == lanes.getClass()
-                && (flat.position(offset) & (width - 1)) == 0) {
-            vectorLoop(left, right, array, (int) (flat.position(offset) >> shift), count);
+        } else if (laneArray(out, offset) instanceof Object array) {
+            vectorLoop(left, right, array, (int) (out.position(offset) >> shift), count);
             return;
         } else {
             vectorLoop(left, right, lanes, 0, count);

@@ -74,6 +74,46 @@ final class KernelTemplate extends Kernel {
         }
     }
 
+    @Override
+    void accumulateAt(long inOut, Object array, int start, int count) {
+        for (int k = 0, end = Math.min(count, MAX_COUNT); k < end; k++) {
+            long at = inOut + (long) k * WIDTH;
+            if (ELEMENT == Element.FLOAT) {
+                RawMemory.putFloat(at, apply(((float[]) array)[start + k], RawMemory.getFloat(at)));
+            } else if (ELEMENT == Element.DOUBLE) {
+                RawMemory.putDouble(at, apply(((double[]) array)[start + k], RawMemory.getDouble(at)));
+            } else if (WIDTH == Byte.BYTES) {
+                RawMemory.putByte(at, (byte) apply(((byte[]) array)[start + k], RawMemory.getByte(at)));
+            } else if (WIDTH == Short.BYTES) {
+                RawMemory.putShort(at, (short) apply(((short[]) array)[start + k], RawMemory.getShort(at)));
+            } else if (WIDTH == Integer.BYTES) {
+                RawMemory.putInt(at, apply(((int[]) array)[start + k], RawMemory.getInt(at)));
+            } else {
+                RawMemory.putLong(at, apply(((long[]) array)[start + k], RawMemory.getLong(at)));
+            }
+        }
+    }
+
+    @Override
+    void accumulateIn(Object array, int start, long operand, int count) {
+        for (int k = 0, end = Math.min(count, MAX_COUNT); k < end; k++) {
+            long at = operand + (long) k * WIDTH;
+            if (ELEMENT == Element.FLOAT) {
+                ((float[]) array)[start + k] = apply(RawMemory.getFloat(at), ((float[]) array)[start + k]);
+            } else if (ELEMENT == Element.DOUBLE) {
+                ((double[]) array)[start + k] = apply(RawMemory.getDouble(at), ((double[]) array)[start + k]);
+            } else if (WIDTH == Byte.BYTES) {
+                ((byte[]) array)[start + k] = (byte) apply(RawMemory.getByte(at), ((byte[]) array)[start + k]);
+            } else if (WIDTH == Short.BYTES) {
+                ((short[]) array)[start + k] = (short) apply(RawMemory.getShort(at), ((short[]) array)[start + k]);
+            } else if (WIDTH == Integer.BYTES) {
+                ((int[]) array)[start + k] = apply(RawMemory.getInt(at), ((int[]) array)[start + k]);
+            } else {
+                ((long[]) array)[start + k] = apply(RawMemory.getLong(at), ((long[]) array)[start + k]);
+            }
+        }
+    }
+
     private static void loop(FloatBuffer a, long left, FloatBuffer b, long right, float[] out, int start, int count) {
         int i = AddressViews.offsetOf(left) / WIDTH;
         int j = AddressViews.offsetOf(right) / WIDTH;

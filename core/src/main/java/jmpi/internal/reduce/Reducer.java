@@ -53,8 +53,22 @@ public final class Reducer {
             }
             return;
         }
+        boolean replacesLeft = left.equals(out) && leftOffset == outOffset;
+        Kernel inPlace =
+                (replacesLeft || (right.equals(out) && rightOffset == outOffset)) && any instanceof Predefined known
+                        ? kernelFor(known, element)
+                        : null;
         for (long done = 0; done < bytes; done += BLOCK_BYTES) {
             int block = (int) Math.min(BLOCK_BYTES, bytes - done);
+            if (inPlace != null
+                    && inPlace.tryAccumulate(
+                            replacesLeft ? right : left,
+                            (replacesLeft ? rightOffset : leftOffset) + done,
+                            out,
+                            outOffset + done,
+                            block)) {
+                continue;
+            }
             long a = addressOf(left, leftOffset + done, block, stagedLeft);
             long b = addressOf(right, rightOffset + done, block, stagedRight);
             combine((ElementOperation) any, element, a, b, out, outOffset + done, block);

@@ -17,8 +17,8 @@ public final class AtomicUpdater {
     /** No single update is longer. */
     static final int MAX_BYTES = Transport.SAFE_PAYLOAD_BYTES;
 
-    /** From this length, combining a whole block first is faster than a word at a time. */
-    private static final int MIN_BLOCK_BYTES = 128;
+    /** From this length, the exclusive lock costs less than a CPU atomic for each word. */
+    private static final int MIN_BLOCK_BYTES = 32;
 
     /** Room for the two operands of a compare-and-swap. */
     public final Memory pair;
@@ -46,7 +46,7 @@ public final class AtomicUpdater {
      */
     void updateRun(
             AtomicUpdate update,
-            WindowLock lock,
+            AtomicsLock lock,
             long address,
             long bytes,
             OriginBuffer operand,
@@ -54,66 +54,74 @@ public final class AtomicUpdater {
             long skip) {
         for (long done = 0; done < bytes; done += MAX_BYTES) {
             int piece = (int) Math.min(MAX_BYTES, bytes - done);
-            Memory.copy(
-                    operand.memory(),
-                    operand.offset() + skip + done,
+            long from = operand.memory().address(operand.offset() + skip + done);
+            if (from == Memory.NO_ADDRESS) {
+                from = operands;
+                Memory.copy(
+                        operand.memory(),
+                        operand.offset() + skip + done,
+                        ContiguousMemory.ADDRESSES,
+                        operands,
+                        update.operandBytes(piece));
+            }
+            update(
+                    update,
+                    lock,
                     ContiguousMemory.ADDRESSES,
-                    operands,
-                    update.operandBytes(piece));
-            update(update, lock, ContiguousMemory.ADDRESSES, address + done, operands, results, piece);
+                    address + done,
+                    from,
+                    result == null ? Memory.NO_ADDRESS : results,
+                    piece);
             if (result != null) {
                 Memory.copy(ContiguousMemory.ADDRESSES, results, result.memory(), result.offset() + skip + done, piece);
             }
         }
     }
 
-    /** Updates memory from {@code offset} on, and leaves the old elements at {@code old}. */
-    void update(AtomicUpdate update, WindowLock lock, Memory target, long offset, long operand, long old, int bytes) {
+    /** Updates memory from {@code offset} on, and leaves the old elements at {@code old} unless that is no address. */
+    void update(AtomicUpdate update, AtomicsLock lock, Memory target, long offset, long operand, long old, int bytes) {
         long address = target.address(offset);
         int width = update.element().bytes;
         if (address == Memory.NO_ADDRESS) {
             // Only this rank's server reaches such memory.
             updateAlone(update, target, offset, operand, old, bytes);
-        } else if (width > Long.BYTES || (address & (width - 1)) != 0) {
-            lock.lockWideElements();
-            updateAlone(update, ContiguousMemory.ADDRESSES, address, operand, old, bytes);
-            lock.unlockWideElements();
+        } else if (bytes >= MIN_BLOCK_BYTES || width > Long.BYTES || (address & (width - 1)) != 0) {
+            lock.lockExclusive();
+            try {
+                updateAlone(update, ContiguousMemory.ADDRESSES, address, operand, old, bytes);
+            } finally {
+                lock.unlockExclusive();
+            }
         } else {
-            for (int done = 0; done < bytes; ) {
-                done += bytes - done >= MIN_BLOCK_BYTES && (address + done) % Long.BYTES == 0
-                        ? updateWords(update, address + done, operand + done, old + done, (bytes - done) & -Long.BYTES)
-                        : updateWord(update, address + done, operand + done, old + done, bytes - done);
+            lock.lockShared();
+            try {
+                for (int done = 0; done < bytes; ) {
+                    done += updateWord(
+                            update,
+                            address + done,
+                            operand + done,
+                            (old == Memory.NO_ADDRESS ? work : old) + done,
+                            bytes - done);
+                }
+            } finally {
+                lock.unlockShared();
             }
         }
     }
 
     private void updateAlone(AtomicUpdate update, Memory target, long offset, long operand, long old, int bytes) {
-        Memory.copy(target, offset, ContiguousMemory.ADDRESSES, old, bytes);
-        if (update.operation() != Predefined.NO_OP) {
-            combine(update, old, operand, bytes);
-            Memory.copy(ContiguousMemory.ADDRESSES, work, target, offset, bytes);
-        }
-    }
-
-    /** Works out new words from a copy, and swaps each in unless it has changed since. */
-    private int updateWords(AtomicUpdate update, long address, long operand, long old, int bytes) {
-        RawMemory.copy(address, old, bytes);
-        combine(update, old, operand, bytes);
-        for (int at = 0; at < bytes; at += Long.BYTES) {
-            if (!RawMemory.compareAndSetLong(address + at, RawMemory.getLong(old + at), RawMemory.getLong(work + at))) {
-                updateWord(update, address + at, operand + at, old + at, Long.BYTES);
-            }
-        }
-        return bytes;
-    }
-
-    private void combine(AtomicUpdate update, long old, long operand, int bytes) {
         Memory all = ContiguousMemory.ADDRESSES;
-        if (update.operation() instanceof Predefined operation) {
-            reducer.reduce(operation, update.element(), all, old, all, operand, all, work, bytes);
-        } else {
-            RawMemory.copy(old, work, bytes);
+        if (old != Memory.NO_ADDRESS) {
+            Memory.copy(target, offset, all, old, bytes);
+        }
+        if (update.operation() == null) {
+            Memory.copy(target, offset, all, work, bytes);
             update.apply(work, operand, bytes);
+            Memory.copy(all, work, target, offset, bytes);
+        } else if (update.operation() == Predefined.REPLACE) {
+            Memory.copy(all, operand, target, offset, bytes);
+        } else if (update.operation() != Predefined.NO_OP) {
+            reducer.reduce(update.operation(), update.element(), target, offset, all, operand, target, offset, bytes);
         }
     }
 

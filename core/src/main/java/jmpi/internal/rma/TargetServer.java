@@ -18,7 +18,7 @@ public final class TargetServer implements Runnable {
 
     private final WindowContext window;
     private final Regions regions;
-    private final WindowLock lock;
+    private final AtomicsLock lock;
     private final MemorySegment inbox = Arena.ofAuto().allocate(RmaRequest.MAX_BYTES, Long.BYTES);
     private final Memory inboxMemory = ContiguousMemory.at(inbox.address());
     private final RmaRequest request = new RmaRequest(inbox.address());
@@ -32,7 +32,7 @@ public final class TargetServer implements Runnable {
     public TargetServer(WindowContext window, Regions regions, WindowLock lock) {
         this.window = window;
         this.regions = regions;
-        this.lock = lock;
+        this.lock = lock.atomicsLock(window.context().rank());
         this.locks = new RemoteLocks(window, lock);
     }
 

@@ -1,5 +1,7 @@
 package jmpi.internal.rma;
 
+import static java.util.Objects.requireNonNull;
+
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.datatype.BufferDescriptor;
@@ -98,16 +100,18 @@ public final class WindowAtomics {
             Predefined operation = op == null ? null : op.oneSidedOn(Datatype.of(element));
             long start = window.validate(target, displacement, element, element.bytes);
             long address = target.address + start;
-            boolean isLong = element == Element.LONG;
-            if (target.address != Memory.NO_ADDRESS && (address & (element.bytes - 1)) == 0) {
-                if (operation == null) {
-                    return isLong
-                            ? RawMemory.compareAndExchangeLong(address, expected, value)
-                            : RawMemory.compareAndExchangeInt(address, (int) expected, (int) value);
-                } else if (operation == Predefined.SUM) {
-                    return isLong
-                            ? RawMemory.getAndAddLong(address, value)
-                            : RawMemory.getAndAddInt(address, (int) value);
+            if (target.address != Memory.NO_ADDRESS
+                    && (address & (element.bytes - 1)) == 0
+                    && (operation == null || operation == Predefined.SUM)) {
+                AtomicsLock lock = requireNonNull(target.atomicsLock);
+                runtime.progress.effects++;
+                lock.lockShared();
+                try {
+                    return operation == null
+                            ? compareAndExchange(element, address, expected, value)
+                            : getAndAdd(element, address, value);
+                } finally {
+                    lock.unlockShared();
                 }
             }
             return scalarByBuffers(target, new AtomicUpdate(operation, element), value, expected, start);
@@ -117,6 +121,18 @@ public final class WindowAtomics {
         } finally {
             runtime.leave();
         }
+    }
+
+    private static long compareAndExchange(Element element, long address, long expected, long value) {
+        return element == Element.LONG
+                ? RawMemory.compareAndExchangeLong(address, expected, value)
+                : RawMemory.compareAndExchangeInt(address, (int) expected, (int) value);
+    }
+
+    private static long getAndAdd(Element element, long address, long value) {
+        return element == Element.LONG
+                ? RawMemory.getAndAddLong(address, value)
+                : RawMemory.getAndAddInt(address, (int) value);
     }
 
     private static OriginBuffer localOf(BufferDescriptor buffer) {

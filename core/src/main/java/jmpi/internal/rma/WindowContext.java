@@ -4,6 +4,7 @@ import jmpi.internal.context.Context;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.p2p.SendMode;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.transport.Transports;
 
@@ -14,7 +15,7 @@ import jmpi.internal.transport.Transports;
  */
 public record WindowContext(MessageEngine engine, Transports transports, AtomicUpdater atomics, Context context) {
     Transfer send(int rank, int tag, Memory memory, long offset, long bytes) {
-        return engine.send(context, 0, rank, tag, Element.BYTE, memory, offset, bytes, false);
+        return engine.send(context, 0, rank, tag, Element.BYTE, memory, offset, bytes, SendMode.NONBLOCKING);
     }
 
     Transfer receive(int rank, int tag, Memory memory, long offset, long bytes) {

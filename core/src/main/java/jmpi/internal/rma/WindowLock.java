@@ -14,7 +14,7 @@ import jmpi.ffi.RawMemory;
  * itself in a word that a writer must find at zero, and marks as its own, before it enters.
  */
 public record WindowLock(long address) {
-    public static final int BYTES = 2 * RawMemory.PADDING_BYTES;
+    public static final int BYTES = RawMemory.PADDING_BYTES + AtomicsLock.BYTES;
 
     private static final int TICKETS = 0;
     private static final int RELEASES = 8;
@@ -22,7 +22,6 @@ public record WindowLock(long address) {
     private static final int REMOTE_WAITERS = 24;
     private static final int HOLDERS = 32;
     private static final long WRITER = 1L << Integer.SIZE;
-    private static final int WIDE_ELEMENTS = RawMemory.PADDING_BYTES;
 
     long takeTicket(boolean exclusive) {
         return RawMemory.getAndAddLong(address + TICKETS, weight(exclusive));
@@ -61,15 +60,9 @@ public record WindowLock(long address) {
         return RawMemory.getLongVolatile(address + (remote ? REMOTE_WAITERS : LOCAL_WAITERS)) != 0;
     }
 
-    /** Takes the lock for elements that no CPU atomic covers. Its holder never waits for anything. */
-    void lockWideElements() {
-        while (!RawMemory.compareAndSetLong(address + WIDE_ELEMENTS, 0, 1)) {
-            Thread.yield();
-        }
-    }
-
-    void unlockWideElements() {
-        RawMemory.putLongRelease(address + WIDE_ELEMENTS, 0);
+    /** Returns the lock that lies behind these words, for the use of one rank. */
+    AtomicsLock atomicsLock(int rank) {
+        return new AtomicsLock(address + RawMemory.PADDING_BYTES, rank);
     }
 
     private static long weight(boolean exclusive) {

@@ -48,6 +48,8 @@ public final class WindowTarget {
     /** Null unless the target is on this host. */
     private final @Nullable WindowLock lock;
 
+    final @Nullable AtomicsLock atomicsLock;
+
     private final SequencedSet<RmaOperation> running = new LinkedHashSet<>();
     private Locking locking = Locking.NOW;
 
@@ -70,6 +72,8 @@ public final class WindowTarget {
         this.pinned = pinned;
         boolean isNear = host.isSharedWith(peer);
         this.lock = isNear ? new WindowLock(host.address(peer, info.lock())) : null;
+        this.atomicsLock =
+                lock == null ? null : lock.atomicsLock(window.context().rank());
         this.address = isNear && info.location() != HostMemory.NOT_SHARED
                 ? host.address(window.context().peer(info.heapOwner()), info.location())
                 : Memory.NO_ADDRESS;
@@ -108,7 +112,7 @@ public final class WindowTarget {
         }
         window.engine().progress.effects++;
         AtomicUpdater atomics = window.atomics();
-        WindowLock words = requireNonNull(lock);
+        AtomicsLock words = requireNonNull(atomicsLock);
         if (place.layout() == null) {
             atomics.updateRun(update, words, address + place.start(), place.bytes(), operand, result, 0);
             return null;

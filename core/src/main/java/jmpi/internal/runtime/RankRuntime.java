@@ -19,6 +19,7 @@ import jmpi.internal.progress.StallListener;
 import jmpi.internal.progress.ThreadMode;
 import jmpi.internal.reduce.Reducer;
 import jmpi.internal.settings.Settings;
+import jmpi.internal.spi.CrossMemory;
 import jmpi.internal.spi.ShutdownTask;
 import jmpi.internal.stats.Counters;
 import jmpi.internal.transport.Transports;
@@ -227,6 +228,9 @@ public final class RankRuntime {
             return;
         }
         closed = true;
+        if (transports.host().crossMemory() instanceof CrossMemory crossMemory) {
+            crossMemory.withdraw();
+        }
         if (threads != null) {
             threads.failWaiters();
         }

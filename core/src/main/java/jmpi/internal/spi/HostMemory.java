@@ -2,6 +2,7 @@ package jmpi.internal.spi;
 
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shared heaps of the ranks on this host. Each process maps them at different addresses, so ranks tell each other
@@ -25,4 +26,14 @@ public interface HostMemory {
 
     /** Wakes a peer if it sleeps. A full fence must separate this call from the store that the peer waits for. */
     void wake(int peer);
+
+    /** Returns null unless the kernel lets all ranks of this host reach each other's memory. */
+    default @Nullable CrossMemory crossMemory() {
+        return null;
+    }
+
+    /** Tells whether data that this rank has just rewritten reaches a peer faster if this rank copies it out. */
+    default boolean prefersWrites(int peer, long bytes) {
+        return false;
+    }
 }

@@ -92,6 +92,48 @@ class ReducerTest {
     }
 
     @ParameterizedTest
+    @MethodSource("supported")
+    void reducesInPlaceIntoEitherOperandOnOrOffTheHeap(Predefined operation, Element element) {
+        Random random = new Random(2);
+        int count = Reducer.BLOCK_BYTES / element.bytes + 300;
+        List<Item> left = items(element, count, random);
+        List<Item> right = items(element, count, random);
+        List<Item> expected = combine(operation, element, left, right);
+        for (int choice = 0; choice < 8; choice++) {
+            try (Arena arena = Arena.ofConfined()) {
+                MemorySegment[] operands = {store(element, left, arena), store(element, right, arena)};
+                Memory[] memories = new Memory[2];
+                for (int side = 0; side < 2; side++) {
+                    boolean isOnHeap = (choice >> side & 1) == 1;
+                    operands[side] = isOnHeap ? asArray(element, operands[side]) : operands[side];
+                    memories[side] = isOnHeap
+                            ? ContiguousMemory.of(operands[side])
+                            : ContiguousMemory.at(operands[side].address());
+                }
+                int out = choice >> 2;
+                long bytes = (long) count * element.bytes;
+                reducer.reduce(operation, element, memories[0], 0, memories[1], 0, memories[out], 0, bytes);
+                assertHolds(arena.allocate(operands[out].byteSize()).copyFrom(operands[out]), element, expected);
+            }
+        }
+    }
+
+    private static MemorySegment asArray(Element element, MemorySegment stored) {
+        int count = (int) stored.byteSize() / Math.min(Long.BYTES, element.bytes);
+        MemorySegment array = element == Element.FLOAT || element == Element.DOUBLE
+                ? (element == Element.FLOAT
+                        ? MemorySegment.ofArray(new float[count])
+                        : MemorySegment.ofArray(new double[count]))
+                : switch (element.bytes) {
+                    case 1 -> MemorySegment.ofArray(new byte[count]);
+                    case 2 -> MemorySegment.ofArray(new short[count]);
+                    case 4 -> MemorySegment.ofArray(new int[count]);
+                    default -> MemorySegment.ofArray(new long[count]);
+                };
+        return array.copyFrom(stored);
+    }
+
+    @ParameterizedTest
     @ValueSource(longs = {-4096, -8, -3, 0})
     void operandsMayLieAnywhereNearTheEdgeOfAView(long shift) throws IOException {
         long gib = 1 << 30;

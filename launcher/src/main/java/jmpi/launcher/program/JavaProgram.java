@@ -14,13 +14,25 @@ public record JavaProgram(String java, List<String> flags, String classPath, Str
             + "|Xlog:[^:]*:(?!std|:|$)|XX:(StartFlightRecording|\\+AlwaysPreTouch|ArchiveClassesAtExit|AOT)).*";
 
     /**
-     * A bound rank shares its core with its compiler, which would spend a third of the start on code that never runs
-     * again. The optimising compiler's thresholds stay as they are.
+     * A bound rank shares its core with its compiler, which at the JDK's thresholds would spend a third of the start on
+     * code that never runs again. The optimising compiler's thresholds stay as they are.
      */
     private static final List<String> TIER3_THRESHOLDS = List.of(
-            "-XX:Tier3InvocationThreshold=2000",
-            "-XX:Tier3MinInvocationThreshold=1000",
-            "-XX:Tier3CompileThreshold=10000");
+            "-XX:Tier3InvocationThreshold=500",
+            "-XX:Tier3MinInvocationThreshold=250",
+            "-XX:Tier3CompileThreshold=4000");
+
+    /** The options that every Java rank gets, ahead of the user's. */
+    public static List<String> ownFlags() {
+        // Without perf data a killed JVM leaves no file in /tmp.
+        List<String> flags = new ArrayList<>(List.of(
+                "--enable-native-access=ALL-UNNAMED",
+                "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+                "-XX:-UsePerfData"));
+        flags.addAll(TIER3_THRESHOLDS);
+        flags.add("-XX:CompileCommandFile=" + Installation.home().resolve("libexec/compile-commands.txt"));
+        return flags;
+    }
 
     @Override
     public List<String> command(List<String> leadingArguments) {
@@ -38,9 +50,8 @@ public record JavaProgram(String java, List<String> flags, String classPath, Str
     }
 
     private List<String> commandWith(List<String> userFlags) {
-        // Without perf data a killed JVM leaves no file in /tmp.
-        List<String> command = new ArrayList<>(List.of(java, "--enable-native-access=ALL-UNNAMED", "-XX:-UsePerfData"));
-        command.addAll(TIER3_THRESHOLDS);
+        List<String> command = new ArrayList<>(List.of(java));
+        command.addAll(ownFlags());
         command.addAll(userFlags);
         command.addAll(List.of("-cp", Installation.runtimeClassPath() + File.pathSeparator + classPath, mainClass));
         command.addAll(arguments);

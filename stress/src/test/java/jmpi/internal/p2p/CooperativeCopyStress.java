@@ -15,7 +15,7 @@ import org.openjdk.jcstress.infra.results.I_Result;
 @Outcome(id = "0", expect = ACCEPTABLE, desc = "All is copied when the receiver returns")
 @Outcome(expect = FORBIDDEN, desc = "Pages were missing")
 @State
-public class CooperativeCopyStress {
+public class CooperativeCopyStress implements CooperativeCopy.Chunks {
     private static final int STEP_BYTES = 4096;
     /** Three chunks, the last of them short. */
     private static final long BYTES = CooperativeCopy.MIN_BYTES + 3 * STEP_BYTES;
@@ -34,9 +34,20 @@ public class CooperativeCopyStress {
         }
     }
 
+    @Override
+    public boolean copy(long start, long bytes) {
+        RawMemory.copy(from + start, to + start, bytes);
+        return true;
+    }
+
+    @Override
+    public long minBytes() {
+        return CooperativeCopy.MIN_BYTES / 2;
+    }
+
     @Actor
     public void receiver(I_Result result) {
-        CooperativeCopy.copyAsReceiver(claims, from, to, BYTES);
+        CooperativeCopy.copyAsReceiver(claims, this, BYTES);
         int missing = 0;
         for (long at = BYTES - Long.BYTES; at > 0; at -= STEP_BYTES) {
             missing += RawMemory.getLong(to + at) == block.serial() + at ? 0 : 1;
@@ -46,6 +57,6 @@ public class CooperativeCopyStress {
 
     @Actor
     public void sender() {
-        CooperativeCopy.copyAsSender(claims, from, to, BYTES);
+        CooperativeCopy.copyAsSender(claims, this, BYTES);
     }
 }

@@ -19,6 +19,20 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code jmpi-info}. */
 class InfoTest {
     @Test
+    void theJvmFlagsAreAnArgumentFile(@TempDir Path folder) throws IOException {
+        String flags =
+                Job.tool("jmpi-info", "--jvm-flags").run().assertSuccess().stdout();
+        Path file = Files.writeString(folder.resolve("jmpi.flags"), flags);
+        Path java = Path.of(System.getProperty("java.home"), "bin/java");
+        assertThat(Job.command(java, "@" + file, "-XX:+PrintCommandLineFlags", "-version")
+                        .run()
+                        .assertSuccess()
+                        .stdout())
+                .contains("compile-commands.txt", "Tier3InvocationThreshold")
+                .doesNotContainIgnoringCase("error");
+    }
+
+    @Test
     void theJsonHasEveryFinding() {
         JobResult result = UcxVersion.SYSTEM
                 .onLoopback(Job.tool("jmpi-info", "--json"))

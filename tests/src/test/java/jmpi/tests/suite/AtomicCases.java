@@ -56,6 +56,30 @@ final class AtomicCases extends Cases {
         }
     }
 
+    /** A block is updated under a lock, and a word by a CPU atomic. */
+    @Case
+    void blocksAndSingleWordsLoseNoUpdateToEachOther() {
+        try (Window window = comm.allocateWindow(Type.LONG, 512)) {
+            long[] ones = new long[512];
+            Arrays.fill(ones, 1);
+            int rounds = 20 * ROUNDS / size;
+            window.lockAll();
+            for (int i = 0; i < rounds; i++) {
+                window.accumulate(Buf.of(ones), size - 1, 0, Op.SUM);
+                window.fetchAndOpLong(1, size - 1, 300, Op.SUM);
+                window.accumulate(Buf.of(ones).slice(0, 2), size - 1, 300, Op.SUM);
+            }
+            window.flushAll();
+            comm.barrier();
+            long[] sums = new long[4];
+            window.rget(Buf.of(sums), size - 1, 299).waitFor();
+            long each = (long) rounds * size;
+            same(sums, new long[] {each, 3 * each, 2 * each, each});
+            window.unlockAll();
+            comm.barrier();
+        }
+    }
+
     @Case
     void everyOperationAccumulatesAsItReduces() {
         withWindows(80_000, window -> {

@@ -9,10 +9,11 @@ import java.util.stream.IntStream;
 import jmpi.Buf;
 import jmpi.Comm;
 import jmpi.Op;
+import jmpi.PersistentRequest;
 import jmpi.Request;
 import jmpi.Type;
 
-/** The blocking calls allocate nothing once their pools have grown. */
+/** Blocking and persistent calls allocate nothing once their pools have grown. */
 final class GarbageCases extends Cases {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final int CALLS = 2000;
@@ -36,6 +37,33 @@ final class GarbageCases extends Cases {
                 measure("bcast" + of, () -> comm.bcast(recv, 0));
                 measure("allReduce" + of, () -> comm.allReduce(send, recv, Op.SUM));
                 measure("allToAll" + of, () -> comm.allToAll(send, recv));
+            }
+        }
+    }
+
+    @Case(minRanks = 2, maxRanks = 2)
+    void persistentLoopsMakeNoGarbage() {
+        for (Kind kind : List.of(Kind.ARRAY, Kind.DIRECT_NIO, Kind.ALLOCATED)) {
+            for (int count : new int[] {2, 20_000}) {
+                Buf[] buffers = IntStream.range(0, 4)
+                        .mapToObj(_ -> sample(kind, Type.FLOAT, new byte[count * Float.BYTES]).buf)
+                        .toArray(Buf[]::new);
+                PersistentRequest[] array = {
+                    comm.recvInit(buffers[0], previous, 0),
+                    comm.sendInit(buffers[1], next, 0),
+                    comm.persistent().allReduce(buffers[2], buffers[3], Op.SUM)
+                };
+                List<PersistentRequest> list = List.of(array);
+                String of = " of " + kind + " " + buffers[0];
+                measure("an array of requests" + of, () -> {
+                    PersistentRequest.startAll(array);
+                    Request.waitAll(array);
+                });
+                measure("a list of requests" + of, () -> {
+                    PersistentRequest.startAll(list);
+                    Request.waitAll(list);
+                });
+                measure("one request" + of, () -> array[2].start().waitFor());
             }
         }
     }

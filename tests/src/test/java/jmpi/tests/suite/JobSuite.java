@@ -70,6 +70,12 @@ public abstract class JobSuite {
         run(ranks, job -> {}, ModelCases.class, ErrorCases.class);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5})
+    void buffersThatAreRewrittenAndSentAgain(int ranks) {
+        run(ranks, job -> {}, RepeatCases.class);
+    }
+
     @Test
     void checksCoverEveryFormOfCollective() {
         run(

@@ -2,9 +2,12 @@ package jmpi.tests.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import jmpi.tests.Job;
 import jmpi.tests.Needs;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The job suite over shared memory, and what holds for that transport alone. */
 class SharedMemorySuiteTest extends JobSuite {
@@ -17,6 +20,44 @@ class SharedMemorySuiteTest extends JobSuite {
     void defaultSettingsPrintNoWarning() {
         Class<?>[] groups = {MatchingCases.class, GroupSizeCases.class};
         assertThat(assertRan(jobOf(2, groups).run(), 2, groups).stderr()).isEmpty();
+    }
+
+    @Test
+    void nativeBuffersAreCopiedOnceByTheKernel() {
+        run(3, job -> job.options("-Dsuite.attaches=true"), CrossMemoryCases.class);
+    }
+
+    @Test
+    void aSendThatWasAbandonedAtCloseIsNotRead(@TempDir Path folder) {
+        Job.of(2, Abandoner.class, folder.resolve("reused").toString()).run().assertSuccess();
+    }
+
+    /** A seccomp filter forbids it here, as some container runtimes' do. */
+    @Test
+    void nativeBuffersGoByPipelineWhereTheKernelRefuses(@TempDir Path folder) {
+        String filter = folder.resolve("no-attach").toString();
+        Job.command(Needs.program("gcc"), "-o", filter, "tests/src/test/c/no-attach.c")
+                .run()
+                .assertSuccess();
+        run(3, job -> job.under(filter), CrossMemoryCases.class, LifetimeCases.class);
+    }
+
+    @Test
+    void needsNoneOfTheFlagsThatJmpirunPasses() {
+        Class<?>[] groups = {TransferCases.class, OperationCases.class, AtomicCases.class, RepeatCases.class};
+        Job job = Job.jmpirun(Stream.concat(
+                        Stream.of(
+                                "-np",
+                                "3",
+                                Path.of(System.getProperty("java.home"), "bin/java")
+                                        .toString(),
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                Cases.class.getName(),
+                                "1"),
+                        Stream.of(groups).map(Class::getName))
+                .toArray(String[]::new));
+        assertRan(job.run(), 3, groups);
     }
 
     @Test

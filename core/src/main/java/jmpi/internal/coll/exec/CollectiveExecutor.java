@@ -42,6 +42,9 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
     private final Stages stages;
     private final Counters counters;
     private final @Nullable ConsistencyCheck consistencyCheck;
+    /** One that has been reported, for the next call on the same team. */
+    private @Nullable NonblockingCall spare;
+
     private int tag;
     private int signature;
 
@@ -51,8 +54,8 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
     /** A nonblocking call. */
     private final class NonblockingCall extends CompoundOperation {
         final Team team;
-        final int callTag = tag;
-        final int callSignature = signature;
+        int callTag;
+        int callSignature;
         boolean isChecking;
 
         /** Once the call has failed, the transfers that may still touch its buffers. */
@@ -61,6 +64,13 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         NonblockingCall(Team team) {
             super(team.context.context(), Ranks.ANY);
             this.team = team;
+        }
+
+        @Override
+        public void recycle() {
+            if (failure() == null) {
+                spare = this;
+            }
         }
 
         @Override
@@ -134,7 +144,12 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
 
     CompoundOperation start(Team team, int callTag) {
         beginCall(team, callTag);
-        NonblockingCall task = new NonblockingCall(team);
+        NonblockingCall task = spare != null && spare.team.equals(team) ? spare : new NonblockingCall(team);
+        spare = null;
+        task.done = false;
+        task.lastCheckedNs = 0;
+        task.callTag = tag;
+        task.callSignature = signature;
         started = task;
         advance(true);
         return task;

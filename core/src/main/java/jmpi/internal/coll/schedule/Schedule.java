@@ -14,6 +14,7 @@ import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.p2p.SendMode;
 import jmpi.internal.p2p.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +86,7 @@ public final class Schedule {
     private @Nullable Context context;
 
     private Step[] steps = new Step[0];
+    private SendMode mode = SendMode.NONBLOCKING;
     private int planned;
     private int started;
     private int finished;
@@ -171,8 +173,13 @@ public final class Schedule {
     }
 
     public void run(int tag, int signature) {
-        for (Transfer awaited = advance(tag, signature); awaited != null; awaited = advance(tag, signature)) {
-            engine.progress.await(awaited);
+        mode = SendMode.BLOCKING;
+        try {
+            for (Transfer awaited = advance(tag, signature); awaited != null; awaited = advance(tag, signature)) {
+                engine.progress.await(awaited);
+            }
+        } finally {
+            mode = SendMode.NONBLOCKING;
         }
     }
 
@@ -230,7 +237,7 @@ public final class Schedule {
                         step.from,
                         step.fromOffset,
                         step.bytes,
-                        false);
+                        mode);
             case RECEIVE ->
                 step.transfer = engine.receive(
                         ranks, signature, step.member, tag, whole.element, step.to, step.toOffset, step.bytes);

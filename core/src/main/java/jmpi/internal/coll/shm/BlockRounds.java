@@ -2,8 +2,6 @@ package jmpi.internal.coll.shm;
 
 import jmpi.internal.coll.BufferLayout;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
 
 /** Rounds in which every rank shows each rank the next piece of the block that is meant for it. */
 final class BlockRounds {
@@ -29,10 +27,9 @@ final class BlockRounds {
             int member = call.above(distance);
             long bytes = Math.min(send.bytes(member) - done, pieceBytes);
             if (bytes > 0) {
-                Memory.copy(
+                segment.copier.copy(
                         send.memory(),
                         send.offset(member) + done,
-                        ContiguousMemory.ADDRESSES,
                         staged + place(call, call.rank, member) * pieceBytes,
                         bytes);
             }

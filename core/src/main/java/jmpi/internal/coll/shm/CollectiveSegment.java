@@ -10,6 +10,8 @@ import jmpi.internal.context.Context;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.memory.OutboundCopier;
+import jmpi.internal.memory.RewriteDetector;
 import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.progress.WaitTarget;
 import jmpi.internal.spi.HostMemory;
@@ -33,6 +35,9 @@ public final class CollectiveSegment implements WaitTarget {
     /** Where each rank's post of this round lies, once it has been awaited. */
     final long[] posts;
 
+    final OutboundCopier copier = new OutboundCopier();
+
+    private final RewriteDetector rewrites = new RewriteDetector();
     private final MessageEngine engine;
     private final HostMemory host;
     private final Context context;
@@ -108,14 +113,17 @@ public final class CollectiveSegment implements WaitTarget {
     }
 
     void postCopy(Memory memory, long offset, long bytes) {
-        Memory.copy(memory, offset, ContiguousMemory.ADDRESSES, stage(), bytes);
+        copier.copy(memory, offset, stage(), bytes);
         postStaged();
     }
 
-    /** Posts a post by reference if the memory is shared and enough of it will be read, and tells whether it did. */
+    /** Posts by reference if the memory is shared and enough of it will be read, and tells whether it did. */
     boolean tryPostByReference(Memory memory, long offset, long bytesRead) {
         long location = bytesRead < MIN_REFERENCED_BYTES ? HostMemory.NOT_SHARED : host.locate(memory, offset);
-        if (location == HostMemory.NOT_SHARED) {
+        if (location == HostMemory.NOT_SHARED
+                || (bytesRead >= OutboundCopier.MIN_BYTES
+                        && rewrites.isRewritten(memory, offset, bytesRead)
+                        && copier.beatsReading(bytesRead))) {
             return false;
         }
         awaitFinished(round - SegmentLayout.SLOTS);
