@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.Arrays;
 import java.util.List;
+import jmpi.perf.app.AppCommand;
 import jmpi.perf.compare.CompareCommand;
 import jmpi.perf.jmh.Suite;
 import jmpi.perf.tune.TuneCommand;
+import jmpi.perf.util.Installation;
+import jmpi.perf.util.Subcommand;
 import picocli.CommandLine;
 
 /** The {@code jmpi-bench} command. Its parts report bad input by {@link IllegalArgumentException}. */
@@ -30,6 +33,7 @@ public final class JmpiBench {
 
     private static int run(String[] args) throws IOException, InterruptedException {
         return switch (args.length == 0 ? "" : args[0]) {
+            case "app" -> run(new AppCommand(), args);
             case "compare" -> run(new CompareCommand(), args);
             case "tune" -> run(new TuneCommand(), args);
             case "-V", "-version", "--version" -> {

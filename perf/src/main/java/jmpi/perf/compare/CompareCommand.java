@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import jmpi.bench.Workload;
 import jmpi.internal.settings.Spelling;
-import jmpi.perf.Installation;
-import jmpi.perf.Subcommand;
+import jmpi.perf.util.Installation;
+import jmpi.perf.util.Subcommand;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -70,7 +70,7 @@ public final class CompareCommand extends Subcommand {
     private List<String> names = new ArrayList<>();
 
     @Override
-    protected int run() throws IOException, InterruptedException {
+    public int run() throws IOException, InterruptedException {
         checkOptions();
         Optional<ImbOutput> saved =
                 Stream.of(peerOutput, jmpiOutput).filter(Objects::nonNull).map(ImbOutput::read).toList().stream()

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jmpi.perf.Installation;
+import jmpi.perf.util.Installation;
 import org.jspecify.annotations.Nullable;
 
 /** A command that prints IMB's tables, and the file that keeps its standard output. */

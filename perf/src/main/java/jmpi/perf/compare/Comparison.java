@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
-import jmpi.perf.Averages;
+import jmpi.perf.util.Averages;
 
 /**
  * jmpi's times as shares of the peer's.

@@ -21,6 +21,7 @@ import org.openjdk.jmh.runner.options.WarmupMode;
 public final class Suite {
     private static final String HELP = """
             Usage: jmpi-bench [--quick] [--hosts LIST] [JMH OPTION...] [REGEXP...]
+                   jmpi-bench app ...        patterns of applications, cold and steady; see its --help
                    jmpi-bench compare ...    jmpi beside another MPI; see its --help
                    jmpi-bench tune ...       chooses collective algorithms; see its --help
 

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import jmpi.perf.Averages;
+import jmpi.perf.util.Averages;
 
 /** The timings of the algorithms that can serve one collective at one length, and the verdict on them. */
 record AlgorithmTimings(String usual, Map<String, double[]> secondsByRound) {

@@ -17,8 +17,8 @@ import jmpi.internal.coll.select.TunedChoice;
 import jmpi.internal.settings.Setting;
 import jmpi.internal.settings.Spelling;
 import jmpi.internal.settings.TuningTable;
-import jmpi.perf.Installation;
-import jmpi.perf.Subcommand;
+import jmpi.perf.util.Installation;
+import jmpi.perf.util.Subcommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Unmatched;
@@ -56,7 +56,7 @@ public final class TuneCommand extends Subcommand {
     private List<String> launcherOptions = new ArrayList<>();
 
     @Override
-    protected int run() throws IOException, InterruptedException {
+    public int run() throws IOException, InterruptedException {
         checkOptions();
         // Checked first, so that a table which cannot be written does not cost a whole run.
         var _ = existingTable();

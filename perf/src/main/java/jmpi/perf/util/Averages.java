@@ -1,4 +1,4 @@
-package jmpi.perf;
+package jmpi.perf.util;
 
 import java.util.stream.DoubleStream;
 import org.apache.commons.math3.stat.StatUtils;

@@ -1,4 +1,4 @@
-package jmpi.perf;
+package jmpi.perf.util;
 
 import java.io.IOException;
 import picocli.CommandLine.Option;
@@ -13,7 +13,7 @@ public abstract class Subcommand {
     boolean wantsHelp;
 
     /** Returns the exit status. */
-    protected abstract int run() throws IOException, InterruptedException;
+    public abstract int run() throws IOException, InterruptedException;
 
     /** Starts a job that reads nothing, and whose errors the user sees. */
     protected static Process start(ProcessBuilder job) throws IOException {

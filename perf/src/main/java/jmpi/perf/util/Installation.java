@@ -1,4 +1,4 @@
-package jmpi.perf;
+package jmpi.perf.util;
 
 import java.nio.file.Path;
 
