@@ -21,6 +21,9 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
         <executions>
           <!-- RawMemory reaches memory in another way under the flag that jmpirun passes. -->
           <execution>

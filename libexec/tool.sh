@@ -1,6 +1,11 @@
 # shellcheck shell=bash
 # Sourced by the other scripts, which set $root first. A release has its jars in lib, and a checkout in target/lib.
 
+if [[ $OSTYPE != linux* ]]; then
+  echo "${0##*/}: a job of several processes needs Linux, so here use Mpi.run, whose ranks are threads" >&2
+  exit 1
+fi
+
 # shellcheck source=libexec/find-jdk.sh
 source "${root:?}/libexec/find-jdk.sh"
 lib=$root/lib

@@ -7,6 +7,7 @@ module jmpi {
     requires jmpi.ffi;
     requires jdk.jfr;
     requires jdk.management;
+    requires jdk.net;
 
     exports jmpi;
     exports jmpi.internal.memory to
@@ -19,6 +20,7 @@ module jmpi {
     exports jmpi.internal.diagnosis to
             jmpi.launcher;
     exports jmpi.internal.process to
+            jmpi.launcher,
             jmpi.shm,
             jmpi.ucx;
     exports jmpi.internal.progress to

@@ -41,7 +41,7 @@ public class MPIException extends MPJDevException {
             case OPERATION -> MPI.ERR_OP;
             case BUFFER -> MPI.ERR_BUFFER;
             case TRUNCATED -> MPI.ERR_TRUNCATE;
-            case STATE, UNREACHABLE, SYSTEM -> MPI.ERR_OTHER;
+            case STATE, UNREACHABLE, SYSTEM, PROCESS_FAILED, ABORTED -> MPI.ERR_OTHER;
             case NO_MEMORY -> MPI.ERR_NO_MEM;
             case SETTING -> MPI.ERR_ARG;
             case TOPOLOGY -> MPI.ERR_TOPOLOGY;

@@ -2,6 +2,7 @@ package jmpi;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.datatype.BufferDescriptor;
@@ -14,6 +15,8 @@ import jmpi.internal.rma.WindowRegistry;
 import jmpi.internal.runtime.CallGuard;
 import jmpi.internal.runtime.RankRuntime;
 import jmpi.internal.runtime.Startup;
+import jmpi.internal.threadjob.RankThread;
+import jmpi.internal.threadjob.ThreadJob;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +36,29 @@ public final class Mpi implements AutoCloseable {
     /** Set while the process has a runtime from {@link #init}, and for good if a launcher started it. */
     private static final AtomicBoolean STARTED = new AtomicBoolean();
 
+    /** What each rank of {@link #run} does. */
+    @FunctionalInterface
+    public interface Body {
+        /** Runs on the rank's own thread. */
+        void run(Mpi mpi) throws Throwable;
+    }
+
+    /** The program's own way to reach the other ranks of a job that is {@linkplain #join forming}. */
+    @FunctionalInterface
+    public interface AllGather {
+        /**
+         * Waits until every rank has made this call, and returns the texts of all, by rank. A text is one line of
+         * ASCII.
+         */
+        String[] allGather(String text) throws Exception;
+    }
+
     private final RankRuntime runtime;
     private final ThreadLevel level;
     private final Comm world;
     private final Comm self;
     private @Nullable WindowRegistry windows;
+    private boolean permitsNextInit;
 
     Mpi(RankRuntime runtime, ThreadLevel level) {
         this.runtime = runtime;
@@ -46,12 +67,15 @@ public final class Mpi implements AutoCloseable {
         this.world = new Comm(this, CommImpl.world(guard));
         this.self = new Comm(this, CommImpl.self(guard.child()));
     }
+
     /**
-     * {@code MPI_Init}: joins the job, waiting for its other ranks. A program that no launcher started is a job of one
-     * rank. Such a program can call this again after {@link #close}; a launched process joins only once.
+     * {@code MPI_Init}: joins the job, waiting for its other ranks. A launcher names the job, or else the variables
+     * {@code JMPI_RENDEZVOUS}, {@code JMPI_RANK}, {@code JMPI_SIZE} and {@code JMPI_TOKEN} do. With neither, the job
+     * has one rank. A launched process joins only once, and any other can call this again after {@link #close}.
      *
-     * <p>Unless the program has set a {@linkplain Thread#setDefaultUncaughtExceptionHandler default handler}, an
-     * uncaught exception in any thread now ends the whole job.
+     * <p>Under a launcher, an uncaught exception in any thread now ends the whole job, unless the program has set a
+     * {@linkplain Thread#setDefaultUncaughtExceptionHandler default handler}. Without one, jmpi installs no handler and
+     * never ends the JVM.
      */
     public static Mpi init() {
         return init(ThreadLevel.FUNNELED);
@@ -63,12 +87,91 @@ public final class Mpi implements AutoCloseable {
      */
     public static Mpi init(ThreadLevel level) {
         requireNonNull(level, "level");
+        if (Thread.currentThread() instanceof RankThread) {
+            throw new MpiException(
+                    MpiException.Reason.STATE,
+                    "Mpi.init was already called for this thread, which is a rank of Mpi.run; use the Mpi that its body gets");
+        }
         if (STARTED.getAndSet(true)) {
             throw new MpiException(
-                    MpiException.Reason.STATE, "Mpi.init was already called; a process joins its job once");
+                    MpiException.Reason.STATE,
+                    "Mpi.init was already called, and its Mpi is still open or belongs to a launcher; Mpi.run and Mpi.join start further jobs");
         }
-        return new Mpi(
-                Startup.joinJob(level.compareTo(ThreadLevel.SERIALIZED) >= 0, level == ThreadLevel.MULTIPLE), level);
+        try {
+            Mpi mpi = open(Startup.joinJob(allowsAnyCaller(level), level == ThreadLevel.MULTIPLE), level);
+            mpi.permitsNextInit = !mpi.runtime.isLaunched();
+            return mpi;
+        } catch (Throwable e) {
+            STARTED.set(Launcher.isNamedIn(System.getenv()));
+            throw e;
+        }
+    }
+
+    /**
+     * Runs a job whose ranks are new threads of this JVM, and returns when all have ended. Each runs the body with an
+     * {@code Mpi} of its own, which is closed afterwards. It needs no launcher and no Linux, and any number of such
+     * jobs can run at once.
+     *
+     * <p>The first failure ends the job: the other ranks' calls throw, and their threads are interrupted. Interrupting
+     * the calling thread does the same.
+     *
+     * @param ranks from 1 to 1024
+     * @throws MpiException if a rank throws, with that rank as {@link MpiException#worldRanks} and what it threw as the
+     *     cause; if a rank aborts; or if the ranks deadlock, with a report of what each waits for
+     */
+    public static void run(int ranks, Body body) {
+        run(ranks, ThreadLevel.FUNNELED, body);
+    }
+
+    /**
+     * As {@link #run(int, Body)}, at the given level. Above {@code FUNNELED} a deadlock is not detected, since any
+     * other thread may yet make the missing call.
+     */
+    public static void run(int ranks, ThreadLevel level, Body body) {
+        requireNonNull(body, "body");
+        if (ranks < 1 || ranks > ThreadJob.MAX_RANKS) {
+            throw new MpiException(
+                    MpiException.Reason.RANK, "ranks is " + ranks + " but must be from 1 to " + ThreadJob.MAX_RANKS);
+        }
+        ThreadJob.run(ranks, allowsAnyCaller(level), level == ThreadLevel.MULTIPLE, (runtime, listener) -> {
+            try (Mpi mpi = open(runtime, level)) {
+                try {
+                    body.run(mpi);
+                } catch (Throwable e) {
+                    listener.onFailure(e);
+                }
+            }
+        });
+    }
+
+    /**
+     * {@code MPI_Init} for JVMs that are already running: forms a job with the other callers that the exchange reaches,
+     * and waits for them. The ranks then use shared memory and UCX as launched ones do. A JVM may hold several ranks,
+     * each on a thread of its own, and may join any number of jobs.
+     *
+     * @param rank this caller's rank, from 0 to {@code size - 1}
+     * @param allGather it is called several times, on this thread, before this method returns
+     */
+    public static Mpi join(int rank, int size, AllGather allGather) {
+        return join(rank, size, ThreadLevel.FUNNELED, allGather);
+    }
+
+    /** {@code MPI_Init_thread}: as {@link #join(int, int, AllGather)}, at the given level. */
+    public static Mpi join(int rank, int size, ThreadLevel level, AllGather allGather) {
+        requireNonNull(allGather, "allGather");
+        if (rank < 0 || rank >= size) {
+            throw new MpiException(
+                    MpiException.Reason.RANK,
+                    "rank is " + rank + " but must be at least 0 and less than size, " + size);
+        }
+        return open(
+                Startup.joinJob(
+                        rank,
+                        size,
+                        text -> exchange(allGather, text),
+                        allowsAnyCaller(level),
+                        level == ThreadLevel.MULTIPLE),
+                level);
     }
 
     /** {@code MPI_Query_thread}: returns the level that was asked for. */
@@ -154,10 +257,12 @@ public final class Mpi implements AutoCloseable {
     }
 
     /**
-     * {@code MPI_Abort}: ends every rank of the job at once, and never returns. Any thread may call it.
+     * {@code MPI_Abort}: ends the job at once, and never returns. Any thread may call it. A launcher ends every rank's
+     * process. Without one, this call and all further calls of every rank throw, with the reason
+     * {@link MpiException.Reason#ABORTED}.
      *
-     * @param status the job's exit status, from 1 to 255; any other value counts as 1
-     * @param reason what the launcher tells the user
+     * @param status the launcher's exit status, from 1 to 255; any other value counts as 1
+     * @param reason what the user is told
      */
     public void abort(int status, String reason) {
         runtime.abort(status, "aborted the job: " + reason);
@@ -166,11 +271,14 @@ public final class Mpi implements AutoCloseable {
     /**
      * {@code MPI_Finalize}: leaves the job; complete all requests first. It waits for no other rank: buffered and
      * released sends go on, and the JVM's exit waits for them. Buffers stay readable. Closing again does nothing. A
-     * rank that exits without closing fails the job.
+     * rank that exits without closing has failed.
      */
     @Override
     public void close() {
-        runtime.ifOpen(new Finalization());
+        runtime.ifOpen(new Finalization(true));
+        if (!runtime.isClosed()) {
+            runtime.ifAborted(new Finalization(false));
+        }
     }
 
     WindowRegistry windows() {
@@ -211,22 +319,58 @@ public final class Mpi implements AutoCloseable {
                 in.bytes);
     }
 
+    private static boolean allowsAnyCaller(ThreadLevel level) {
+        return requireNonNull(level, "level").compareTo(ThreadLevel.SERIALIZED) >= 0;
+    }
+
+    /** Making the world's communicator is collective, and so fails if a peer has. */
+    private static Mpi open(RankRuntime runtime, ThreadLevel level) {
+        try {
+            return new Mpi(runtime, level);
+        } catch (Throwable e) {
+            if (!runtime.isLaunched()) {
+                runtime.ifOpen(runtime::close);
+                runtime.ifAborted(runtime::close);
+            }
+            throw e;
+        }
+    }
+
+    private static String[] exchange(AllGather allGather, String text) throws IOException {
+        try {
+            return requireNonNull(allGather.allGather(text), "its result");
+        } catch (Exception e) {
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+            throw new IOException("allGather threw " + e, e);
+        }
+    }
+
     /** No lambda, which would cost a short job more than the rest of closing. */
     private final class Finalization implements Runnable {
+        private final boolean mayCommunicate;
+
+        Finalization(boolean mayCommunicate) {
+            this.mayCommunicate = mayCommunicate;
+        }
+
         @Override
         public void run() {
             try {
-                self.impl.attributes.deleteAll(self.impl);
-                world.impl.attributes.deleteAll(world.impl);
-                runtime.detachedSends.flushConfined();
+                if (mayCommunicate) {
+                    self.impl.attributes.deleteAll(self.impl);
+                    world.impl.attributes.deleteAll(world.impl);
+                    runtime.detachedSends.flushConfined();
+                }
             } finally {
                 if (windows != null) {
                     windows.keepOpenWindowsMapped(runtime.transports.resources());
                 }
-                runtime.close();
-                if (!runtime.isLaunched()) {
+                if (permitsNextInit) {
                     STARTED.set(false);
                 }
+                runtime.close();
             }
         }
     }

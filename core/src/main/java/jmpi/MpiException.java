@@ -41,7 +41,14 @@ public final class MpiException extends RuntimeException {
         /** An access lies outside the target's window. */
         RANGE,
         /** An object could not be encoded or decoded. */
-        CODEC
+        CODEC,
+        /**
+         * {@code MPI_ERR_PROC_FAILED}: a rank that the call depends on ended without closing its {@link Mpi}, or a rank
+         * of {@link Mpi#run} threw. {@link #worldRanks} says which.
+         */
+        PROCESS_FAILED,
+        /** {@code MPI_ERR_PROC_ABORTED}: a job that no launcher started has been ended. Only closing is left to do. */
+        ABORTED
     }
 
     /** The kind of failure. */

@@ -82,7 +82,8 @@ class ArchitectureTest {
                 .resideOutsideOfPackage("jmpi.ffi.hwloc")
                 .should()
                 .onlyDependOnClassesThat(resideInAnyPackage(RUNTIME)
-                        .or(resideInAnyPackage("java..", "jdk..", "com.sun.management", "org.jspecify..")))
+                        .or(resideInAnyPackage(
+                                "java..", "javax.crypto..", "jdk..", "com.sun.management", "org.jspecify..")))
                 .check(PRODUCT);
     }
 

@@ -49,6 +49,17 @@ public final class Job {
         return job;
     }
 
+    /** A plain JVM that runs a main class from the tests' class path. */
+    public static Job java(Class<?> mainClass, String... arguments) {
+        Job job = command(
+                Path.of(System.getProperty("java.home"), "bin/java"),
+                "--enable-native-access=ALL-UNNAMED",
+                "-XX:-UsePerfData",
+                mainClass.getName());
+        job.command.addAll(List.of(arguments));
+        return job.env("CLASSPATH", System.getProperty("java.class.path"));
+    }
+
     /** Adds launcher or JVM options, ahead of the other arguments. */
     public Job options(String... options) {
         command.addAll(firstOption, List.of(options));

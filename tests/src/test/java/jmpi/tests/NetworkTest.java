@@ -52,6 +52,17 @@ class NetworkTest {
         assertThat(result.stderr()).isEmpty();
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void ucxLogsToStandardError(UcxVersion ucx) {
+        JobResult result = ucx.onLoopback(Job.jmpirun("-np", "2", "examples/Pi.java"))
+                .env("JMPI_TRANSPORT", "ucx")
+                .env("UCX_LOG_LEVEL", "info")
+                .run();
+        assertThat(result.assertSuccess().lines()).hasSize(1);
+        assertThat(result.stderr()).contains("UCX  INFO");
+    }
+
     @Test
     void onlyAJobOnSeveralHostsLoadsUcx() {
         assertThat(probe(2).run().assertSuccess().lines()).containsExactly("ucx false", "ucx false");

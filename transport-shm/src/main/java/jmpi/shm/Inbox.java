@@ -8,15 +8,18 @@ import jmpi.internal.spi.Transport;
  * and a rank's memory, the same at any number of ranks.
  *
  * <pre>
- * | tail | head | asleep | cells ... | bulk ring ... |       the three words on lines of their own
+ * | tail | head | asleep | claim | closed | cells ... | bulk ring ... |       each word on lines of its own
  *
- * cell:      | header | control | subject | payload, if it fits |
+ * cell:      | header | control | subject | payload if it fits, else the position that was claimed |
  * header:     | cell number + 1 : 26 | source : 22 | payload bytes : 16 |
  * position:  | cells : 32 | bulk bytes : 32 |                 both count up, and wrap
  * </pre>
  *
  * <p>A writer claims a cell, and room in the bulk ring if it needs any, by one compare-and-set of the tail. The header,
  * written last, hands the packet over, so a short message costs the reader one cache line.
+ *
+ * <p>Before it claims, a writer notes the cell in its own inbox's claim word. If it dies before the header is written,
+ * the reader can thus tell, and skips the cell.
  */
 final class Inbox {
     static final int MAX_PAYLOAD_BYTES = Transport.MAX_PAYLOAD_BYTES;
@@ -24,15 +27,17 @@ final class Inbox {
     static final int TAIL = 0;
     static final int HEAD = RawMemory.PADDING_BYTES;
     static final int ASLEEP = 2 * RawMemory.PADDING_BYTES;
+    static final int CLAIM = 3 * RawMemory.PADDING_BYTES;
+    static final int CLOSED = 4 * RawMemory.PADDING_BYTES;
     /** Where the first page has room for words that are not the inbox's. */
-    static final int SPARE_WORDS = 3 * RawMemory.PADDING_BYTES;
+    static final int SPARE_WORDS = 5 * RawMemory.PADDING_BYTES;
 
     static final int CONTROL = 8;
     static final int SUBJECT = 16;
     /** The source of a packet whose writer could not fill it. */
     static final int NO_SOURCE = (1 << 22) - 1;
 
-    private static final int PAYLOAD = 24;
+    static final int PAYLOAD = 24;
     static final int CELLS = 1024;
     private static final int CELL_BYTES = 256;
 
@@ -82,6 +87,11 @@ final class Inbox {
         return (cells(position) + 1L) << NUMBER_SHIFT | (long) source << SOURCE_SHIFT | bytes;
     }
 
+    /** Returns a claim word, which is never 0. */
+    static long claim(int reader, long position) {
+        return (reader + 1L) << Integer.SIZE | Integer.toUnsignedLong(cells(position));
+    }
+
     static boolean isFor(long header, long position) {
         return (header ^ header(position, 0, 0)) >>> NUMBER_SHIFT == 0;
     }
@@ -94,11 +104,11 @@ final class Inbox {
         return (char) header;
     }
 
-    private static boolean fitsCell(int payloadBytes) {
+    static boolean fitsCell(int payloadBytes) {
         return payloadBytes <= CELL_BYTES - PAYLOAD;
     }
 
-    private static int cells(long position) {
+    static int cells(long position) {
         return (int) (position >>> Integer.SIZE);
     }
 

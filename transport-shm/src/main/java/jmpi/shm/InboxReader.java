@@ -1,21 +1,18 @@
 package jmpi.shm;
 
 import java.lang.invoke.VarHandle;
-import jmpi.ffi.Doorbell;
-import jmpi.ffi.Futex;
+import java.util.function.LongPredicate;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.spi.PacketSink;
 
 /** The owner's end of an {@link Inbox}. */
 final class InboxReader {
     private final long inbox;
-    private final long timespec;
     private long head;
 
     InboxReader(long inbox) {
         this.inbox = inbox;
         this.head = RawMemory.getLong(inbox + Inbox.HEAD);
-        this.timespec = inbox + Inbox.ASLEEP + RawMemory.CACHE_LINE_BYTES;
     }
 
     boolean poll(PacketSink sink) {
@@ -25,6 +22,10 @@ final class InboxReader {
             return false;
         }
         int bytes = Inbox.bytes(header);
+        if (!Inbox.fitsCell(bytes)) {
+            // It differs only after a skipped cell, whose length nobody knows.
+            head = RawMemory.getLong(cell + Inbox.PAYLOAD);
+        }
         try {
             if (Inbox.source(header) != Inbox.NO_SOURCE) {
                 sink.onPacket(
@@ -43,7 +44,14 @@ final class InboxReader {
 
     /** Tells whether no packet is waiting or being written. */
     boolean isEmpty() {
-        return RawMemory.getLongVolatile(inbox + Inbox.TAIL) == head;
+        return Inbox.cells(RawMemory.getLongVolatile(inbox + Inbox.TAIL)) == Inbox.cells(head);
+    }
+
+    /** Passes over the oldest cell if it is claimed and unwritten, and a test of its position says that it stays so. */
+    void skipIfAbandoned(LongPredicate isAbandoned) {
+        if (!isEmpty() && !isWritten() && isAbandoned.test(head) && !isWritten()) {
+            RawMemory.putLongRelease(Inbox.cell(inbox, head), Inbox.header(head, Inbox.NO_SOURCE, 0));
+        }
     }
 
     void arm() {
@@ -51,20 +59,7 @@ final class InboxReader {
         VarHandle.fullFence();
     }
 
-    void sleep(long timeoutNs) {
-        if (isEmpty()) {
-            Futex.await(inbox + Inbox.ASLEEP, 1, timeoutNs, timespec);
-        } else {
-            Thread.yield();
-        }
-    }
-
-    void sleep(long timeoutNs, Doorbell doorbell, int descriptor) {
-        // A ring stays in the doorbell until it is heard, so none is lost after this look.
-        if (isEmpty()) {
-            doorbell.await(descriptor, timeoutNs);
-        } else {
-            Thread.yield();
-        }
+    private boolean isWritten() {
+        return Inbox.isFor(RawMemory.getLongAcquire(Inbox.cell(inbox, head)), head);
     }
 }

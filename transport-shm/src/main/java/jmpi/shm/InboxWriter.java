@@ -1,31 +1,33 @@
 package jmpi.shm;
 
-import jmpi.ffi.Doorbell;
-import jmpi.ffi.Futex;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.OutboundCopier;
-import org.jspecify.annotations.Nullable;
 
 /** One rank's way into another's {@link Inbox}. */
 final class InboxWriter {
     private final long inbox;
     private final int source;
-    /** Set if the reader sleeps on descriptors and not on the futex. */
-    private final @Nullable Doorbell doorbell;
+    private final int reader;
+    private final long claimWord;
+    private final Wakeup wakeup;
     /** The reader's position when last looked at. Looking takes its cache line away, so that is done only for room. */
     private long knownHead;
 
-    final OutboundCopier copier = new OutboundCopier();
+    final OutboundCopier copier;
 
+    /** Writes to a reader of rank 0 that sleeps on a futex, and leaves its claims in that reader's inbox. */
     InboxWriter(long inbox, int source) {
-        this(inbox, source, null);
+        this(inbox, 0, new Wakeup.ByFutex(inbox), inbox, source, new OutboundCopier(true));
     }
 
-    InboxWriter(long inbox, int source, @Nullable Doorbell doorbell) {
-        this.doorbell = doorbell;
+    InboxWriter(long inbox, int reader, Wakeup wakeup, long ownInbox, int source, OutboundCopier copier) {
         this.inbox = inbox;
+        this.reader = reader;
+        this.wakeup = wakeup;
+        this.claimWord = ownInbox + Inbox.CLAIM;
         this.source = source;
+        this.copier = copier;
     }
 
     boolean trySend(long control, long subject, Memory payload, long offset, int bytes) {
@@ -38,13 +40,18 @@ final class InboxWriter {
                 knownHead = RawMemory.getLongAcquire(inbox + Inbox.HEAD);
             }
             if (!Inbox.hasRoom(knownHead, next) && position == RawMemory.getLongVolatile(inbox + Inbox.TAIL)) {
+                RawMemory.putLongRelease(claimWord, 0);
                 return false;
             }
+            RawMemory.putLongRelease(claimWord, Inbox.claim(reader, position));
         } while (!Inbox.hasRoom(knownHead, next) || !RawMemory.compareAndSetLong(inbox + Inbox.TAIL, position, next));
 
         long cell = Inbox.cell(inbox, position);
         int filledBy = Inbox.NO_SOURCE;
         try {
+            if (!Inbox.fitsCell(bytes)) {
+                RawMemory.putLong(cell + Inbox.PAYLOAD, position);
+            }
             copier.copy(payload, offset, Inbox.payload(inbox, position, bytes), bytes);
             filledBy = source;
         } finally {
@@ -60,11 +67,7 @@ final class InboxWriter {
     void wake() {
         if (RawMemory.getIntVolatile(inbox + Inbox.ASLEEP) != 0) {
             RawMemory.putIntVolatile(inbox + Inbox.ASLEEP, 0);
-            if (doorbell == null) {
-                Futex.wakeOne(inbox + Inbox.ASLEEP);
-            } else {
-                doorbell.ring();
-            }
+            wakeup.wake();
         }
     }
 }

@@ -49,10 +49,6 @@ record RankFile(String path, int pid, long address, long bytes) implements AutoC
         return bytes - HEAP;
     }
 
-    /**
-     * A rank that has closed counts as alive until its process ends, so that its own failure is reported before those
-     * of its peers.
-     */
     boolean hasOwnerExited() {
         return !Files.isSymbolicLink(Path.of(path))
                 && !Files.exists(Path.of(path).resolveSibling("../exe"));

@@ -11,20 +11,18 @@ import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
-/** The heaps in the ranks' files. A receive buffer in a heap is open to any sender, and its location is the key. */
+/** The ranks' heaps. A receive buffer in a heap is open to any sender, and its location is the key. */
 final class SharedHeaps implements HostMemory, RemoteWrites {
     private final PeerMap<ShmPeer> peers;
     private final long ownStart;
-    private final long ownBytes;
     private final SharedHeap heap;
     private final @Nullable CrossMemory crossMemory;
 
-    SharedHeaps(PeerMap<ShmPeer> peers, RankFile own, @Nullable CrossMemory crossMemory, long limitBytes) {
+    SharedHeaps(PeerMap<ShmPeer> peers, int self, SharedHeap heap, @Nullable CrossMemory crossMemory) {
         this.crossMemory = crossMemory;
         this.peers = peers;
-        this.ownStart = own.heap();
-        this.ownBytes = own.heapBytes();
-        this.heap = new SharedHeap(ownStart, ownBytes, limitBytes);
+        this.ownStart = requireNonNull(peers.get(self)).heap();
+        this.heap = heap;
     }
 
     @Override
@@ -39,13 +37,13 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public long locate(Memory memory, long offset) {
-        long location = memory.address(offset) - ownStart;
-        return location >= 0 && location < ownBytes ? location : NOT_SHARED;
+        long address = memory.address(offset);
+        return heap.contains(address) ? address - ownStart : NOT_SHARED;
     }
 
     @Override
     public long address(int peer, long location) {
-        return requireNonNull(peers.get(peer)).file().heap() + location;
+        return requireNonNull(peers.get(peer)).heap() + location;
     }
 
     @Override

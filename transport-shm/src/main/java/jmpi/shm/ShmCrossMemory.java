@@ -54,7 +54,7 @@ record ShmCrossMemory(PeerMap<ShmPeer> peers, RankFile own, ProcessMemory kernel
 
     @Override
     public boolean copy(boolean writes, int peer, long remoteAddress, Memory local, long offset, long bytes) {
-        RankFile theirs = requireNonNull(peers.get(peer)).file();
+        RankFile theirs = requireNonNull(requireNonNull(peers.get(peer)).file());
         try {
             if (!kernel.copy(
                     writes, theirs.pid(), remoteAddress, local.nativeAddress(offset), bytes, local.closableSegment())) {

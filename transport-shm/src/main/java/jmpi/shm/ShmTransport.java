@@ -2,9 +2,11 @@ package jmpi.shm;
 
 import static java.util.Objects.requireNonNull;
 
-import jmpi.ffi.Doorbell;
+import java.util.function.LongPredicate;
+import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.PeerMap;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.HostTransport;
 import jmpi.internal.spi.PacketSink;
@@ -16,16 +18,29 @@ final class ShmTransport implements HostTransport {
     /** Short enough for the reader to start early, and long enough to outweigh a packet's own cost. */
     private static final int FRAGMENT_BYTES = 16 << 10;
 
+    /** Looking for a dead writer's cell takes the tail's cache line from the writers, so it is done rarely. */
+    private static final int POLLS_PER_RECOVERY = 1 << 14;
+
     private final PeerMap<ShmPeer> peers;
     private final InboxReader reader;
     private final SharedHeaps heaps;
-    private final @Nullable Doorbell doorbell;
+    private final Wakeup wakeup;
+    private final long inbox;
 
-    ShmTransport(PeerMap<ShmPeer> peers, InboxReader reader, SharedHeaps heaps, @Nullable Doorbell doorbell) {
+    /** Under a launcher a rank is gone only when its process is, so that its own failure is reported first. */
+    private final boolean isLaunched;
+
+    private final LongPredicate isAbandoned;
+    private int emptyPolls;
+
+    ShmTransport(ProcessTable processes, PeerMap<ShmPeer> peers, SharedHeaps heaps, Wakeup wakeup, boolean isLaunched) {
         this.peers = peers;
-        this.reader = reader;
+        this.inbox = requireNonNull(peers.get(processes.self())).inbox();
+        this.reader = new InboxReader(inbox);
         this.heaps = heaps;
-        this.doorbell = doorbell;
+        this.wakeup = wakeup;
+        this.isLaunched = isLaunched;
+        this.isAbandoned = new AbandonedCells(peers, processes);
     }
 
     @Override
@@ -50,7 +65,13 @@ final class ShmTransport implements HostTransport {
 
     @Override
     public boolean poll(PacketSink sink) {
-        return reader.poll(sink);
+        if (reader.poll(sink)) {
+            return true;
+        }
+        if (++emptyPolls % POLLS_PER_RECOVERY == 0) {
+            reader.skipIfAbandoned(isAbandoned);
+        }
+        return false;
     }
 
     @Override
@@ -60,18 +81,30 @@ final class ShmTransport implements HostTransport {
 
     @Override
     public void sleep(long timeoutNs) {
-        reader.sleep(timeoutNs);
+        sleep(timeoutNs, Wakeup.NO_DESCRIPTOR);
     }
 
     @Override
     public void sleep(long timeoutNs, int descriptor) {
-        reader.sleep(timeoutNs, requireNonNull(doorbell), descriptor);
+        if (reader.isEmpty()) {
+            wakeup.sleep(timeoutNs, descriptor);
+        } else {
+            Thread.yield();
+        }
     }
 
     @Override
     public @Nullable String whyGone(int peer) {
+        ShmPeer other = requireNonNull(peers.get(peer));
+        reader.skipIfAbandoned(isAbandoned);
         // A last packet may be stuck behind one that another rank is still writing.
-        return requireNonNull(peers.get(peer)).file().hasOwnerExited() && reader.isEmpty() ? "has exited" : null;
+        return ((!isLaunched && other.hasClosed()) || other.hasExited()) && reader.isEmpty() ? "has exited" : null;
+    }
+
+    @Override
+    public boolean hasDied(int peer) {
+        ShmPeer other = requireNonNull(peers.get(peer));
+        return !other.hasClosed() && other.hasExited() && !other.hasClosed();
     }
 
     @Override
@@ -91,5 +124,7 @@ final class ShmTransport implements HostTransport {
 
     /** Its files and descriptors are among the rank's resources. */
     @Override
-    public void close() {}
+    public void close() {
+        RawMemory.putLongRelease(inbox + Inbox.CLOSED, 1);
+    }
 }

@@ -88,6 +88,24 @@ class InboxTest {
         drain();
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 5000})
+    void aCellWhoseWriterDiedIsSkipped(int claimedBytes) {
+        InboxWriter writer = new InboxWriter(inbox, 0);
+        Random random = new Random(1);
+        RawMemory.putLong(inbox + Inbox.TAIL, Inbox.after(0, claimedBytes));
+        for (int bytes : new int[] {8, 3000, 8, 20_000}) {
+            assertThat(send(writer, 0, bytes, random)).isTrue();
+        }
+        reader.skipIfAbandoned(_ -> false);
+        assertThat(poll()).isEmpty();
+        assertThat(poll()).isEmpty();
+        reader.skipIfAbandoned(position -> position == 0);
+        assertThat(poll()).isEmpty();
+        drain();
+        exercise(random);
+    }
+
     private void exercise(Random random) {
         List<InboxWriter> writers = IntStream.of(SOURCES)
                 .mapToObj(source -> new InboxWriter(inbox, source))

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import jmpi.ffi.Descriptor;
 import jmpi.ffi.ucx.UcpWorker;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.spi.RankResources;
 import jmpi.internal.spi.ShutdownTask;
 
@@ -21,9 +22,17 @@ final class DisconnectHandshake {
     private final UcpWorker worker;
     private final Descriptor events;
     private final UcxPeers peers;
+    private final ProcessTable processes;
     private final BooleanSupplier progress;
 
-    DisconnectHandshake(UcxDevice device, UcpWorker worker, int descriptor, UcxPeers peers, BooleanSupplier progress) {
+    DisconnectHandshake(
+            UcxDevice device,
+            UcpWorker worker,
+            int descriptor,
+            UcxPeers peers,
+            ProcessTable processes,
+            BooleanSupplier progress) {
+        this.processes = processes;
         this.device = device;
         this.worker = worker;
         this.events = new Descriptor(descriptor);
@@ -48,9 +57,14 @@ final class DisconnectHandshake {
     }
 
     private void finish() {
+        long giveUpNs = System.nanoTime() + LINGER_NS;
         for (int i = 0; i < peers.known().size(); i++) {
             UcxPeer peer = peers.known().get(i);
-            while (peer.hasExchangedPackets && !peer.receivedDisconnect && peer.failure == null) {
+            boolean mayNeverAnswer = processes.isAborted() || processes.isDead(peer.rank);
+            while (peer.hasExchangedPackets
+                    && !peer.receivedDisconnect
+                    && peer.failure == null
+                    && !(mayNeverAnswer && System.nanoTime() - giveUpNs > 0)) {
                 progressOrSleep();
             }
         }

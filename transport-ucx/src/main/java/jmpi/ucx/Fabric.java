@@ -33,11 +33,15 @@ record Fabric(
     /** What loading UCX and opening one interface takes. */
     private static final int LEAST_DESCRIPTORS = 12;
 
-    static Fabric open(TransportOptions options, int ranks) throws IOException {
+    /** UCX's settings belong to the process, so the ranks in one JVM take turns. */
+    static synchronized Fabric open(TransportOptions options, int ranks) throws IOException {
         OpenFiles.require(LEAST_DESCRIPTORS);
         Ucx ucx = Ucx.load(options.ucxHome());
         ucx.setDefaults(UcxDefaults.forContext());
         Map<String, String> inForce = ucx.settings();
+        if (inForce.getOrDefault("LOG_FILE", "").isEmpty()) {
+            ucx.logToStandardError();
+        }
         ucx.setDefaults(UcxDefaults.forTcp(inForce));
         Map<String, String> overrides = Interfaces.chosen(options.interfaces(), RDMA_DEVICES);
         boolean choseDevices = !overrides.isEmpty() || !"all".equals(inForce.get("NET_DEVICES"));

@@ -104,6 +104,7 @@ final class FrameReceiver {
     private void deliverPacket(UcxPeer peer, long packet, int bytes) {
         if (!dropsPackets) {
             peer.hasExchangedPackets = true;
+            peer.hasSentPackets = true;
             requireNonNull(sink)
                     .onPacket(
                             peer.rank,

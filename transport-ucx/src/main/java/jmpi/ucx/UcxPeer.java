@@ -35,6 +35,9 @@ final class UcxPeer {
     /** Whether it has been sent a packet or has sent one, and so must confirm this rank's leaving. */
     boolean hasExchangedPackets;
 
+    /** Whether a packet has come from it. */
+    boolean hasSentPackets;
+
     boolean owesDisconnect;
     boolean sentDisconnect;
     boolean receivedDisconnect;

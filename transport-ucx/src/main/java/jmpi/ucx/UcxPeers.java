@@ -10,6 +10,7 @@ import jmpi.ffi.ucx.UcpWorker;
 import jmpi.ffi.ucx.Ucx;
 import jmpi.internal.process.PeerMap;
 import jmpi.internal.spi.Bootstrap;
+import org.jspecify.annotations.Nullable;
 
 /** The other ranks, each connected on first use, so that memory follows the pairs that really talk. */
 final class UcxPeers {
@@ -42,6 +43,11 @@ final class UcxPeers {
     /** The list grows whenever the worker progresses. */
     List<UcxPeer> known() {
         return known;
+    }
+
+    @Nullable
+    UcxPeer find(int rank) {
+        return byNumber.get(rank);
     }
 
     UcxPeer get(int rank) {

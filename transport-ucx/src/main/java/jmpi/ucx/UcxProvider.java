@@ -13,7 +13,13 @@ public final class UcxProvider implements NetworkTransport.Provider {
     public NetworkTransport open(
             Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
             throws IOException {
-        return new UcxTransport(job, processes, Fabric.open(options, job.size()), resources);
+        Fabric fabric = Fabric.open(options, job.size());
+        try {
+            return new UcxTransport(job, processes, fabric, resources);
+        } catch (IOException e) {
+            fabric.context().close();
+            throw e;
+        }
     }
 
     @Override

@@ -159,6 +159,22 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         }
     }
 
+    /** A peer that has sent this rank a packet disconnects before it goes. Of any other, a loss says nothing. */
+    @Override
+    public boolean hasDied(int rank) {
+        background.enter();
+        try {
+            return peers.find(rank) instanceof UcxPeer peer
+                    && peer.hasSentPackets
+                    && peer.failure != null
+                    && !peer.isLostToLimit
+                    && !peer.receivedDisconnect
+                    && receiver.deferredBytes() == 0;
+        } finally {
+            background.leave();
+        }
+    }
+
     @Override
     public String describe() {
         return "ucx " + fabric.ucx().version() + " " + String.join(" ", fabric.transports());
@@ -189,7 +205,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         isIdleSinceSleep = false;
         receiver.dropsPackets = true;
         receiver.deliverDeferred();
-        new DisconnectHandshake(device, worker, descriptor, peers, this::progress).start(sender, resources);
+        new DisconnectHandshake(device, worker, descriptor, peers, processes, this::progress).start(sender, resources);
     }
 
     @Override

@@ -67,6 +67,9 @@ public final class CommImpl {
         this.context = context;
         this.topology = topology;
         this.union = union;
+        if (Context.isForUser(context.context())) {
+            runtime.engine.ids().register(context.context(), (union == null ? context : union.context).peers());
+        }
         this.pointToPoint = new PointToPoint(guard, context);
         this.collectives = new CommCollectives(guard, arguments);
     }

@@ -79,6 +79,11 @@ public final class Context implements WaitTarget {
         return peers;
     }
 
+    @Override
+    public boolean involvesAllMembers() {
+        return true;
+    }
+
     public int rank() {
         return rank;
     }

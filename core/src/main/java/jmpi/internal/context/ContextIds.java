@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import jmpi.MpiException;
 import jmpi.internal.p2p.Packets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes and names the ids that keep communicators' messages apart.
@@ -17,6 +18,7 @@ public final class ContextIds {
     public static final long SELF = Context.IDS_PER_COMMUNICATOR;
 
     private final Map<Long, String> names = new HashMap<>(Map.of(WORLD, "world", SELF, "self"));
+    private final Map<Long, int[]> members = new HashMap<>();
     private final int self;
     private final long idsPerSerial;
     private long serial;
@@ -45,7 +47,18 @@ public final class ContextIds {
         names.put(id, name);
     }
 
+    /** Notes the peers that take part in a communicator's collectives. */
+    public void register(long id, int[] peers) {
+        members.put(id, peers);
+    }
+
+    /** Returns those peers, given any of a communicator's ids, or null if it was freed. */
+    public int @Nullable [] membersOf(long id) {
+        return members.get(Context.communicatorOf(id));
+    }
+
     public void forget(long id) {
+        members.remove(id);
         names.remove(id);
     }
 }

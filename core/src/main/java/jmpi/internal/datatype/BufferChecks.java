@@ -3,6 +3,7 @@ package jmpi.internal.datatype;
 import static java.util.Objects.requireNonNull;
 
 import jmpi.MpiException;
+import jmpi.internal.memory.SharedHeap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refusesConfined whether threads other than the caller may have to move its data
  */
-public record BufferChecks(boolean refusesConfined) {
+public record BufferChecks(SharedHeap heap, boolean refusesConfined) {
     public BufferDescriptor readable(@Nullable BufferDescriptor buffer, String name) {
         requireNonNull(buffer, name).checkReadable(name);
         checkShareable(buffer, name);
@@ -24,6 +25,11 @@ public record BufferChecks(boolean refusesConfined) {
     }
 
     private void checkShareable(BufferDescriptor buffer, String name) {
+        if (buffer.memory.isForeignTo(heap)) {
+            throw new MpiException(
+                    MpiException.Reason.BUFFER,
+                    name + " was allocated by another rank's Mpi, or an earlier one; each must allocate its own");
+        }
         if (refusesConfined && buffer.memory.isConfined()) {
             throw new MpiException(
                     MpiException.Reason.BUFFER,

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record RankState(String call, String site, @Nullable BlockedWait blockedWait) implements Serializable {
 
     /** Takes the call and the site from a thread's stack. */
-    static RankState of(StackTraceElement[] stack, @Nullable BlockedWait blockedWait) {
+    public static RankState of(StackTraceElement[] stack, @Nullable BlockedWait blockedWait) {
         String call = "";
         boolean communicates = false;
         for (StackTraceElement frame : stack) {

@@ -40,7 +40,8 @@ public final class StallReporter implements StallListener, Runnable {
     }
 
     @Override
-    public boolean wantsReport(long idleNs) {
+    public boolean wantsReport(long idleSinceNs, boolean isEndless) {
+        long idleNs = System.nanoTime() - idleSinceNs;
         if (idleNs >= NOTICE_PERIOD_NS && System.nanoTime() - lastNoticeNs >= NOTICE_PERIOD_NS) {
             lastNoticeNs = System.nanoTime();
             launcher.tell(PmiLine.of(PmiLine.IDLE, "ms", TimeUnit.NANOSECONDS.toMillis(idleNs)));

@@ -2,6 +2,6 @@ package jmpi.internal.errors;
 
 /** Ends the job when a change to a rank's state has been cut short. */
 public interface FatalErrorHandler {
-    /** It does not return. */
+    /** Under a launcher it does not return. Otherwise it has marked the job as aborted. */
     void onFatal(Throwable cause);
 }

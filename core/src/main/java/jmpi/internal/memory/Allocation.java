@@ -29,7 +29,7 @@ final class Allocation extends PhantomReference<MemorySegment.Scope> {
     /** The threads that are copying from or to it outside a call. */
     final AtomicInteger copiers = new AtomicInteger();
 
-    private final SharedHeap heap;
+    final SharedHeap heap;
     private final long address;
     private final long bytes;
     private int holders = 1;

@@ -49,6 +49,7 @@ public final class ContiguousMemory extends Memory {
         this.capacityBytes = capacityBytes;
         this.checked = checked;
         this.allocation = allocation;
+        this.heap = allocation == null ? null : allocation.heap;
         this.isCollected = checked != null && origin == null && CollectedMemory.owns(checked);
         this.array = RawMemory.REACHES_ARRAYS && origin != null && !isReadOnly() ? origin : null;
         this.isStable = checked == null || isCollected || array != null;

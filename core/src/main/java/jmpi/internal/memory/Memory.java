@@ -26,6 +26,10 @@ public abstract class Memory {
     private final boolean isConfined;
     private final boolean isReadOnly;
 
+    /** The heap that the program allocated it from, if any. */
+    @Nullable
+    SharedHeap heap;
+
     /**
      * @param origin the Java object that holds the bytes, or null for native memory
      * @param start where offset 0 lies in the origin or the address space
@@ -42,6 +46,12 @@ public abstract class Memory {
     /** Makes memory that is open for as long as {@code base} is, but whose positions are its own. */
     Memory(Memory base) {
         this(base, 0, base.guard);
+        this.heap = base.heap;
+    }
+
+    /** Tells whether another rank in this JVM allocated it. */
+    public final boolean isForeignTo(SharedHeap own) {
+        return heap != null && !heap.equals(own);
     }
 
     /** Copies between ranges that are the same or do not overlap. */

@@ -51,6 +51,12 @@ public final class OutboundCopier {
     private final Timings ofLong = new Timings();
     private long slowNs;
     private int questions;
+    private final boolean mayStream;
+
+    /** @param mayStream whether it may load {@link StreamingStores}, which calls the C library */
+    public OutboundCopier(boolean mayStream) {
+        this.mayStream = mayStream;
+    }
 
     /**
      * Copies to an address.
@@ -58,7 +64,7 @@ public final class OutboundCopier {
      * @throws IllegalStateException if the source's memory was closed
      */
     public void copy(Memory from, long offset, long address, long bytes) {
-        if (bytes >= MIN_BYTES && from instanceof ContiguousMemory source && !source.isMappedFile()) {
+        if (bytes >= MIN_BYTES && mayStream && from instanceof ContiguousMemory source && !source.isMappedFile()) {
             for (long done = 0; done < bytes; ) {
                 long part = bytes - done < 2 * PART_BYTES ? bytes - done : PART_BYTES;
                 copyPart(source, offset + done, address + done, part);
@@ -74,7 +80,7 @@ public final class OutboundCopier {
      * says so only to get copies to time.
      */
     public boolean beatsReading(long bytes) {
-        return timingsFor(bytes).votes > 0 || ++questions % QUESTIONS_PER_TRIAL == 0;
+        return mayStream && (timingsFor(bytes).votes > 0 || ++questions % QUESTIONS_PER_TRIAL == 0);
     }
 
     private Timings timingsFor(long bytes) {

@@ -21,6 +21,10 @@ public final class CooperativeCopy {
 
         /** The length below which a copy is mostly overhead. It is the same on both sides. */
         long minBytes();
+
+        default boolean hasPeerDied() {
+            return false;
+        }
     }
 
     /** Below this length, telling the sender costs more than its help saves. */
@@ -76,6 +80,9 @@ public final class CooperativeCopy {
         // The sender is inside a copy that nothing can block, so this wait is short.
         for (int spins = 1; RawMemory.getLongAcquire(claims + COPIED_BY_SENDER) != chunks - mine; spins++) {
             if (spins % SPINS_PER_YIELD == 0) {
+                if (copier.hasPeerDied()) {
+                    return false;
+                }
                 Thread.yield();
             } else {
                 Thread.onSpinWait();

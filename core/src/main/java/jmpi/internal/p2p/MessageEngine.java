@@ -18,6 +18,7 @@ import jmpi.internal.progress.StallListener;
 import jmpi.internal.progress.ThreadMode;
 import jmpi.internal.progress.WaitTarget;
 import jmpi.internal.registration.RegistrationCache;
+import jmpi.internal.spi.JobMember;
 import jmpi.internal.spi.Transport;
 import jmpi.internal.stats.Counters;
 import jmpi.internal.transport.Transports;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Starts sends and receives: it chooses between the eager and the rendezvous protocol, and matches. Arguments have been
- * checked, and the caller is the only thread, or holds the lock of {@link EngineLock}.
+ * checked, and the caller is the only thread, or holds the {@link EngineLock}.
  */
 public final class MessageEngine {
     /** Above this, a peer copying unchanged data from the sender's heap once beats copying into and out of a packet. */
@@ -35,6 +36,7 @@ public final class MessageEngine {
     private static final long MAX_DRAIN_NS = 10_000_000_000L;
 
     public final ProgressEngine progress;
+    public final FailureNotices notices;
 
     private final Transport transport;
     private final ProcessTable processes;
@@ -76,7 +78,11 @@ public final class MessageEngine {
     }
 
     public MessageEngine(
-            Transports transports, StallListener stallListener, ThreadMode threadMode, FatalErrorHandler fatal) {
+            JobMember job,
+            Transports transports,
+            StallListener stallListener,
+            ThreadMode threadMode,
+            FatalErrorHandler fatal) {
         int peers = transports.processes().size();
         if (peers > Packets.MAX_RANKS) {
             throw new MpiException(MpiException.Reason.RANK, "a job has at most " + Packets.MAX_RANKS + " ranks");
@@ -89,17 +95,18 @@ public final class MessageEngine {
         CompletionQueue completions = new CompletionQueue();
         transfers = new TransferPool(completions);
         flowControl = new FlowControl(peers, Transport.MAX_PAYLOAD_BYTES);
-        RdmaReadSender reads = transports.cache() instanceof RegistrationCache cache && cache.offloadsReads()
+        RdmaReadSender readSender = transports.cache() instanceof RegistrationCache cache && cache.offloadsReads()
                 ? new RdmaReadSender(cache, counters, transports.arena())
                 : null;
-        sender = new PacketSender(transports, transfers, reads);
-        rendezvous = new Rendezvous(transports, transfers, sender, reads);
+        sender = new PacketSender(transports, transfers, readSender);
+        rendezvous = new Rendezvous(transports, transfers, sender, readSender);
         monitor = new CollectiveMonitor(sender, processes);
-        receiver = new PacketReceiver(transfers, flowControl, sender, rendezvous, monitor, transports.arena());
+        notices = new FailureNotices(job, transport, processes, sender);
+        receiver = new PacketReceiver(transfers, flowControl, sender, rendezvous, monitor, notices, transports.arena());
         ids = new ContextIds(transports.processes().self(), peers);
         progress = new ProgressEngine(
                 transports,
-                new PacketProtocols(transport, receiver, sender, monitor, ids),
+                new PacketProtocols(transport, receiver, sender, monitor, notices, ids),
                 completions,
                 stallListener,
                 threadMode,
@@ -200,7 +207,11 @@ public final class MessageEngine {
     /** Returns the message that a receive would match now. */
     public @Nullable UnexpectedMessage findMessage(Context context, int source, int tag) {
         progress.progressOnce();
-        return find(context, Envelopes.of(source, tag));
+        UnexpectedMessage message = find(context, Envelopes.of(source, tag));
+        if (message == null && progress.isDeathCheckDue()) {
+            progress.checkDeathsPeriodically(awaitedPeer(context, source), new Probe(context.id, tag, context.peers()));
+        }
+        return message;
     }
 
     public UnexpectedMessage awaitMessage(Context context, int source, int tag) {
@@ -243,7 +254,7 @@ public final class MessageEngine {
 
     /** Starts to end a transfer whose call has failed. Unless a peer has already matched it, it moves nothing. */
     public void startCancel(Transfer transfer) {
-        if (!transfer.done && !withdraw(transfer) && transfer.isRendezvous && !progress.isClosed()) {
+        if (!transfer.done && !withdraw(transfer) && transfer.isRendezvous && !progress.isStopped()) {
             progress.effects++;
             sender.sendControl(transfer.peer, Packets.CANCEL, transfers.identify(transfer), 0);
         }
@@ -256,7 +267,7 @@ public final class MessageEngine {
      */
     public void drain(Transfer transfer, Throwable cause) {
         long startNs = System.nanoTime();
-        while (!transfer.done && !progress.isClosed() && !progress.hasFailed(transfer.peer)) {
+        while (!transfer.done && !progress.isStopped() && !progress.hasFailed(transfer.peer)) {
             if (System.nanoTime() - startNs > MAX_DRAIN_NS) {
                 throw new StuckTransferException(processes.nameOf(transfer.peer), cause);
             }
@@ -280,7 +291,7 @@ public final class MessageEngine {
     /** Makes the ranks that wait for this one in a communicator's collectives throw. */
     public void failCollectives(long context) {
         progress.effects++;
-        if (!progress.isClosed()) {
+        if (!progress.isStopped()) {
             monitor.fail(context);
         }
     }
@@ -351,9 +362,9 @@ public final class MessageEngine {
         return flowControl.trySpend(peer, bytes);
     }
 
-    private boolean trySendNow(int peer, long control, long context, Memory memory, long offset, int bytes) {
+    private boolean trySendNow(int peer, long control, long subject, Memory memory, long offset, int bytes) {
         try {
-            return sender.trySend(peer, control, context, memory, offset, bytes);
+            return sender.trySend(peer, control, subject, memory, offset, bytes);
         } catch (IllegalStateException closedByAnotherThread) {
             // The queued path meets the same exception, and turns it into the transfer's failure.
             return false;

@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What the progress engine drives: the two ends of this rank's packets. */
 record PacketProtocols(
-        Transport transport, PacketReceiver receiver, PacketSender sender, CollectiveMonitor monitor, ContextIds ids)
+        Transport transport,
+        PacketReceiver receiver,
+        PacketSender sender,
+        CollectiveMonitor monitor,
+        FailureNotices notices,
+        ContextIds ids)
         implements ProgressEngine.Protocols {
     private static final int MAX_NEAR_MISSES = 3;
 
@@ -31,6 +36,21 @@ record PacketProtocols(
     @Override
     public @Nullable MpiException checkCollective(int peer, WaitTarget awaited) {
         return monitor.whyUnreachable(peer, awaited);
+    }
+
+    @Override
+    public boolean watchesForDeaths() {
+        return notices.isNeeded();
+    }
+
+    @Override
+    public void findDeaths() {
+        notices.findDeaths();
+    }
+
+    @Override
+    public int @Nullable [] membersOf(long context) {
+        return ids.membersOf(context);
     }
 
     @Override

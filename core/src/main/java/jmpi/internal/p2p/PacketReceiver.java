@@ -18,8 +18,9 @@ final class PacketReceiver implements PacketSink {
     private final FlowControl flowControl;
     private final PacketSender sender;
     private final Rendezvous rendezvous;
-    private final UnexpectedMessagePool arrivals;
+    private final UnexpectedMessagePool messagePool;
     private final CollectiveMonitor monitor;
+    private final FailureNotices notices;
     private final FreedContexts freed = new FreedContexts();
     private boolean rejectsRendezvous;
     private final long storedRts;
@@ -30,14 +31,16 @@ final class PacketReceiver implements PacketSink {
             PacketSender sender,
             Rendezvous rendezvous,
             CollectiveMonitor monitor,
+            FailureNotices notices,
             Arena arena) {
+        this.notices = notices;
         this.storedRts = RawMemory.allocate(arena, Packets.MAX_CONTROL_BYTES);
         this.monitor = monitor;
         this.transfers = transfers;
         this.flowControl = flowControl;
         this.sender = sender;
         this.rendezvous = rendezvous;
-        this.arrivals = new UnexpectedMessagePool(Transport.MAX_PAYLOAD_BYTES);
+        this.messagePool = new UnexpectedMessagePool(Transport.MAX_PAYLOAD_BYTES);
     }
 
     @Override
@@ -82,6 +85,8 @@ final class PacketReceiver implements PacketSink {
                         .forEach(message -> drop(message, Packets.FIN));
             case Packets.COLLECTIVE_WAITING -> monitor.onWaiting(peer, subject, RawMemory.getLong(payload));
             case Packets.COLLECTIVE_FAILED -> monitor.onFailed(peer, subject);
+            case Packets.DEATH -> notices.onDeath((int) subject);
+            case Packets.ABORT -> notices.onAbort(peer, payload, bytes);
             case Packets.EARLY_DATA -> rendezvous.onEarlyData(peer, subject, payload, bytes);
             default -> rendezvous.onPacket(kind, transfers.withId(subject), payload, bytes);
         }
@@ -98,7 +103,7 @@ final class PacketReceiver implements PacketSink {
         } else {
             returnCredit(message.peer, message.payloadBytes);
         }
-        arrivals.give(message);
+        messagePool.give(message);
     }
 
     private long sendIdOf(UnexpectedMessage rts) {
@@ -115,7 +120,7 @@ final class PacketReceiver implements PacketSink {
             Memory.copy(message.payload, 0, ContiguousMemory.ADDRESSES, storedRts, message.payloadBytes);
             answerRts(receive, message.peer, message.control, storedRts, message.payloadBytes, false);
         }
-        arrivals.give(message);
+        messagePool.give(message);
     }
 
     private void answerRts(Transfer receive, int peer, long control, long rts, int rtsBytes, boolean wasPosted) {
@@ -142,7 +147,7 @@ final class PacketReceiver implements PacketSink {
     }
 
     private void keep(int peer, long control, long subject, long payload, int bytes) {
-        UnexpectedMessage message = arrivals.take(bytes);
+        UnexpectedMessage message = messagePool.take(bytes);
         message.peer = peer;
         message.context = Packets.context(subject);
         message.signature = Packets.signature(subject);

@@ -33,19 +33,19 @@ final class PacketSender {
     private final RemoteWrites writes;
 
     /** Null unless the network can read. */
-    private final @Nullable RdmaReadSender reads;
+    private final @Nullable RdmaReadSender readSender;
 
     private final long words;
     private final BitSet keepersOfEarlyData = new BitSet();
     private final PeerMap<SendQueue> sendQueues = new PeerMap<>();
     private final ArrayList<SendQueue> blocked = new ArrayList<>();
 
-    PacketSender(Transports transports, TransferPool transfers, @Nullable RdmaReadSender reads) {
+    PacketSender(Transports transports, TransferPool transfers, @Nullable RdmaReadSender readSender) {
         this.transport = transports.transport();
         this.host = transports.host();
         this.writes = transports.writes();
         this.transfers = transfers;
-        this.reads = reads;
+        this.readSender = readSender;
         this.words = RawMemory.allocate(transports.arena(), Packets.MAX_CONTROL_BYTES);
     }
 
@@ -71,7 +71,7 @@ final class PacketSender {
     /** Sends a packet that belongs to no transfer of this rank's. */
     void sendControl(int peer, int kind, long subject, long word) {
         Transfer packet = transfers.start(true, peer, 0, 0, Element.BYTE, ContiguousMemory.ADDRESSES, 0, 0);
-        packet.peerId = subject;
+        packet.remoteId = subject;
         packet.movedBytes = word;
         send(packet, kind);
     }
@@ -85,10 +85,10 @@ final class PacketSender {
         // Behind a long message, an answer would hold up the other direction.
         if (Packets.mayOvertake(packet)) {
             if (!emit(transfer)) {
-                block(transfer.peer).addFirst(transfer);
+                backlogOf(transfer.peer).addFirst(transfer);
             }
         } else if (isQueueing(transfer.peer) || !emit(transfer)) {
-            block(transfer.peer).addLast(transfer);
+            backlogOf(transfer.peer).addLast(transfer);
         }
     }
 
@@ -103,7 +103,7 @@ final class PacketSender {
         if (transport.haveLeft(transfer.peer)) {
             transfers.complete(transfer);
         } else {
-            block(transfer.peer).leaving.addLast(transfer);
+            backlogOf(transfer.peer).leaving.addLast(transfer);
         }
     }
 
@@ -142,7 +142,7 @@ final class PacketSender {
         return sendQueues.get(peer) instanceof SendQueue queue && queue.first() != null;
     }
 
-    private SendQueue block(int peer) {
+    private SendQueue backlogOf(int peer) {
         SendQueue queue = sendQueues.get(peer);
         if (queue == null) {
             queue = new SendQueue(peer);
@@ -163,7 +163,7 @@ final class PacketSender {
                 case Packets.RTS -> emitRts(transfer);
                 case Packets.CTS -> emitCts(transfer);
                 case Packets.DATA -> emitData(transfer, transfer.bytes);
-                case Packets.FRAGMENT -> emitFragments(transfer, requireNonNull(reads));
+                case Packets.FRAGMENT -> emitFragments(transfer, requireNonNull(readSender));
                 default -> emitControl(transfer);
             };
         } catch (IllegalStateException closed) {
@@ -189,9 +189,9 @@ final class PacketSender {
     private boolean emitRts(Transfer send) {
         long location = locate(send);
         int length = Packets.RTS_BYTES;
-        send.isRead = location == Packets.BY_READS;
-        if (send.isRead) {
-            length += requireNonNull(reads).describeRts(send, words + length, Packets.MAX_CONTROL_BYTES - length);
+        send.isReadByRdma = location == Packets.BY_READS;
+        if (send.isReadByRdma) {
+            length += requireNonNull(readSender).describeRts(send, words + length, Packets.MAX_CONTROL_BYTES - length);
             send.movedBytes = send.exposed().end();
         }
         RawMemory.putLong(words + Packets.FIRST, send.bytes);
@@ -240,7 +240,7 @@ final class PacketSender {
         if (host.isSharedWith(send.peer)) {
             return send.location;
         }
-        if (reads != null) {
+        if (readSender != null) {
             return fitsOnePacket(send.peer, send.bytes) ? Packets.PACKETS_ONLY : Packets.BY_READS;
         }
         return writes.canWriteFrom(send.peer, send.memory) ? HostMemory.NOT_SHARED : Packets.PACKETS_ONLY;
@@ -261,7 +261,7 @@ final class PacketSender {
                 if (!transport.trySend(
                         send.peer,
                         Packets.control(Packets.FRAGMENT),
-                        send.peerId,
+                        send.remoteId,
                         ContiguousMemory.ADDRESSES,
                         words,
                         length)) {
@@ -302,7 +302,7 @@ final class PacketSender {
         boolean sent = transport.trySend(
                 receive.peer,
                 Packets.control(Packets.CTS),
-                receive.peerId,
+                receive.remoteId,
                 ContiguousMemory.ADDRESSES,
                 words,
                 Packets.THIRD + grant.keyBytes);
@@ -318,7 +318,7 @@ final class PacketSender {
             if (!transport.trySend(
                     send.peer,
                     Packets.control(Packets.DATA),
-                    send.peerId,
+                    send.remoteId,
                     send.memory,
                     send.offset + send.movedBytes,
                     fragment)) {
@@ -340,7 +340,7 @@ final class PacketSender {
         if (!transport.trySend(
                 transfer.peer,
                 Packets.control(kind),
-                transfer.peerId,
+                transfer.remoteId,
                 ContiguousMemory.ADDRESSES,
                 words,
                 Packets.THIRD)) {

@@ -12,7 +12,7 @@ import jmpi.internal.spi.Transport;
  * </pre>
  *
  * <p>Only {@link #EAGER} and {@link #RTS} use more than the kind, and their subject word is the context. The subject of
- * the others is the id that the packet's receiver gave to the transfer.
+ * the others is the id that the packet's receiver gave to the transfer, unless their kind says otherwise.
  */
 public final class Packets {
     /** A whole message. */
@@ -77,6 +77,12 @@ public final class Packets {
     /** A fragment that follows an RTS before any CTS. The subject is the sender's id. */
     static final int EARLY_DATA = 17;
 
+    /** The peer that the subject names has died. */
+    static final int DEATH = 18;
+
+    /** The sender has ended the job. Payload: the message, in UTF-8. */
+    static final int ABORT = 19;
+
     /** As a CTS's granted bytes, says that the packets are to go on after the early ones. */
     static final long EARLY_DATA_KEPT = -1;
 
@@ -137,7 +143,7 @@ public final class Packets {
 
     /** Tells whether a packet belongs to no transfer of its sender's. */
     static boolean standsAlone(int kind) {
-        return kind == CREDIT || (kind >= CANCEL && kind <= COLLECTIVE_FAILED);
+        return kind == CREDIT || kind == DEATH || (kind >= CANCEL && kind <= COLLECTIVE_FAILED);
     }
 
     static long subject(long context, int signature) {

@@ -76,7 +76,7 @@ final class Rendezvous {
     void onMatch(Transfer receive, int peer, long control, long rts, int rtsBytes, boolean wasPosted) {
         long bytes = RawMemory.getLong(rts + Packets.FIRST);
         long location = RawMemory.getLong(rts + Packets.THIRD);
-        receive.peerId = RawMemory.getLong(rts + Packets.SECOND);
+        receive.remoteId = RawMemory.getLong(rts + Packets.SECOND);
         if (!receive.accept(peer, control, bytes) || bytes == 0) {
             sender.send(receive, Packets.FIN);
         } else if (location == Packets.BY_READS) {
@@ -98,7 +98,7 @@ final class Rendezvous {
         if (earlyReceives.get(peer) instanceof Transfer receive
                 && receive.keepsEarlyData
                 && receive.peer == peer
-                && receive.peerId == sendId) {
+                && receive.remoteId == sendId) {
             receive.fillFromPacket(payload, bytes);
         }
     }
@@ -127,7 +127,7 @@ final class Rendezvous {
     }
 
     private void onVerify(Transfer send, long payload) {
-        send.peerId = RawMemory.getLong(payload + Packets.SECOND);
+        send.remoteId = RawMemory.getLong(payload + Packets.SECOND);
         if (send.memory.isOpen()) {
             afterWrite(send, send.bytes);
         } else {
@@ -138,7 +138,7 @@ final class Rendezvous {
 
     private void onRead(int kind, Transfer send, long payload) {
         long readBytes = RawMemory.getLong(payload + Packets.FIRST);
-        send.peerId = RawMemory.getLong(payload + Packets.SECOND);
+        send.remoteId = RawMemory.getLong(payload + Packets.SECOND);
         if (kind == Packets.GET_FAILED) {
             requireNonNull(readSender).rewind(send, readBytes);
         } else {
@@ -150,7 +150,7 @@ final class Rendezvous {
     }
 
     private void onFin(Transfer send) {
-        if (send.isRead) {
+        if (send.isReadByRdma) {
             requireNonNull(readSender).onRead(send, send.bytes);
         } else if (SingleCopy.canRead(send.location)) {
             count(Counter.SINGLE_COPY_MESSAGES, 1, Counter.SINGLE_COPY_BYTES, send.bytes);
@@ -161,7 +161,7 @@ final class Rendezvous {
 
     private void onCts(Transfer send, long payload) {
         singleCopy.release(send);
-        send.peerId = RawMemory.getLong(payload + Packets.FIRST);
+        send.remoteId = RawMemory.getLong(payload + Packets.FIRST);
         long granted = RawMemory.getLong(payload + Packets.SECOND);
         if (host.isSharedWith(send.peer)) {
             sender.onEarlyDataAnswer(send, granted == Packets.EARLY_DATA_KEPT);

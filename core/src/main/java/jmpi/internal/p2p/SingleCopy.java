@@ -23,6 +23,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
     private static final long MIN_MAPPED_CHUNK_BYTES = 16 << 10;
     private static final long MIN_KERNEL_CHUNK_BYTES = 32 << 10;
 
+    private final Transport transport;
     private final HostMemory host;
     private final @Nullable CrossMemory crossMemory;
     private final PacketSender sender;
@@ -37,6 +38,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
     private boolean isMapped;
 
     SingleCopy(Transports transports, PacketSender sender) {
+        this.transport = transports.transport();
         this.host = transports.host();
         this.crossMemory = host.crossMemory();
         this.sender = sender;
@@ -91,8 +93,8 @@ final class SingleCopy implements CooperativeCopy.Chunks {
             long source = host.address(receive.peer, location);
             if (claims == HostMemory.NOT_SHARED || target == HostMemory.NOT_SHARED) {
                 receive.fill(ContiguousMemory.ADDRESSES, source, receive.messageBytes);
-            } else {
-                copyTogether(receive, source, true, claims, target);
+            } else if (!copyTogether(receive, source, true, claims, target)) {
+                return false;
             }
         } else if (target != HostMemory.NOT_SHARED
                 || receive.memory.nativeAddress(0) == Memory.NO_ADDRESS
@@ -137,6 +139,11 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         return isMapped ? MIN_MAPPED_CHUNK_BYTES : MIN_KERNEL_CHUNK_BYTES;
     }
 
+    @Override
+    public boolean hasPeerDied() {
+        return transport.hasDied(requireNonNull(transfer).peer);
+    }
+
     private boolean readByKernelIfFaster(Transfer receive, long source, long claims) {
         AttachOrPipeline choice = choices.get(receive.peer);
         if (choice == null) {
@@ -167,7 +174,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
     }
 
     private boolean copyTogether(Transfer receive, long source, boolean isSourceMapped, long claims, long target) {
-        sender.hint(receive.peer, Packets.COPY_REQUEST, receive.peerId, target);
+        sender.hint(receive.peer, Packets.COPY_REQUEST, receive.remoteId, target);
         transfer = receive;
         isMapped = isSourceMapped;
         peersAddress = source;

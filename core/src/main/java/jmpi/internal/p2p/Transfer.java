@@ -60,7 +60,7 @@ public final class Transfer extends PendingOperation {
     /** What the two sides of an rendezvous message call it. */
     int id = NO_ID;
 
-    long peerId;
+    long remoteId;
     long movedBytes;
     /** The address of an RTS's {@link CooperativeCopy} counters. */
     long claims = CooperativeCopy.NO_CLAIMS;
@@ -83,7 +83,7 @@ public final class Transfer extends PendingOperation {
     long location;
 
     /** Whether a send is to be read by RDMA. */
-    boolean isRead;
+    boolean isReadByRdma;
 
     private RdmaReadSender.@Nullable Exposed exposed;
     private RdmaReadReceiver.@Nullable Incoming incoming;

@@ -9,19 +9,19 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import jmpi.internal.errors.FatalErrorHandler;
 
-/** Ends the job over a throwable, also when the heap is too full to describe it. */
-public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErrorHandler, AutoCloseable {
+/** Ends a launched job over a throwable, also when the heap is too full to describe it. */
+public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErrorHandler {
     /** Each stream of a descriptor stays attached to it, so there is only one. */
     private static final FileOutputStream ERRORS = new FileOutputStream(FileDescriptor.err);
 
-    private final Launcher launcher;
+    private final Supervisor launcher;
 
     // All that the last resort needs is made, and its classes resolved, while there is memory.
     private final Runtime runtime = Runtime.getRuntime();
 
     private final byte[] outOfMemoryMessage;
 
-    public JobAbort(Launcher launcher) {
+    public JobAbort(Supervisor launcher) {
         this.launcher = launcher;
         this.outOfMemoryMessage = ("jmpi: rank " + launcher.rank() + " ends the job: "
                         + OutOfMemoryError.class.getName()
@@ -47,14 +47,6 @@ public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErr
             abort("cannot go on, because a jmpi call was cut short by ", cause);
         } catch (OutOfMemoryError e) {
             halt();
-        }
-    }
-
-    /** Stops being the default handler of uncaught exceptions. */
-    @Override
-    public void close() {
-        if (equals(Thread.getDefaultUncaughtExceptionHandler())) {
-            Thread.setDefaultUncaughtExceptionHandler(null);
         }
     }
 

@@ -5,10 +5,17 @@ import java.util.Map;
 import jmpi.ffi.Descriptor;
 import jmpi.internal.spi.Bootstrap;
 
-/** Whatever started this rank. */
-public interface Launcher extends Bootstrap {
+/** Whatever started this rank, or stands in for a launcher in a JVM that jmpi is a guest in. */
+public interface Launcher extends Bootstrap, Supervisor {
     /** Where {@code jmpirun} tells the ranks how many run each program, as in {@code 1,3}. */
     String PROGRAMS_VARIABLE = "JMPIRUN_PROGRAMS";
+
+    /** Tells whether jmpirun started this process, or another launcher that serves PMI or PMIx. */
+    static boolean isNamedIn(Map<String, String> environment) {
+        return environment.containsKey(PmiLine.SOCKET_VARIABLE)
+                || environment.containsKey("PMI_FD")
+                || PmixLauncher.isNamedIn(environment);
+    }
 
     /** Connects to the launcher that the environment names; with none, the job is this process alone. */
     static Launcher connect(Map<String, String> environment) throws IOException {
@@ -27,16 +34,8 @@ public interface Launcher extends Bootstrap {
         return PmiClient.open(link, rank, size, socket != null);
     }
 
-    /** Tells whether anything started this process as a rank. */
-    default boolean isReal() {
-        return true;
-    }
-
-    /** Says that this rank has closed MPI, so that its exit is no failure. */
-    void finish() throws IOException;
-
-    /** Ends the whole job, this process included. {@code cause} completes the sentence "rank N ...". */
-    void abort(int status, String cause);
+    /** Follows a failure to join that perhaps only this rank knows of. */
+    default void onJoinFailure(String cause) {}
 
     /** Sends jmpirun a line that needs no answer. Any thread may call it. Other launchers are told nothing. */
     default void tell(PmiLine notice) {}

@@ -33,16 +33,10 @@ final class NoLauncher implements Launcher {
     }
 
     @Override
-    public boolean isReal() {
+    public boolean isLaunched() {
         return false;
     }
 
     @Override
     public void finish() {}
-
-    @Override
-    public void abort(int status, String cause) {
-        System.err.println("jmpi: rank 0 " + cause);
-        Runtime.getRuntime().halt(status);
-    }
 }

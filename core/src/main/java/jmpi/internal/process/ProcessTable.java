@@ -1,8 +1,10 @@
 package jmpi.internal.process;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import jmpi.MpiException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,9 @@ public final class ProcessTable {
     private final int ranksOnMachine;
     private final boolean hasOwnCore;
     private final long smallestHeapBytes;
+    private final BitSet dead = new BitSet();
     private boolean spansHosts;
+    private volatile @Nullable MpiException abortCause;
 
     /**
      * @param hosts each world rank's host
@@ -112,6 +116,43 @@ public final class ProcessTable {
     /** Returns the cause that {@link #markFailed} was given, or null. */
     public @Nullable String whyFailed(int peer) {
         return failures.get(peer);
+    }
+
+    /** As {@link #markFailed}, for a peer that is known to have ended without closing. */
+    public void markDead(int peer) {
+        dead.set(peer);
+        markFailed(peer, "has died");
+    }
+
+    public boolean isDead(int peer) {
+        return dead.get(peer);
+    }
+
+    public boolean hasDead() {
+        return !dead.isEmpty();
+    }
+
+    /** Records that the whole job has been ended, and tells whether this is the first cause. Any thread may call it. */
+    public synchronized boolean markAborted(MpiException cause) {
+        if (abortCause != null) {
+            return false;
+        }
+        abortCause = cause;
+        return true;
+    }
+
+    public boolean isAborted() {
+        return abortCause != null;
+    }
+
+    /** Throws a new exception each time, so that each has its own call's stack. */
+    public void checkNotAborted() {
+        if (abortCause instanceof MpiException first) {
+            MpiException again = new MpiException(
+                    MpiException.Reason.ABORTED, first.worldRanks(), String.valueOf(first.getMessage()));
+            again.initCause(first.getCause());
+            throw again;
+        }
     }
 
     public boolean spansHosts() {

@@ -9,7 +9,6 @@ import jmpi.MpiException;
 import jmpi.internal.errors.FatalErrorHandler;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.spi.RankResources;
-import jmpi.internal.spi.ShutdownTask;
 import jmpi.internal.transport.Transports;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +65,7 @@ public final class EngineLock {
     private final ProgressThread progressThread;
     private final Yielder yielder = new Yielder();
     private boolean stopped;
+    private @Nullable Thread closer;
     private int entered;
     private @Nullable RankResources closing;
 
@@ -114,7 +114,16 @@ public final class EngineLock {
     /** Makes every call that waits throw, except that which finishes the closing. */
     public void failWaiters() {
         stopped = true;
+        wakeSleepers();
+    }
+
+    void wakeSleepers() {
         sleepers.forEach(sleeper -> sleeper.condition.signalAll());
+    }
+
+    /** Makes the calling thread the one that finishes the closing. */
+    public void takeOverClosing() {
+        closer = Thread.currentThread();
     }
 
     boolean isStopped() {
@@ -224,7 +233,7 @@ public final class EngineLock {
     }
 
     private void checkRunning() {
-        if (stopped && !(Thread.currentThread() instanceof ShutdownTask)) {
+        if (stopped && !Thread.currentThread().equals(closer)) {
             throw new MpiException(MpiException.Reason.STATE, "Mpi was closed while this call was waiting");
         }
     }

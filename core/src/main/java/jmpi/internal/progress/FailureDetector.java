@@ -18,7 +18,10 @@ public record FailureDetector(
     public static final long CHECK_PERIOD_NS = 200_000_000;
 
     public static MpiException unreachable(ProcessTable processes, int peer, String which) {
-        return unreachable("it waits for " + processes.nameOf(peer) + ", which " + which, processes.worldRanksOf(peer));
+        return processes.isDead(peer)
+                ? death(processes, peer)
+                : unreachable(
+                        "it waits for " + processes.nameOf(peer) + ", which " + which, processes.worldRanksOf(peer));
     }
 
     /** Returns why a peer will never answer again, or null. What a transport finds out goes into the process table. */
@@ -35,6 +38,9 @@ public record FailureDetector(
     /** Returns what the wait should throw, or null while the wait can still end. */
     @Nullable
     MpiException whyUnreachable(int peer, WaitTarget awaited) {
+        if (whoDied(peer, awaited) instanceof MpiException death) {
+            return death;
+        }
         if (peer == processes.self()) {
             return hasOtherCallers
                     ? null
@@ -48,6 +54,22 @@ public record FailureDetector(
             return unreachable(processes, peer, why);
         }
         return awaited.signature() == 0 ? null : protocols.checkCollective(peer, awaited);
+    }
+
+    /** As {@link #whyUnreachable}, for deaths alone. A wildcard depends on every rank that could answer it. */
+    @Nullable
+    MpiException whoDied(int peer, WaitTarget awaited) {
+        protocols.findDeaths();
+        if (!processes.hasDead()) {
+            return null;
+        }
+        int[] needed = awaited.involvesAllMembers()
+                ? protocols.membersOf(awaited.context())
+                : peer == Ranks.ANY ? awaited.candidates() : new int[] {peer};
+        int[] dead = (needed == null ? IntStream.range(0, processes.size()) : IntStream.of(needed))
+                .filter(processes::isDead)
+                .toArray();
+        return dead.length == 0 ? null : death(processes, dead);
     }
 
     void check(int peer, WaitTarget awaited) {
@@ -76,6 +98,14 @@ public record FailureDetector(
         return unreachable(
                 "every other rank " + (count == processes.size() ? "" : "of the communicator ") + "has exited",
                 processes.worldRanksOf(gone.build().toArray()));
+    }
+
+    private static MpiException death(ProcessTable processes, int... dead) {
+        return new MpiException(
+                MpiException.Reason.PROCESS_FAILED,
+                processes.worldRanksOf(dead),
+                "this call depends on " + processes.nameOf(dead[0]) + ", which has died"
+                        + (dead.length == 1 ? "" : ", and on " + (dead.length - 1) + " more that have"));
     }
 
     private static MpiException unreachable(String why, List<Integer> ranks) {

@@ -74,7 +74,7 @@ final class IdleStrategy {
             }
             case 1 -> transport.sleep(Math.min(maxSleepNs, sleepNs(hasBacklog, System.nanoTime() - asleepSinceNs)));
             case 2 -> {
-                stallProbe.report(System.nanoTime() - asleepSinceNs, Thread.currentThread(), peer, awaited);
+                stallProbe.report(asleepSinceNs, maxSleepNs == Long.MAX_VALUE, Thread.currentThread(), peer, awaited);
                 if (maxSleepNs != Long.MAX_VALUE || !isUnreachable(peer, awaited)) {
                     transport.arm();
                     return armAt + 1;

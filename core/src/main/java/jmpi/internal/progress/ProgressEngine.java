@@ -2,6 +2,7 @@ package jmpi.internal.progress;
 
 import jmpi.MpiException;
 import jmpi.internal.errors.FatalErrorHandler;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.transport.Transports;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +24,23 @@ public final class ProgressEngine {
         @Nullable
         MpiException checkCollective(int peer, WaitTarget awaited);
 
+        /** Tells whether ranks must notice deaths themselves, for want of a launcher. */
+        boolean watchesForDeaths();
+
+        /** Marks in the process table the peers that have died. */
+        void findDeaths();
+
+        /** Returns the peers of a communicator, or null if they are not known. */
+        int @Nullable [] membersOf(long context);
+
         BlockedWait describe(int peer, WaitTarget awaited);
     }
 
     /** A call that must not block takes at most this many packets, or a flood would hold it for ever. */
     public static final int MAX_PACKETS_PER_CALL = 1024;
+
+    private static final int PAUSES_PER_CLOCK_READ = 16;
+
     /**
      * Counts what calls have done that cannot be taken back, so that one which throws is known to have done nothing, or
      * something. A turn of progress counts only while it runs. It is a field because a full stack allows no call.
@@ -35,12 +48,17 @@ public final class ProgressEngine {
     public long effects;
 
     private final boolean hasOwnCore;
+    private final ProcessTable processes;
 
     private final IdleStrategy idleStrategy;
 
     private final FailureDetector failureDetector;
 
     private long lastCheckedNs = System.nanoTime();
+
+    private final boolean watchesForDeaths;
+    private long lastDeathCheckNs = lastCheckedNs;
+    private int pauses;
 
     /** Null if there is only one thread, which then pays nothing for the others. */
     private final @Nullable EngineLock threads;
@@ -56,7 +74,9 @@ public final class ProgressEngine {
             ThreadMode threadMode,
             FatalErrorHandler fatal) {
         SpinLimits spinLimits = SpinLimits.of(transports.processes().hasOwnCore());
+        this.processes = transports.processes();
         this.protocols = protocols;
+        this.watchesForDeaths = protocols.watchesForDeaths();
         this.completions = completions;
         this.hasOwnCore = spinLimits.hasOwnCore();
         this.failureDetector = new FailureDetector(
@@ -93,8 +113,23 @@ public final class ProgressEngine {
     /** Throws if a peer will never answer again. */
     public void checkAlive(int peer) {
         if (failureDetector.whyFailed(peer) instanceof String why) {
-            throw FailureDetector.unreachable(failureDetector.processes(), peer, why);
+            throw FailureDetector.unreachable(processes, peer, why);
         }
+    }
+
+    /** For calls that may never fall asleep: throws now and then if a rank that they depend on has died. */
+    public void checkDeathsPeriodically(int peer, WaitTarget awaited) {
+        processes.checkNotAborted();
+        if (isDeathCheckDue()) {
+            lastDeathCheckNs = System.nanoTime();
+            if (failureDetector.whoDied(peer, awaited) instanceof MpiException death) {
+                throw death;
+            }
+        }
+    }
+
+    public boolean isDeathCheckDue() {
+        return watchesForDeaths && System.nanoTime() - lastDeathCheckNs >= FailureDetector.CHECK_PERIOD_NS;
     }
 
     public boolean hasFailed(int peer) {
@@ -122,8 +157,8 @@ public final class ProgressEngine {
     }
 
     /**
-     * Throws if an operation names a rank that will never complete it. A wildcard is spared, since this rank may yet
-     * send to itself. Asking is slow, so most calls do nothing.
+     * Throws if an operation names a rank that will never complete it. A wildcard is spared unless a rank has died,
+     * since this rank may yet send to itself. Asking is slow, so most calls do nothing.
      */
     public void checkReachablePeriodically(PendingOperation operation) {
         PendingOperation pending = operation.pending();
@@ -136,10 +171,10 @@ public final class ProgressEngine {
         pending.lastCheckedNs = now;
         lastCheckedNs = now;
         int peer = pending.peer();
-        if (peer == Ranks.ANY || peer == failureDetector.processes().self() || pending.candidates() != null) {
-            return;
-        }
-        if (failureDetector.whyUnreachable(peer, pending) instanceof MpiException unreachable) {
+        boolean isSpared = peer == Ranks.ANY || peer == processes.self() || pending.candidates() != null;
+        MpiException unreachable =
+                isSpared ? failureDetector.whoDied(peer, pending) : failureDetector.whyUnreachable(peer, pending);
+        if (unreachable != null) {
             // What the peer sent last may have come meanwhile.
             progressOnce();
             if (!pending.isDone() && pending.peer() == peer) {
@@ -210,9 +245,12 @@ public final class ProgressEngine {
         return moved;
     }
 
-    /** Another thread can close the runtime under a call that waits, which must then leave the transport alone. */
-    public boolean isClosed() {
-        return threads != null && threads.isStopped();
+    /**
+     * Another thread can close the runtime under a call that waits, or the job can be aborted. The call must then leave
+     * the transport alone.
+     */
+    public boolean isStopped() {
+        return (threads != null && threads.isStopped()) || processes.isAborted();
     }
 
     public void noteProgress() {
@@ -227,12 +265,16 @@ public final class ProgressEngine {
 
     private int pause(int idle, PendingOperation operation, long maxSleepNs) {
         PendingOperation pending = operation.pending();
-
         return pause(idle, pending.peer(), pending, pending, maxSleepNs);
     }
 
     private int pause(int idle, int peer, WaitTarget awaited, @Nullable PendingOperation only, long maxSleepNs) {
         try {
+            processes.checkNotAborted();
+            // Other ranks' packets may keep the wait from ever sleeping long enough for its own check.
+            if (watchesForDeaths && ++pauses % PAUSES_PER_CLOCK_READ == 0 && maxSleepNs == Long.MAX_VALUE) {
+                checkDeathsPeriodically(peer, awaited);
+            }
             return threads == null
                     ? idleStrategy.pause(idle, peer, awaited, protocols.hasBacklog(), maxSleepNs)
                     : threads.pause(idle, peer, awaited, only, maxSleepNs);
@@ -245,7 +287,7 @@ public final class ProgressEngine {
     }
 
     private MpiException giveUp(WaitTarget awaited, MpiException unreachable) {
-        if (awaited instanceof CompoundOperation task && !task.isDone() && !isClosed()) {
+        if (awaited instanceof CompoundOperation task && !task.isDone() && !isStopped()) {
             task.onUnreachable(unreachable);
         }
         return unreachable;

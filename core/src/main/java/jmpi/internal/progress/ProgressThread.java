@@ -120,6 +120,7 @@ final class ProgressThread implements Runnable {
             fatal.onFatal(e);
         } finally {
             thread = null;
+            threads.wakeSleepers();
             changed.signalAll();
             threads.lock.unlock();
         }
@@ -137,6 +138,11 @@ final class ProgressThread implements Runnable {
     }
 
     private void round() {
+        if (transports.processes().isAborted()) {
+            threads.wakeSleepers();
+            stopping = true;
+            return;
+        }
         int turns = 0;
         while (turns < TURNS_PER_ROUND && engine.progress()) {
             turns++;
@@ -206,12 +212,13 @@ final class ProgressThread implements Runnable {
                     .totalCpuDuration()
                     .orElse(Duration.ZERO)
                     .toNanos();
-            if ((cpuNs - lastCpuNs) * BUSY_SHARE > now - lastWatchNs) {
+            if ((cpuNs - lastCpuNs) * BUSY_SHARE > now - lastWatchNs
+                    && stallProbe.stallListener().ownsProcess()) {
                 quietSinceNs = now;
             }
             lastCpuNs = cpuNs;
             EngineLock.Sleeper oldest = threads.sleepers.iterator().next();
-            stallProbe.report(now - quietSinceNs, oldest.thread, oldest.peer(), oldest.awaited);
+            stallProbe.report(quietSinceNs, !oldest.hasDeadline, oldest.thread, oldest.peer(), oldest.awaited);
         }
         lastWatchNs = now;
     }

@@ -25,4 +25,9 @@ public interface WaitTarget {
     default int signature() {
         return 0;
     }
+
+    /** Tells whether the death of any member of the communicator may keep the wait from ending. */
+    default boolean involvesAllMembers() {
+        return signature() != 0;
+    }
 }

@@ -12,8 +12,9 @@ import jmpi.ffi.RawMemory;
  * </pre>
  *
  * @param stripe picks the count of sharers, so that ranks which share the lock rarely share a cache line
+ * @param onLongWait throws if the holder may have died
  */
-record AtomicsLock(long address, int stripe) {
+record AtomicsLock(long address, int stripe, Runnable onLongWait) {
     private static final int STRIPES = 8;
     private static final int SPINS_PER_YIELD = 256;
 
@@ -38,8 +39,13 @@ record AtomicsLock(long address, int stripe) {
         while (!RawMemory.compareAndSetLong(address, 0, 1)) {
             awaitZero(address);
         }
-        for (int i = 0; i < STRIPES; i++) {
-            awaitZero(sharers(i));
+        try {
+            for (int i = 0; i < STRIPES; i++) {
+                awaitZero(sharers(i));
+            }
+        } catch (Throwable e) {
+            unlockExclusive();
+            throw e;
         }
     }
 
@@ -51,9 +57,10 @@ record AtomicsLock(long address, int stripe) {
         return address + (1L + (index & (STRIPES - 1))) * RawMemory.PADDING_BYTES;
     }
 
-    private static void awaitZero(long word) {
+    private void awaitZero(long word) {
         for (int spins = 1; RawMemory.getLongVolatile(word) != 0; spins++) {
             if (spins % SPINS_PER_YIELD == 0) {
+                onLongWait.run();
                 Thread.yield();
             } else {
                 Thread.onSpinWait();

@@ -23,6 +23,12 @@ public final class RmaOperation extends CompoundOperation {
         this.isRequested = isRequested;
     }
 
+    /** Any rank may hold the lock that it waits for. */
+    @Override
+    public boolean involvesAllMembers() {
+        return true;
+    }
+
     void addPart() {
         parts++;
         target.partsRunning++;

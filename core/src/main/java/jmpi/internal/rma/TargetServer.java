@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
+import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
@@ -32,7 +33,7 @@ public final class TargetServer implements Runnable {
     public TargetServer(WindowContext window, Regions regions, WindowLock lock) {
         this.window = window;
         this.regions = regions;
-        this.lock = lock.atomicsLock(window.context().rank());
+        this.lock = lock.atomicsLock(window);
         this.locks = new RemoteLocks(window, lock);
     }
 
@@ -56,7 +57,7 @@ public final class TargetServer implements Runnable {
             window.engine().recycle(received);
             try {
                 serve(source);
-            } catch (IllegalStateException closedByAnotherThread) {
+            } catch (IllegalStateException | MpiException memoryClosedOrLockHolderDead) {
                 refuse(source);
             }
             listen();

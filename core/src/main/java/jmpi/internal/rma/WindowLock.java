@@ -1,6 +1,7 @@
 package jmpi.internal.rma;
 
 import jmpi.ffi.RawMemory;
+import jmpi.internal.process.Ranks;
 
 /**
  * The words that guard one rank's part of a window. They lie in its shared heap, where ranks of its host use them
@@ -61,8 +62,11 @@ public record WindowLock(long address) {
     }
 
     /** Returns the lock that lies behind these words, for the use of one rank. */
-    AtomicsLock atomicsLock(int rank) {
-        return new AtomicsLock(address + RawMemory.PADDING_BYTES, rank);
+    AtomicsLock atomicsLock(WindowContext window) {
+        return new AtomicsLock(
+                address + RawMemory.PADDING_BYTES,
+                window.context().rank(),
+                () -> window.engine().progress.checkDeathsPeriodically(Ranks.ANY, window.context()));
     }
 
     private static long weight(boolean exclusive) {

@@ -72,8 +72,7 @@ public final class WindowTarget {
         this.pinned = pinned;
         boolean isNear = host.isSharedWith(peer);
         this.lock = isNear ? new WindowLock(host.address(peer, info.lock())) : null;
-        this.atomicsLock =
-                lock == null ? null : lock.atomicsLock(window.context().rank());
+        this.atomicsLock = lock == null ? null : lock.atomicsLock(window);
         this.address = isNear && info.location() != HostMemory.NOT_SHARED
                 ? host.address(window.context().peer(info.heapOwner()), info.location())
                 : Memory.NO_ADDRESS;

@@ -8,11 +8,13 @@ import jmpi.internal.coll.exec.CollectiveEngine;
 import jmpi.internal.coll.select.SelectionTable;
 import jmpi.internal.coll.select.Selector;
 import jmpi.internal.datatype.BufferChecks;
+import jmpi.internal.errors.FatalErrorHandler;
 import jmpi.internal.memory.UserAllocator;
 import jmpi.internal.p2p.DetachedSends;
 import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.pmi.JobAbort;
-import jmpi.internal.pmi.Launcher;
+import jmpi.internal.pmi.Supervisor;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.progress.EngineLock;
 import jmpi.internal.progress.ProgressEngine;
 import jmpi.internal.progress.StallListener;
@@ -56,9 +58,10 @@ public final class RankRuntime {
     /** Whether MPJ Express's rules hold, such as negative tags. */
     public final boolean isMpj;
 
-    private final Launcher launcher;
+    private final Supervisor launcher;
 
-    private final JobAbort jobAbort;
+    private final ProcessTable processes;
+    private final FatalErrorHandler jobAbort;
 
     private final boolean printsStatistics;
     private final boolean allowsAnyCaller;
@@ -78,13 +81,14 @@ public final class RankRuntime {
     private @Nullable Throwable thrownByUser;
 
     public RankRuntime(
-            Launcher launcher,
+            Supervisor launcher,
             Transports transports,
             StallListener stallListener,
             Settings settings,
             ThreadMode threadMode) {
         this.launcher = launcher;
-        this.jobAbort = new JobAbort(launcher);
+        this.processes = transports.processes();
+        this.jobAbort = launcher.isLaunched() ? new JobAbort(launcher) : new GuestAbort(launcher, processes);
         this.isMpj = settings.isMpj();
         this.transports = transports;
         this.allowsAnyCaller = threadMode.anyCaller();
@@ -94,10 +98,10 @@ public final class RankRuntime {
         this.printsStatistics = settings.printsStatistics();
         this.rank = launcher.rank();
         this.size = launcher.size();
-        this.engine = new MessageEngine(transports, stallListener, threadMode, jobAbort);
+        this.engine = new MessageEngine(launcher, transports, stallListener, threadMode, jobAbort);
         this.progress = engine.progress;
         this.threads = progress.threads();
-        this.buffers = new BufferChecks(threads != null);
+        this.buffers = new BufferChecks(transports.host().heap(), threads != null);
         Selector selector =
                 Selector.SUBSTITUTE.orElse(new SelectionTable(settings.algorithms(), settings.tunedChoices()));
         this.collectives = new CollectiveEngine(engine, reducer, transports, selector, settings.checksCollectives());
@@ -122,8 +126,8 @@ public final class RankRuntime {
         } else if (closed || !owner.equals(Thread.currentThread()) || reducer.isInUserCode()) {
             throw unusable(mayCall());
         }
-        if (fatal != null) {
-            jobAbort.onFatal(fatal);
+        if (fatal != null || processes.isAborted()) {
+            refuseAsEnded();
         }
         return progress.effects;
     }
@@ -138,6 +142,7 @@ public final class RankRuntime {
             }
             fatal = null;
         }
+        announceAbort();
     }
 
     /** Runs a callback, whose failure cuts nothing of jmpi's short. */
@@ -170,13 +175,15 @@ public final class RankRuntime {
         }
     }
 
-    /** Runs what a {@code close} has to do, which is nothing once the runtime itself is closed. */
+    /** Runs what a {@code close} has to do, which is nothing once the runtime is closed or the job aborted. */
     public void ifOpen(Runnable action) {
         lock();
         try {
-            if (!closed) {
-                long effects = enter();
-                leave();
+            if (!closed && !hasEnded()) {
+                if (!mayCall() || reducer.isInUserCode()) {
+                    throw unusable(mayCall());
+                }
+                long effects = progress.effects;
                 try {
                     action.run();
                 } catch (Throwable e) {
@@ -218,8 +225,35 @@ public final class RankRuntime {
         return threads == null;
     }
 
+    /** Any thread may call it. Under a launcher it ends the process, and otherwise it throws. */
     public void abort(int status, String cause) {
-        launcher.abort(status >= 1 && status <= 255 ? status : 1, cause);
+        if (!(jobAbort instanceof GuestAbort guest)) {
+            launcher.abort(status >= 1 && status <= 255 ? status : 1, cause);
+            return;
+        }
+        MpiException aborted = guest.abort(cause, null);
+        lock();
+        try {
+            announceAbort();
+        } finally {
+            leave();
+        }
+        throw aborted;
+    }
+
+    /** As {@link #ifOpen}, for closing the runtime of a job that has been aborted. */
+    public void ifAborted(Runnable action) {
+        lock();
+        try {
+            if (!closed && hasEnded()) {
+                if (!mayCall() || reducer.isInUserCode()) {
+                    throw unusable(mayCall());
+                }
+                action.run();
+            }
+        } finally {
+            leave();
+        }
     }
 
     /** The caller has entered. */
@@ -227,31 +261,85 @@ public final class RankRuntime {
         if (closed) {
             return;
         }
+        announceAbort();
         closed = true;
-        if (transports.host().crossMemory() instanceof CrossMemory crossMemory) {
-            crossMemory.withdraw();
-        }
+        withdrawSendBuffers();
         if (threads != null) {
             threads.failWaiters();
         }
-        if (detachedSends.isEmpty()) {
+        if (detachedSends.isEmpty() || processes.isAborted()) {
             leaveJob();
-            return;
+        } else {
+            engine.rejectRendezvous();
+            if (launcher.isWholeJobHere()) {
+                Thread.ofPlatform().name("jmpi-close").daemon().start(this::finishClosing);
+            } else {
+                ShutdownTask.begin(this::finishClosing);
+            }
         }
-        engine.rejectRendezvous();
-        ShutdownTask.begin(() -> {
-            lock();
+    }
+
+    private void finishClosing() {
+        lock();
+        try {
+            if (threads != null) {
+                threads.takeOverClosing();
+            }
             try {
                 flushAtExit();
-                leaveJob();
             } catch (MpiException e) {
-                abort(1, "cannot finish closing: " + e.getMessage());
-            } catch (Throwable e) {
-                jobAbort.onFatal(e);
-            } finally {
-                leave();
+                reportAtClose(e);
             }
-        });
+            leaveJob();
+        } catch (MpiException e) {
+            reportAtClose(e);
+        } catch (Throwable e) {
+            jobAbort.onFatal(e);
+        } finally {
+            leave();
+        }
+    }
+
+    private void reportAtClose(MpiException failure) {
+        if (!processes.isAborted()) {
+            launcher.abort(1, "cannot finish closing: " + failure.getMessage());
+        }
+    }
+
+    private boolean hasEnded() {
+        if (fatal != null) {
+            jobAbort.onFatal(fatal);
+        }
+        return processes.isAborted();
+    }
+
+    private void refuseAsEnded() {
+        try {
+            if (hasEnded()) {
+                announceAbort();
+                processes.checkNotAborted();
+            }
+        } catch (Throwable e) {
+            leave();
+            throw e;
+        }
+    }
+
+    /** The caller holds the lock, if there is one. */
+    private void announceAbort() {
+        if (jobAbort instanceof GuestAbort guest
+                && !closed
+                && (threads != null || mayCall())
+                && guest.takeAnnouncement() instanceof String message) {
+            withdrawSendBuffers();
+            engine.notices.announceAbort(message);
+        }
+    }
+
+    private void withdrawSendBuffers() {
+        if (transports.host().crossMemory() instanceof CrossMemory crossMemory) {
+            crossMemory.withdraw();
+        }
     }
 
     /** MPJ Express lets a program leave sends unreceived, and here they are all buffered. */
@@ -260,7 +348,7 @@ public final class RankRuntime {
             try {
                 detachedSends.flush();
             } catch (MpiException e) {
-                if (!isMpj) {
+                if (!isMpj || processes.isAborted()) {
                     throw e;
                 }
                 System.err.println("jmpi: rank " + launcher.rank() + " drops a message: " + e.getMessage());
@@ -337,6 +425,6 @@ public final class RankRuntime {
 
     /** Tells whether a launcher started the process, which then belongs to this one job for good. */
     public boolean isLaunched() {
-        return launcher.isReal();
+        return launcher.isLaunched();
     }
 }

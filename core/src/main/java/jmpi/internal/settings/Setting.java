@@ -30,6 +30,7 @@ public enum Setting {
             "0 or 1",
             "0",
             "1 makes Mpi.init fail, instead of running as a job of one rank, when no launcher started the process"),
+    JOIN_TIMEOUT("seconds", "300", "How long a rank waits for the others under JMPI_RENDEZVOUS"),
     PRETEND_HOSTS(
             "name,...",
             "the real hosts",

@@ -3,6 +3,7 @@ package jmpi.internal.settings;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ public final class Settings {
     private static final List<String> TRANSPORTS = List.of("auto", "shm", "ucx");
     private static final int PREFIX_CHARS = "JMPI_".length();
     private static final int MAX_CACHE_ENTRIES = 1 << 24;
+    private static final int MAX_JOIN_SECONDS = 1_000_000;
 
     private final Map<Setting, String> given = new HashMap<>();
     private String transport = "auto";
@@ -34,6 +36,7 @@ public final class Settings {
     private OptionalLong maxSharedBytes = OptionalLong.empty();
     private OptionalLong maxPinnedBytes = OptionalLong.empty();
     private int maxCacheEntries = Integer.parseInt(Setting.RCACHE_MAX_ENTRIES.defaultText);
+    private int joinTimeoutSeconds = Integer.parseInt(Setting.JOIN_TIMEOUT.defaultText);
     private Optional<Path> ucxHome = Optional.empty();
     private Optional<Path> tuningFile = Optional.empty();
     private @Nullable TuningTable tuning;
@@ -95,6 +98,10 @@ public final class Settings {
 
     public int maxCacheEntries() {
         return maxCacheEntries;
+    }
+
+    public Duration joinTimeout() {
+        return Duration.ofSeconds(joinTimeoutSeconds);
     }
 
     public Optional<Path> ucxHome() {
@@ -160,6 +167,7 @@ public final class Settings {
                     maxSharedBytes = OptionalLong.of(ByteSize.parse(value, MIN_SHARED_BYTES, MAX_SHARED_BYTES));
                 case MAX_PINNED -> maxPinnedBytes = OptionalLong.of(ByteSize.parse(value, 0, MAX_SHARED_BYTES));
                 case RCACHE_MAX_ENTRIES -> maxCacheEntries = parseNumber(value, MAX_CACHE_ENTRIES);
+                case JOIN_TIMEOUT -> joinTimeoutSeconds = parseNumber(value, MAX_JOIN_SECONDS);
                 case UCX_HOME -> ucxHome = Optional.of(Path.of(value));
                 case INTERFACE -> interfaces = parseNames(value);
                 case PROGRESS_THREAD -> hasProgressThread = parseSwitch(value);

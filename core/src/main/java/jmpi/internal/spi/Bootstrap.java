@@ -3,11 +3,7 @@ package jmpi.internal.spi;
 import java.io.IOException;
 
 /** The job as its launcher knows it: enough for ranks to find each other before they can exchange messages. */
-public interface Bootstrap {
-    int rank();
-
-    int size();
-
+public interface Bootstrap extends JobMember {
     /** Publishes text of any length, which others can read after the next {@link #barrier}. */
     void publish(String key, String value) throws IOException;
 

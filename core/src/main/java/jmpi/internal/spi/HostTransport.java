@@ -1,6 +1,7 @@
 package jmpi.internal.spi;
 
 import java.io.IOException;
+import java.util.List;
 import jmpi.internal.process.ProcessTable;
 
 /** The transport between the ranks of one host, which also carries what a rank sends to itself. */
@@ -10,6 +11,10 @@ public interface HostTransport extends Transport {
         /** Every rank of the job calls it, so it may use {@link Bootstrap#barrier}. */
         HostTransport open(Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
                 throws IOException;
+
+        /** Connects ranks that are threads of this JVM, given what each has. It makes no Linux call. */
+        List<HostTransport> openForThreads(
+                List<ProcessTable> processes, List<RankResources> resources, long maxSharedBytes);
     }
 
     HostMemory hostMemory();

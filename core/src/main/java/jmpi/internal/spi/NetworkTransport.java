@@ -57,6 +57,11 @@ public interface NetworkTransport extends AutoCloseable {
     /** As {@link Transport#isKnownGone}. */
     boolean isKnownGone(int peer);
 
+    /** As {@link Transport#hasDied}. */
+    default boolean hasDied(int peer) {
+        return false;
+    }
+
     /** Names the transport and the devices that it uses. */
     String describe();
 

@@ -67,6 +67,13 @@ public interface Transport extends AutoCloseable {
         return whyGone(peer) != null;
     }
 
+    /**
+     * Tells whether the peer is known to have ended without closing. It makes no connection, and a sink may call it.
+     */
+    default boolean hasDied(int peer) {
+        return false;
+    }
+
     /** Ends this rank's part. It must not wait for peers, since it also runs while an exception unwinds the program. */
     @Override
     void close();

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.ServiceLoader;
 import jmpi.ffi.ThisProcess;
 import jmpi.internal.process.ProcessTable;
@@ -16,6 +19,7 @@ import jmpi.internal.spi.PinBudget;
 import jmpi.internal.spi.RankResources;
 import jmpi.internal.spi.TransportOptions;
 import jmpi.internal.transport.Transports;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the transports that a job needs. A job on one host loads no network code. */
 public final class TransportSetup {
@@ -47,11 +51,35 @@ public final class TransportSetup {
                 resources);
     }
 
+    /** Connects ranks that are threads of this JVM, given the resources of each. It makes no Linux call. */
+    public static List<Transports> connectThreads(List<RankResources> resources, Settings settings) throws IOException {
+        int size = resources.size();
+        int[] hosts = new int[size];
+        String[] names = new String[size];
+        Arrays.fill(names, "localhost");
+        Runtime jvm = Runtime.getRuntime();
+        List<ProcessTable> processes = new ArrayList<>();
+        for (int rank = 0; rank < size; rank++) {
+            processes.add(new ProcessTable(
+                    rank, hosts, names, size, size <= jvm.availableProcessors(), jvm.maxMemory() / size));
+        }
+        List<HostTransport> ends = provider(HostTransport.Provider.class, "shm")
+                .openForThreads(processes, resources, settings.maxSharedBytes().orElse(memoryBytes() / size / 2));
+        List<Transports> transports = new ArrayList<>();
+        for (int rank = 0; rank < size; rank++) {
+            transports.add(Transports.local(processes.get(rank), ends.get(rank), resources.get(rank)));
+        }
+        return transports;
+    }
+
+    /** It is the cgroup's limit, if there is one. */
+    private static long memoryBytes() {
+        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+    }
+
     /** Returns what each of this many ranks on this machine is allowed. */
     public static TransportOptions optionsFor(Settings settings, int ranksOnMachine) throws IOException {
-        // It is the cgroup's limit, if there is one.
-        long memoryBytes = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
-        long share = memoryBytes / ranksOnMachine;
+        long share = memoryBytes() / ranksOnMachine;
         return new TransportOptions(
                 settings.maxSharedBytes().orElse(Math.min(share / 2, sharedBytesWithinLimits(ranksOnMachine))),
                 PinBudget.of(settings.maxPinnedBytes(), ThisProcess.lockLimitBytes(), share),
@@ -85,6 +113,20 @@ public final class TransportSetup {
         } catch (IOException e) {
             outcome = FAILED + e.getMessage();
         }
+        try {
+            return agreeOn(network, outcome, job, processes);
+        } catch (Throwable e) {
+            if (network != null && !job.isLaunched()) {
+                network.close();
+            }
+            throw e;
+        }
+    }
+
+    /** Returns the network if every rank has opened its own. */
+    private static NetworkTransport agreeOn(
+            @Nullable NetworkTransport network, String outcome, Bootstrap job, ProcessTable processes)
+            throws IOException {
         KeyValueAllgather outcomes = KeyValueAllgather.take(job, "network", outcome);
         int failed = outcomes.firstRank(answer -> answer.startsWith(FAILED));
         if (failed >= 0) {

@@ -79,6 +79,11 @@ record RoutedTransport(ProcessTable processes, HostTransport host, NetworkTransp
     }
 
     @Override
+    public boolean hasDied(int peer) {
+        return processes.isLocal(peer) ? host.hasDied(peer) : network.hasDied(peer);
+    }
+
+    @Override
     public void close() {
         network.close();
         host.close();

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import jmpi.internal.process.Ranges;
 import jmpi.launcher.util.BadInputException;
-import jmpi.launcher.util.Ranges;
 
 /**
  * Maps ranks to hosts, one application context after another. When all slots are taken, they are all handed out again.

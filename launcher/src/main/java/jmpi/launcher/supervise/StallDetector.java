@@ -9,8 +9,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import jmpi.internal.diagnosis.RankState;
+import jmpi.internal.diagnosis.StallReport;
 import jmpi.launcher.job.JobPlan;
 import jmpi.launcher.node.LaunchNode;
+import jmpi.launcher.placement.RankMap;
 import jmpi.launcher.util.Deadline;
 import jmpi.launcher.util.Durations;
 import jmpi.launcher.wire.Command;
@@ -79,7 +81,14 @@ final class StallDetector {
         if (heading == null || (awaitedRanks.intersects(state.active()) && !replyDeadline.hasPassed())) {
             return Optional.empty();
         }
-        String report = heading + new StallReport(plan.rankMap(), replies, state::describeWithoutReply).text();
+        RankMap ranks = plan.rankMap();
+        String report = heading
+                + new StallReport(
+                                ranks.size(),
+                                ranks.usesAgents() ? ranks::hostName : null,
+                                replies,
+                                state::describeWithoutReply)
+                        .text();
         heading = null;
         replyDeadline = Deadline.NEVER;
         return Optional.of(report);

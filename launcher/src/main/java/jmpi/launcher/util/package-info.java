@@ -1,6 +1,6 @@
 /**
- * Small helpers that the whole launcher shares: deadlines, the text of times and ranges, the installation's paths, and
- * the exception for a user's mistake.
+ * Small helpers that the whole launcher shares: deadlines, the text of times, the installation's paths, and the
+ * exception for a user's mistake.
  *
  * <p>It may use no other package of the launcher.
  */

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import jmpi.ffi.Descriptor;
@@ -30,6 +31,8 @@ public final class Ucx {
     private static final String PREFIX = "UCX_";
     private static final Pattern SETTING = Pattern.compile("^" + PREFIX + "(\\w+)=(.*)$", Pattern.MULTILINE);
     private static final String LIBRARY = "libucp.so.0";
+
+    private static final AtomicBoolean IS_LOG_REDIRECTED = new AtomicBoolean();
 
     private final SymbolLookup library;
     private final String version;
@@ -61,7 +64,6 @@ public final class Ucx {
             throw new IOException("UCX is version " + ucx.version + ", but jmpi needs 1." + OLDEST_MINOR
                     + " or newer; install one and set JMPI_UCX_HOME to it");
         }
-        ucx.keepLogOutOfOutput();
         return ucx;
     }
 
@@ -105,6 +107,21 @@ public final class Ucx {
         return settings;
     }
 
+    /** UCX would write its errors into the program's output. Only the first call acts, before any thread can log. */
+    public void logToStandardError() throws IOException {
+        if (IS_LOG_REDIRECTED.getAndSet(true)) {
+            return;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            check(
+                    "ucs_global_opts_set_value",
+                    arena.allocateFrom("LOG_FILE").address(),
+                    arena.allocateFrom("stderr").address());
+        }
+        function("ucs_log_cleanup").call(0);
+        function("ucs_log_init").call(0);
+    }
+
     /** Returns the text for a {@code ucs_status_t}. */
     public String describe(long status) {
         return RawMemory.ALL.getString(function("ucs_status_string").call((byte) status));
@@ -133,23 +150,6 @@ public final class Ucx {
             String text = RawMemory.ALL.getString(RawMemory.getLong(results));
             function("free").call(RawMemory.getLong(results));
             return text;
-        }
-    }
-
-    /** Unless told otherwise, UCX writes its errors into the program's output. */
-    private void keepLogOutOfOutput() throws IOException {
-        try (Arena arena = Arena.ofConfined()) {
-            long name = arena.allocateFrom("LOG_FILE").address();
-            long firstCharacter = arena.allocate(2).address();
-            check("ucs_global_opts_get_value", name, firstCharacter, 2);
-            if (RawMemory.getByte(firstCharacter) == 0) {
-                check(
-                        "ucs_global_opts_set_value",
-                        name,
-                        arena.allocateFrom("stderr").address());
-                function("ucs_log_cleanup").call(0);
-                function("ucs_log_init").call(0);
-            }
         }
     }
 

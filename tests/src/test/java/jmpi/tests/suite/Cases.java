@@ -37,16 +37,24 @@ abstract class Cases {
 
     /** The arguments are a seed and the groups' class names. */
     public static void main(String[] args) throws ReflectiveOperationException {
-        long seed = Long.parseLong(args[0]);
+        forbidClasses();
+        try (Mpi mpi = Mpi.init(LEVEL)) {
+            run(mpi, args);
+        }
+    }
+
+    static void forbidClasses() {
         ObjectInputFilter.Config.setSerialFilter(
                 ObjectInputFilter.Config.createFilter("!" + ObjectCases.Forbidden.class.getName()));
-        try (Mpi mpi = Mpi.init(LEVEL)) {
-            for (String name : List.of(args).subList(1, args.length)) {
-                Class<? extends Cases> group = Class.forName(name).asSubclass(Cases.class);
-                for (Method method : casesOf(group, mpi.world().size())) {
-                    Cases cases = group.getDeclaredConstructor().newInstance();
-                    cases.run(mpi, method, seed);
-                }
+    }
+
+    static void run(Mpi mpi, String[] args) throws ReflectiveOperationException {
+        long seed = Long.parseLong(args[0]);
+        for (String name : List.of(args).subList(1, args.length)) {
+            Class<? extends Cases> group = Class.forName(name).asSubclass(Cases.class);
+            for (Method method : casesOf(group, mpi.world().size())) {
+                Cases cases = group.getDeclaredConstructor().newInstance();
+                cases.run(mpi, method, seed);
             }
         }
     }

@@ -22,7 +22,10 @@ final class EarlyLeaver {
     private EarlyLeaver() {}
 
     public static void main(String[] args) {
-        Mpi mpi = Mpi.init();
+        run(Mpi.init(), args);
+    }
+
+    static void run(Mpi mpi, String[] args) {
         Comm world = mpi.world();
         int[] value = {0};
         Buf buffer = Buf.of(value);

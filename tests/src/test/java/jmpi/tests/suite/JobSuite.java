@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What must hold over every transport, in jobs of real processes. A transport's test extends this class.
+ * What must hold over every transport, in jobs of real processes or threads. A transport's test extends this class.
  *
  * <p>The random cases use a fixed seed; {@code -Dsuite.seed=N} tries another.
  */
@@ -28,6 +28,11 @@ public abstract class JobSuite {
 
     /** Makes a job use the transport under test. */
     protected abstract Job configure(Job job);
+
+    /** Returns a job whose ranks run a program of this package. */
+    Job start(int ranks, Class<?> program, String... arguments) {
+        return Job.of(ranks, program, arguments);
+    }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 5, 8})
@@ -80,7 +85,7 @@ public abstract class JobSuite {
     void checksCoverEveryFormOfCollective() {
         run(
                 5,
-                job -> job.options("--check"),
+                job -> job.env("JMPI_CHECK", "1"),
                 CheckedCases.class,
                 InterCases.class,
                 TopologyCases.class,
@@ -119,7 +124,8 @@ public abstract class JobSuite {
 
     @Test
     void threadsThatWaitInVainAreTold() {
-        assertThat(configure(Job.of(2, ThreadedLeaver.class))
+        assertThat(configure(start(2, ThreadedLeaver.class))
+                        .options("-Dsuite.level=MULTIPLE")
                         .run()
                         .assertSuccess()
                         .lines())
@@ -155,7 +161,7 @@ public abstract class JobSuite {
 
     @Test
     void largeVolumesInLittleMemory() {
-        run(3, job -> job.options("-Xmx32m").env("JMPI_MAX_SHARED", "4g"), VolumeCases.class);
+        run(3, job -> job.options(heapFlag(3, 32)).env("JMPI_MAX_SHARED", "4g"), VolumeCases.class);
     }
 
     @Test
@@ -165,7 +171,7 @@ public abstract class JobSuite {
 
     @Test
     void callsAfterAPeerExitsOrAfterCloseAreRefused() {
-        assertThat(configure(Job.of(2, EarlyLeaver.class)).run().assertSuccess().lines())
+        assertThat(configure(start(2, EarlyLeaver.class)).run().assertSuccess().lines())
                 .containsExactly(EarlyLeaver.DONE, EarlyLeaver.DONE);
     }
 
@@ -176,11 +182,24 @@ public abstract class JobSuite {
         return assertRan(job.run(), ranks, groups);
     }
 
-    static Job jobOf(int ranks, Class<?>... groups) {
+    /** Returns the option that gives each rank so many MiB of Java heap. */
+    String heapFlag(int ranks, int mebibytes) {
+        return "-Xmx" + mebibytes + "m";
+    }
+
+    final Job jobOf(int ranks, Class<?>... groups) {
+        return jobOf(this::start, ranks, groups);
+    }
+
+    interface Starter {
+        Job start(int ranks, Class<?> program, String... arguments);
+    }
+
+    static Job jobOf(Starter starter, int ranks, Class<?>... groups) {
         String[] arguments = Stream.concat(
                         Stream.of(Long.toString(SEED)), Stream.of(groups).map(Class::getName))
                 .toArray(String[]::new);
-        Job job = Job.of(ranks, Cases.class, arguments).deadline(Duration.ofMinutes(4));
+        Job job = starter.start(ranks, Cases.class, arguments).deadline(Duration.ofMinutes(4));
         // In a job this short, each rank's optimising compiler costs as much as its cases do. Races need its
         // reordering.
         boolean isOptimised = ranks <= MAX_OPTIMISED_RANKS || List.of(groups).contains(ThreadCases.class);

@@ -24,7 +24,10 @@ final class ThreadedLeaver {
     private ThreadedLeaver() {}
 
     public static void main(String[] args) {
-        Mpi mpi = Mpi.init(ThreadLevel.MULTIPLE);
+        run(Mpi.init(ThreadLevel.MULTIPLE), args);
+    }
+
+    static void run(Mpi mpi, String[] args) {
         Comm world = mpi.world();
         int[] data = new int[500_000];
         Comm doomed = world.dup();

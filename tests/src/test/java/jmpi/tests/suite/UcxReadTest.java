@@ -30,7 +30,7 @@ class UcxReadTest {
 
     private static void run(int ranks, Class<?>... groups) {
         Job job = UcxVersion.CONDA_FORGE
-                .onSharedMemory(JobSuite.jobOf(ranks, groups))
+                .onSharedMemory(JobSuite.jobOf(Job::of, ranks, groups))
                 .env("JMPI_TRANSPORT", "ucx")
                 .env("JMPI_MAX_PINNED", "8m");
         assertThat(JobSuite.assertRan(job.run(), ranks, groups).stderr()).isEmpty();

@@ -35,7 +35,7 @@ public final class CollectiveSegment implements WaitTarget {
     /** Where each rank's post of this round lies, once it has been awaited. */
     final long[] posts;
 
-    final OutboundCopier copier = new OutboundCopier();
+    final OutboundCopier copier;
 
     private final RewriteDetector rewrites = new RewriteDetector();
     private final MessageEngine engine;
@@ -61,7 +61,7 @@ public final class CollectiveSegment implements WaitTarget {
         this.engine = engine;
         this.host = host;
         this.context = context;
-
+        this.copier = new OutboundCopier(host.heap().isMapped());
         this.segments = segments;
         this.rank = context.rank();
         this.own = segments[rank];

@@ -1,4 +1,4 @@
-package jmpi.launcher.util;
+package jmpi.internal.process;
 
 import java.util.BitSet;
 import java.util.StringJoiner;

@@ -1,4 +1,4 @@
-package jmpi.launcher.supervise;
+package jmpi.internal.diagnosis;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -9,27 +9,30 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jmpi.internal.diagnosis.RankState;
+import jmpi.internal.process.Ranges;
 import jmpi.internal.progress.BlockedWait;
-import jmpi.launcher.placement.RankMap;
-import jmpi.launcher.util.Ranges;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Says what each rank waits for, with ranks in the same state on one line.
  *
+ * @param hostOf names a rank's host, or is null if hosts are not worth naming
  * @param describeWithoutReply describes a rank that gave no reply
  */
-record StallReport(RankMap rankMap, Map<Integer, RankState> replies, IntFunction<String> describeWithoutReply) {
+public record StallReport(
+        int size,
+        @Nullable IntFunction<String> hostOf,
+        Map<Integer, RankState> replies,
+        IntFunction<String> describeWithoutReply) {
     private static final int MAX_LISTED = 8;
 
     /** What ranks have in common when they differ at most in their peer. */
     private record GroupKey(String before, boolean hasPeer, String after) {}
 
     /** Every line starts with a line break. */
-    String text() {
+    public String text() {
         Map<GroupKey, BitSet> groups = new LinkedHashMap<>();
-        for (int rank = 0; rank < rankMap.size(); rank++) {
+        for (int rank = 0; rank < size; rank++) {
             groups.computeIfAbsent(groupKeyOf(rank), _ -> new BitSet()).set(rank);
         }
         StringBuilder text = new StringBuilder();
@@ -75,14 +78,8 @@ record StallReport(RankMap rankMap, Map<Integer, RankState> replies, IntFunction
     }
 
     private String hostsOf(BitSet ranks) {
-        return rankMap.usesAgents()
-                ? " on "
-                        + listed(
-                                ranks.stream()
-                                        .mapToObj(rankMap::hostName)
-                                        .distinct()
-                                        .toList(),
-                                ", ")
+        return hostOf != null
+                ? " on " + listed(ranks.stream().mapToObj(hostOf).distinct().toList(), ", ")
                 : "";
     }
 
@@ -115,7 +112,7 @@ record StallReport(RankMap rankMap, Map<Integer, RankState> replies, IntFunction
     private List<List<Integer>> cycles() {
         List<List<Integer>> cycles = new ArrayList<>();
         BitSet seen = new BitSet();
-        for (int start = 0; start < rankMap.size(); start++) {
+        for (int start = 0; start < size; start++) {
             List<Integer> path = new ArrayList<>();
             int rank = start;
             for (; rank >= 0 && !seen.get(rank); rank = peerOf(rank)) {

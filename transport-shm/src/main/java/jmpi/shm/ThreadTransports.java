@@ -1,0 +1,62 @@
+package jmpi.shm;
+
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.memory.OutboundCopier;
+import jmpi.internal.memory.SharedHeap;
+import jmpi.internal.process.PeerMap;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.spi.HostTransport;
+import jmpi.internal.spi.RankResources;
+
+/** The same inboxes and heaps for ranks that are threads, in memory from the JDK instead of files. */
+final class ThreadTransports {
+    private ThreadTransports() {}
+
+    /** An arena that each rank closes once, and that the last of them frees. */
+    private record CommonArena(Arena arena, AtomicInteger holders) implements AutoCloseable {
+        CommonArena(int ranks) {
+            this(Arena.ofShared(), new AtomicInteger(ranks));
+        }
+
+        @Override
+        public void close() {
+            if (holders.decrementAndGet() == 0) {
+                arena.close();
+            }
+        }
+    }
+
+    static List<HostTransport> open(List<ProcessTable> processes, List<RankResources> resources, long maxSharedBytes) {
+        int size = processes.size();
+        CommonArena inboxMemory = new CommonArena(size);
+        CommonArena heapMemory = new CommonArena(size);
+        for (RankResources rank : resources) {
+            rank.closeWithRank(inboxMemory);
+            rank.closeWithLastView(heapMemory);
+        }
+        long inboxBytes = RawMemory.alignUp(Inbox.BYTES, RawMemory.PADDING_BYTES);
+        long first = RawMemory.allocate(inboxMemory.arena, size * inboxBytes);
+        long[] inboxes = new long[size];
+        Wakeup[] wakeups = new Wakeup[size];
+        for (int rank = 0; rank < size; rank++) {
+            inboxes[rank] = first + rank * inboxBytes;
+            wakeups[rank] = new Wakeup.ByParking(inboxes[rank]);
+        }
+        List<HostTransport> transports = new ArrayList<>();
+        for (int rank = 0; rank < size; rank++) {
+            PeerMap<ShmPeer> peers = new PeerMap<>();
+            OutboundCopier copier = new OutboundCopier(false);
+            for (int peer = 0; peer < size; peer++) {
+                InboxWriter writer = new InboxWriter(inboxes[peer], peer, wakeups[peer], inboxes[rank], rank, copier);
+                peers.put(peer, new ShmPeer(inboxes[peer], writer, null));
+            }
+            SharedHeaps heaps = new SharedHeaps(peers, rank, new SharedHeap(heapMemory.arena, maxSharedBytes), null);
+            transports.add(new ShmTransport(processes.get(rank), peers, heaps, wakeups[rank], false));
+        }
+        return transports;
+    }
+}
