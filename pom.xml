@@ -211,6 +211,9 @@
           <name>release</name>
         </property>
       </activation>
+      <modules>
+        <module>junit</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
@@ -251,7 +254,9 @@
         </property>
       </activation>
       <modules>
+        <module>junit</module>
         <module>examples</module>
+        <module>examples/spark</module>
         <module>stress</module>
         <module>tests</module>
       </modules>
@@ -319,7 +324,7 @@
                 <includes>
                   <include>*/src/**/*.java</include>
                   <include>examples/*.java</include>
-                  <include>examples/consumer/src/**/*.java</include>
+                  <include>examples/*/src/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>

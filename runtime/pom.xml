@@ -8,7 +8,6 @@
   </parent>
 
   <artifactId>jmpi</artifactId>
-  <packaging>pom</packaging>
   <description>The one dependency that a program needs: the API and the transports</description>
 
   <dependencies>
@@ -27,4 +26,20 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The jar is empty. Without a name of its own, it would take that of core's module. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>jmpi.runtime</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -16,7 +16,12 @@
       <groupId>io.jmpi</groupId>
       <artifactId>jmpi</artifactId>
       <version>0.1.0</version>
-      <type>pom</type>
+    </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-junit</artifactId>
+      <version>0.1.0</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -2,8 +2,11 @@ package jmpi.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -12,8 +15,11 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** What a new user does: clone, run, make the release, unpack it, and build a project against it. */
 @Execution(ExecutionMode.CONCURRENT)
 class ReleaseTest {
+    private static final Path USERS_REPOSITORY = Path.of(System.getProperty("user.home"), ".m2/repository");
+    private static final String ARTIFACT = "io/jmpi/jmpi-core/0.1.0/jmpi-core-0.1.0.jar";
+
     @Test
-    void aCloneItsArchiveAndAConsumerAllRun(@TempDir Path folder) {
+    void aCloneItsArchiveAndAConsumerAllRun(@TempDir Path folder) throws IOException {
         Needs.program("git");
         // A repository of the working tree, so that uncommitted changes are tested too.
         run(
@@ -21,6 +27,8 @@ class ReleaseTest {
                 "git init -q --bare origin && git --git-dir=origin --work-tree=\"$CHECKOUT\" add -A"
                         + " && git --git-dir=origin --work-tree=\"$CHECKOUT\" -c user.name=test -c user.email=test@example.com commit -qm test"
                         + " && git clone -q \"file://$PWD/origin\" clone");
+        linkArtifacts(USERS_REPOSITORY, folder.resolve("repository"));
+        long installed = USERS_REPOSITORY.resolve(ARTIFACT).toFile().lastModified();
         assertThat(run(folder, "cd clone && bin/jmpirun -np 4 examples/Pi.java"))
                 .startsWith("pi is about 3.14159");
 
@@ -38,10 +46,24 @@ class ReleaseTest {
 
         assertThat(run(folder, "exec 2>&1; 'my apps/libexec/make-archives' & 'my apps/libexec/make-archives'; wait $!"))
                 .doesNotContain("Exception", "Cannot find");
-        run(folder, "cp -r 'my apps/examples/consumer' . && cd consumer && PATH=$PWD/../links:$PATH mvn -B package");
+        run(folder, "cp -r 'my apps/examples/consumer' . && cd consumer && mvn -B package");
         assertThat(folder.resolve("consumer/target/surefire-reports/com.example.SumTest.txt"))
                 .content()
-                .contains("Tests run: 2, Failures: 0");
+                .contains("Tests run: 4, Failures: 0");
+        assertThat(folder.resolve("repository").resolve(ARTIFACT)).isRegularFile();
+        assertThat(USERS_REPOSITORY.resolve(ARTIFACT).toFile().lastModified()).isEqualTo(installed);
+
+        // The dependency as earlier releases wrote it, and an assertion that fails on rank 1 alone.
+        assertThat(run(
+                        folder,
+                        "cp -r 'my apps/examples/consumer' failing && cd failing"
+                                + " && sed -i 's|<artifactId>jmpi</artifactId>|&<type>pom</type>|' pom.xml"
+                                + " && sed -i -E 's/assertEquals\\([0-9]+,/assertEquals(world.rank() == 1 ? -1 : 0, 0 */' src/test/java/com/example/*"
+                                + " && ! mvn -B test"))
+                .contains(
+                        "Tests run: 4, Failures: 3, Errors: 0",
+                        "SumTest.everyRankGetsTheSum:11 rank 1 of 5: expected: <-1> but was: <0>",
+                        "SumTest.alsoWhenRanksAreProcesses:16 rank 1 of 3: expected: <-1> but was: <0>");
 
         Needs.toRun("mount namespaces", "unshare", "-rm");
         assertThat(
@@ -51,10 +73,30 @@ class ReleaseTest {
                 .isEqualTo("sum 5050, ranks 4\n");
     }
 
+    /** Starts a Maven repository with links to the files of another that Maven never rewrites, to save downloads. */
+    private static void linkArtifacts(Path from, Path to) throws IOException {
+        if (!Files.isDirectory(from)) {
+            return;
+        }
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.map(from::relativize).toList()) {
+                if (file.toString().matches("(?!io/jmpi/|.*SNAPSHOT).*\\.(jar|pom)")
+                        && Files.isRegularFile(from.resolve(file))) {
+                    Files.createDirectories(to.resolve(file).getParent());
+                    Files.createSymbolicLink(to.resolve(file), from.resolve(file));
+                }
+            }
+        }
+    }
+
     private static String run(Path folder, String script) {
         return Job.command(Path.of("bash"), "-ec", script)
                 .in(folder)
                 .env("CHECKOUT", Job.CHECKOUT.toString())
+                .env(
+                        "MAVEN_OPTS",
+                        System.getenv().getOrDefault("MAVEN_OPTS", "") + " -Dmaven.repo.local="
+                                + folder.resolve("repository"))
                 .env("JAVA_HOME", System.getProperty("java.home"))
                 .deadline(Duration.ofMinutes(5))
                 .run()

@@ -2,27 +2,17 @@ package com.example;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.util.List;
-import jmpi.Mpi;
-import org.junit.jupiter.api.Test;
+import jmpi.Comm;
+import jmpi.junit.MpiTest;
 
 class SumTest {
-    /** Without a launcher, the test's own JVM is a job of one rank. */
-    @Test
-    void oneRank() {
-        try (Mpi mpi = Mpi.init()) {
-            assertEquals(55, Sum.upTo(10, mpi.world()));
-        }
+    @MpiTest(ranks = {1, 2, 5})
+    void everyRankGetsTheSum(Comm world) {
+        assertEquals(55, Sum.upTo(10, world));
     }
 
-    @Test
-    void fourRanks() throws Exception {
-        String classPath = System.getProperty("java.class.path");
-        Process job = new ProcessBuilder(
-                        "jmpirun", "-np", "4", "--timeout", "60", "-cp", classPath, Sum.class.getName())
-                .redirectErrorStream(true)
-                .start();
-        assertEquals(List.of("sum 5050, ranks 4"), job.inputReader().readAllLines());
-        assertEquals(0, job.waitFor());
+    @MpiTest(ranks = 3, processes = true)
+    void alsoWhenRanksAreProcesses(Comm world) {
+        assertEquals(5050, Sum.upTo(100, world));
     }
 }

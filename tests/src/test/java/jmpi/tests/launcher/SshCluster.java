@@ -110,7 +110,7 @@ final class SshCluster implements AutoCloseable {
         }
     }
 
-    private Job on(String host, Job job) {
+    Job on(String host, Job job) {
         return job.under("nsenter", "--target=" + initOf(host).pid(), "--net", "--uts", "--mount", "--pid", "--wd");
     }
 

@@ -1,0 +1,5 @@
+/** Runs JUnit tests on several ranks. See {@link jmpi.junit.MpiTest}. */
+@NullMarked
+package jmpi.junit;
+
+import org.jspecify.annotations.NullMarked;
