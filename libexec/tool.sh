@@ -29,7 +29,7 @@ run_tool() {
     tool_flags+=("${quick_start[@]}")
     if [[ -f $archives/release && $(<"$archives/release") == "$(<"$jdk/release")" ]]; then
       tool_flags+=("-XX:SharedArchiveFile=$archives/tool.jsa" '-Xlog:cds*=off,aot*=off'
-        "-Djmpirun.rankArchive=$archives/rank.jsa")
+        -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 "-Djmpirun.rankArchive=$archives/rank.jsa")
       picocli=$archives/picocli.jar
     fi
   fi

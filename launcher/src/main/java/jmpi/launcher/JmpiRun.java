@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import jmpi.MpiException;
 import jmpi.ffi.ThisProcess;
+import jmpi.internal.startup.TransportSetup;
 import jmpi.launcher.cli.JobPlanner;
 import jmpi.launcher.job.JobPlan;
 import jmpi.launcher.job.RemoteShell;
@@ -28,6 +29,8 @@ public final class JmpiRun {
             new Agent().run();
             System.exit(0);
         }
+        // The first call is slow, and another core can make it while this one parses the options.
+        Thread.ofPlatform().daemon().start(TransportSetup::memoryBytes);
         StandardStreams streams = new StandardStreams();
         EventQueue events = new EventQueue();
         Optional<Failure> failure;

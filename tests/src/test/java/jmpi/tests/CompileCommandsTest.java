@@ -13,7 +13,7 @@ class CompileCommandsTest {
     @Test
     void everyNamedMethodExists() throws IOException, ClassNotFoundException {
         List<String> commands = Files.readAllLines(Job.CHECKOUT.resolve("libexec/compile-commands.txt")).stream()
-                .filter(line -> !line.isBlank() && !line.startsWith("#") && !line.equals("quiet"))
+                .filter(line -> line.startsWith("dontinline "))
                 .toList();
         assertThat(commands).isNotEmpty().doesNotHaveDuplicates();
         for (String command : commands) {

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens the transports that a job needs. A job on one host loads no network code. */
 public final class TransportSetup {
+    /** Where jmpirun passes {@link #memoryBytes}, which would take each rank a tenth of its start to find out. */
+    public static final String MEMORY_PROPERTY = "jmpirun.memory";
+
     private static final String FAILED = "failed ";
     private static final String FELL_BACK = "fell back;";
     private static final String OVERRODE = "overrode a setting;";
@@ -72,9 +75,12 @@ public final class TransportSetup {
         return transports;
     }
 
-    /** It is the cgroup's limit, if there is one. */
-    private static long memoryBytes() {
-        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+    /** Returns the memory of the host, or the limit of the cgroup if there is one. */
+    public static long memoryBytes() {
+        Long told = Long.getLong(MEMORY_PROPERTY);
+        return told != null
+                ? told
+                : ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
     }
 
     /** Returns what each of this many ranks on this machine is allowed. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jmpi.internal.startup.TransportSetup;
 import jmpi.launcher.util.Installation;
 
 /** The flags that fit a rank's JVM to its host. The user's own flags follow them, and so win. */
@@ -25,6 +26,7 @@ final class DefaultJvmFlags {
     static List<String> of(String java, List<String> userFlags, Map<String, String> environment, int ranksOnHost) {
         List<String> flags = new ArrayList<>(classDataArchive(java, userFlags, environment));
         flags.addAll(heapLimit(ranksOnHost, environment));
+        flags.add("-D" + TransportSetup.MEMORY_PROPERTY + "=" + TransportSetup.memoryBytes());
         return flags;
     }
 
@@ -42,7 +44,12 @@ final class DefaultJvmFlags {
             return List.of();
         }
         // A JVM that rejects the archive runs without it, but would say so on the program's standard output.
-        return List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off,aot*=off");
+        // Moving the archive to a random address takes longer than the rest of the JVM's start.
+        return List.of(
+                "-XX:SharedArchiveFile=" + archive,
+                "-Xlog:cds*=off,aot*=off",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:ArchiveRelocationMode=0");
     }
 
     /**

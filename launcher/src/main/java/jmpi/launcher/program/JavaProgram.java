@@ -18,9 +18,9 @@ public record JavaProgram(String java, List<String> flags, String classPath, Str
      * code that never runs again. The optimising compiler's thresholds stay as they are.
      */
     private static final List<String> TIER3_THRESHOLDS = List.of(
-            "-XX:Tier3InvocationThreshold=500",
-            "-XX:Tier3MinInvocationThreshold=250",
-            "-XX:Tier3CompileThreshold=4000");
+            "-XX:Tier3InvocationThreshold=1000",
+            "-XX:Tier3MinInvocationThreshold=500",
+            "-XX:Tier3CompileThreshold=6000");
 
     /** The options that every Java rank gets, ahead of the user's. */
     public static List<String> ownFlags() {
