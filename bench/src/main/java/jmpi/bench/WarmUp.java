@@ -3,6 +3,7 @@ package jmpi.bench;
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.DoubleConsumer;
@@ -29,6 +30,8 @@ final class WarmUp {
     /** Two ticks of the clock that counts a process's CPU time. */
     private static final long IDLE_NS = 20_000_000;
 
+    private static final int GARBAGE_BYTES = 64 << 10;
+
     private WarmUp() {}
 
     /** Code that has seen one kind of buffer compiles better than it ever does in an application. */
@@ -53,6 +56,7 @@ final class WarmUp {
     static void run(DoubleConsumer rehearsal, Plan plan, Comm allGroups) {
         double seconds = Math.min(plan.secondsPerSize(), MAX_SECONDS * shareOf(plan));
         long endNs = System.nanoTime() + (long) (1e9 * seconds);
+        touchYoungGeneration(System.nanoTime() + (long) (1e9 * seconds / MAX_SECONDS));
         for (int quiet = 0; quiet < QUIET_ROUNDS; ) {
             long before = compilingMs();
             long startNs = System.nanoTime();
@@ -64,6 +68,14 @@ final class WarmUp {
             if (allGroups.allReduce(System.nanoTime() - endNs > 0, Op.LOR)) {
                 return;
             }
+        }
+    }
+
+    /** Makes garbage up to the next collection. Until the first, new requests cause page faults in the Java heap. */
+    private static void touchYoungGeneration(long endNs) {
+        WeakReference<byte[]> first = new WeakReference<>(new byte[GARBAGE_BYTES]);
+        while (!first.refersTo(null) && System.nanoTime() - endNs < 0) {
+            var _ = new WeakReference<>(new byte[GARBAGE_BYTES]);
         }
     }
 
