@@ -93,7 +93,18 @@ class JmhTest {
         assertThat(results().stream()
                         .map(result -> result.get("benchmark").getAsString().replaceAll(".*\\.", "")))
                 .containsExactlyInAnyOrder(
-                        "any", "first", "last", "pack", "unpack", "combine", "hit", "miss", "eviction", "jmpi", "jucx");
+                        "any",
+                        "first",
+                        "last",
+                        "pack",
+                        "unpack",
+                        "combine",
+                        "hit",
+                        "miss",
+                        "eviction",
+                        "empty",
+                        "jmpi",
+                        "jucx");
     }
 
     @ParameterizedTest
