@@ -102,7 +102,7 @@ public final class RegistrationCache {
         return device.offloadsReads();
     }
 
-    /** As {@link #acquire}, within the offers' share. {@link #releaseForRts} undoes it. */
+    /** As {@link #acquire}, within the share that RTS packets may hold. {@link #releaseForRts} undoes it. */
     @Nullable
     Registration acquireForRts(Memory memory, long offset, long bytes) {
         Registration known = find(requireNonNull(lifetimeOf(memory)), memory.position(offset), bytes);

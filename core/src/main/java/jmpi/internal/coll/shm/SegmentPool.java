@@ -20,7 +20,7 @@ public final class SegmentPool {
     private final MessageEngine engine;
     private final HostMemory host;
 
-    /** Boards of freed teams, which slower ranks may still read. */
+    /** Segments of freed teams, which slower ranks may still read. */
     private final List<Retired> retired = new ArrayList<>();
 
     private long available;
