@@ -182,7 +182,10 @@ public class Comm extends MpjMessages implements Freeable, Cloneable {
         Errors.MPJ.run(this::close);
     }
 
-    /** {@code MPI_Comm_disconnect}: the same as {@link #free}, since no communicator reaches outside the job. */
+    /**
+     * {@code MPI_Comm_disconnect}: the same as {@link #free}. A job never waits for another at its end, so there is no
+     * tie to cut.
+     */
     public void disconnect() {
         free();
     }

@@ -15,9 +15,12 @@ public final class Intercomm extends Comm {
         return MPI.COMM_WORLD.child(Intercomm::new, requireNonNull(comm, "comm"));
     }
 
-    /** {@code MPI_Comm_get_parent}: returns a null communicator, since no process is spawned. */
+    /**
+     * {@code MPI_Comm_get_parent}: returns a null communicator unless this job was spawned, and after that one is
+     * freed.
+     */
     public static Intercomm getParent() {
-        return MPI.COMM_WORLD.child(Intercomm::new, null);
+        return DynamicProcesses.parent();
     }
 
     @Override

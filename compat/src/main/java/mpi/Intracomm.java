@@ -1,5 +1,7 @@
 package mpi;
 
+import jmpi.internal.comm.Split;
+
 import java.nio.Buffer;
 import java.util.Optional;
 import java.util.function.Function;
@@ -31,49 +33,49 @@ public class Intracomm extends MpjCollectives {
         };
     }
 
-    /** {@code MPI_Open_port}: unsupported. */
+    /** {@code MPI_Open_port}: returns a name that admits whoever has it. */
     public static String openPort() {
-        throw noProcesses("openPort");
+        return Errors.WORLD.call(() -> Job.current().openPort());
     }
 
-    /** {@code MPI_Open_port}: unsupported. */
+    /** {@code MPI_Open_port}: returns a name that admits whoever has it. */
     public static String openPort(Info info) {
-        throw noProcesses("openPort");
+        return Errors.WORLD.call(() -> Job.current().openPort());
     }
 
-    /** {@code MPI_Close_port}: unsupported. */
+    /** {@code MPI_Close_port}: refuses further clients. */
     public static void closePort(String name) {
-        throw noProcesses("closePort");
+        Errors.WORLD.run(() -> Job.current().closePort(name));
     }
 
-    /** {@code MPI_Publish_name}: unsupported. */
+    /** {@code MPI_Publish_name}: lets this user's jobs look the port up. */
     public static void publishName(String service, String port) {
-        throw noProcesses("publishName");
+        Errors.WORLD.run(() -> Job.current().publishName(service, port));
     }
 
-    /** {@code MPI_Publish_name}: unsupported. */
+    /** {@code MPI_Publish_name}: lets this user's jobs look the port up. */
     public static void publishName(String service, Info info, String port) {
-        throw noProcesses("publishName");
+        Errors.WORLD.run(() -> Job.current().publishName(service, port));
     }
 
-    /** {@code MPI_Unpublish_name}: unsupported. */
+    /** {@code MPI_Unpublish_name}: takes back a name that this job has published. */
     public static void unpublishName(String service, String port) {
-        throw noProcesses("unpublishName");
+        Errors.WORLD.run(() -> Job.current().unpublishName(service));
     }
 
-    /** {@code MPI_Unpublish_name}: unsupported. */
+    /** {@code MPI_Unpublish_name}: takes back a name that this job has published. */
     public static void unpublishName(String service, Info info, String port) {
-        throw noProcesses("unpublishName");
+        Errors.WORLD.run(() -> Job.current().unpublishName(service));
     }
 
-    /** {@code MPI_Lookup_name}: unsupported. */
+    /** {@code MPI_Lookup_name}: fails with {@code ERR_NAME} if nothing is published. */
     public static String lookupName(String service) {
-        throw noProcesses("lookupName");
+        return Errors.WORLD.call(() -> DynamicProcesses.lookUp(service));
     }
 
-    /** {@code MPI_Lookup_name}: unsupported. */
+    /** {@code MPI_Lookup_name}: fails with {@code ERR_NAME} if nothing is published. */
     public static String lookupName(String service, Info info) {
-        throw noProcesses("lookupName");
+        return Errors.WORLD.call(() -> DynamicProcesses.lookUp(service));
     }
 
     @Override
@@ -247,44 +249,46 @@ public class Intracomm extends MpjCollectives {
         return iExScan(null, buf, count, type, op);
     }
 
-    /** {@code MPI_Comm_accept}: unsupported. */
+    /** {@code MPI_Comm_accept}: waits for a group to connect. */
     public Intercomm accept(String port, int root) {
-        throw noProcesses("accept");
+        return child(Intercomm::new, errors.call(() -> toJmpi().accept(port, root)));
     }
 
-    /** {@code MPI_Comm_accept}: unsupported. */
+    /** {@code MPI_Comm_accept}: waits for a group to connect. */
     public Intercomm accept(String port, Info info, int root) {
-        throw noProcesses("accept");
+        return child(Intercomm::new, errors.call(() -> toJmpi().accept(port, root)));
     }
 
-    /** {@code MPI_Comm_connect}: unsupported. */
+    /** {@code MPI_Comm_connect}: waits until the port's owner accepts. */
     public Intercomm connect(String port, int root) {
-        throw noProcesses("connect");
+        return child(Intercomm::new, errors.call(() -> toJmpi().connect(port, root)));
     }
 
-    /** {@code MPI_Comm_connect}: unsupported. */
+    /** {@code MPI_Comm_connect}: waits until the port's owner accepts. */
     public Intercomm connect(String port, Info info, int root) {
-        throw noProcesses("connect");
+        return child(Intercomm::new, errors.call(() -> toJmpi().connect(port, root)));
     }
 
-    /** {@code MPI_Comm_spawn}: unsupported. */
+    /**
+     * {@code MPI_Comm_spawn}: the command {@code java} with no class path gets the root's. The hints {@code host},
+     * {@code hostfile} and {@code wdir} are obeyed.
+     */
     public Intercomm spawn(String command, String[] argv, int maxprocs, Info info, int root, int[] errcodes) {
-        throw noProcesses("spawn");
+        return spawnMultiple(
+                new String[] {command}, new String[][] {argv}, new int[] {maxprocs}, new Info[] {info}, root, errcodes);
     }
 
-    /** {@code MPI_Comm_spawn_multiple}: unsupported. */
+    /** {@code MPI_Comm_spawn_multiple}: as {@link #spawn}, for several programs in one world. */
     public Intercomm spawnMultiple(
             String[] commands, String[][] argv, int[] maxprocs, Info[] info, int root, int[] errcodes) {
-        throw noProcesses("spawnMultiple");
+        return child(
+                Intercomm::new,
+                errors.call(() -> DynamicProcesses.spawn(toJmpi(), commands, argv, maxprocs, info, root, errcodes)));
     }
 
     @Override
     Comm blank(Errors own) {
         return new Intracomm(own);
-    }
-
-    private static MPIException noProcesses(String call) {
-        return MPIException.unsupported("Intracomm." + call, "spawning or connecting; start all ranks with jmpirun");
     }
 
     private static Optional<jmpi.Comm> kept(jmpi.Comm part, boolean isWanted) {

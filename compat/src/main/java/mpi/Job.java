@@ -3,6 +3,7 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import jmpi.Mpi;
@@ -148,8 +149,12 @@ final class Job {
         try {
             job.world().barrier();
         } catch (MpiException e) {
-            // A rank that closed its Mpi instead has left without waiting.
-            if (e.reason() != MpiException.Reason.UNREACHABLE) {
+            // A rank that closed its Mpi instead has left without waiting, and after a death no barrier can succeed.
+            if (!Set.of(
+                            MpiException.Reason.UNREACHABLE,
+                            MpiException.Reason.PROCESS_FAILED,
+                            MpiException.Reason.REVOKED)
+                    .contains(e.reason())) {
                 throw e;
             }
         }

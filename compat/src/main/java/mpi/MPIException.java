@@ -41,7 +41,12 @@ public class MPIException extends MPJDevException {
             case OPERATION -> MPI.ERR_OP;
             case BUFFER -> MPI.ERR_BUFFER;
             case TRUNCATED -> MPI.ERR_TRUNCATE;
-            case STATE, UNREACHABLE, SYSTEM, PROCESS_FAILED, ABORTED -> MPI.ERR_OTHER;
+            case STATE, UNREACHABLE, SYSTEM, ABORTED -> MPI.ERR_OTHER;
+            case PROCESS_FAILED -> MPI.ERR_PROC_FAILED;
+            case REVOKED -> MPI.ERR_REVOKED;
+            case SPAWN -> MPI.ERR_SPAWN;
+            case PORT -> MPI.ERR_PORT;
+            case NAME -> MPI.ERR_SERVICE;
             case NO_MEMORY -> MPI.ERR_NO_MEM;
             case SETTING -> MPI.ERR_ARG;
             case TOPOLOGY -> MPI.ERR_TOPOLOGY;

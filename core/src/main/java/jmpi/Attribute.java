@@ -19,8 +19,8 @@ public final class Attribute<T> {
         requireNonNull(onDup, "onDup");
         requireNonNull(onDelete, "onDelete");
         this.key = new Attributes.Key<>(
-                (comm, value) -> onDup.apply(Communicator.handleOf(comm), value),
-                (comm, value) -> onDelete.accept(Communicator.handleOf(comm), value));
+                (comm, value) -> onDup.apply(Communicators.handleOf(comm), value),
+                (comm, value) -> onDelete.accept(Communicators.handleOf(comm), value));
     }
 
     /** {@code MPI_Comm_create_keyval}: returns a new key whose values a duplicate does not get. */

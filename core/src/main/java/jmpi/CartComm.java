@@ -78,12 +78,12 @@ public final class CartComm extends TopologyComm {
     /** {@code MPI_Comm_dup}. */
     @Override
     public CartComm dup() {
-        return duplicate(CartComm::new);
+        return Communicators.duplicate(this, CartComm::new);
     }
 
     /** {@code MPI_Comm_idup}. */
     @Override
     public ValueRequest<CartComm> idup() {
-        return startDuplicate(CartComm::new);
+        return Communicators.startDuplicate(this, CartComm::new);
     }
 }

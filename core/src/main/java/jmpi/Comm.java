@@ -15,6 +15,9 @@ import jmpi.internal.comm.DistGraphTopology.HalfEdge;
 import jmpi.internal.comm.GraphTopology;
 import jmpi.internal.comm.InterCommFactory;
 import jmpi.internal.comm.IntraCommFactory;
+import jmpi.internal.comm.Recovery;
+import jmpi.internal.dynamic.Ports;
+import jmpi.internal.dynamic.Spawn;
 import jmpi.internal.memory.Element;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.rma.WindowImpl;
@@ -162,13 +165,19 @@ public sealed class Comm extends Communicator permits TopologyComm {
     /** {@code MPI_Comm_dup}. */
     @Override
     public Comm dup() {
-        return duplicate(Comm::new);
+        return Communicators.duplicate(this, Comm::new);
     }
 
     /** {@code MPI_Comm_idup}. */
     @Override
     public ValueRequest<? extends Comm> idup() {
-        return startDuplicate(Comm::new);
+        return Communicators.startDuplicate(this, Comm::new);
+    }
+
+    /** {@code MPIX_Comm_shrink}. The result has no topology. */
+    @Override
+    public Comm shrink() {
+        return guard.call(() -> new Comm(mpi, new Recovery(impl).shrink()));
     }
 
     /**
@@ -193,7 +202,7 @@ public sealed class Comm extends Communicator permits TopologyComm {
      * different groups if those have no member in common.
      */
     public Optional<Comm> create(Group group) {
-        return createOnSome(Comm::new, () -> factory().create(group.members));
+        return Communicators.createOnSome(this, Comm::new, () -> factory().create(group.members));
     }
 
     /**
@@ -202,7 +211,7 @@ public sealed class Comm extends Communicator permits TopologyComm {
      * @param tag tells apart calls that threads make at the same time; it matches none of the program's messages
      */
     public Optional<Comm> createGroup(Group group, int tag) {
-        return createOnSome(Comm::new, () -> factory().createGroup(group.members, tag));
+        return Communicators.createOnSome(this, Comm::new, () -> factory().createGroup(group.members, tag));
     }
 
     /**
@@ -226,7 +235,7 @@ public sealed class Comm extends Communicator permits TopologyComm {
      * @param periodic whether each dimension wraps round
      */
     public Optional<CartComm> createCart(int[] dims, boolean[] periodic) {
-        return createOnSome(CartComm::new, () -> {
+        return Communicators.createOnSome(this, CartComm::new, () -> {
             CartTopology grid = new CartTopology(dims, periodic, size());
             return factory().ofFirstRanks(grid.size(), grid);
         });
@@ -239,8 +248,10 @@ public sealed class Comm extends Communicator permits TopologyComm {
      * @param neighbors each node's neighbours
      */
     public Optional<GraphComm> createGraph(int[][] neighbors) {
-        return createOnSome(
-                GraphComm::new, () -> factory().ofFirstRanks(neighbors.length, new GraphTopology(neighbors, size())));
+        return Communicators.createOnSome(
+                this,
+                GraphComm::new,
+                () -> factory().ofFirstRanks(neighbors.length, new GraphTopology(neighbors, size())));
     }
 
     /**
@@ -271,6 +282,44 @@ public sealed class Comm extends Communicator permits TopologyComm {
                 Ends.collect(
                         impl,
                         edges.stream().map(edge -> new HalfEdge(edge.source(), edge.destination(), edge.weight())))));
+    }
+
+    // Other jobs.
+
+    /**
+     * {@code MPI_Comm_spawn}: collectively starts a class's {@code main} as a new job, on rank 0's host and with its
+     * class path and JVM options. It returns once the new ranks have called {@link Mpi#init}; {@link Mpi#parent} is
+     * their side of the result.
+     */
+    public InterComm spawn(int ranks, Class<?> main, String... args) {
+        return spawn(Spawn.ofClass(ranks, main.getName(), args), 0);
+    }
+
+    /**
+     * {@code MPI_Comm_spawn_multiple}: as {@link #spawn(int, Class, String...)}, for any programs on any hosts.
+     *
+     * @param programs for each, what {@code jmpirun} would take, such as {@code -np 4 -H a,b -jar worker.jar}; only the
+     *     root's are used
+     */
+    public InterComm spawn(@Nullable List<List<String>> programs, int root) {
+        return guard.call(() -> new InterComm(mpi, Spawn.children(impl, programs, root)));
+    }
+
+    /**
+     * {@code MPI_Comm_accept}: collectively waits for a group to {@link #connect}.
+     *
+     * @param port one that the root has {@linkplain Mpi#openPort opened}; only the root's is used
+     */
+    public InterComm accept(@Nullable String port, int root) {
+        return guard.call(() -> new InterComm(mpi, mpi.ports().accept(impl, port, root)));
+    }
+
+    /**
+     * {@code MPI_Comm_connect}: collectively waits until the owner of an open port {@linkplain #accept accepts}. Only
+     * the root's port is used.
+     */
+    public InterComm connect(@Nullable String port, int root) {
+        return guard.call(() -> new InterComm(mpi, Ports.connect(impl, port, root)));
     }
 
     // New windows.

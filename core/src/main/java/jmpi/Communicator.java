@@ -7,13 +7,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
-import java.util.function.Supplier;
 import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.comm.CommImpl;
-import jmpi.internal.comm.Duplication;
 import jmpi.internal.comm.PointToPoint;
 import jmpi.internal.comm.PointToPoint.Mode;
+import jmpi.internal.comm.Recovery;
 import jmpi.internal.p2p.UnexpectedMessage;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.runtime.CallGuard;
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every rank must make the same collective calls in the same order, with the same root, operation, type and counts.
  * A call that is refused for a bad argument has done nothing, and can be made again. A collective that fails part-way
- * leaves the communicator unusable.
+ * leaves the communicator unusable. After a member's death only the collectives fail, and {@link #shrink} replaces it.
  */
 public abstract sealed class Communicator implements AutoCloseable permits Comm, InterComm {
     /** {@code MPI_ANY_SOURCE}: as a source, matches a message from any rank. */
@@ -54,10 +52,6 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
         this.runtime = impl.runtime;
         this.pointToPoint = impl.pointToPoint;
         impl.handle = this;
-    }
-
-    static Communicator handleOf(CommImpl impl) {
-        return (Communicator) requireNonNull(impl.handle);
     }
 
     /**
@@ -444,6 +438,48 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
     /** {@code MPI_Comm_idup}: starts a {@link #dup}. */
     public abstract ValueRequest<? extends Communicator> idup();
 
+    /**
+     * {@code MPIX_Comm_revoke}: makes this communicator's pending and later messages and collectives fail with the
+     * reason {@code REVOKED}, on all its ranks. One rank's call is enough, and it does not wait.
+     */
+    public void revoke() {
+        guard.run(() -> new Recovery(impl).revoke());
+    }
+
+    /** {@code MPIX_Comm_is_revoked}: tells whether this rank has heard of a {@link #revoke}. */
+    public boolean isRevoked() {
+        return guard.call(() -> new Recovery(impl).isRevoked());
+    }
+
+    /**
+     * {@code MPIX_Comm_get_failed}: returns, in rising order, the ranks that calls can name and this rank knows to be
+     * dead.
+     */
+    public List<Integer> failedRanks() {
+        return guard.call(() -> new Recovery(impl).failedRanks());
+    }
+
+    /**
+     * {@code MPIX_Comm_ack_failed}: as {@link #failedRanks}, after which those no longer make wildcard receives throw.
+     */
+    public List<Integer> acknowledgeFailures() {
+        return guard.call(() -> new Recovery(impl).acknowledge());
+    }
+
+    /**
+     * {@code MPIX_Comm_agree}: collectively tells whether all surviving ranks passed true. They get the same answer,
+     * whoever dies meanwhile, and neither a death nor a {@link #revoke} makes it throw.
+     */
+    public boolean agree(boolean flag) {
+        return guard.call(() -> new Recovery(impl).agree(flag));
+    }
+
+    /**
+     * {@code MPIX_Comm_shrink}: collectively makes a communicator of the survivors, in their order. It holds as
+     * {@link #agree} does.
+     */
+    public abstract Communicator shrink();
+
     /** {@code MPI_Comm_get_name}: returns what stall reports and flight recordings call the communicator. */
     public String name() {
         return guard.call(impl.context::name);
@@ -524,24 +560,6 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
                 Blocks.layoutOf(recvBlocks),
                 Op.implOf(op),
                 root);
-    }
-
-    final <C extends Communicator> C duplicate(BiFunction<Mpi, CommImpl, C> constructor) {
-        return guard.call(() -> constructor.apply(mpi, new Duplication(impl, true).run()));
-    }
-
-    final <C extends Communicator> ValueRequest<C> startDuplicate(BiFunction<Mpi, CommImpl, C> constructor) {
-        return guard.call(() -> {
-            Duplication duplication = new Duplication(impl, false);
-            return new ValueRequest<>(
-                    duplication.start(), _ -> guard.child().call(() -> constructor.apply(mpi, duplication.finish())));
-        });
-    }
-
-    /** Makes a communicator that only some ranks get. */
-    final <C extends Communicator> Optional<C> createOnSome(
-            BiFunction<Mpi, CommImpl, C> constructor, Supplier<@Nullable CommImpl> factory) {
-        return guard.call(() -> Optional.ofNullable(factory.get()).map(made -> constructor.apply(mpi, made)));
     }
 
     private void sendAndWait(String call, Buf buffer, int dest, int tag, Mode mode) {

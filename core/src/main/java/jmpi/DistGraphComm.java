@@ -34,12 +34,12 @@ public final class DistGraphComm extends TopologyComm {
     /** {@code MPI_Comm_dup}. */
     @Override
     public DistGraphComm dup() {
-        return duplicate(DistGraphComm::new);
+        return Communicators.duplicate(this, DistGraphComm::new);
     }
 
     /** {@code MPI_Comm_idup}. */
     @Override
     public ValueRequest<DistGraphComm> idup() {
-        return startDuplicate(DistGraphComm::new);
+        return Communicators.startDuplicate(this, DistGraphComm::new);
     }
 }

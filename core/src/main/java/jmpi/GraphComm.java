@@ -18,12 +18,12 @@ public final class GraphComm extends TopologyComm {
     /** {@code MPI_Comm_dup}. */
     @Override
     public GraphComm dup() {
-        return duplicate(GraphComm::new);
+        return Communicators.duplicate(this, GraphComm::new);
     }
 
     /** {@code MPI_Comm_idup}. */
     @Override
     public ValueRequest<GraphComm> idup() {
-        return startDuplicate(GraphComm::new);
+        return Communicators.startDuplicate(this, GraphComm::new);
     }
 }

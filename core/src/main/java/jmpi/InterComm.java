@@ -3,6 +3,7 @@ package jmpi;
 import java.util.Optional;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.InterCommFactory;
+import jmpi.internal.comm.Recovery;
 import jmpi.internal.process.Ranks;
 
 /**
@@ -34,13 +35,19 @@ public final class InterComm extends Communicator {
     /** {@code MPI_Comm_dup}. */
     @Override
     public InterComm dup() {
-        return duplicate(InterComm::new);
+        return Communicators.duplicate(this, InterComm::new);
     }
 
     /** {@code MPI_Comm_idup}. */
     @Override
     public ValueRequest<InterComm> idup() {
-        return startDuplicate(InterComm::new);
+        return Communicators.startDuplicate(this, InterComm::new);
+    }
+
+    /** {@code MPIX_Comm_shrink}. It throws if no rank of the other group is left. */
+    @Override
+    public InterComm shrink() {
+        return guard.call(() -> new InterComm(mpi, new Recovery(impl).shrink()));
     }
 
     /**
@@ -57,7 +64,7 @@ public final class InterComm extends Communicator {
      * gets nothing.
      */
     public Optional<InterComm> split(int color, int key) {
-        return createOnSome(InterComm::new, () -> InterCommFactory.split(impl, color, key));
+        return Communicators.createOnSome(this, InterComm::new, () -> InterCommFactory.split(impl, color, key));
     }
 
     /**
@@ -65,7 +72,7 @@ public final class InterComm extends Communicator {
      * members get a result.
      */
     public Optional<InterComm> create(Group part) {
-        return createOnSome(InterComm::new, () -> InterCommFactory.create(impl, part.members));
+        return Communicators.createOnSome(this, InterComm::new, () -> InterCommFactory.create(impl, part.members));
     }
 
     @Override

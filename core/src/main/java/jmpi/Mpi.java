@@ -3,9 +3,13 @@ package jmpi;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.dynamic.Names;
+import jmpi.internal.dynamic.Ports;
+import jmpi.internal.dynamic.Spawn;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.pmi.Launcher;
 import jmpi.internal.reduce.Operation;
@@ -59,6 +63,9 @@ public final class Mpi implements AutoCloseable {
     private final Comm self;
     private @Nullable WindowRegistry windows;
     private boolean permitsNextInit;
+    private final @Nullable InterComm parent;
+    private @Nullable Ports ports;
+    private @Nullable Names names;
 
     Mpi(RankRuntime runtime, ThreadLevel level) {
         this.runtime = runtime;
@@ -66,6 +73,7 @@ public final class Mpi implements AutoCloseable {
         CallGuard guard = new CallGuard(runtime, new ErrorHandlerBinding(this, ErrorHandler.THROW));
         this.world = new Comm(this, CommImpl.world(guard));
         this.self = new Comm(this, CommImpl.self(guard.child()));
+        this.parent = runtime.launcher.spawnNumber() == 0 ? null : new InterComm(this, Spawn.parents(world.impl));
     }
 
     /**
@@ -215,6 +223,48 @@ public final class Mpi implements AutoCloseable {
     }
 
     /**
+     * {@code MPI_Comm_get_parent}: returns the communicator with the ranks that {@linkplain Comm#spawn spawned} this
+     * job.
+     */
+    public Optional<InterComm> parent() {
+        return Optional.ofNullable(parent);
+    }
+
+    /**
+     * {@code MPI_Open_port}: returns the name of a new port, at which this rank can {@linkplain Comm#accept accept}
+     * other jobs. The name is a secret: whoever has it can connect, and nobody else.
+     */
+    public String openPort() {
+        return self.guard.call(() -> ports().open());
+    }
+
+    /**
+     * {@code MPI_Close_port}: refuses further clients, and those that wait. Closing this {@code Mpi} closes its ports
+     * too.
+     */
+    public void closePort(String port) {
+        self.guard.run(() -> ports().close(port));
+    }
+
+    /**
+     * {@code MPI_Publish_name}: lets this user's jobs {@linkplain #lookupName look up} a port, until it is unpublished
+     * or this rank ends.
+     */
+    public void publishName(String service, String port) {
+        self.guard.run(() -> names().publish(service, port));
+    }
+
+    /** {@code MPI_Unpublish_name}: takes back a name that this job has published. */
+    public void unpublishName(String service) {
+        self.guard.run(() -> names().unpublish(service));
+    }
+
+    /** {@code MPI_Lookup_name}: returns the port that is now published under a name. It does not wait for one. */
+    public Optional<String> lookupName(String service) {
+        return self.guard.call(() -> names().lookUp(service));
+    }
+
+    /**
      * {@code MPI_Alloc_mem}: allocates zeroed memory of the fastest kind. It counts against {@code JMPI_MAX_SHARED},
      * not {@code -Xmx}.
      */
@@ -286,6 +336,20 @@ public final class Mpi implements AutoCloseable {
             windows = new WindowRegistry(runtime);
         }
         return windows;
+    }
+
+    Ports ports() {
+        if (ports == null) {
+            ports = new Ports(runtime);
+        }
+        return ports;
+    }
+
+    private Names names() {
+        if (names == null) {
+            names = new Names(self.impl);
+        }
+        return names;
     }
 
     private RegisteredBuf reserve(BufferDescriptor buffer) {

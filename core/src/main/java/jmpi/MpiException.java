@@ -44,11 +44,20 @@ public final class MpiException extends RuntimeException {
         CODEC,
         /**
          * {@code MPI_ERR_PROC_FAILED}: a rank that the call depends on ended without closing its {@link Mpi}, or a rank
-         * of {@link Mpi#run} threw. {@link #worldRanks} says which.
+         * of {@link Mpi#run} threw. {@link #worldRanks} says which, and {@link Communicator#failedRanks} also lists
+         * those of other jobs.
          */
         PROCESS_FAILED,
         /** {@code MPI_ERR_PROC_ABORTED}: a job that no launcher started has been ended. Only closing is left to do. */
-        ABORTED
+        ABORTED,
+        /** {@code MPI_ERR_REVOKED}: a rank has called {@link Communicator#revoke}. */
+        REVOKED,
+        /** {@code MPI_ERR_SPAWN}: the launcher could not start the new ranks. */
+        SPAWN,
+        /** {@code MPI_ERR_PORT}: a port's name is malformed, or its port is closed or refuses it. */
+        PORT,
+        /** {@code MPI_ERR_NAME}: nothing is published under a name, or something already is. */
+        NAME
     }
 
     /** The kind of failure. */

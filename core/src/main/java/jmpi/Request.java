@@ -308,6 +308,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     }
 
     private static void checkAnyCanComplete(Request[] requests, RequestState[] states) {
+        RequestSets.checkFaults(states);
         int index = RequestSets.runningWithSolePeer(states);
         if (index != NONE) {
             requests[index].testOrThrow();

@@ -12,6 +12,7 @@ import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.diagnosis.StallReporter;
 import jmpi.internal.p2p.SendMode;
 import jmpi.internal.p2p.Transfer;
+import jmpi.internal.process.ProcessId;
 import jmpi.internal.progress.ThreadMode;
 import jmpi.internal.runtime.RankRuntime;
 import jmpi.internal.settings.Settings;
@@ -53,7 +54,7 @@ class ProcessTableTest {
                 runtime.transports.processes().markFailed(3, "was killed");
                 assertRefused(
                         MpiException.Reason.UNREACHABLE,
-                        "waits for process 3, which was killed",
+                        "waits for rank 1 of the second job, which was killed",
                         () -> runtime.progress.await(start(runtime, everyone, false, 3, new int[1])));
             }
         });
@@ -72,7 +73,8 @@ class ProcessTableTest {
                     new Settings(Map.of(), new Properties()),
                     new ThreadMode(false, false, false));
             for (int peer = transports.processes().size(); peer < ALL; peer++) {
-                assertThat(transports.processes().add("process " + peer, peer / 3, "host"))
+                transports.processes().addJob(7, ALL - WORLD, "the second job");
+                assertThat(transports.processes().add(new ProcessId(7, peer - WORLD), peer / 3, "host"))
                         .isEqualTo(peer);
             }
             program.accept(

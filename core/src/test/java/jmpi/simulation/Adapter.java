@@ -27,6 +27,8 @@ final class Adapter extends PretendDevice implements NetworkTransport {
         long lastArrivalNs;
         int unsignaled;
         int unpolled;
+        int sendsInUse;
+        boolean isReleased;
     }
 
     private final Cluster cluster;
@@ -64,6 +66,9 @@ final class Adapter extends PretendDevice implements NetworkTransport {
     @Override
     public boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
         Connection connection = connections.computeIfAbsent(peer, _ -> new Connection());
+        if (connection.isReleased) {
+            return true;
+        }
         if (sendsInUse == cluster.queues.sends()
                 || connection.unpolled == cluster.queues.sendsPerPeer()
                 || node(rank).isFullByChance()) {
@@ -74,6 +79,7 @@ final class Adapter extends PretendDevice implements NetworkTransport {
         node(rank).work(Costs.OPERATION_NS + (long) (bytes / Costs.COPY_BYTES_PER_NS));
         packetBytes += bytes;
         sendsInUse++;
+        connection.sendsInUse++;
         connection.unpolled++;
         int completed = ++connection.unsignaled > cluster.queues.unsignaledSends() ? connection.unsignaled : 0;
         connection.unsignaled -= completed;
@@ -90,7 +96,7 @@ final class Adapter extends PretendDevice implements NetworkTransport {
                             scheduler.at(scheduler.nowNs + Costs.TRIP_NS, node(rank)::wakeUp);
                         }
                     });
-                    scheduler.at(scheduler.nowNs + Costs.TRIP_NS, () -> completeSends(completed));
+                    scheduler.at(scheduler.nowNs + Costs.TRIP_NS, () -> completeSends(connection, completed));
                 }));
         return true;
     }
@@ -119,9 +125,12 @@ final class Adapter extends PretendDevice implements NetworkTransport {
         long key = RawMemory.getLong(keyAddress);
         node(rank).work(Costs.OPERATION_NS);
         scheduler.at(arrivalNs(this, node(peer).adapter, bytes), () -> {
+            if (isCutOff(peer, done)) {
+                return;
+            }
             checkRegistered(peer, key, remoteAddress, handle, address, bytes);
             cluster.copy(address, remoteAddress, bytes);
-            scheduler.at(scheduler.nowNs + Costs.TRIP_NS, () -> complete(done));
+            scheduler.at(scheduler.nowNs + Costs.TRIP_NS, () -> complete(peer, done));
         });
     }
 
@@ -134,9 +143,12 @@ final class Adapter extends PretendDevice implements NetworkTransport {
         scheduler.at(
                 scheduler.nowNs + Costs.TRIP_NS,
                 () -> scheduler.at(arrivalNs(node(peer).adapter, this, bytes), () -> {
+                    if (isCutOff(peer, done)) {
+                        return;
+                    }
                     checkRegistered(peer, key, remoteAddress, handle, address, bytes);
                     cluster.copy(remoteAddress, address, bytes);
-                    complete(done);
+                    complete(peer, done);
                 }));
     }
 
@@ -167,6 +179,13 @@ final class Adapter extends PretendDevice implements NetworkTransport {
     @Override
     public boolean isKnownGone(int peer) {
         return whyGone(peer) != null;
+    }
+
+    @Override
+    public void release(int peer) {
+        Connection connection = connections.computeIfAbsent(peer, _ -> new Connection());
+        completeSends(connection, connection.sendsInUse);
+        connection.isReleased = true;
     }
 
     @Override
@@ -208,17 +227,30 @@ final class Adapter extends PretendDevice implements NetworkTransport {
         }
     }
 
-    private void completeSends(int count) {
+    private void completeSends(Connection connection, int count) {
+        if (connection.isReleased) {
+            return;
+        }
+        connection.sendsInUse -= count;
         if (count > 0 && sendsInUse == cluster.queues.sends()) {
             node(rank).wakeUp();
         }
         sendsInUse -= count;
     }
 
-    private void complete(Completion done) {
+    /** A dead process's queues are gone, so that RDMA in either direction fails. */
+    private boolean isCutOff(int peer, Completion done) {
+        boolean isCut = cluster.dead.get(peer) || cluster.dead.get(rank);
+        if (isCut) {
+            node(rank).post(_ -> done.onDone(false));
+        }
+        return isCut;
+    }
+
+    private void complete(int peer, Completion done) {
         node(rank).post(_ -> {
             node(rank).work(Costs.OPERATION_NS);
-            done.onDone(true);
+            done.onDone(!(connections.get(peer) instanceof Connection connection && connection.isReleased));
         });
     }
 
@@ -242,5 +274,15 @@ final class Adapter extends PretendDevice implements NetworkTransport {
 
     private Node node(int number) {
         return cluster.nodes[number];
+    }
+
+    @Override
+    public String address() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void addPeer(int peer, String address, int ownNumber) {
+        throw new UnsupportedOperationException();
     }
 }

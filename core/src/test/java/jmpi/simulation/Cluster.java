@@ -2,11 +2,16 @@ package jmpi.simulation;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import jmpi.ffi.Descriptor;
@@ -15,6 +20,7 @@ import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.GeneratedBlocks;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.pmi.Launcher;
+import jmpi.internal.process.ProcessId;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.registration.PretendDevice;
 import jmpi.internal.spi.DeviceQueues;
@@ -31,6 +37,13 @@ public final class Cluster {
             super(cause);
         }
     }
+
+    /** Unwinds the thread of a killed rank, once the run is over. */
+    static final class Killed extends Error {
+        private static final long serialVersionUID = 1;
+    }
+
+    private static final long MAX_NOTICE_NS = 200_000;
 
     static final long HEAP_BYTES = 64 << 20;
 
@@ -50,6 +63,14 @@ public final class Cluster {
     /** If positive, the ranks below it start with process tables that hold only them. */
     public int firstJobSize;
 
+    /** Whether the launcher tells of deaths, and the ranks go on. */
+    public boolean keepsGoing;
+
+    /** The ranks that have been killed. */
+    public final BitSet dead = new BitSet();
+
+    private final ArrayDeque<Runnable> laterKills = new ArrayDeque<>();
+    private final Map<Integer, Consumer<ProcessId>> deathListeners = new HashMap<>();
     private final NavigableMap<Long, Memory> generated = new TreeMap<>();
 
     /** The heaps are sparse. {@code hostOf} places the ranks. */
@@ -73,6 +94,41 @@ public final class Cluster {
     /** Lets waits find out that they are hopeless, each time at the cost of a real fifth of a second. */
     public void allowTimeouts(int count) {
         scheduler.timeouts = count;
+    }
+
+    /**
+     * Kills a rank at one of its steps, which are counted from the start, or else from the death that was planned last.
+     */
+    public void kill(int rank, int steps) {
+        if (keepsGoing) {
+            laterKills.addLast(() -> nodes[rank].stepsToLive = steps);
+        } else {
+            nodes[rank].stepsToLive = steps;
+        }
+        keepsGoing = true;
+    }
+
+    /** Ends the running rank where it stands. Each survivor hears of that at another time. */
+    void die(int rank) {
+        dead.set(rank);
+        for (int other = 0; other < nodes.length; other++) {
+            int survivor = other;
+            scheduler.at(
+                    scheduler.nowNs + random.nextLong(MAX_NOTICE_NS >> random.nextInt(8)), () -> tell(survivor, rank));
+        }
+        if (!laterKills.isEmpty()) {
+            laterKills.removeFirst().run();
+        }
+        scheduler.stopUntilEnd();
+        throw new Killed();
+    }
+
+    private void tell(int survivor, int victim) {
+        if (deathListeners.get(survivor) instanceof Consumer<ProcessId> listener) {
+            listener.accept(new ProcessId(0, victim));
+        } else {
+            scheduler.at(scheduler.nowNs + MAX_NOTICE_NS, () -> tell(survivor, victim));
+        }
     }
 
     /** Gives the ranks' heaps back to the system. */
@@ -131,7 +187,7 @@ public final class Cluster {
                     false,
                     Long.MAX_VALUE);
             program.accept(
-                    new SimulatedLauncher(rank, nodes.length),
+                    new SimulatedLauncher(this, rank, nodes.length),
                     Transports.routed(processes, node, node.adapter, pinBudgetBytes, maxEntries, new RankResources()));
         });
     }
@@ -157,7 +213,17 @@ public final class Cluster {
     }
 
     /** The launcher of ranks that are already connected. */
-    private record SimulatedLauncher(int rank, int size) implements Launcher {
+    private record SimulatedLauncher(Cluster cluster, int rank, int size) implements Launcher {
+        @Override
+        public boolean outlivesDeaths() {
+            return cluster.keepsGoing;
+        }
+
+        @Override
+        public void onDeath(Consumer<ProcessId> listener) {
+            cluster.deathListeners.put(rank, listener);
+        }
+
         @Override
         public void publish(String key, String value) {
             throw new UnsupportedOperationException();

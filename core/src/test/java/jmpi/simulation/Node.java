@@ -30,6 +30,10 @@ final class Node implements HostTransport, HostMemory {
     private final ArrayDeque<Consumer<PacketSink>> arrived = new ArrayDeque<>();
     private final SharedHeap heap;
     private boolean woken;
+
+    /** Counts down with each look at a transport and each packet, if the rank is to be killed. */
+    int stepsToLive = -1;
+
     private long asleepSinceNs;
 
     Node(Cluster cluster, int rank) {
@@ -55,7 +59,18 @@ final class Node implements HostTransport, HostMemory {
         scheduler.wake(rank, asleepSinceNs);
     }
 
+    /** The rank may be killed here. */
+    void step() {
+        if (cluster.dead.get(rank)) {
+            throw new Cluster.Killed();
+        }
+        if (stepsToLive >= 0 && stepsToLive-- == 0) {
+            cluster.die(rank);
+        }
+    }
+
     boolean isFullByChance() {
+        step();
         boolean isFull = cluster.costs.jitterNs() > 0 && cluster.random.nextInt(ODDS_OF_A_DELAY) == 0;
         // Nobody announces room, so this rank has to look again by itself.
         woken |= isFull;
@@ -84,6 +99,7 @@ final class Node implements HostTransport, HostMemory {
 
     @Override
     public boolean poll(PacketSink sink) {
+        step();
         work(cluster.random.nextInt(8 * ODDS_OF_A_DELAY) == 0 ? POLL_NS + cluster.jitterNs() : POLL_NS);
         // Where times are random anyway, a rank may run ahead, which saves most switches between threads.
         scheduler.catchUp(rank, cluster.costs.jitterNs() / 2);
@@ -114,7 +130,7 @@ final class Node implements HostTransport, HostMemory {
 
     @Override
     public String whyGone(int peer) {
-        return scheduler.knownToHaveEnded.get(peer) ? "has exited" : null;
+        return scheduler.knownToHaveEnded.get(peer) && !cluster.dead.get(peer) ? "has exited" : null;
     }
 
     @Override
@@ -161,6 +177,9 @@ final class Node implements HostTransport, HostMemory {
 
     @Override
     public void wake(int peer) {
+        if (peer != rank && cluster.keepsGoing) {
+            step();
+        }
         touched.set(peer);
         cluster.nodes[peer].wakeUp();
     }
@@ -185,4 +204,17 @@ final class Node implements HostTransport, HostMemory {
             return false;
         }
     }
+
+    @Override
+    public String address() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void addPeer(int peer, String address, int ownNumber) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void prepareForNetwork() {}
 }

@@ -24,7 +24,7 @@ final class Scheduler {
 
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::timeNs).thenComparingLong(Event::order));
-    private final Semaphore[] turns;
+    private final Semaphore[] turns; private final Thread[] rankThreads;
     private final BitSet asleep = new BitSet();
     private final CompletableFuture<Void> end = new CompletableFuture<>();
     private long eventsMade;
@@ -38,7 +38,7 @@ final class Scheduler {
     /** The time of the rank or action that is running. */
     long nowNs;
 
-    Scheduler(int ranks) {
+    Scheduler(int ranks) { this.rankThreads = new Thread[ranks];
         this.turns = Stream.generate(() -> new Semaphore(0)).limit(ranks).toArray(Semaphore[]::new);
     }
 
@@ -48,7 +48,7 @@ final class Scheduler {
         for (int i = 0; i < turns.length; i++) {
             int rank = i;
             resumeAt(0, rank);
-            threads.execute(() -> {
+            threads.execute(() -> { rankThreads[rank] = Thread.currentThread();
                 turns[rank].acquireUninterruptibly();
                 try {
                     program.accept(rank);
@@ -82,6 +82,12 @@ final class Scheduler {
         turns[rank].acquireUninterruptibly();
     }
 
+    /** The running rank takes no further turn. */
+    void stopUntilEnd() {
+        pass();
+        end.exceptionally(_ -> null).join();
+    }
+
     void wake(int rank, long notBeforeNs) {
         if (asleep.get(rank)) {
             asleep.clear(rank);
@@ -112,7 +118,9 @@ final class Scheduler {
             ((BitSet) asleep.clone()).stream().forEach(rank -> wake(rank, nowNs));
             pass();
         } else {
-            end.completeExceptionally(new AssertionError("nothing will ever wake ranks " + asleep));
+            AssertionError hang = new AssertionError("nothing will ever wake ranks " + asleep);
+            hang.setStackTrace(rankThreads[asleep.nextSetBit(0)].getStackTrace());
+            end.completeExceptionally(hang);
         }
     }
 }

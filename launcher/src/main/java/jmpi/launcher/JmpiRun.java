@@ -13,9 +13,8 @@ import jmpi.launcher.node.Agent;
 import jmpi.launcher.os.Signals;
 import jmpi.launcher.os.StandardStreams;
 import jmpi.launcher.os.WarningSignal;
-import jmpi.launcher.supervise.EventQueue;
+import jmpi.launcher.supervise.JobSet;
 import jmpi.launcher.supervise.ShutdownHook;
-import jmpi.launcher.supervise.Supervisor;
 import jmpi.launcher.util.BadInputException;
 import jmpi.launcher.wire.Event;
 import jmpi.launcher.wire.Failure;
@@ -32,12 +31,12 @@ public final class JmpiRun {
         // The first call is slow, and another core can make it while this one parses the options.
         Thread.ofPlatform().daemon().start(TransportSetup::memoryBytes);
         StandardStreams streams = new StandardStreams();
-        EventQueue events = new EventQueue();
+        JobSet jobs = new JobSet(streams, JobPlanner::planSpawn);
         Optional<Failure> failure;
-        try (ShutdownHook hook = ShutdownHook.install(events)) {
-            Signals.handle("USR1", () -> events.post(new Event.ReportRequested()));
-            WarningSignal.onArrival(() -> events.post(new Event.WarningSignalReceived()));
-            failure = run(args, streams, events, hook);
+        try (ShutdownHook hook = ShutdownHook.install(jobs)) {
+            Signals.handle("USR1", () -> jobs.post(new Event.ReportRequested()));
+            WarningSignal.onArrival(() -> jobs.post(new Event.WarningSignalReceived()));
+            failure = run(args, streams, jobs, hook);
             if (failure.isPresent()) {
                 streams.report(failure.get().message());
             }
@@ -45,7 +44,7 @@ public final class JmpiRun {
         System.exit(failure.isPresent() ? failure.get().status() : 0);
     }
 
-    private static Optional<Failure> run(String[] args, StandardStreams streams, EventQueue events, ShutdownHook hook)
+    private static Optional<Failure> run(String[] args, StandardStreams streams, JobSet jobs, ShutdownHook hook)
             throws InterruptedException {
         try {
             Optional<JobPlan> plan = JobPlanner.plan(args, streams);
@@ -53,7 +52,7 @@ public final class JmpiRun {
                 return Optional.empty();
             }
             hook.setGrace(plan.get().job().grace());
-            return Supervisor.run(plan.get(), events, streams);
+            return jobs.run(plan.get());
         } catch (BadInputException | MpiException e) {
             return Optional.of(new Failure(BadInputException.STATUS, String.valueOf(e.getMessage())));
         } catch (IOException e) {

@@ -54,8 +54,9 @@ public final class Doorbell implements AutoCloseable {
         return new Doorbell(Descriptor.open(publicPath, NONBLOCK), null, owner);
     }
 
-    public String publicPath() throws IOException {
-        return pipe.publicPath();
+    /** Returns the descriptor that other processes {@link #open} through {@code /proc}. */
+    public int number() {
+        return pipe.number();
     }
 
     /** It fails only if the pipe is full of earlier rings. */

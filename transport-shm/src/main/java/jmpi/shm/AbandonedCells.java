@@ -11,10 +11,10 @@ import jmpi.internal.process.ProcessTable;
 record AbandonedCells(PeerMap<ShmPeer> peers, ProcessTable processes) implements LongPredicate {
     @Override
     public boolean test(long position) {
-        long claim = Inbox.claim(processes.self(), position);
+
         boolean isClaimed = false;
         for (int peer = 0; peer < processes.size(); peer++) {
-            if (peers.get(peer) instanceof ShmPeer writer && writer.claims(claim)) {
+            if (peers.get(peer) instanceof ShmPeer writer && writer.claims(position)) {
                 if (!writer.hasExited()) {
                     return false;
                 }

@@ -8,7 +8,7 @@ import jmpi.internal.spi.Transport;
  * and a rank's memory, the same at any number of ranks.
  *
  * <pre>
- * | tail | head | asleep | claim | closed | cells ... | bulk ring ... |       each word on lines of its own
+ * | tail | head | asleep | claim | closed | doorbell | cells ... | bulk ring ... |       each word on lines of its own
  *
  * cell:      | header | control | subject | payload if it fits, else the position that was claimed |
  * header:     | cell number + 1 : 26 | source : 22 | payload bytes : 16 |
@@ -29,8 +29,11 @@ final class Inbox {
     static final int ASLEEP = 2 * RawMemory.PADDING_BYTES;
     static final int CLAIM = 3 * RawMemory.PADDING_BYTES;
     static final int CLOSED = 4 * RawMemory.PADDING_BYTES;
+
+    /** One more than the descriptor of the reader's doorbell, or 0 while it sleeps on a futex. */
+    static final int DOORBELL = 5 * RawMemory.PADDING_BYTES;
     /** Where the first page has room for words that are not the inbox's. */
-    static final int SPARE_WORDS = 5 * RawMemory.PADDING_BYTES;
+    static final int SPARE_WORDS = 6 * RawMemory.PADDING_BYTES;
 
     static final int CONTROL = 8;
     static final int SUBJECT = 16;

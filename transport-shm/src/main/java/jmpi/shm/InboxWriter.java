@@ -7,10 +7,12 @@ import jmpi.internal.memory.OutboundCopier;
 /** One rank's way into another's {@link Inbox}. */
 final class InboxWriter {
     private final long inbox;
-    private final int source;
+    /** This rank's peer number at the reader. */
+    final int source;
+
     private final int reader;
     private final long claimWord;
-    private final Wakeup wakeup;
+    final Wakeup wakeup;
     /** The reader's position when last looked at. Looking takes its cache line away, so that is done only for room. */
     private long knownHead;
 

@@ -21,20 +21,25 @@ record RankFile(String path, int pid, long address, long bytes) implements AutoC
         long bytes = HEAP + RawMemory.alignUp(2 * heapLimitBytes, SharedFiles.PAGE_BYTES);
         Descriptor descriptor = SharedFiles.create("jmpi", bytes);
         resources.closeWithRank(descriptor);
-        return map(descriptor.publicPath(), bytes, resources);
-    }
-
-    /** Maps the file that a peer {@linkplain #describe described}. */
-    static RankFile open(String description, RankResources resources) throws IOException {
-        int space = description.indexOf(' ');
-        return map(description.substring(0, space), Long.parseLong(description.substring(space + 1)), resources);
-    }
-
-    private static RankFile map(String path, long bytes, RankResources resources) throws IOException {
-        RankFile file = new RankFile(
-                path, Integer.parseInt(Path.of(path).getName(1).toString()), SharedFiles.map(path, bytes), bytes);
+        RankFile file = map(descriptor.publicPath(), bytes);
         resources.closeWithLastView(file);
         return file;
+    }
+
+    /** Maps the file that a peer {@linkplain #describe described}. The caller closes it. */
+    static RankFile open(String description) throws IOException {
+        int space = description.indexOf(' ');
+        return map(description.substring(0, space), Long.parseLong(description.substring(space + 1)));
+    }
+
+    private static RankFile map(String path, long bytes) throws IOException {
+        return new RankFile(
+                path, Integer.parseInt(Path.of(path).getName(1).toString()), SharedFiles.map(path, bytes), bytes);
+    }
+
+    /** Returns where another of its owner's descriptors can be opened. */
+    String pathOf(int descriptor) {
+        return Path.of(path).resolveSibling(Integer.toString(descriptor)).toString();
     }
 
     String describe() {

@@ -58,7 +58,20 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public void wake(int peer) {
-        requireNonNull(peers.get(peer)).writer().wake();
+        ShmPeer other = requireNonNull(peers.get(peer));
+        if (!other.isReleased()) {
+            other.writer().wake();
+        }
+    }
+
+    @Override
+    public void retainHeap(int peer) {
+        requireNonNull(peers.get(peer)).retainHeap();
+    }
+
+    @Override
+    public void releaseHeap(int peer) {
+        requireNonNull(peers.get(peer)).releaseHeap();
     }
 
     @Override

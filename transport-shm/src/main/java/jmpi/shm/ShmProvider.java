@@ -1,11 +1,11 @@
 package jmpi.shm;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import jmpi.ffi.Doorbell;
 import jmpi.ffi.ProcessMemory;
-import jmpi.internal.memory.OutboundCopier;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.process.PeerMap;
 import jmpi.internal.process.ProcessTable;
@@ -17,7 +17,6 @@ import jmpi.internal.spi.TransportOptions;
 /** Opens the shared-memory transport: each rank makes its file, and maps those of the others on its host. */
 public final class ShmProvider implements HostTransport.Provider {
     private static final String FILE_KEY = "shm";
-    private static final String DOORBELL_KEY = "bell";
 
     @Override
     public HostTransport open(Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
@@ -25,24 +24,22 @@ public final class ShmProvider implements HostTransport.Provider {
         RankFile own = RankFile.create(options.maxSharedBytes(), resources);
         ShmCrossMemory.prepare(own, job.isLaunched() && processes.ranksOnMachine() > 1);
         job.publish(FILE_KEY, own.describe());
-        Doorbell doorbell = processes.spansHosts() ? Doorbell.create(resources.arena()) : null;
-        if (doorbell != null) {
-            resources.closeWithRank(doorbell);
-            job.publish(DOORBELL_KEY, doorbell.publicPath());
+        Wakeup.ByFutexOrDoorbell wakeup = new Wakeup.ByFutexOrDoorbell(own, resources.arena());
+        resources.closeWithRank(wakeup);
+        if (processes.spansHosts()) {
+            wakeup.useDoorbell();
         }
         job.barrier();
         PeerMap<ShmPeer> peers = new PeerMap<>();
         List<RankFile> files = new ArrayList<>();
+        PeerFiles peerFiles = new PeerFiles(own, resources);
         for (int peer = 0; peer < processes.size(); peer++) {
             if (processes.isLocal(peer)) {
-                RankFile file = peer == job.rank() ? own : RankFile.open(job.lookUp(peer, FILE_KEY), resources);
-                Wakeup theirs = doorbell == null
-                        ? new Wakeup.ByFutex(file.address())
-                        : new Wakeup.ByDoorbell(openDoorbell(job.lookUp(peer, DOORBELL_KEY), resources));
-                files.add(file);
-                InboxWriter writer = new InboxWriter(
-                        file.address(), peer, theirs, own.address(), job.rank(), new OutboundCopier(true));
-                peers.put(peer, new ShmPeer(file.address(), writer, file));
+                ShmPeer local = peer == job.rank()
+                        ? peerFiles.peerOf(peer, own, peer)
+                        : peerFiles.open(peer, job.lookUp(peer, FILE_KEY), job.rank());
+                files.add(requireNonNull(local.file()));
+                peers.put(peer, local);
             }
         }
         ShmCrossMemory crossMemory = new ShmCrossMemory(peers, own, new ProcessMemory(resources.arena()));
@@ -54,7 +51,8 @@ public final class ShmProvider implements HostTransport.Provider {
                 processes,
                 peers,
                 new SharedHeaps(peers, job.rank(), heap, ShmCrossMemory.worksFor(files) ? crossMemory : null),
-                doorbell == null ? new Wakeup.ByFutex(own.address()) : new Wakeup.ByDoorbell(doorbell),
+                wakeup,
+                peerFiles,
                 job.isLaunched());
     }
 
@@ -62,11 +60,5 @@ public final class ShmProvider implements HostTransport.Provider {
     public List<HostTransport> openForThreads(
             List<ProcessTable> processes, List<RankResources> resources, long maxSharedBytes) {
         return ThreadTransports.open(processes, resources, maxSharedBytes);
-    }
-
-    private static Doorbell openDoorbell(String path, RankResources resources) throws IOException {
-        Doorbell doorbell = Doorbell.open(path, resources.arena());
-        resources.closeWithRank(doorbell);
-        return doorbell;
     }
 }

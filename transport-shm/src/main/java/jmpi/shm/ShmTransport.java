@@ -2,6 +2,7 @@ package jmpi.shm;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.util.function.LongPredicate;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.Memory;
@@ -27,13 +28,26 @@ final class ShmTransport implements HostTransport {
     private final Wakeup wakeup;
     private final long inbox;
 
+    /** Null if the ranks are threads. */
+    private final @Nullable PeerFiles files;
+
     /** Under a launcher a rank is gone only when its process is, so that its own failure is reported first. */
     private final boolean isLaunched;
 
     private final LongPredicate isAbandoned;
     private int emptyPolls;
 
-    ShmTransport(ProcessTable processes, PeerMap<ShmPeer> peers, SharedHeaps heaps, Wakeup wakeup, boolean isLaunched) {
+    /** Set when a sleep found a cell that was claimed and unwritten. Another thread may have been the sleeper. */
+    private volatile boolean isBlocked;
+
+    ShmTransport(
+            ProcessTable processes,
+            PeerMap<ShmPeer> peers,
+            SharedHeaps heaps,
+            Wakeup wakeup,
+            @Nullable PeerFiles files,
+            boolean isLaunched) {
+        this.files = files;
         this.peers = peers;
         this.inbox = requireNonNull(peers.get(processes.self())).inbox();
         this.reader = new InboxReader(inbox);
@@ -55,7 +69,8 @@ final class ShmTransport implements HostTransport {
 
     @Override
     public boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
-        return requireNonNull(peers.get(peer)).writer().trySend(control, subject, payload, offset, bytes);
+        ShmPeer other = requireNonNull(peers.get(peer));
+        return other.isReleased() || other.writer().trySend(control, subject, payload, offset, bytes);
     }
 
     @Override
@@ -68,7 +83,8 @@ final class ShmTransport implements HostTransport {
         if (reader.poll(sink)) {
             return true;
         }
-        if (++emptyPolls % POLLS_PER_RECOVERY == 0) {
+        if (++emptyPolls % POLLS_PER_RECOVERY == 0 || isBlocked) {
+            isBlocked = false;
             reader.skipIfAbandoned(isAbandoned);
         }
         return false;
@@ -89,6 +105,7 @@ final class ShmTransport implements HostTransport {
         if (reader.isEmpty()) {
             wakeup.sleep(timeoutNs, descriptor);
         } else {
+            isBlocked = true;
             Thread.yield();
         }
     }
@@ -105,6 +122,38 @@ final class ShmTransport implements HostTransport {
     public boolean hasDied(int peer) {
         ShmPeer other = requireNonNull(peers.get(peer));
         return !other.hasClosed() && other.hasExited() && !other.hasClosed();
+    }
+
+    @Override
+    public boolean mayHaveDied(int peer) {
+        return !requireNonNull(peers.get(peer)).hasClosed();
+    }
+
+    @Override
+    public boolean hasEndedCleanly(int peer) {
+        return !mayHaveDied(peer) && whyGone(peer) != null;
+    }
+
+    @Override
+    public void release(int peer) {
+        requireNonNull(peers.get(peer)).release();
+
+        reader.skipIfAbandoned(isAbandoned);
+    }
+
+    @Override
+    public String address() {
+        return requireNonNull(files).own().describe();
+    }
+
+    @Override
+    public void addPeer(int peer, String address, int ownNumber) throws IOException {
+        peers.put(peer, requireNonNull(files).open(peer, address, ownNumber));
+    }
+
+    @Override
+    public void prepareForNetwork() throws IOException {
+        ((Wakeup.ByFutexOrDoorbell) wakeup).useDoorbell();
     }
 
     @Override

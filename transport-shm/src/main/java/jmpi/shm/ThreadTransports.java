@@ -52,10 +52,10 @@ final class ThreadTransports {
             OutboundCopier copier = new OutboundCopier(false);
             for (int peer = 0; peer < size; peer++) {
                 InboxWriter writer = new InboxWriter(inboxes[peer], peer, wakeups[peer], inboxes[rank], rank, copier);
-                peers.put(peer, new ShmPeer(inboxes[peer], writer, null));
+                peers.put(peer, new ShmPeer(inboxes[peer], writer, null, null));
             }
             SharedHeaps heaps = new SharedHeaps(peers, rank, new SharedHeap(heapMemory.arena, maxSharedBytes), null);
-            transports.add(new ShmTransport(processes.get(rank), peers, heaps, wakeups[rank], false));
+            transports.add(new ShmTransport(processes.get(rank), peers, heaps, wakeups[rank], null, false));
         }
         return transports;
     }

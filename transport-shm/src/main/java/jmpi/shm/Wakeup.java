@@ -1,5 +1,7 @@
 package jmpi.shm;
 
+import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.util.concurrent.locks.LockSupport;
 import jmpi.ffi.Doorbell;
 import jmpi.ffi.Futex;
@@ -16,7 +18,7 @@ interface Wakeup {
 
     void wake();
 
-    /** For a job on one host. */
+    /** For a reader that has nothing else to watch. */
     record ByFutex(long inbox) implements Wakeup {
         @Override
         public void sleep(long timeoutNs, int descriptor) {
@@ -29,16 +31,72 @@ interface Wakeup {
         }
     }
 
-    /** For a rank that also waits for the network. A ring stays in the doorbell until it is heard. */
-    record ByDoorbell(Doorbell doorbell) implements Wakeup {
+    /**
+     * For a process, which sleeps on a futex until it also has a network to watch. A ring stays in the doorbell until
+     * it is heard.
+     */
+    final class ByFutexOrDoorbell implements Wakeup, AutoCloseable {
+        private final RankFile file;
+        private final ByFutex futex;
+        private final Arena arena;
+        private volatile @Nullable Doorbell heard;
+        private @Nullable Doorbell rung;
+
+        ByFutexOrDoorbell(RankFile file, Arena arena) {
+            this.file = file;
+            this.futex = new ByFutex(file.address());
+            this.arena = arena;
+        }
+
+        /** Only the inbox's reader calls it. */
+        void useDoorbell() throws IOException {
+            if (heard == null) {
+                Doorbell doorbell = Doorbell.create(arena);
+                heard = doorbell;
+                RawMemory.putIntVolatile(file.address() + Inbox.DOORBELL, doorbell.number() + 1);
+                RawMemory.putIntVolatile(file.address() + Inbox.ASLEEP, 0);
+                futex.wake();
+            }
+        }
+
+        /** Returns the reader's doorbell, or null if it has none. */
+        synchronized @Nullable Doorbell open() throws IOException {
+            int number = RawMemory.getIntVolatile(file.address() + Inbox.DOORBELL) - 1;
+            if (rung == null && number >= 0) {
+                rung = Doorbell.open(file.pathOf(number), arena);
+            }
+            return rung;
+        }
+
         @Override
         public void sleep(long timeoutNs, int descriptor) {
-            doorbell.await(descriptor, timeoutNs);
+            if (heard instanceof Doorbell doorbell) {
+                doorbell.await(descriptor, timeoutNs);
+            } else {
+                futex.sleep(timeoutNs, descriptor);
+            }
         }
 
         @Override
         public void wake() {
-            doorbell.ring();
+            try {
+                if (open() instanceof Doorbell doorbell) {
+                    doorbell.ring();
+                } else {
+                    futex.wake();
+                }
+            } catch (IOException e) {
+                // The reader has ended, or else its sleep ends by itself.
+            }
+        }
+
+        @Override
+        public synchronized void close() throws IOException {
+            try (Doorbell _ = heard;
+                    Doorbell _ = rung) {
+                heard = null;
+                rung = null;
+            }
         }
     }
 

@@ -24,7 +24,7 @@ final class FrameSender {
 
     private final UcpWorker worker;
     private final UcxPeers peers;
-    private final int self;
+
     private final boolean batchesBursts;
     private final FramePool shortFrames;
     private final FramePool longFrames;
@@ -36,16 +36,10 @@ final class FrameSender {
     private long lastSendNs;
 
     FrameSender(
-            Arena arena,
-            UcpWorker worker,
-            UcxPeers peers,
-            int self,
-            int payloadBytes,
-            int fragmentBytes,
-            boolean batchesBursts) {
+            Arena arena, UcpWorker worker, UcxPeers peers, int payloadBytes, int fragmentBytes, boolean batchesBursts) {
         this.worker = worker;
         this.peers = peers;
-        this.self = self;
+
         this.batchesBursts = batchesBursts;
         this.shortFrames = new FramePool(arena, payloadBytes);
         this.longFrames = new FramePool(arena, fragmentBytes);
@@ -90,7 +84,7 @@ final class FrameSender {
         FramePool pool = poolFor(length);
         long frame = pool.peek();
         Memory.copy(payload, offset, ContiguousMemory.ADDRESSES, frame + Frame.HEADER_BYTES, bytes);
-        Frame.putHeader(frame, kind, self, peer.framesSent++, control, subject);
+        Frame.putHeader(frame, kind, peer.ownNumber, peer.framesSent++, control, subject);
         if (!post(peer, frame, length)) {
             pool.take();
         }
@@ -149,7 +143,7 @@ final class FrameSender {
         }
         long packet = (peer.batch == UcxPeer.NONE ? shortFrames.peek() : peer.batch) + used;
         Memory.copy(payload, offset, ContiguousMemory.ADDRESSES, packet + Frame.HEADER_BYTES, bytes);
-        Frame.putHeader(packet, Frame.PACKET, self, bytes, control, subject);
+        Frame.putHeader(packet, Frame.PACKET, peer.ownNumber, bytes, control, subject);
         if (peer.batch == UcxPeer.NONE) {
             peer.batch = shortFrames.take();
             addToWaiting(peer);
@@ -164,7 +158,7 @@ final class FrameSender {
             return;
         }
         peer.batch = UcxPeer.NONE;
-        Frame.putHeader(frame, Frame.BATCH, self, peer.framesSent++, 0, 0);
+        Frame.putHeader(frame, Frame.BATCH, peer.ownNumber, peer.framesSent++, 0, 0);
         if (peer.failure != null || post(peer, frame, peer.batchBytes)) {
             shortFrames.give(frame);
         }

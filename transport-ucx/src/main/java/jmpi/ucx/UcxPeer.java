@@ -9,6 +9,14 @@ final class UcxPeer {
     static final long NONE = 0;
 
     final int rank;
+
+    /** This rank's number in the peer's process table. */
+    int ownNumber;
+
+    /** Null for a rank of this job, whose address the launcher has. */
+    @Nullable
+    String address;
+
     long endpoint = NONE;
     int framesSent;
     int framesReceived;
@@ -56,7 +64,8 @@ final class UcxPeer {
     @Nullable
     Map<Integer, MemorySegment> early;
 
-    UcxPeer(int rank) {
+    UcxPeer(int rank, int ownNumber) {
+        this.ownNumber = ownNumber;
         this.rank = rank;
     }
 

@@ -23,6 +23,7 @@ final class UcxPeers {
     private final List<UcxPeer> known = new ArrayList<>();
     private final byte[] ownAddress;
     private final int connectionDescriptors;
+    private final String published;
 
     UcxPeers(Bootstrap job, Fabric fabric, UcpWorker worker) throws IOException {
         this.job = job;
@@ -33,7 +34,23 @@ final class UcxPeers {
         this.ownAddress = worker.address();
         // A rank that cannot accept a socket never learns of it, so its peers must be able to name the cause.
         long lowLimit = fabric.usesSockets() && OpenFiles.mayRunOut(job.size()) ? ThisProcess.openFileLimit() : 0;
-        job.publish(ADDRESS_KEY, Base64.getUrlEncoder().withoutPadding().encodeToString(ownAddress) + ":" + lowLimit);
+        this.published = Base64.getUrlEncoder().withoutPadding().encodeToString(ownAddress) + ":" + lowLimit;
+        job.publish(ADDRESS_KEY, published);
+    }
+
+    String published() {
+        return published;
+    }
+
+    /** Fails what is running with a peer that has ended, and frees its endpoint. */
+    void release(int rank) {
+        UcxPeer peer = get(rank);
+        peer.markFailed("it has ended");
+        peer.address = null;
+        if (peer.endpoint != UcxPeer.NONE) {
+            worker.abandon(worker.disconnect(peer.endpoint));
+            peer.endpoint = UcxPeer.NONE;
+        }
     }
 
     byte[] ownAddress() {
@@ -53,7 +70,7 @@ final class UcxPeers {
     UcxPeer get(int rank) {
         UcxPeer peer = byNumber.get(rank);
         if (peer == null) {
-            peer = new UcxPeer(rank);
+            peer = new UcxPeer(rank, job.rank());
             byNumber.put(rank, peer);
             known.add(peer);
         }
@@ -65,9 +82,9 @@ final class UcxPeers {
         UcxPeer peer = get(rank);
         if (peer.endpoint == UcxPeer.NONE && peer.failure == null) {
             try {
-                String[] published = job.lookUp(rank, ADDRESS_KEY).split(":", -1);
-                peer.lowFileLimit = Long.parseLong(published[1]);
-                connect(peer, Base64.getUrlDecoder().decode(published[0]));
+                String[] parts = (peer.address != null ? peer.address : job.lookUp(rank, ADDRESS_KEY)).split(":", -1);
+                peer.lowFileLimit = Long.parseLong(parts[1]);
+                connect(peer, Base64.getUrlDecoder().decode(parts[0]));
             } catch (IOException e) {
                 peer.markFailed(String.valueOf(e.getMessage()));
             }
@@ -96,7 +113,7 @@ final class UcxPeers {
     }
 
     void connect(UcxPeer peer, byte[] address) {
-        if (!hasDescriptorsFor(peer)) {
+        if (peer.failure != null || !hasDescriptorsFor(peer)) {
             return;
         }
         try {

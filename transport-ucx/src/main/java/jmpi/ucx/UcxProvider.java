@@ -13,7 +13,7 @@ public final class UcxProvider implements NetworkTransport.Provider {
     public NetworkTransport open(
             Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
             throws IOException {
-        Fabric fabric = Fabric.open(options, job.size());
+        Fabric fabric = Fabric.open(options, processes.size());
         try {
             return new UcxTransport(job, processes, fabric, resources);
         } catch (IOException e) {

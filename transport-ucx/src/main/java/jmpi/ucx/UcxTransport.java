@@ -2,6 +2,7 @@ package jmpi.ucx;
 
 import java.io.IOException;
 import java.util.Optional;
+import java.util.function.Predicate;
 import jmpi.ffi.ucx.UcpWorker;
 import jmpi.ffi.ucx.Ucx;
 import jmpi.internal.memory.ContiguousMemory;
@@ -48,15 +49,14 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         this.resources = resources;
         this.processes = processes;
         this.fabric = fabric;
-        OpenFiles.require(fabric.workerDescriptors(job.size() - 1));
+        OpenFiles.require(fabric.workerDescriptors(processes.size() - 1));
         this.worker = new UcpWorker(fabric.context(), this);
         this.descriptor = worker.descriptor();
         boolean usesSockets = fabric.usesSockets();
         this.maxPayloadBytes = usesSockets ? Transport.MAX_PAYLOAD_BYTES : UcxDefaults.RDMA_PAYLOAD_BYTES;
         this.maxFragmentBytes = usesSockets ? UcxDefaults.TCP_FRAGMENT_BYTES : UcxDefaults.RDMA_PAYLOAD_BYTES;
         this.peers = new UcxPeers(job, fabric, worker);
-        this.sender = new FrameSender(
-                resources.arena(), worker, peers, job.rank(), maxPayloadBytes, maxFragmentBytes, usesSockets);
+        this.sender = new FrameSender(resources.arena(), worker, peers, maxPayloadBytes, maxFragmentBytes, usesSockets);
         this.receiver = new FrameReceiver(peers, sender);
         this.background = new BackgroundSender(sender::isHoldingFrames, this::progressInBackground);
         this.device = new UcxDevice(fabric, worker, peers, background);
@@ -176,6 +176,53 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     }
 
     @Override
+    public boolean mayHaveDied(int rank) {
+        return has(rank, peer -> !peer.receivedDisconnect && !peer.isLostToLimit, true);
+    }
+
+    /** Over sockets UCX emulates puts, and carries out whatever it still reads. */
+    @Override
+    public boolean mayStillDeliver(int rank) {
+        return fabric.usesSockets()
+                && has(
+                        rank,
+                        peer -> peer.endpoint != UcxPeer.NONE && peer.failure == null && !peer.receivedDisconnect,
+                        false);
+    }
+
+    @Override
+    public boolean hasEndedCleanly(int rank) {
+        return has(rank, peer -> peer.receivedDisconnect && peer.failure != null, false);
+    }
+
+    @Override
+    public void release(int rank) {
+        background.enter();
+        try {
+            peers.release(rank);
+        } finally {
+            background.leave();
+        }
+    }
+
+    @Override
+    public String address() {
+        return peers.published();
+    }
+
+    @Override
+    public void addPeer(int rank, String address, int ownNumber) {
+        background.enter();
+        try {
+            UcxPeer peer = peers.get(rank);
+            peer.address = address;
+            peer.ownNumber = ownNumber;
+        } finally {
+            background.leave();
+        }
+    }
+
+    @Override
     public String describe() {
         return "ucx " + fabric.ucx().version() + " " + String.join(" ", fabric.transports());
     }
@@ -225,6 +272,15 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     @Override
     public void onError(int rank, int status) {
         peers.markFailed(peers.get(rank), status);
+    }
+
+    private boolean has(int rank, Predicate<UcxPeer> property, boolean ifUnknown) {
+        background.enter();
+        try {
+            return peers.find(rank) instanceof UcxPeer peer ? property.test(peer) : ifUnknown;
+        } finally {
+            background.leave();
+        }
     }
 
     private String describeLoss(UcxPeer peer) {

@@ -3,13 +3,16 @@ package jmpi.internal.comm;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
+import jmpi.MpiException;
 import jmpi.internal.coll.args.CollectiveArguments;
 import jmpi.internal.coll.args.InterArguments;
 import jmpi.internal.coll.args.IntraArguments;
 import jmpi.internal.coll.exec.CommunicatorSetup;
 import jmpi.internal.context.Context;
 import jmpi.internal.context.ContextIds;
+import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.process.ProcessGroup;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.runtime.CallGuard;
 import jmpi.internal.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,7 @@ public final class CommImpl {
     /** The public object, which attributes' callbacks are called with. */
     public @Nullable Object handle;
 
-    /** Both groups of an inter-communicator: first the one whose rank 0 has the lower world rank. */
+    /** Both groups of an inter-communicator: first the one whose rank 0 has the lower {@link ProcessId}. */
     private final @Nullable CommImpl union;
 
     private boolean freed;
@@ -68,7 +71,8 @@ public final class CommImpl {
         this.topology = topology;
         this.union = union;
         if (Context.isForUser(context.context())) {
-            runtime.engine.ids().register(context.context(), (union == null ? context : union.context).peers());
+            runtime.engine.faults.communicators.onCreated(
+                    context.context(), (union == null ? context : union.context).peers());
         }
         this.pointToPoint = new PointToPoint(guard, context);
         this.collectives = new CommCollectives(guard, arguments);
@@ -85,7 +89,7 @@ public final class CommImpl {
                                 runtime.rank,
                                 runtime.transports.processes().worldPeers()),
                         null)
-                .withSegments();
+                .withSegmentsUnlessFailed();
     }
 
     public static CommImpl self(CallGuard guard) {
@@ -102,7 +106,7 @@ public final class CommImpl {
         RankRuntime runtime = guard.runtime;
         ProcessGroup local = groupOf(runtime, own);
         ProcessGroup other = groupOf(runtime, remote);
-        ProcessGroup both = comesFirst(own, remote) ? local.union(other) : other.union(local);
+        ProcessGroup both = comesFirst(runtime, own, remote) ? local.union(other) : other.union(local);
         CollectiveArguments arguments = new InterArguments(runtime.collectives, runtime.buffers, own, remote);
         CommImpl union = new CommImpl(
                 guard,
@@ -155,7 +159,7 @@ public final class CommImpl {
 
     /** Tells whether this rank's group comes first in {@link #allRanks}. */
     boolean isFirstGroup() {
-        return comesFirst(own, context);
+        return comesFirst(runtime, own, context);
     }
 
     /** Returns a communicator with the same groups and topology. */
@@ -176,6 +180,9 @@ public final class CommImpl {
                 setup.describe(runtime.collectives);
                 collectives.runDescribed();
                 setup.attach(collectives.team);
+            } catch (MpiException e) {
+                setup.abandon();
+                throw e;
             } finally {
                 runtime.leave();
             }
@@ -183,8 +190,24 @@ public final class CommImpl {
         return this;
     }
 
-    private static boolean comesFirst(Context own, Context remote) {
-        return own.peer(0) < remote.peer(0);
+    /**
+     * As {@link #withSegments}, but a death or a revocation shows only in the first collective, which cannot succeed
+     * anyway.
+     */
+    CommImpl withSegmentsUnlessFailed() {
+        try {
+            return withSegments();
+        } catch (MpiException e) {
+            if (!CommunicatorFaults.isFault(e)) {
+                throw e;
+            }
+            return this;
+        }
+    }
+
+    private static boolean comesFirst(RankRuntime runtime, Context own, Context remote) {
+        ProcessTable processes = runtime.transports.processes();
+        return processes.idOf(own.peer(0)).compareTo(processes.idOf(remote.peer(0))) < 0;
     }
 
     private static ProcessGroup groupOf(RankRuntime runtime, Context context) {
@@ -201,5 +224,7 @@ public final class CommImpl {
         guard.unusable = "the communicator was freed by close()";
         runtime.collectives.detachSegment(collectives.team);
         runtime.engine.free(context.context());
+        // A collective that is still running must hear of its members' deaths.
+        collectives.team.whenIdle(() -> runtime.engine.faults.communicators.onFreed(context.context()));
     }
 }

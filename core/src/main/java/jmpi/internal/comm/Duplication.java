@@ -1,7 +1,11 @@
 package jmpi.internal.comm;
 
+import static java.util.Objects.requireNonNull;
+
+import jmpi.MpiException;
 import jmpi.internal.coll.exec.CommunicatorSetup;
 import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.progress.PendingOperation;
 
 /**
  * {@code MPI_Comm_dup} and {@code MPI_Comm_idup}, which need one exchange: of an id and of segments. Callers have
@@ -26,13 +30,25 @@ public final class Duplication {
 
     public CommImpl run() {
         setup.describe(original.runtime.collectives);
-        exchange.runDescribed();
+        try {
+            exchange.runDescribed();
+        } catch (MpiException e) {
+            setup.abandon();
+            throw e;
+        }
         return finish();
     }
 
     public RequestState start() {
         setup.describe(original.runtime.collectives);
-        return exchange.startDescribed();
+        RequestState request = exchange.startDescribed();
+        PendingOperation call = requireNonNull(request.operation);
+        request.whenDone(() -> {
+            if (call.failure() != null) {
+                setup.abandon();
+            }
+        });
+        return request;
     }
 
     /** Follows the completion of {@link #start}'s request. */

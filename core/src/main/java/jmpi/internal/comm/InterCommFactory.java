@@ -1,6 +1,8 @@
 package jmpi.internal.comm;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import jmpi.MpiException;
 import jmpi.internal.context.Context;
 import jmpi.internal.context.ContextIds;
@@ -20,45 +22,16 @@ public final class InterCommFactory {
     /** {@code MPI_Intercomm_create}. */
     public static CommImpl join(CommImpl local, int leader, @Nullable CommImpl bridge, int remoteLeader, int tag) {
         ArgumentChecks.checkRank("leader", leader, local.size());
-        long[] idAndSize = new long[2];
-        int[] remote = new int[0];
         if (local.rank() == leader) {
             if (bridge == null) {
                 throw new MpiException(MpiException.Reason.STATE, "bridge is null, but the leader needs it");
             }
             bridge.guard.checkUsable();
             ArgumentChecks.checkRank("remoteLeader", remoteLeader, bridge.context.size());
-            PointToPoint link = bridge.internal().pointToPoint;
-            long[] mine = {local.runtime.engine.ids().propose(), local.size()};
-            link.sendRecv(
-                    BufferDescriptor.of(mine),
-                    remoteLeader,
-                    ArgumentChecks.checkTag("tag", tag),
-                    BufferDescriptor.of(idAndSize),
-                    remoteLeader,
-                    tag);
-            idAndSize[0] = Math.max(idAndSize[0], mine[0]);
-            remote = new int[(int) idAndSize[1]];
-            link.sendRecv(
-                    BufferDescriptor.of(local.context.peers()),
-                    remoteLeader,
-                    tag,
-                    BufferDescriptor.of(remote),
-                    remoteLeader,
-                    tag);
+            ArgumentChecks.checkTag("tag", tag);
         }
-        local.collectives.bcast(BufferDescriptor.of(idAndSize), leader);
-        ProcessGroup others = new ProcessGroup(
-                Arrays.copyOf(remote, (int) idAndSize[1]),
-                local.runtime.transports.processes().self());
-        local.collectives.bcast(BufferDescriptor.of(others.peers), leader);
-        ProcessGroup common = local.group().intersection(others);
-        if (common.size() > 0) {
-            throw new MpiException(
-                    MpiException.Reason.RANK,
-                    "the two groups must be apart, but both have world rank " + common.peers[0]);
-        }
-        return of(local, idAndSize[0], local.group(), others);
+        return Introduction.run(
+                local, leader, own -> exchange(requireNonNull(bridge).internal().pointToPoint, own, remoteLeader, tag));
     }
 
     public static CommImpl merge(CommImpl inter, boolean high) {
@@ -82,7 +55,17 @@ public final class InterCommFactory {
         return split(inter, part.rank() != Ranks.UNDEFINED ? 0 : inter.isFirstGroup() ? 1 : 2, part.rank());
     }
 
-    private static CommImpl of(CommImpl parent, long id, ProcessGroup own, ProcessGroup remote) {
+    private static String exchange(PointToPoint link, String own, int partner, int tag) {
+        byte[] out = own.getBytes(UTF_8);
+        int[] length = new int[1];
+        link.sendRecv(
+                BufferDescriptor.of(new int[] {out.length}), partner, tag, BufferDescriptor.of(length), partner, tag);
+        byte[] in = new byte[length[0]];
+        link.sendRecv(BufferDescriptor.of(out), partner, tag, BufferDescriptor.of(in), partner, tag);
+        return new String(in, UTF_8);
+    }
+
+    static CommImpl of(CommImpl parent, long id, ProcessGroup own, ProcessGroup remote) {
         ContextIds ids = parent.runtime.engine.ids();
         return CommImpl.inter(
                 parent.guard.child(),

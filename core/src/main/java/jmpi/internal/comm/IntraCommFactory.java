@@ -2,10 +2,12 @@ package jmpi.internal.comm;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import jmpi.MpiException;
 import jmpi.internal.context.Context;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.errors.ArgumentChecks;
 import jmpi.internal.process.ProcessGroup;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
 import org.jspecify.annotations.Nullable;
 
@@ -33,20 +35,16 @@ public record IntraCommFactory(CommImpl parent) {
         if (own == Ranks.UNDEFINED) {
             return null;
         }
-        long[] id = {parent.runtime.engine.ids().propose()};
-        PointToPoint internal = parent.internal().pointToPoint;
-        int reach = own == 0 ? 2 * Integer.highestOneBit(members.length) : Integer.lowestOneBit(own);
-        if (own != 0) {
-            internal.recv(BufferDescriptor.of(id), members[own - reach], tag);
+        long id = spreadId(members, own, tag);
+        if (id < 0) {
+            ProcessTable processes = parent.runtime.transports.processes();
+            int dead = group.peers[(int) ~id];
+            throw new MpiException(
+                    MpiException.Reason.PROCESS_FAILED,
+                    processes.worldRanksOf(dead),
+                    "the group holds " + processes.nameOf(dead) + ", which has died");
         }
-        // Down a binomial tree, so that no rank connects to all the others.
-        for (int distance = reach / 2; distance > 0; distance /= 2) {
-            if (own + distance < members.length) {
-                internal.send(
-                        "send", BufferDescriptor.of(id), members[own + distance], tag, PointToPoint.Mode.STANDARD);
-            }
-        }
-        return of(id[0], group, null);
+        return of(id, group, null);
     }
 
     /** Returns a communicator of the same ranks, with no attributes. */
@@ -68,6 +66,39 @@ public record IntraCommFactory(CommImpl parent) {
         Arrays.setAll(corner, dim -> kept[dim] ? 0 : corner[dim]);
         Split split = new Split(parent, grid.rankOf(corner), 0);
         return of(split.id, split.among(0, parent.size()), slice);
+    }
+
+    /**
+     * Passes an id down a binomial tree, so that no rank connects to all the others. Below a dead member, the
+     * complement of its number goes instead.
+     */
+    private long spreadId(int[] members, int own, int tag) {
+        long[] id = {parent.runtime.engine.ids().propose()};
+        PointToPoint internal = parent.internal().pointToPoint;
+        int reach = own == 0 ? 2 * Integer.highestOneBit(members.length) : Integer.lowestOneBit(own);
+        if (own != 0 && meetsDeath(() -> internal.recv(BufferDescriptor.of(id), members[own - reach], tag))) {
+            id[0] = ~(own - reach);
+        }
+        for (int distance = reach / 2; distance > 0; distance /= 2) {
+            int child = own + distance;
+            if (child < members.length) {
+                var _ = meetsDeath(() -> internal.send(
+                        "send", BufferDescriptor.of(id), members[child], tag, PointToPoint.Mode.STANDARD));
+            }
+        }
+        return id[0];
+    }
+
+    private static boolean meetsDeath(Runnable call) {
+        try {
+            call.run();
+            return false;
+        } catch (MpiException e) {
+            if (e.reason() != MpiException.Reason.PROCESS_FAILED) {
+                throw e;
+            }
+            return true;
+        }
     }
 
     private long agreeOnId() {

@@ -41,11 +41,23 @@ public final class RequestSets {
             if (awaited == null) {
                 return;
             }
+            if (requests[0].guard.runtime.engine.faults.communicators.any) {
+                checkFaults(requests);
+            }
             if (!sharesCandidates && acrossCommunicators == null) {
                 acrossCommunicators = new AnyRank(awaited.pending());
             }
             idle = requests[0].guard.runtime.progress.progressOrPause(
                     idle, peer, acrossCommunicators == null ? awaited.pending() : acrossCommunicators);
+        }
+    }
+
+    /** Throws if a death keeps a wildcard receive among the requests from going on. */
+    public static void checkFaults(RequestState[] requests) {
+        for (RequestState request : requests) {
+            if (request.operation instanceof PendingOperation running && !running.isDone()) {
+                request.guard.runtime.progress.checkFaults(running.pending());
+            }
         }
     }
 

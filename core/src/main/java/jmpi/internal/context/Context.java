@@ -65,6 +65,10 @@ public final class Context implements WaitTarget {
         return id % IDS_PER_COMMUNICATOR == 0;
     }
 
+    public static boolean isForCollectives(long id) {
+        return id % INTERNAL != 0;
+    }
+
     public String name() {
         return ids.nameOf(id);
     }

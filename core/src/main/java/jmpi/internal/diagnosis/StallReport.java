@@ -25,6 +25,7 @@ public record StallReport(
         Map<Integer, RankState> replies,
         IntFunction<String> describeWithoutReply) {
     private static final int MAX_LISTED = 8;
+    private static final String OF_OTHER_JOB = "of another job";
 
     /** What ranks have in common when they differ at most in their peer. */
     private record GroupKey(String before, boolean hasPeer, String after) {}
@@ -85,12 +86,18 @@ public record StallReport(
 
     private String peersOf(BitSet ranks) {
         List<String> peers = ranks.stream()
-                .mapToObj(rank -> peerOf(rank) < 0 ? "any" : Integer.toString(peerOf(rank)))
+                .mapToObj(rank -> peerOf(rank) == BlockedWait.OTHER_JOB
+                        ? OF_OTHER_JOB
+                        : peerOf(rank) < 0 ? "any" : Integer.toString(peerOf(rank)))
                 .toList();
         if (Set.copyOf(peers).size() > 1) {
             return "ranks " + listed(peers, ", ") + " respectively";
         }
-        return peers.getFirst().equals("any") ? "any rank" : "rank " + peers.getFirst();
+        return switch (peers.getFirst()) {
+            case "any" -> "any rank";
+            case OF_OTHER_JOB -> "a rank " + OF_OTHER_JOB;
+            default -> "rank " + peers.getFirst();
+        };
     }
 
     private Stream<String> unmatchedMessagesOf(int rank) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class AllGatherLauncher implements Launcher {
     private static final Pattern HEAD = Pattern.compile("jmpi1,(\\d{1,9}),(\\d{1,9}),(\\d{1,9})");
     private static final String FAILURE_KEY = "failure";
+    private static final long MAX_REPORT_DELAY_NS = 500_000_000;
 
     private record Key(int rank, String name) {}
 
@@ -96,6 +97,16 @@ public final class AllGatherLauncher implements Launcher {
     @Override
     public boolean hasDied(int other) {
         return exchange.hasDied(other);
+    }
+
+    @Override
+    public boolean reportsDeaths() {
+        return exchange.reportsDeaths();
+    }
+
+    @Override
+    public boolean wouldHaveReported(int other, long lostForNs) {
+        return lostForNs > MAX_REPORT_DELAY_NS;
     }
 
     @Override

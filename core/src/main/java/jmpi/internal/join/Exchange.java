@@ -13,6 +13,11 @@ public interface Exchange {
         return false;
     }
 
+    /** Tells whether {@link #hasDied} hears of every death. */
+    default boolean reportsDeaths() {
+        return false;
+    }
+
     /** Tells the others, if it can, that a rank has ended the job. Any thread may call it. */
     default void announceAbort(int rank, String message) {}
 

@@ -23,6 +23,7 @@ final class RendezvousClient implements Exchange {
     private final Set<Integer> dead = ConcurrentHashMap.newKeySet();
     private volatile @Nullable String abort;
     private volatile boolean hasLeft;
+    private volatile boolean isLinked = true;
 
     private RendezvousClient(RendezvousLink link) {
         this.link = link;
@@ -72,6 +73,11 @@ final class RendezvousClient implements Exchange {
     @Override
     public boolean hasDied(int rank) {
         return !dead.isEmpty() && dead.contains(rank);
+    }
+
+    @Override
+    public boolean reportsDeaths() {
+        return isLinked;
     }
 
     @Override
@@ -178,6 +184,7 @@ final class RendezvousClient implements Exchange {
                 dead.add(0);
             }
         } finally {
+            isLinked = false;
             messages.add(new Message(Kind.LEAVE, ""));
         }
     }

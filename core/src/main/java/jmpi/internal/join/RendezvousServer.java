@@ -80,6 +80,11 @@ final class RendezvousServer implements Exchange {
     }
 
     @Override
+    public boolean reportsDeaths() {
+        return true;
+    }
+
+    @Override
     public void announceAbort(int rank, String message) {
         passOnAbort(rank + " " + message);
     }

@@ -8,6 +8,7 @@ import java.util.SequencedSet;
 import java.util.function.BooleanSupplier;
 import jmpi.MpiException;
 import jmpi.internal.context.Context;
+import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Lifetime;
@@ -28,12 +29,13 @@ public final class DetachedSends {
 
     private final MessageEngine engine;
     private final SharedHeap heap;
+    private final ProcessTable processes;
     private final SequencedSet<PendingOperation> running = new LinkedHashSet<>();
 
     private final Map<Integer, Integer> copiesByPeer = new HashMap<>();
     private final long maxCopiesPerPeer;
 
-    /** The first send that its receiver refused. */
+    /** The first send that its receiver refused, or did not live to take. */
     private @Nullable PendingOperation refused;
 
     private final @Nullable EngineLock progressLock;
@@ -48,6 +50,7 @@ public final class DetachedSends {
                 processes.smallestHeapBytes() / SHARE_OF_HEAP / RTS_BYTES / Math.max(1, processes.size() - 1));
         this.engine = engine;
         this.heap = heap;
+        this.processes = processes;
     }
 
     /** Sends a copy, which lies in the shared heap until it has left. */
@@ -73,7 +76,11 @@ public final class DetachedSends {
             free.run();
             throw new MpiException(MpiException.Reason.BUFFER, "buffer is closed", closedByAnotherThread);
         }
-        adopt(engine.send(context, 0, dest, tag, element, copy, 0, bytes, SendMode.NONBLOCKING), free);
+        Transfer send = engine.send(context, 0, dest, tag, element, copy, 0, bytes, SendMode.NONBLOCKING);
+        adopt(send, free);
+        if (send.isDone()) {
+            send.throwIfFailed();
+        }
     }
 
     public void adopt(PendingOperation send, Runnable afterwards) {
@@ -135,7 +142,7 @@ public final class DetachedSends {
     private void noteIfRefused(PendingOperation send) {
         if (refused == null
                 && send.failure() instanceof MpiException failure
-                && failure.reason() == MpiException.Reason.UNREACHABLE) {
+                && (failure.reason() == MpiException.Reason.UNREACHABLE || CommunicatorFaults.isFault(failure))) {
             refused = send;
         }
     }
@@ -147,8 +154,8 @@ public final class DetachedSends {
         if (copiesByPeer.getOrDefault(peer, 0) >= maxCopiesPerPeer) {
             throw new MpiException(
                     MpiException.Reason.NO_MEMORY,
-                    "cannot buffer another message: world rank %d has not received the last %d, and more might fill its Java heap; call flushBuffered, or raise -Xmx"
-                            .formatted(peer, maxCopiesPerPeer));
+                    "cannot buffer another message: %s has not received the last %d, and more might fill its Java heap; call flushBuffered, or raise -Xmx"
+                            .formatted(processes.nameOf(peer), maxCopiesPerPeer));
         }
     }
 

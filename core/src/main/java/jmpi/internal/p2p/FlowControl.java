@@ -8,6 +8,8 @@ import jmpi.internal.process.PeerMap;
  *
  * <p>In a large job an equal share is too small for a long packet. There a part of the bound is kept back, and widens
  * the windows of the first senders to run short, which in most programs are a rank's neighbours.
+ *
+ * <p>Ranks of two jobs give each other the share of the larger job.
  */
 final class FlowControl {
     /** About what a waiting message takes beside its payload. */
@@ -25,29 +27,43 @@ final class FlowControl {
         int owed;
         int returnThreshold;
         boolean isWide;
+        /** A waiting message's storage is up to twice its length. Few peers stay within the bound even so. */
+        boolean chargesStorage;
     }
 
     private final PeerMap<Account> accounts = new PeerMap<>();
     private final int windowBytes;
     private final int wideningBytes;
 
-    /** A waiting message's storage is up to twice its length. Few peers stay within the bound even so. */
-    private final boolean chargesStorage;
+    private final int peers;
 
     private int keptBackBytes;
 
     FlowControl(int peers, int maxPayloadBytes) {
 
-        this.chargesStorage = 2L * peers * MAX_WINDOW_BYTES > BYTES_FOR_ALL_PEERS;
+        this.peers = peers;
         int wideBytes = PACKETS_PER_WIDE_WINDOW * (maxPayloadBytes + OVERHEAD_BYTES);
         keptBackBytes = BYTES_FOR_ALL_PEERS / peers < wideBytes ? KEPT_BACK_BYTES : 0;
         windowBytes = Math.min(MAX_WINDOW_BYTES, (BYTES_FOR_ALL_PEERS - keptBackBytes) / peers);
         wideningBytes = wideBytes - windowBytes;
     }
 
+    void addPeer(int peer, int ranksOfItsJob) {
+        int ranks = Math.max(peers, ranksOfItsJob);
+        open(peer, ranks, Math.min(MAX_WINDOW_BYTES, BYTES_FOR_ALL_PEERS / ranks)).isWide = true;
+    }
+
+    /** Takes back what a peer that has ended was given. */
+    void forget(int peer) {
+        if (peer < peers && accounts.get(peer) instanceof Account account && account.isWide) {
+            keptBackBytes += wideningBytes;
+        }
+        accounts.put(peer, null);
+    }
+
     boolean trySpend(int peer, int payloadBytes) {
         Account account = accountOf(peer);
-        int cost = cost(payloadBytes);
+        int cost = cost(account, payloadBytes);
         if (account.available < cost) {
             return false;
         }
@@ -62,7 +78,7 @@ final class FlowControl {
     /** Notes that a peer's message has been received, and returns the credit to send it now, which is mostly 0. */
     int consume(int peer, int payloadBytes) {
         Account account = accountOf(peer);
-        int total = account.owed + cost(payloadBytes);
+        int total = account.owed + cost(account, payloadBytes);
         boolean due = total >= account.returnThreshold;
         account.owed = due ? 0 : total;
         return due ? total : 0;
@@ -82,18 +98,22 @@ final class FlowControl {
         return wideningBytes;
     }
 
-    private int cost(int payloadBytes) {
-        return (chargesStorage ? UnexpectedMessagePool.capacityFor(payloadBytes) : payloadBytes) + OVERHEAD_BYTES;
+    private static int cost(Account account, int payloadBytes) {
+        return (account.chargesStorage ? UnexpectedMessagePool.capacityFor(payloadBytes) : payloadBytes)
+                + OVERHEAD_BYTES;
     }
 
     private Account accountOf(int peer) {
         Account account = accounts.get(peer);
-        if (account == null) {
-            account = new Account();
-            account.available = windowBytes;
-            account.returnThreshold = windowBytes / PACKETS_PER_WIDE_WINDOW;
-            accounts.put(peer, account);
-        }
+        return account != null ? account : open(peer, peers, windowBytes);
+    }
+
+    private Account open(int peer, int ranks, int window) {
+        Account account = new Account();
+        account.available = window;
+        account.returnThreshold = window / PACKETS_PER_WIDE_WINDOW;
+        account.chargesStorage = 2L * ranks * MAX_WINDOW_BYTES > BYTES_FOR_ALL_PEERS;
+        accounts.put(peer, account);
         return account;
     }
 }

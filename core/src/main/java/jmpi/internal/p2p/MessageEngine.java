@@ -5,6 +5,7 @@ import jmpi.MpiException;
 import jmpi.internal.context.Context;
 import jmpi.internal.context.ContextIds;
 import jmpi.internal.errors.FatalErrorHandler;
+import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.RewriteDetector;
@@ -36,7 +37,8 @@ public final class MessageEngine {
     private static final long MAX_DRAIN_NS = 10_000_000_000L;
 
     public final ProgressEngine progress;
-    public final FailureNotices notices;
+    public final FaultHandler faults;
+    private final CommunicatorFaults communicators;
 
     private final Transport transport;
     private final ProcessTable processes;
@@ -64,7 +66,7 @@ public final class MessageEngine {
     private final Transfer alreadySent = new Transfer();
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record Probe(long context, int tag, int[] candidates) implements WaitTarget {}
+    private record Probe(long context, int tag, int @Nullable [] candidates) implements WaitTarget {}
 
     /** A failed call cannot get its buffer back from a peer. It is no {@code MpiException}, and so fails the job. */
     private static final class StuckTransferException extends RuntimeException {
@@ -95,24 +97,37 @@ public final class MessageEngine {
         CompletionQueue completions = new CompletionQueue();
         transfers = new TransferPool(completions);
         flowControl = new FlowControl(peers, Transport.MAX_PAYLOAD_BYTES);
-        RdmaReadSender readSender = transports.cache() instanceof RegistrationCache cache && cache.offloadsReads()
-                ? new RdmaReadSender(cache, counters, transports.arena())
-                : null;
-        sender = new PacketSender(transports, transfers, readSender);
-        rendezvous = new Rendezvous(transports, transfers, sender, readSender);
+        sender = new PacketSender(transports, transfers);
+        rendezvous = new Rendezvous(transports, transfers, sender);
         monitor = new CollectiveMonitor(sender, processes);
-        notices = new FailureNotices(job, transport, processes, sender);
-        receiver = new PacketReceiver(transfers, flowControl, sender, rendezvous, monitor, notices, transports.arena());
-        ids = new ContextIds(transports.processes().self(), peers);
+        ids = new ContextIds(processes.self(), peers);
+        faults = new FaultHandler(job, transports, ids, transfers, flowControl, sender, rendezvous);
+        communicators = faults.communicators;
+        receiver = new PacketReceiver(transfers, flowControl, sender, rendezvous, monitor, faults, transports);
         progress = new ProgressEngine(
                 transports,
-                new PacketProtocols(transport, receiver, sender, monitor, notices, ids),
+                new PacketProtocols(transport, receiver, sender, monitor, faults, processes, ids),
                 completions,
                 stallListener,
                 threadMode,
                 fatal);
         alreadySent.isSend = true;
         alreadySent.done = true;
+        faults.connect(receiver, progress.threads());
+        onNetworkOpened(transports);
+    }
+
+    /** Does nothing if there is no network. */
+    public void onNetworkOpened(Transports transports) {
+        if (transports.cache() instanceof RegistrationCache cache) {
+            rendezvous.useRdma(cache, transports.arena());
+        }
+    }
+
+    /** Follows the adding of a process of another job to the process table and its transport. */
+    public void onPeerAdded(int peer) {
+        flowControl.addPeer(peer, processes.sizeOfJob(peer));
+        faults.notices.onPeerAdded(peer);
     }
 
     public ContextIds ids() {
@@ -137,6 +152,13 @@ public final class MessageEngine {
         progress.effects++;
         int peer = context.peer(dest);
         long envelope = Envelopes.of(context.rank(), tag);
+        // A rank that only sends would not poll.
+        if (signature == 0 && faults.events.areDue()) {
+            progress.poll();
+        }
+        if (communicators.any && communicators.ofMessage(context.id, peer) instanceof MpiException fault) {
+            return failed(transfers.start(true, peer, context.id, envelope, element, memory, offset, bytes), fault);
+        }
         boolean isRewritten = bytes > MAX_EAGER_SHARED_BYTES && rewrites.isRewritten(memory, offset, bytes);
         boolean eager = mode != SendMode.SYNCHRONOUS
                 && suitsEager(peer, memory, offset, bytes, isRewritten)
@@ -157,6 +179,9 @@ public final class MessageEngine {
             sender.completeOnceLeft(send);
         } else if (eager) {
             sender.send(send, Packets.EAGER);
+        } else if (communicators.any && communicators.ofMessage(context.id, peer) instanceof MpiException fault) {
+            // The news came while it looked for credit.
+            return failed(send, fault);
         } else {
             rendezvous.start(send, mode, isRewritten);
         }
@@ -179,6 +204,9 @@ public final class MessageEngine {
                 false, awaitedPeer(context, source), context.id, pattern, element, memory, offset, bytes);
         receive.signature = signature;
         UnexpectedMessage message = receiver.unexpected.find(context.id, pattern);
+        if (communicators.any && whyNoMessage(context, source, message) instanceof MpiException fault) {
+            return failed(receive, fault);
+        }
         if (message == null) {
             if (source == Ranks.ANY) {
                 receive.candidates = context.peers();
@@ -208,8 +236,8 @@ public final class MessageEngine {
     public @Nullable UnexpectedMessage findMessage(Context context, int source, int tag) {
         progress.progressOnce();
         UnexpectedMessage message = find(context, Envelopes.of(source, tag));
-        if (message == null && progress.isDeathCheckDue()) {
-            progress.checkDeathsPeriodically(awaitedPeer(context, source), new Probe(context.id, tag, context.peers()));
+        if (communicators.any) {
+            checkProbe(context, source, message);
         }
         return message;
     }
@@ -219,10 +247,13 @@ public final class MessageEngine {
         Probe probe = null;
         for (int idle = 0; ; ) {
             UnexpectedMessage message = find(context, pattern);
+            if (communicators.any) {
+                checkProbe(context, source, message);
+            }
             if (message != null) {
                 return message;
             }
-            probe = probe == null ? new Probe(context.id, tag, context.peers()) : probe;
+            probe = probe == null ? new Probe(context.id, tag, source == Ranks.ANY ? context.peers() : null) : probe;
             idle = progress.progressOrPause(idle, awaitedPeer(context, source), probe);
         }
     }
@@ -263,12 +294,12 @@ public final class MessageEngine {
     /**
      * Waits until no peer can touch a cancelled transfer's buffer, which the program is about to get back.
      *
-     * <p>If the peer makes no jmpi call for long, the job fails.
+     * <p>If the peer makes no jmpi call for long, the job fails, unless the call failed by a death or a revocation.
      */
     public void drain(Transfer transfer, Throwable cause) {
         long startNs = System.nanoTime();
         while (!transfer.done && !progress.isStopped() && !progress.hasFailed(transfer.peer)) {
-            if (System.nanoTime() - startNs > MAX_DRAIN_NS) {
+            if (System.nanoTime() - startNs > MAX_DRAIN_NS && !CommunicatorFaults.isFault(cause)) {
                 throw new StuckTransferException(processes.nameOf(transfer.peer), cause);
             }
             long movedBefore = transfer.movedBytes;
@@ -296,12 +327,12 @@ public final class MessageEngine {
         }
     }
 
-    /** Forgets a communicator, and gives back what its unreceived messages hold. */
+    /** Gives back what a freed communicator's unreceived messages hold. */
     public void free(long context) {
         progress.effects++;
-        ids.forget(context);
         monitor.onFreed(context);
         receiver.onFreed(context);
+        faults.agreements.onFreed(context);
     }
 
     /** Fails the sends that wait for a receive of this rank's, which has closed. */
@@ -326,6 +357,29 @@ public final class MessageEngine {
         UnexpectedMessage message = receiver.unexpected.find(context.id, pattern);
         progress.effects--;
         return message;
+    }
+
+    private Transfer failed(Transfer transfer, MpiException fault) {
+        transfer.fail(fault);
+        transfers.complete(transfer);
+        return transfer;
+    }
+
+    /** What a peer sent before it died can still be received. */
+    private @Nullable MpiException whyNoMessage(Context context, int source, @Nullable UnexpectedMessage found) {
+        if (found == null && source != Ranks.ANY) {
+            return communicators.ofMessage(context.id, context.peer(source));
+        }
+        return communicators.hasFailed(context.id) ? communicators.ofCommunicator(context.id) : null;
+    }
+
+    private void checkProbe(Context context, int source, @Nullable UnexpectedMessage found) {
+        MpiException fault = found == null && source == Ranks.ANY
+                ? communicators.ofWildcard(context.id, context.peers())
+                : whyNoMessage(context, source, found);
+        if (fault != null) {
+            throw fault;
+        }
     }
 
     private int awaitedPeer(Context context, int source) {

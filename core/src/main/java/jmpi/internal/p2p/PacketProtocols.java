@@ -4,6 +4,7 @@ import java.util.List;
 import jmpi.MpiException;
 import jmpi.internal.context.Context;
 import jmpi.internal.context.ContextIds;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.progress.BlockedWait;
 import jmpi.internal.progress.ProgressEngine;
@@ -17,7 +18,8 @@ record PacketProtocols(
         PacketReceiver receiver,
         PacketSender sender,
         CollectiveMonitor monitor,
-        FailureNotices notices,
+        FaultHandler faults,
+        ProcessTable processes,
         ContextIds ids)
         implements ProgressEngine.Protocols {
     private static final int MAX_NEAR_MISSES = 3;
@@ -25,12 +27,15 @@ record PacketProtocols(
     @Override
     public boolean poll() {
         boolean moved = transport.poll(receiver);
+        if (faults.events.areDue() || faults.notices.isDue()) {
+            moved |= takeNews();
+        }
         return (sender.hasBacklog() && sender.flush()) || moved;
     }
 
     @Override
     public boolean hasBacklog() {
-        return sender.hasBacklog();
+        return sender.hasBacklog() || faults.notices.isDue();
     }
 
     @Override
@@ -39,40 +44,69 @@ record PacketProtocols(
     }
 
     @Override
-    public boolean watchesForDeaths() {
-        return notices.isNeeded();
-    }
-
-    @Override
     public void findDeaths() {
-        notices.findDeaths();
+        faults.notices.findDeaths();
     }
 
     @Override
-    public int @Nullable [] membersOf(long context) {
-        return ids.membersOf(context);
+    public long checkPeriodNs() {
+        return faults.notices.checkPeriodNs();
+    }
+
+    @Override
+    public @Nullable String whyFailed(int peer) {
+        return faults.notices.whyFailed(peer);
+    }
+
+    @Override
+    public boolean mayProveDead(int peer) {
+        return faults.notices.outlives(peer);
+    }
+
+    @Override
+    public @Nullable MpiException faultOf(WaitTarget awaited) {
+        if (!faults.communicators.any) {
+            return null;
+        }
+        if (awaited.involvesAllMembers()) {
+            return faults.communicators.ofCommunicator(awaited.context());
+        }
+        return awaited.candidates() instanceof int[] candidates
+                ? faults.communicators.ofWildcard(awaited.context(), candidates)
+                : null;
     }
 
     @Override
     public BlockedWait describe(int peer, WaitTarget awaited) {
         String communicator = ids.nameOf(awaited.context());
+        // A report numbers the ranks of one job.
+        int rank = processes.isInWorld(peer) ? peer : BlockedWait.OTHER_JOB;
         if (!Context.isForUser(awaited.context())) {
-            return new BlockedWait(peer, "", "", communicator, List.of());
+            return new BlockedWait(rank, "", "", communicator, List.of());
         }
         int tag = awaited.tag();
         String tagText = tag == Ranks.ANY ? "any tag" : "tag " + tag;
         if (awaited.isSend()) {
-            return new BlockedWait(peer, "to", tagText, communicator, List.of());
+            return new BlockedWait(rank, "to", tagText, communicator, List.of());
         }
         List<String> nearMisses = receiver.unexpected.stream()
                 .filter(message ->
                         Context.isForUser(message.context) && differences(message, peer, tag, awaited.context()) == 1)
-                .map(message -> "from rank " + message.peer + " with tag " + message.tag() + " on "
-                        + ids.nameOf(message.context))
+                .map(message -> "from "
+                        + (processes.isInWorld(message.peer) ? "rank " + message.peer : processes.nameOf(message.peer))
+                        + " with tag " + message.tag() + " on " + ids.nameOf(message.context))
                 .distinct()
                 .limit(MAX_NEAR_MISSES)
                 .toList();
-        return new BlockedWait(peer, "from", tagText, communicator, nearMisses);
+        return new BlockedWait(rank, "from", tagText, communicator, nearMisses);
+    }
+
+    private boolean takeNews() {
+        boolean moved = faults.events.areDue();
+        if (moved) {
+            faults.events.run();
+        }
+        return (faults.notices.isDue() && faults.notices.declare(receiver)) || moved;
     }
 
     private static int differences(UnexpectedMessage message, int peer, int tag, long context) {

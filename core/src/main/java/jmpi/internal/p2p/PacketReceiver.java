@@ -1,13 +1,15 @@
 package jmpi.internal.p2p;
 
-import java.lang.foreign.Arena;
+import java.util.function.Predicate;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.context.Context;
 import jmpi.internal.context.FreedContexts;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.spi.PacketSink;
 import jmpi.internal.spi.Transport;
+import jmpi.internal.transport.Transports;
 
 /** Takes every packet from the transport, and matches messages with receives. */
 final class PacketReceiver implements PacketSink {
@@ -20,7 +22,8 @@ final class PacketReceiver implements PacketSink {
     private final Rendezvous rendezvous;
     private final UnexpectedMessagePool messagePool;
     private final CollectiveMonitor monitor;
-    private final FailureNotices notices;
+    private final FaultHandler faults;
+    private final ProcessTable processes;
     private final FreedContexts freed = new FreedContexts();
     private boolean rejectsRendezvous;
     private final long storedRts;
@@ -31,10 +34,11 @@ final class PacketReceiver implements PacketSink {
             PacketSender sender,
             Rendezvous rendezvous,
             CollectiveMonitor monitor,
-            FailureNotices notices,
-            Arena arena) {
-        this.notices = notices;
-        this.storedRts = RawMemory.allocate(arena, Packets.MAX_CONTROL_BYTES);
+            FaultHandler faults,
+            Transports transports) {
+        this.faults = faults;
+        this.processes = transports.processes();
+        this.storedRts = RawMemory.allocate(transports.arena(), Packets.MAX_CONTROL_BYTES);
         this.monitor = monitor;
         this.transfers = transfers;
         this.flowControl = flowControl;
@@ -45,6 +49,9 @@ final class PacketReceiver implements PacketSink {
 
     @Override
     public void onPacket(int peer, long control, long subject, long payload, int bytes) {
+        if (faults.communicators.any && processes.isReleased(peer)) {
+            return;
+        }
         int kind = Packets.kind(control);
         if (kind == Packets.EAGER || kind == Packets.RTS) {
             Transfer receive = posted.take(Packets.context(subject), Packets.envelope(control));
@@ -68,7 +75,11 @@ final class PacketReceiver implements PacketSink {
     /** Drops a communicator's messages that no receive has been started for, and those that still come. */
     void onFreed(long context) {
         freed.add(context);
-        unexpected.removeIf(message -> message.context == context).forEach(message -> drop(message, Packets.FIN));
+        dropIf(message -> message.context == context);
+    }
+
+    void dropIf(Predicate<UnexpectedMessage> unwanted) {
+        unexpected.removeIf(unwanted).forEach(message -> drop(message, Packets.FIN));
     }
 
     /** From here, no receive will be started, so that a sender would wait for ever. */
@@ -80,13 +91,11 @@ final class PacketReceiver implements PacketSink {
     private void onOtherPacket(int peer, int kind, long subject, long payload, int bytes) {
         switch (kind) {
             case Packets.CANCEL ->
-                unexpected
-                        .removeIf(message -> message.peer == peer && message.isRts() && sendIdOf(message) == subject)
-                        .forEach(message -> drop(message, Packets.FIN));
+                dropIf(message -> message.peer == peer && message.isRts() && sendIdOf(message) == subject);
             case Packets.COLLECTIVE_WAITING -> monitor.onWaiting(peer, subject, RawMemory.getLong(payload));
             case Packets.COLLECTIVE_FAILED -> monitor.onFailed(peer, subject);
-            case Packets.DEATH -> notices.onDeath((int) subject);
-            case Packets.ABORT -> notices.onAbort(peer, payload, bytes);
+            case Packets.DEATH, Packets.REVOKE, Packets.AGREEMENT, Packets.ABORT ->
+                faults.onPacket(peer, kind, subject, payload, bytes);
             case Packets.EARLY_DATA -> rendezvous.onEarlyData(peer, subject, payload, bytes);
             default -> rendezvous.onPacket(kind, transfers.withId(subject), payload, bytes);
         }
@@ -124,7 +133,9 @@ final class PacketReceiver implements PacketSink {
     }
 
     private void answerRts(Transfer receive, int peer, long control, long rts, int rtsBytes, boolean wasPosted) {
-        int credit = sender.fitsOnePacket(peer, RawMemory.getLong(rts + Packets.FIRST)) ? flowControl.widen(peer) : 0;
+        int credit = !processes.isReleased(peer) && sender.fitsOnePacket(peer, RawMemory.getLong(rts + Packets.FIRST))
+                ? flowControl.widen(peer)
+                : 0;
         if (credit > 0) {
             sender.sendControl(peer, Packets.CREDIT, credit, 0);
         }
@@ -156,7 +167,7 @@ final class PacketReceiver implements PacketSink {
         message.payloadBytes = bytes;
         message.bytes = Packets.kind(control) == Packets.EAGER ? bytes : RawMemory.getLong(payload + Packets.FIRST);
         Memory.copy(ContiguousMemory.ADDRESSES, payload, message.payload, 0, bytes);
-        if (freed.contains(message.context)) {
+        if (freed.contains(message.context) || faults.isUnwanted(message)) {
             drop(message, Packets.FIN);
         } else if (isRefused(message)) {
             drop(message, Packets.REJECTED);

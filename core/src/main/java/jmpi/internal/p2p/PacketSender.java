@@ -1,14 +1,21 @@
 package jmpi.internal.p2p;
 
+import jmpi.internal.progress.PendingOperation;
+
 import static java.util.Objects.requireNonNull;
 
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import jmpi.ffi.RawMemory;
+import jmpi.internal.fault.FaultPackets;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.PeerMap;
+import jmpi.internal.process.ProcessId;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
 import jmpi.internal.spi.Transport;
@@ -20,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A transfer is done only once its last packet has left, so a rank with no unfinished request has nothing to flush.
  */
-final class PacketSender {
+final class PacketSender implements FaultPackets {
     /** How much goes as packets when a send can expose no fragment, before it tries again. */
     private static final int PACKET_RUN_BYTES = 64 << 10;
 
@@ -29,23 +36,25 @@ final class PacketSender {
 
     private final Transport transport;
     private final HostMemory host;
+    private final ProcessTable processes;
     private final TransferPool transfers;
     private final RemoteWrites writes;
 
     /** Null unless the network can read. */
-    private final @Nullable RdmaReadSender readSender;
+    @Nullable
+    RdmaReadSender readSender;
 
     private final long words;
     private final BitSet keepersOfEarlyData = new BitSet();
     private final PeerMap<SendQueue> sendQueues = new PeerMap<>();
     private final ArrayList<SendQueue> blocked = new ArrayList<>();
 
-    PacketSender(Transports transports, TransferPool transfers, @Nullable RdmaReadSender readSender) {
+    PacketSender(Transports transports, TransferPool transfers) {
         this.transport = transports.transport();
         this.host = transports.host();
         this.writes = transports.writes();
         this.transfers = transfers;
-        this.readSender = readSender;
+        this.processes = transports.processes();
         this.words = RawMemory.allocate(transports.arena(), Packets.MAX_CONTROL_BYTES);
     }
 
@@ -70,10 +79,50 @@ final class PacketSender {
 
     /** Sends a packet that belongs to no transfer of this rank's. */
     void sendControl(int peer, int kind, long subject, long word) {
+        if (processes.isReleased(peer)) {
+            return;
+        }
         Transfer packet = transfers.start(true, peer, 0, 0, Element.BYTE, ContiguousMemory.ADDRESSES, 0, 0);
         packet.remoteId = subject;
         packet.movedBytes = word;
         send(packet, kind);
+    }
+
+    @Override
+    public void sendDeath(int peer, ProcessId dead) {
+        sendControl(peer, Packets.DEATH, dead.job(), dead.rank());
+    }
+
+    @Override
+    public void sendRevoke(int peer, long communicator) {
+        sendControl(peer, Packets.REVOKE, communicator, 0);
+    }
+
+    @Override
+    public PendingOperation sendAgreement(int peer, long communicator, byte[] message) {
+        Transfer packet = transfers.start(true, peer, communicator, 0, Element.BYTE, memoryOf(message), 0, message.length);
+        if (processes.isReleased(peer)) { transfers.complete(packet); } else { send(packet, Packets.AGREEMENT); }
+        return packet;
+    }
+
+    @Override
+    public boolean trySendAbort(int peer, byte[] message) {
+        return transport.trySend(peer, Packets.control(Packets.ABORT), 0, memoryOf(message), 0, message.length);
+    }
+
+    /** Takes out the transfers that wait to send to a peer, or for their last packet to leave. */
+    List<Transfer> removeQueued(int peer) {
+        if (!(sendQueues.get(peer) instanceof SendQueue queue)) {
+            return List.of();
+        }
+        List<Transfer> removed = new ArrayList<>(queue.leaving);
+        while (queue.first() instanceof Transfer first) {
+            removed.add(first);
+            queue.removeFirst();
+        }
+        blocked.remove(queue);
+        sendQueues.put(peer, null);
+        return removed;
     }
 
     /** A transfer that is still waiting to send another packet sends this one in its place. */
@@ -138,6 +187,10 @@ final class PacketSender {
         return moved;
     }
 
+    private static Memory memoryOf(byte[] bytes) {
+        return ContiguousMemory.ofArray(bytes, MemorySegment.ofArray(bytes));
+    }
+
     private boolean isQueueing(int peer) {
         return sendQueues.get(peer) instanceof SendQueue queue && queue.first() != null;
     }
@@ -159,7 +212,7 @@ final class PacketSender {
     private boolean emit(Transfer transfer) {
         try {
             return switch (transfer.nextPacket) {
-                case Packets.EAGER -> emitEager(transfer);
+                case Packets.EAGER, Packets.AGREEMENT -> emitWhole(transfer);
                 case Packets.RTS -> emitRts(transfer);
                 case Packets.CTS -> emitCts(transfer);
                 case Packets.DATA -> emitData(transfer, transfer.bytes);
@@ -177,8 +230,8 @@ final class PacketSender {
         }
     }
 
-    private boolean emitEager(Transfer send) {
-        long control = Packets.control(Packets.EAGER, send.element, send.envelope);
+    private boolean emitWhole(Transfer send) {
+        long control = Packets.control(send.nextPacket, send.element, send.envelope);
         if (!transport.trySend(send.peer, control, send.subject(), send.memory, send.offset, (int) send.bytes)) {
             return false;
         }

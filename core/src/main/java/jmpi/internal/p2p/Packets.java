@@ -77,11 +77,17 @@ public final class Packets {
     /** A fragment that follows an RTS before any CTS. The subject is the sender's id. */
     static final int EARLY_DATA = 17;
 
-    /** The peer that the subject names has died. */
+    /** A process has died. Subject: its job. Payload: its rank there. */
     static final int DEATH = 18;
 
     /** The sender has ended the job. Payload: the message, in UTF-8. */
     static final int ABORT = 19;
+
+    /** The communicator that the subject names has been revoked. */
+    static final int REVOKE = 20;
+
+    /** A step of an agreement. Subject: the communicator. Payload: the message. */
+    static final int AGREEMENT = 21;
 
     /** As a CTS's granted bytes, says that the packets are to go on after the early ones. */
     static final long EARLY_DATA_KEPT = -1;
@@ -138,12 +144,13 @@ public final class Packets {
                 && kind != DATA
                 && kind != FRAGMENT
                 && kind != CANCEL
-                && kind != COLLECTIVE_FAILED;
+                && kind != COLLECTIVE_FAILED
+                && kind != AGREEMENT;
     }
 
     /** Tells whether a packet belongs to no transfer of its sender's. */
     static boolean standsAlone(int kind) {
-        return kind == CREDIT || kind == DEATH || (kind >= CANCEL && kind <= COLLECTIVE_FAILED);
+        return kind == CREDIT || kind == DEATH || kind == REVOKE || (kind >= CANCEL && kind <= COLLECTIVE_FAILED);
     }
 
     static long subject(long context, int signature) {

@@ -2,6 +2,8 @@ package jmpi.internal.p2p;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,17 @@ final class PostedQueue {
             indexed.remove(receive.link);
             indexedByShape[Envelopes.shape(receive.envelope)]--;
         }
+    }
+
+    /** Removes and returns some receives. It looks at all, and so is for rare events. */
+    List<Transfer> removeIf(Predicate<Transfer> unwanted) {
+        List<Transfer> found = indexed.entries();
+        for (KeyedQueues.Link<Transfer> link = listed.oldest(); link != null; link = listed.after(link)) {
+            found.add(link.entry);
+        }
+        found.removeIf(unwanted.negate());
+        found.forEach(this::remove);
+        return found;
     }
 
     private @Nullable Transfer oldestListed(long context, long envelope) {

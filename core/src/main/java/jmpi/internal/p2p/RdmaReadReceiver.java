@@ -32,6 +32,7 @@ final class RdmaReadReceiver {
         private long announcedEnd;
         private boolean isWaiting;
         private boolean hasStopped;
+        private boolean isAborted;
 
         /** A packet follows all the fragments that were announced before the receive asked for packets. */
         void onData() {
@@ -69,13 +70,15 @@ final class RdmaReadReceiver {
 
     private final FragmentPinner pinner;
     private final PacketSender sender;
+    private final TransferPool transfers;
     private final long key;
     private final ArrayDeque<Transfer> waiting = new ArrayDeque<>();
     private final ArrayDeque<RemoteFragment> spareFragments = new ArrayDeque<>();
     private final ArrayDeque<Read> spareReads = new ArrayDeque<>();
     private int readsRunning;
 
-    RdmaReadReceiver(RegistrationCache cache, PacketSender sender, Arena arena) {
+    RdmaReadReceiver(RegistrationCache cache, PacketSender sender, TransferPool transfers, Arena arena) {
+        this.transfers = transfers;
         this.key = RawMemory.allocate(arena, RemoteWrites.MAX_KEY_BYTES);
         this.pinner = new FragmentPinner(cache, arena);
         this.sender = sender;
@@ -84,6 +87,8 @@ final class RdmaReadReceiver {
     /** Takes the descriptors that came with a matched RTS. */
     void onMatch(Transfer receive, long descriptors, int bytes) {
         Incoming incoming = receive.incoming();
+        // Without an id, nothing would find it if the peer died.
+        transfers.identify(receive);
         incoming.announcedEnd = 0;
         incoming.hasStopped = false;
         onFragments(receive, descriptors, bytes);
@@ -109,6 +114,16 @@ final class RdmaReadReceiver {
             incoming.announcedEnd = fragment.end;
         }
         advance(receive);
+    }
+
+    /** Starts no more reads, and tells whether none is running. Otherwise the last one completes the receive. */
+    boolean abort(Transfer receive) {
+        Incoming incoming = receive.incoming();
+        stop(incoming);
+        waiting.remove(receive);
+        incoming.isWaiting = false;
+        incoming.isAborted = !incoming.running.isEmpty();
+        return !incoming.isAborted;
     }
 
     private void advance(Transfer receive) {
@@ -171,6 +186,12 @@ final class RdmaReadReceiver {
             next.incoming().isWaiting = false;
             advance(next);
         }
+        if (incoming.isAborted) {
+            if (abort(receive)) {
+                transfers.complete(receive);
+            }
+            return;
+        }
         if (receive.movedBytes == receive.messageBytes) {
             sender.send(receive, Packets.FIN);
             return;
@@ -184,7 +205,7 @@ final class RdmaReadReceiver {
     private void retire(Transfer receive, Read read) {
         Fragment target = requireNonNull(read.target);
         if (!read.hasLanded || receive.incoming().hasStopped) {
-            // The receive stays unfinished, and waiting for it reports the lost peer.
+            // The receive stays unfinished until the peer is known to be lost.
             stop(receive.incoming());
         } else if (target.isBounced()) {
             receive.fill(ContiguousMemory.ADDRESSES, target.address(), target.bytes());

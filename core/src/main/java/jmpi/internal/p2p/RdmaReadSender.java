@@ -118,13 +118,17 @@ final class RdmaReadSender {
         if (readBytes > exposed.start) {
             count(exposed, exposed.fragments.getFirst().isBounced(), readBytes - exposed.start);
         }
-        while (!exposed.isEmpty()) {
-            pinner.unpin(exposed.fragments.removeFirst());
-        }
+        unpinAll(send);
         send.movedBytes = readBytes;
         exposed.end = readBytes;
         sendAsPackets(send, Math.min(exposed.resendBytes, send.bytes - readBytes));
         exposed.resendBytes *= 2;
+    }
+
+    void unpinAll(Transfer send) {
+        while (!send.exposed().isEmpty()) {
+            pinner.unpin(send.exposed().fragments.removeFirst());
+        }
     }
 
     /** Lets the next bytes go as packets. */

@@ -2,12 +2,14 @@ package jmpi.internal.p2p;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.foreign.Arena;
 import jmpi.Counter;
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.PeerMap;
 import jmpi.internal.process.ProcessTable;
+import jmpi.internal.progress.FailureDetector;
 import jmpi.internal.registration.RegistrationCache;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
@@ -34,8 +36,8 @@ final class Rendezvous {
     private final RemoteWrites writes;
     private final TransferPool transfers;
     private final PacketSender sender;
-    private final @Nullable RdmaReadSender readSender;
-    private final @Nullable RdmaReadReceiver readReceiver;
+    private @Nullable RdmaReadSender readSender;
+    private @Nullable RdmaReadReceiver readReceiver;
     private final SingleCopy singleCopy;
 
     /** For each peer, the receive that matched its last RTS on arrival. */
@@ -44,12 +46,7 @@ final class Rendezvous {
     private final ProcessTable processes;
     private final Counters counters;
 
-    Rendezvous(
-            Transports transports, TransferPool transfers, PacketSender sender, @Nullable RdmaReadSender readSender) {
-        this.readSender = readSender;
-        this.readReceiver = transports.cache() instanceof RegistrationCache cache
-                ? new RdmaReadReceiver(cache, sender, transports.arena())
-                : null;
+    Rendezvous(Transports transports, TransferPool transfers, PacketSender sender) {
         this.host = transports.host();
         this.writes = transports.writes();
         this.counters = transports.counters();
@@ -59,12 +56,37 @@ final class Rendezvous {
         this.processes = transports.processes();
     }
 
+    /** Follows the opening of the network. */
+    void useRdma(RegistrationCache cache, Arena arena) {
+        readSender = cache.offloadsReads() ? new RdmaReadSender(cache, counters, arena) : null;
+        readReceiver = new RdmaReadReceiver(cache, sender, transfers, arena);
+        sender.readSender = readSender;
+    }
+
+    /**
+     * Gives back what a transfer holds for a peer that has ended, and completes it once no device writes its buffer.
+     */
+    void abort(Transfer transfer) {
+        if (transfer.isSend) {
+            singleCopy.release(transfer);
+            if (readSender != null) {
+                readSender.unpinAll(transfer);
+            }
+        } else {
+            closeGrant(transfer);
+        }
+        if (transfer.isSend || readReceiver == null || readReceiver.abort(transfer)) {
+            transfers.complete(transfer);
+        }
+    }
+
     boolean isReadableBy(int peer, Memory memory, long offset) {
         return host.isSharedWith(peer) && host.locate(memory, offset) != HostMemory.NOT_SHARED;
     }
 
     void start(Transfer send, SendMode mode, boolean isRewritten) {
         send.isRendezvous = true;
+        transfers.identify(send);
         send.location = HostMemory.NOT_SHARED;
         if (host.isSharedWith(send.peer)) {
             singleCopy.prepare(send, mode, isRewritten);
@@ -77,7 +99,12 @@ final class Rendezvous {
         long bytes = RawMemory.getLong(rts + Packets.FIRST);
         long location = RawMemory.getLong(rts + Packets.THIRD);
         receive.remoteId = RawMemory.getLong(rts + Packets.SECOND);
-        if (!receive.accept(peer, control, bytes) || bytes == 0) {
+        boolean isAccepted = receive.accept(peer, control, bytes);
+        if (processes.isReleased(peer)) {
+            // The RTS was kept so that the peer's later messages cannot take its place.
+            receive.fail(FailureDetector.unreachable(processes, peer, "has exited"));
+            transfers.complete(receive);
+        } else if (!isAccepted || bytes == 0) {
             sender.send(receive, Packets.FIN);
         } else if (location == Packets.BY_READS) {
             requireNonNull(readReceiver).onMatch(receive, rts + Packets.RTS_BYTES, rtsBytes - Packets.RTS_BYTES);

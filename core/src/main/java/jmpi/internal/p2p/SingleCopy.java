@@ -6,6 +6,7 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.PeerMap;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.spi.CrossMemory;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.Transport;
@@ -29,6 +30,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
     private final PacketSender sender;
     private final CooperativeCopy cooperation;
     private final PeerMap<AttachOrPipeline> choices = new PeerMap<>();
+    private final ProcessTable processes;
     private final int self;
     private final boolean hasOwnCore;
 
@@ -43,6 +45,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         this.crossMemory = host.crossMemory();
         this.sender = sender;
         this.cooperation = new CooperativeCopy(host.heap());
+        this.processes = transports.processes();
         this.self = transports.processes().self();
         this.hasOwnCore = transports.processes().hasOwnCore();
     }
@@ -58,6 +61,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         if (send.location == HostMemory.NOT_SHARED
                 && crossMemory != null
                 && send.peer != self
+                && processes.isInWorld(send.peer)
                 && send.bytes > Transport.SAFE_PAYLOAD_BYTES
                 && memory.nativeAddress(0) != Memory.NO_ADDRESS) {
             send.location = memory.closableSegment() == null ? Packets.BY_ATTACH : Packets.BY_ATTACH_CLOSABLE;

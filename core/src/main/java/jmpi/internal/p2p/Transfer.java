@@ -115,7 +115,7 @@ public final class Transfer extends PendingOperation {
 
     @Override
     public int @Nullable [] candidates() {
-        return candidates;
+        return posted ? candidates : null;
     }
 
     @Override

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
@@ -14,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class TransferPool {
     private static final int MAX_SPARES = 1024;
 
-    private final CompletionQueue completions;
+    final CompletionQueue completions;
 
     private final ArrayDeque<Transfer> spares = new ArrayDeque<>();
     /** Also what keeps an send buffer from being collected. */
@@ -73,6 +76,11 @@ final class TransferPool {
 
     Transfer withId(long id) {
         return requireNonNull(byId[(int) id]);
+    }
+
+    /** Returns those that have an id. */
+    List<Transfer> identified() {
+        return Stream.of(byId).filter(Objects::nonNull).toList();
     }
 
     void complete(Transfer transfer) {

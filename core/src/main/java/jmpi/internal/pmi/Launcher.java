@@ -34,6 +34,9 @@ public interface Launcher extends Bootstrap, Supervisor {
         return PmiClient.open(link, rank, size, socket != null);
     }
 
+    /** Follows the last barrier. */
+    default void onStarted() throws IOException {}
+
     /** Follows a failure to join that perhaps only this rank knows of. */
     default void onJoinFailure(String cause) {}
 

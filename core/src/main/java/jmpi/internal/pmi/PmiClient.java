@@ -1,13 +1,24 @@
 package jmpi.internal.pmi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import jmpi.ffi.Descriptor;
+import jmpi.internal.process.ProcessId;
 import org.jspecify.annotations.Nullable;
 
 /** Talks to a PMI-1.1 launcher. A thread reads the link, so that the rank also notices when the launcher dies. */
@@ -27,6 +38,14 @@ final class PmiClient implements Launcher {
     private final Object askLock = new Object();
     private final Object abortLock = new Object();
     private final Object writeLock = new Object();
+    private final Map<String, CompletableFuture<Optional<String>>> requests = new HashMap<>();
+    private final List<ProcessId> earlyDeaths = new ArrayList<>();
+    private @Nullable Consumer<ProcessId> deathListener;
+    private long requestsMade;
+
+    /** The answer to {@code get_my_kvsname}, to which jmpirun adds facts about the job. */
+    private PmiLine job = PmiLine.of("");
+
     private String store = "";
     private boolean isAbortAnswered;
     private volatile boolean mayHangUp;
@@ -50,7 +69,8 @@ final class PmiClient implements Launcher {
             init.fields().put("pmiid", Integer.toString(rank));
         }
         client.ask(init);
-        client.store = client.ask(PmiLine.of("get_my_kvsname")).get("kvsname", "");
+        client.job = client.ask(PmiLine.of("get_my_kvsname"));
+        client.store = client.job.get("kvsname", "");
         return client;
     }
 
@@ -104,6 +124,68 @@ final class PmiClient implements Launcher {
                 && ask(PmiLine.of(PmiLine.HAS_EXITED, "rank", peer))
                         .get("value", "")
                         .equals("true");
+    }
+
+    @Override
+    public long jobId() {
+        return Long.parseLong(job.get("job", "0"));
+    }
+
+    @Override
+    public int spawnNumber() {
+        return Integer.parseInt(job.get("spawn", "0"));
+    }
+
+    @Override
+    public boolean outlivesDeaths() {
+        return job.get("keep_going", "").equals("true");
+    }
+
+    @Override
+    public boolean reportsDeaths() {
+        return outlivesDeaths();
+    }
+
+    /** jmpirun tells of a death before it tells of that exit, and of a silent host when its link times out. */
+    @Override
+    public boolean wouldHaveReported(int peer, long lostForNs) {
+        try {
+            return hasExited(peer)
+                    || lostForNs > 2 * TimeUnit.MILLISECONDS.toNanos(Long.parseLong(job.get("link_ms", "0")));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public synchronized void onDeath(Consumer<ProcessId> listener) {
+        deathListener = listener;
+        for (ProcessId dead : earlyDeaths) {
+            listener.accept(dead);
+        }
+    }
+
+    @Override
+    public void onStarted() throws IOException {
+        if (outlivesDeaths() || spawnNumber() != 0) {
+            ask(PmiLine.of(PmiLine.STARTED));
+        }
+    }
+
+    @Override
+    public boolean takesRequests() {
+        return isJmpirun;
+    }
+
+    @Override
+    public CompletableFuture<Optional<String>> request(PmiLine request) {
+        CompletableFuture<Optional<String>> reply = new CompletableFuture<>();
+        synchronized (this) {
+            request.fields().put("id", Long.toString(++requestsMade));
+            requests.put(Long.toString(requestsMade), reply);
+        }
+        tell(request);
+        return reply;
     }
 
     @Override
@@ -192,10 +274,32 @@ final class PmiClient implements Launcher {
     private synchronized void addResponse(String line) {
         if (line.startsWith("cmd=abort_ack")) {
             isAbortAnswered = true;
+        } else if (line.startsWith("cmd=" + PmiLine.DIED)) {
+            takeDeath(PmiLine.parse(line));
+        } else if (line.startsWith("cmd=" + PmiLine.REPLY)) {
+            takeReply(PmiLine.parse(line));
         } else {
             responses.add(line);
         }
         notifyAll();
+    }
+
+    private void takeDeath(PmiLine notice) {
+        ProcessId dead = new ProcessId(Long.parseLong(notice.get("job", "")), Integer.parseInt(notice.get("rank", "")));
+        if (deathListener == null) {
+            earlyDeaths.add(dead);
+        } else {
+            deathListener.accept(dead);
+        }
+    }
+
+    private void takeReply(PmiLine reply) {
+        CompletableFuture<Optional<String>> waiting = requireNonNull(requests.remove(reply.get("id", "")));
+        if (reply.fields().get("error") instanceof String error) {
+            waiting.completeExceptionally(new IOException(PmiLine.unescape(error)));
+        } else {
+            waiting.complete(Optional.ofNullable(reply.fields().get("value")).map(PmiLine::unescape));
+        }
     }
 
     private void readResponses() {

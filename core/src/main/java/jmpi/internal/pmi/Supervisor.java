@@ -1,6 +1,8 @@
 package jmpi.internal.pmi;
 
 import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import jmpi.MpiException;
 import jmpi.internal.spi.JobMember;
 
@@ -20,6 +22,24 @@ public interface Supervisor extends JobMember {
 
     /** Tells a stand-in that this rank is ending the job, and what its calls will throw. */
     default void onAbort(MpiException cause) {}
+
+    /** Returns 0 unless another job has spawned this one, and otherwise its number among the spawned. */
+    default int spawnNumber() {
+        return 0;
+    }
+
+    /** Tells whether {@link #request} works, as it does under jmpirun. */
+    default boolean takesRequests() {
+        return false;
+    }
+
+    /**
+     * Sends one of {@link PmiLine}'s requests. The result is the reply's value, or fails with its error as an
+     * {@link IOException}.
+     */
+    default CompletableFuture<Optional<String>> request(PmiLine request) {
+        throw new UnsupportedOperationException();
+    }
 
     /** Tells whether all the job's ranks end with this JVM, whose exit then need not wait for messages to leave. */
     default boolean isWholeJobHere() {

@@ -12,7 +12,7 @@ public final class PeerMap<T> {
         return peer < values.length ? (T) values[peer] : null;
     }
 
-    public void put(int peer, T value) {
+    public void put(int peer, @Nullable T value) {
         if (peer >= values.length) {
             values = Arrays.copyOf(values, peer + 1 + values.length / 4);
         }

@@ -1,8 +1,12 @@
 package jmpi.internal.process;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
 import org.jspecify.annotations.Nullable;
@@ -15,18 +19,29 @@ import org.jspecify.annotations.Nullable;
  * <p>A <em>host</em> is a set of processes that share memory; hosts are numbered from 0.
  */
 public final class ProcessTable {
+    /** What {@link #peerOf} returns for a process that this rank has not met. */
+    public static final int UNKNOWN = -1;
+
+    /** Another job, whose ranks have the peer numbers from {@code firstPeer} on. */
+    private record Job(long id, int size, String name, int firstPeer) {}
+
     /** A process of another job. */
-    private record Added(String name, int host, String hostName) {}
+    private record Added(Job job, int host, String hostName) {}
 
     private final int self;
     private final int[] worldHosts;
     private final String[] worldHostNames;
-    private final List<Added> added = new ArrayList<>();
+    private final Map<Long, Job> jobs = new HashMap<>();
+    private final PeerMap<Added> added = new PeerMap<>();
+    private final List<String> hostKeys = new ArrayList<>();
     private final PeerMap<String> failures = new PeerMap<>();
     private final int ranksOnMachine;
     private final boolean hasOwnCore;
     private final long smallestHeapBytes;
     private final BitSet dead = new BitSet();
+    private final BitSet released = new BitSet();
+    private long jobId;
+    private int size;
     private boolean spansHosts;
     private volatile @Nullable MpiException abortCause;
 
@@ -39,6 +54,7 @@ public final class ProcessTable {
             int self, int[] hosts, String[] names, int ranksOnMachine, boolean hasOwnCore, long smallestHeapBytes) {
         this.self = self;
         this.worldHosts = hosts;
+        this.size = hosts.length;
         this.worldHostNames = names;
         this.ranksOnMachine = ranksOnMachine;
         this.hasOwnCore = hasOwnCore;
@@ -52,8 +68,71 @@ public final class ProcessTable {
         return self;
     }
 
+    /** Returns the end of the peer numbers. Not all below it are {@linkplain #isKnown known}. */
     public int size() {
-        return worldHosts.length + added.size();
+        return size;
+    }
+
+    public int worldSize() {
+        return worldHosts.length;
+    }
+
+    public boolean isInWorld(int peer) {
+        return peer < worldHosts.length;
+    }
+
+    public boolean isKnown(int peer) {
+        return isInWorld(peer) || added.get(peer) != null;
+    }
+
+    /**
+     * Gives this job the names by which other jobs tell it and its hosts from their own.
+     *
+     * @param keys by host number, texts that are equal only for processes which share memory
+     */
+    public void identify(long id, List<String> keys) {
+        jobId = id;
+        hostKeys.addAll(keys);
+    }
+
+    public long jobId() {
+        return jobId;
+    }
+
+    /** Tells whether the ranks are processes, which other jobs can reach. */
+    public boolean canMeetOtherJobs() {
+        return !hostKeys.isEmpty();
+    }
+
+    public String ownHostKey() {
+        return hostKeys.get(hostOf(self));
+    }
+
+    /** Returns a host's number, giving it one if it is new. */
+    public int hostWithKey(String key) {
+        if (!hostKeys.contains(key)) {
+            hostKeys.add(key);
+        }
+        return hostKeys.indexOf(key);
+    }
+
+    public ProcessId idOf(int peer) {
+        return isInWorld(peer)
+                ? new ProcessId(jobId, peer)
+                : new ProcessId(added(peer).job.id, peer - added(peer).job.firstPeer);
+    }
+
+    public int peerOf(ProcessId process) {
+        if (process.job() == jobId) {
+            return process.rank();
+        }
+        return jobs.get(process.job()) instanceof Job job && isKnown(job.firstPeer + process.rank())
+                ? job.firstPeer + process.rank()
+                : UNKNOWN;
+    }
+
+    public int sizeOfJob(int peer) {
+        return isInWorld(peer) ? worldHosts.length : added(peer).job.size;
     }
 
     /** Returns the peers of {@code MPI_COMM_WORLD}, by rank. */
@@ -66,19 +145,36 @@ public final class ProcessTable {
     }
 
     /**
-     * Adds a process of another job, and returns its peer number.
+     * Sets peer numbers aside for a job's ranks, unless that has been done, and returns the first.
      *
-     * @param name what messages to the user call it
+     * @param name what messages to the user call the job
      */
-    public int add(String name, int host, String hostName) {
-        added.add(new Added(name, host, hostName));
+    public int addJob(long id, int ranks, String name) {
+        if (id == jobId) {
+            return 0;
+        }
+        Job job = jobs.get(id);
+        if (job == null) {
+            job = new Job(id, ranks, name, size);
+            jobs.put(id, job);
+            size += ranks;
+        }
+        return job.firstPeer;
+    }
+
+    /** Adds a process of a job that has been added, and returns its peer number. */
+    public int add(ProcessId process, int host, String hostName) {
+        Job job = requireNonNull(jobs.get(process.job()));
+        added.put(job.firstPeer + process.rank(), new Added(job, host, hostName));
         spansHosts |= host != hostOf(self);
-        return size() - 1;
+        return job.firstPeer + process.rank();
     }
 
     /** Returns what messages to the user call a peer. */
     public String nameOf(int peer) {
-        return peer < worldHosts.length ? "world rank " + peer : added(peer).name;
+        return peer < worldHosts.length
+                ? "world rank " + peer
+                : "rank " + idOf(peer).rank() + " of " + added(peer).job.name;
     }
 
     /** Returns the world ranks of those peers that have one. */
@@ -119,17 +215,22 @@ public final class ProcessTable {
     }
 
     /** As {@link #markFailed}, for a peer that is known to have ended without closing. */
-    public void markDead(int peer) {
+    public void markDead(int peer, String cause) {
         dead.set(peer);
-        markFailed(peer, "has died");
+        failures.put(peer, cause);
     }
 
     public boolean isDead(int peer) {
         return dead.get(peer);
     }
 
-    public boolean hasDead() {
-        return !dead.isEmpty();
+    /** Records that this rank has let go of what it held for a failed peer, and must not reach for its memory. */
+    public void markReleased(int peer) {
+        released.set(peer);
+    }
+
+    public boolean isReleased(int peer) {
+        return released.get(peer);
     }
 
     /** Records that the whole job has been ended, and tells whether this is the first cause. Any thread may call it. */
@@ -173,6 +274,6 @@ public final class ProcessTable {
     }
 
     private Added added(int peer) {
-        return added.get(peer - worldHosts.length);
+        return requireNonNull(added.get(peer));
     }
 }

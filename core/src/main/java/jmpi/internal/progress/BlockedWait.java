@@ -7,10 +7,12 @@ import jmpi.internal.process.Ranks;
 /**
  * A wait in which nothing is moving, as the user would put it.
  *
- * @param peer a world rank, or {@link Ranks#ANY}
+ * @param peer a world rank, {@link Ranks#ANY} or {@link #OTHER_JOB}
  * @param action what it waits to do with the peer; empty inside a collective
  * @param tag empty inside a collective
  * @param nearMisses unmatched messages that differ from the awaited one in only one respect
  */
 public record BlockedWait(int peer, String action, String tag, String communicator, List<String> nearMisses)
-        implements Serializable {}
+        implements Serializable {
+    public static final int OTHER_JOB = -3;
+}

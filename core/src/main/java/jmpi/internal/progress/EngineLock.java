@@ -117,7 +117,8 @@ public final class EngineLock {
         wakeSleepers();
     }
 
-    void wakeSleepers() {
+    /** Makes every call that waits look again. */
+    public void wakeSleepers() {
         sleepers.forEach(sleeper -> sleeper.condition.signalAll());
     }
 

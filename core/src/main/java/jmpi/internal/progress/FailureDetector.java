@@ -24,22 +24,21 @@ public record FailureDetector(
                         "it waits for " + processes.nameOf(peer) + ", which " + which, processes.worldRanksOf(peer));
     }
 
-    /** Returns why a peer will never answer again, or null. What a transport finds out goes into the process table. */
-    @Nullable
-    String whyFailed(int peer) {
-        if (peer != processes.self()
-                && processes.whyFailed(peer) == null
-                && transport.whyGone(peer) instanceof String why) {
-            processes.markFailed(peer, why);
-        }
-        return processes.whyFailed(peer);
+    public static MpiException death(ProcessTable processes, int... dead) {
+        return new MpiException(
+                MpiException.Reason.PROCESS_FAILED,
+                processes.worldRanksOf(dead),
+                "this call depends on " + processes.nameOf(dead[0]) + ", which " + processes.whyFailed(dead[0])
+                        + (dead.length == 1 ? "" : ", and on " + (dead.length - 1) + " more that have died"));
     }
 
     /** Returns what the wait should throw, or null while the wait can still end. */
     @Nullable
     MpiException whyUnreachable(int peer, WaitTarget awaited) {
-        if (whoDied(peer, awaited) instanceof MpiException death) {
-            return death;
+        if (awaited.outlivesPeers()) {
+            // Asking is what makes the protocols notice.
+            var _ = peer == Ranks.ANY ? null : protocols.whyFailed(peer);
+            return null;
         }
         if (peer == processes.self()) {
             return hasOtherCallers
@@ -50,26 +49,10 @@ public record FailureDetector(
         if (peer == Ranks.ANY) {
             return whyWildcardUnreachable(awaited.candidates());
         }
-        if (whyFailed(peer) instanceof String why) {
+        if (protocols.whyFailed(peer) instanceof String why) {
             return unreachable(processes, peer, why);
         }
         return awaited.signature() == 0 ? null : protocols.checkCollective(peer, awaited);
-    }
-
-    /** As {@link #whyUnreachable}, for deaths alone. A wildcard depends on every rank that could answer it. */
-    @Nullable
-    MpiException whoDied(int peer, WaitTarget awaited) {
-        protocols.findDeaths();
-        if (!processes.hasDead()) {
-            return null;
-        }
-        int[] needed = awaited.involvesAllMembers()
-                ? protocols.membersOf(awaited.context())
-                : peer == Ranks.ANY ? awaited.candidates() : new int[] {peer};
-        int[] dead = (needed == null ? IntStream.range(0, processes.size()) : IntStream.of(needed))
-                .filter(processes::isDead)
-                .toArray();
-        return dead.length == 0 ? null : death(processes, dead);
     }
 
     void check(int peer, WaitTarget awaited) {
@@ -85,6 +68,9 @@ public record FailureDetector(
         for (int distance = 1; distance <= count; distance++) {
             int index = (processes.self() + distance) % count;
             int other = candidates == null ? index : candidates[index];
+            if (!processes.isKnown(other)) {
+                continue;
+            }
             if (other == processes.self()
                     ? hasOtherCallers
                     : processes.whyFailed(other) == null && !transport.isKnownGone(other)) {
@@ -95,17 +81,17 @@ public record FailureDetector(
             }
         }
 
-        return unreachable(
-                "every other rank " + (count == processes.size() ? "" : "of the communicator ") + "has exited",
-                processes.worldRanksOf(gone.build().toArray()));
-    }
-
-    private static MpiException death(ProcessTable processes, int... dead) {
-        return new MpiException(
-                MpiException.Reason.PROCESS_FAILED,
-                processes.worldRanksOf(dead),
-                "this call depends on " + processes.nameOf(dead[0]) + ", which has died"
-                        + (dead.length == 1 ? "" : ", and on " + (dead.length - 1) + " more that have"));
+        int[] others = gone.build().toArray();
+        if (IntStream.of(others)
+                .anyMatch(other -> protocols.mayProveDead(other) && protocols.whyFailed(other) == null)) {
+            return null;
+        }
+        int[] dead = IntStream.of(others).filter(processes::isDead).toArray();
+        return dead.length > 0
+                ? death(processes, dead)
+                : unreachable(
+                        "every other rank " + (count == processes.size() ? "" : "of the communicator ") + "has exited",
+                        processes.worldRanksOf(others));
     }
 
     private static MpiException unreachable(String why, List<Integer> ranks) {

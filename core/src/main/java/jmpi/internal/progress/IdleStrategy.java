@@ -38,8 +38,10 @@ final class IdleStrategy {
     }
 
     /** Returns how long to sleep in the transport. Every sleep ends in time to see whether the peer is still there. */
-    static long sleepNs(boolean hasBacklog, long idleNs) {
-        return hasBacklog ? Math.clamp(idleNs / 4, MIN_SLEEP_NS, MAX_SLEEP_NS) : FailureDetector.CHECK_PERIOD_NS;
+    static long sleepNs(boolean hasBacklog, long idleNs, FailureDetector failureDetector) {
+        return hasBacklog
+                ? Math.clamp(idleNs / 4, MIN_SLEEP_NS, MAX_SLEEP_NS)
+                : failureDetector.protocols().checkPeriodNs();
     }
 
     /**
@@ -72,8 +74,11 @@ final class IdleStrategy {
                 nextLivenessCheckNs = asleepSinceNs + FailureDetector.CHECK_PERIOD_NS;
                 transport.arm();
             }
-            case 1 -> transport.sleep(Math.min(maxSleepNs, sleepNs(hasBacklog, System.nanoTime() - asleepSinceNs)));
+            case 1 ->
+                transport.sleep(
+                        Math.min(maxSleepNs, sleepNs(hasBacklog, System.nanoTime() - asleepSinceNs, failureDetector)));
             case 2 -> {
+                failureDetector.protocols().findDeaths();
                 stallProbe.report(asleepSinceNs, maxSleepNs == Long.MAX_VALUE, Thread.currentThread(), peer, awaited);
                 if (maxSleepNs != Long.MAX_VALUE || !isUnreachable(peer, awaited)) {
                     transport.arm();

@@ -24,14 +24,22 @@ public final class ProgressEngine {
         @Nullable
         MpiException checkCollective(int peer, WaitTarget awaited);
 
-        /** Tells whether ranks must notice deaths themselves, for want of a launcher. */
-        boolean watchesForDeaths();
-
-        /** Marks in the process table the peers that have died. */
+        /** Looks for peers that have died, if nobody reports those and it is time to. The next poll acts on them. */
         void findDeaths();
 
-        /** Returns the peers of a communicator, or null if they are not known. */
-        int @Nullable [] membersOf(long context);
+        /** Returns how long a rank may sleep before it has to look at its peers again. */
+        long checkPeriodNs();
+
+        /** Returns why a peer will never answer again, or null. It may ask the transport, which is slow. */
+        @Nullable
+        String whyFailed(int peer);
+
+        /** Tells whether this rank would outlive a peer's death, and so has to tell that from an exit. */
+        boolean mayProveDead(int peer);
+
+        /** Returns what a wait must throw for a known death or revocation that does not end it by itself, or null. */
+        @Nullable
+        MpiException faultOf(WaitTarget awaited);
 
         BlockedWait describe(int peer, WaitTarget awaited);
     }
@@ -56,8 +64,6 @@ public final class ProgressEngine {
 
     private long lastCheckedNs = System.nanoTime();
 
-    private final boolean watchesForDeaths;
-    private long lastDeathCheckNs = lastCheckedNs;
     private int pauses;
 
     /** Null if there is only one thread, which then pays nothing for the others. */
@@ -76,7 +82,7 @@ public final class ProgressEngine {
         SpinLimits spinLimits = SpinLimits.of(transports.processes().hasOwnCore());
         this.processes = transports.processes();
         this.protocols = protocols;
-        this.watchesForDeaths = protocols.watchesForDeaths();
+
         this.completions = completions;
         this.hasOwnCore = spinLimits.hasOwnCore();
         this.failureDetector = new FailureDetector(
@@ -106,34 +112,39 @@ public final class ProgressEngine {
         }
     }
 
+    /** Runs an action in a later turn of progress. */
+    public void later(Runnable action) {
+        completions.add(action);
+    }
+
     public void finish(CompoundOperation task) {
         completions.complete(task);
     }
 
     /** Throws if a peer will never answer again. */
     public void checkAlive(int peer) {
-        if (failureDetector.whyFailed(peer) instanceof String why) {
+        if (protocols.whyFailed(peer) instanceof String why) {
             throw FailureDetector.unreachable(processes, peer, why);
         }
     }
 
-    /** For calls that may never fall asleep: throws now and then if a rank that they depend on has died. */
-    public void checkDeathsPeriodically(int peer, WaitTarget awaited) {
+    /** For a loop that spins on shared memory, perhaps inside a callback: throws if a death may keep it from ending. */
+    public void checkWhileSpinning(WaitTarget awaited) {
         processes.checkNotAborted();
-        if (isDeathCheckDue()) {
-            lastDeathCheckNs = System.nanoTime();
-            if (failureDetector.whoDied(peer, awaited) instanceof MpiException death) {
-                throw death;
-            }
+        protocols.findDeaths();
+        poll();
+        checkFaults(awaited);
+    }
+
+    /** Throws if a death or a revocation that is already known keeps a wait from going on. */
+    public void checkFaults(WaitTarget awaited) {
+        if (protocols.faultOf(awaited) instanceof MpiException fault) {
+            throw fault;
         }
     }
 
-    public boolean isDeathCheckDue() {
-        return watchesForDeaths && System.nanoTime() - lastDeathCheckNs >= FailureDetector.CHECK_PERIOD_NS;
-    }
-
     public boolean hasFailed(int peer) {
-        return failureDetector.whyFailed(peer) != null;
+        return protocols.whyFailed(peer) != null;
     }
 
     public void await(PendingOperation operation) {
@@ -162,6 +173,7 @@ public final class ProgressEngine {
      */
     public void checkReachablePeriodically(PendingOperation operation) {
         PendingOperation pending = operation.pending();
+        checkFaults(pending);
         long now = System.nanoTime();
         pending.lastCheckedNs = pending.lastCheckedNs == 0 ? now : pending.lastCheckedNs;
         if (now - pending.lastCheckedNs < FailureDetector.CHECK_PERIOD_NS
@@ -172,8 +184,7 @@ public final class ProgressEngine {
         lastCheckedNs = now;
         int peer = pending.peer();
         boolean isSpared = peer == Ranks.ANY || peer == processes.self() || pending.candidates() != null;
-        MpiException unreachable =
-                isSpared ? failureDetector.whoDied(peer, pending) : failureDetector.whyUnreachable(peer, pending);
+        MpiException unreachable = isSpared ? null : failureDetector.whyUnreachable(peer, pending);
         if (unreachable != null) {
             // What the peer sent last may have come meanwhile.
             progressOnce();
@@ -208,6 +219,7 @@ public final class ProgressEngine {
 
     /** Does what can be done without waiting. A program that polls in vain gives way to whoever needs its core. */
     public void progressOnce() {
+        protocols.findDeaths();
         int packets = 0;
         while (packets < MAX_PACKETS_PER_CALL && progress()) {
             packets++;
@@ -271,9 +283,10 @@ public final class ProgressEngine {
     private int pause(int idle, int peer, WaitTarget awaited, @Nullable PendingOperation only, long maxSleepNs) {
         try {
             processes.checkNotAborted();
+            checkFaults(awaited);
             // Other ranks' packets may keep the wait from ever sleeping long enough for its own check.
-            if (watchesForDeaths && ++pauses % PAUSES_PER_CLOCK_READ == 0 && maxSleepNs == Long.MAX_VALUE) {
-                checkDeathsPeriodically(peer, awaited);
+            if (++pauses % PAUSES_PER_CLOCK_READ == 0) {
+                protocols.findDeaths();
             }
             return threads == null
                     ? idleStrategy.pause(idle, peer, awaited, protocols.hasBacklog(), maxSleepNs)

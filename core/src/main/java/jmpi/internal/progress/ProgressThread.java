@@ -143,6 +143,7 @@ final class ProgressThread implements Runnable {
             stopping = true;
             return;
         }
+        failureDetector.protocols().findDeaths();
         int turns = 0;
         while (turns < TURNS_PER_ROUND && engine.progress()) {
             turns++;
@@ -187,7 +188,9 @@ final class ProgressThread implements Runnable {
         if (!engine.progress()) {
             threads.wakePollers();
             asleepInTransport = true;
-            transports.transport().sleep(IdleStrategy.sleepNs(engine.hasWork(), now - quietSinceNs), threads.lock);
+            transports
+                    .transport()
+                    .sleep(IdleStrategy.sleepNs(engine.hasWork(), now - quietSinceNs, failureDetector), threads.lock);
             asleepInTransport = false;
         }
     }

@@ -26,8 +26,13 @@ public interface WaitTarget {
         return 0;
     }
 
-    /** Tells whether the death of any member of the communicator may keep the wait from ending. */
+    /** Tells whether the wait must throw when any member of the communicator has died, or that is revoked. */
     default boolean involvesAllMembers() {
-        return signature() != 0;
+        return false;
+    }
+
+    /** Tells whether the wait ends by itself even if its peer is gone. */
+    default boolean outlivesPeers() {
+        return false;
     }
 }

@@ -70,7 +70,8 @@ public final class RemoteRegistration {
      *
      * @param done run by a later poll, once the data has landed or the peer is lost
      */
-    public long move(boolean writes, long remoteOffset, Memory local, long offset, long bytes, Runnable done) {
+    public long move(
+            boolean writes, long remoteOffset, Memory local, long offset, long bytes, RdmaDevice.Completion done) {
         Map.Entry<Long, Piece> found = byOffset.floorEntry(remoteOffset);
         long inside = found == null ? 0 : remoteOffset - found.getKey();
         if (found == null || inside >= found.getValue().bytes) {
@@ -85,10 +86,10 @@ public final class RemoteRegistration {
         long address = local.position(offset);
         long length = Math.min(wanted, entry.end - address);
         local.retain();
-        RdmaDevice.Completion landed = _ -> {
+        RdmaDevice.Completion landed = hasLanded -> {
             cache.release(entry);
             local.release();
-            done.run();
+            done.onDone(hasLanded);
         };
         if (writes) {
             cache.device.write(peer, fragment.key, fragment.address + inside, entry.handle, address, length, landed);

@@ -3,6 +3,7 @@ package jmpi.internal.rma;
 import jmpi.MpiException;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.progress.CompoundOperation;
+import jmpi.internal.progress.ProgressEngine;
 
 /** One call's transfers to a target. It is done when the origin's buffers are free again. */
 public final class RmaOperation extends CompoundOperation {
@@ -12,6 +13,9 @@ public final class RmaOperation extends CompoundOperation {
     final boolean isRequested;
 
     final long serial;
+
+    /** Whether it waits for a lock, which any rank may hold. */
+    boolean isLock;
 
     /** One more than are running, until all have been started. */
     private int parts = 1;
@@ -23,10 +27,9 @@ public final class RmaOperation extends CompoundOperation {
         this.isRequested = isRequested;
     }
 
-    /** Any rank may hold the lock that it waits for. */
     @Override
     public boolean involvesAllMembers() {
-        return true;
+        return isLock;
     }
 
     void addPart() {
@@ -40,13 +43,22 @@ public final class RmaOperation extends CompoundOperation {
     }
 
     /** A device ends a lost peer's transfers as it ends the others. */
-    void endRdma() {
-        try {
-            target.window.engine().progress.checkAlive(target.peer);
-        } catch (MpiException e) {
-            fail(e);
+    void endRdma(boolean landed) {
+        if (landed) {
+            endPart();
+            return;
         }
-        endPart();
+        ProgressEngine progress = target.window.engine().progress;
+        // Whether the peer has died or left may take a moment to tell.
+        progress.later(() -> {
+            try {
+                progress.checkAlive(target.peer);
+                endRdma(false);
+            } catch (MpiException e) {
+                fail(e);
+                endPart();
+            }
+        });
     }
 
     /** Says that no more parts will be added. */
@@ -72,11 +84,15 @@ public final class RmaOperation extends CompoundOperation {
         if (transfer.failure() instanceof MpiException cause) {
             fail(cause);
         } else if (!transfer.isSend() && !transfer.filledBuffer()) {
-            fail(new MpiException(
-                    MpiException.Reason.RANGE,
-                    "rank " + target.rank
-                            + " refused an access: it lies outside the window's attached memory, splits an"
-                            + " element, or the memory was closed"));
+            // A server also refuses an atomic update whose lock a dead rank may hold.
+            fail(
+                    target.window.engine().faults.communicators.ofCommunicator(context()) instanceof MpiException death
+                            ? death
+                            : new MpiException(
+                                    MpiException.Reason.RANGE,
+                                    "rank " + target.rank
+                                            + " refused an access: it lies outside the window's attached memory, splits an"
+                                            + " element, or the memory was closed"));
         }
         target.window.engine().recycle(transfer);
     }

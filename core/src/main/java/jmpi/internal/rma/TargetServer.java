@@ -54,9 +54,12 @@ public final class TargetServer implements Runnable {
     public void run() {
         if (listening instanceof Transfer received) {
             int source = received.source();
+            boolean hasCome = received.failure() == null;
             window.engine().recycle(received);
             try {
-                serve(source);
+                if (hasCome) {
+                    serve(source);
+                }
             } catch (IllegalStateException | MpiException memoryClosedOrLockHolderDead) {
                 refuse(source);
             }

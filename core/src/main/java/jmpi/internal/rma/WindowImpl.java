@@ -8,18 +8,21 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.IntraCommFactory;
+import jmpi.internal.comm.Recovery;
 import jmpi.internal.comm.RequestState;
 import jmpi.internal.datatype.BlockLayout;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.datatype.BufferViews;
 import jmpi.internal.datatype.Datatype;
 import jmpi.internal.errors.ArgumentChecks;
+import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
@@ -82,16 +85,18 @@ public final class WindowImpl {
         this.comm = new IntraCommFactory(parent).ofAllRanks(null);
         this.window = new WindowContext(runtime.engine, runtime.transports, windows.atomics, comm.internal().context);
         comm.setName("a window of " + parent.context.name());
+        runtime.engine.faults.communicators.markAsWindow(comm.context.context());
+        localPeers().forEach(host::retainHeap);
         windows.onOpen(window.context().context(), views.scope());
     }
 
     public static WindowImpl allocate(WindowRegistry windows, CommImpl parent, Datatype type, long count) {
         long bytes = type.roomFor(count);
-        WindowImpl parts = new WindowImpl(windows, parent, false);
-        BufferDescriptor memory = parts.allocate(type, bytes);
-        parts.expose(new Region(memory.memory, 0, memory.bytes, type.element), Math.max(1, type.extent()));
-        parts.buffer = memory.as(type, 0, count);
-        return parts;
+        return new WindowImpl(windows, parent, false).setUp(parts -> {
+            BufferDescriptor memory = parts.allocate(type, bytes);
+            parts.expose(new Region(memory.memory, 0, memory.bytes, type.element), Math.max(1, type.extent()));
+            parts.buffer = memory.as(type, 0, count);
+        });
     }
 
     public static WindowImpl allocateShared(WindowRegistry windows, CommImpl parent, Datatype type, long count) {
@@ -103,15 +108,15 @@ public final class WindowImpl {
                         "rank " + rank + " shares no memory with this rank; make the window from splitShared's result");
             }
         }
-        WindowImpl parts = new WindowImpl(windows, parent, false);
-        BlockLayout blocks = BlockLayout.of(parts.comm.collectives.allGather(bytes));
-        BufferDescriptor all = parts.allocate(type, parent.rank() == 0 ? blocks.total() : 0);
-        parts.regions.add(new Region(all.memory, 0, all.bytes, Element.BYTE));
-        long location =
-                parts.comm.collectives.bcast(parts.host.locate(all.memory, 0), 0) + blocks.offset(parent.rank());
-        parts.exchangeInfo(bytes, Math.max(1, type.extent()), type.element, 0, location);
-        parts.buffer = bytesOf(parts.view(parent.rank()).orElseThrow()).as(type, 0, count);
-        return parts;
+        return new WindowImpl(windows, parent, false).setUp(parts -> {
+            BlockLayout blocks = BlockLayout.of(parts.comm.collectives.allGather(bytes));
+            BufferDescriptor all = parts.allocate(type, parent.rank() == 0 ? blocks.total() : 0);
+            parts.regions.add(new Region(all.memory, 0, all.bytes, Element.BYTE));
+            long location =
+                    parts.comm.collectives.bcast(parts.host.locate(all.memory, 0), 0) + blocks.offset(parent.rank());
+            parts.exchangeInfo(bytes, Math.max(1, type.extent()), type.element, 0, location);
+            parts.buffer = bytesOf(parts.view(parent.rank()).orElseThrow()).as(type, 0, count);
+        });
     }
 
     public static WindowImpl create(WindowRegistry windows, CommImpl parent, BufferDescriptor buffer, long unitBytes) {
@@ -119,18 +124,18 @@ public final class WindowImpl {
         if (unitBytes < 1 || unitBytes > Datatype.MAX_BYTES) {
             throw ArgumentChecks.outOfRange(MpiException.Reason.COUNT, "unitBytes", unitBytes, 1, Datatype.MAX_BYTES);
         }
-        WindowImpl parts = new WindowImpl(windows, parent, false);
-        parts.expose(regionOf(buffer), unitBytes);
-        parts.buffer = buffer;
-        return parts;
+        return new WindowImpl(windows, parent, false).setUp(parts -> {
+            parts.expose(regionOf(buffer), unitBytes);
+            parts.buffer = buffer;
+        });
     }
 
     public static WindowImpl createDynamic(WindowRegistry windows, CommImpl parent) {
-        WindowImpl parts = new WindowImpl(windows, parent, true);
-        // Displacement 0 stays empty, so that it can stand for none.
-        parts.regions.add(new Region(ContiguousMemory.ADDRESSES, 0, 0, Element.BYTE));
-        parts.exchangeInfo(Long.MAX_VALUE / 2, 1, Element.BYTE, parent.rank(), HostMemory.NOT_SHARED);
-        return parts;
+        return new WindowImpl(windows, parent, true).setUp(parts -> {
+            // Displacement 0 stays empty, so that it can stand for none.
+            parts.regions.add(new Region(ContiguousMemory.ADDRESSES, 0, 0, Element.BYTE));
+            parts.exchangeInfo(Long.MAX_VALUE / 2, 1, Element.BYTE, parent.rank(), HostMemory.NOT_SHARED);
+        });
     }
 
     public long attach(BufferDescriptor region) {
@@ -173,11 +178,31 @@ public final class WindowImpl {
 
     /** Ends the program's use. The memory stays exposed until every rank has done so, which the result tells. */
     RequestState close() {
-        RequestState everyone = comm.collectives.startBarrier();
+        // A barrier would end at a death, while survivors still access this rank's memory.
+        RequestState everyone = IntStream.of(comm.context.peers()).anyMatch(runtime.engine.faults.notices::outlives)
+                ? new RequestState(comm.guard, new Recovery(comm).startAgreement(true))
+                : comm.collectives.startBarrier();
         everyone.whenDone(this::destroy);
         windows.onClose(window.context().context(), comm.group(), everyone);
         closeOwnUse();
         return everyone;
+    }
+
+    /** After a death the steps may have succeeded on other ranks, which can then reach this one's memory. */
+    private WindowImpl setUp(Consumer<WindowImpl> steps) {
+        try {
+            steps.accept(this);
+            return this;
+        } catch (MpiException e) {
+            if (CommunicatorFaults.isFault(e)) {
+                var _ = close();
+            }
+            throw e;
+        }
+    }
+
+    private IntStream localPeers() {
+        return IntStream.of(comm.context.peers()).filter(host::isSharedWith);
     }
 
     private BufferDescriptor allocate(Datatype type, long bytes) {
@@ -271,6 +296,7 @@ public final class WindowImpl {
         comm.free();
         comm.guard.unusable = "the window was freed";
         views.close();
+        localPeers().forEach(host::releaseHeap);
         if (allocated != null) {
             allocated.close();
             runtime.reclaim();

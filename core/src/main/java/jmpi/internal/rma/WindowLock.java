@@ -1,7 +1,6 @@
 package jmpi.internal.rma;
 
 import jmpi.ffi.RawMemory;
-import jmpi.internal.process.Ranks;
 
 /**
  * The words that guard one rank's part of a window. They lie in its shared heap, where ranks of its host use them
@@ -66,7 +65,7 @@ public record WindowLock(long address) {
         return new AtomicsLock(
                 address + RawMemory.PADDING_BYTES,
                 window.context().rank(),
-                () -> window.engine().progress.checkDeathsPeriodically(Ranks.ANY, window.context()));
+                () -> window.engine().progress.checkWhileSpinning(window.context()));
     }
 
     private static long weight(boolean exclusive) {

@@ -50,12 +50,14 @@ public final class WindowSync {
     }
 
     public void fence() {
+        checkNoMemberDied();
         epochs.beginFence();
         completeThen(targets, comm.collectives::barrier);
     }
 
     public void post(ProcessGroup origins) {
         int[] ranks = origins.ranksIn(comm.group(), "the window");
+        checkNoMemberDied();
         epochs.beginExposure();
         epochs.posted = IntStream.of(ranks)
                 .boxed()
@@ -67,6 +69,7 @@ public final class WindowSync {
 
     public void start(ProcessGroup ranks) {
         int[] started = ranks.ranksIn(comm.group(), "the window");
+        checkNoMemberDied();
         epochs.beginAccess("start", false);
         epochs.started = started;
         for (int rank : started) {
@@ -146,14 +149,22 @@ public final class WindowSync {
     }
 
     public void lockAll(Locking when) {
+        checkNoMemberDied();
         epochs.beginAccess("lockAll", false);
         epochs.lockedAll = true;
         window.poll();
-        Arrays.asList(targets).forEach(target -> acquire(target, false, when));
+        try {
+            Arrays.asList(targets).forEach(target -> acquire(target, false, when));
+        } catch (MpiException e) {
+            epochs.lockedAll = false;
+            Arrays.fill(epochs.grants, Epochs.Grant.NONE);
+            throw e;
+        }
     }
 
     public void lock(String call, int rank, boolean exclusive, Locking when) {
         if (window.named(rank) instanceof WindowTarget target) {
+            checkNoMemberDied();
             epochs.beginAccess(call, true);
             if (epochs.grants[rank] != Epochs.Grant.NONE) {
                 throw Epochs.refusal(call, "this rank already holds a lock on rank " + rank);
@@ -161,7 +172,13 @@ public final class WindowSync {
             epochs.locks++;
             epochs.grants[rank] = Epochs.Grant.CHANGING;
             window.poll();
-            acquire(target, exclusive, when);
+            try {
+                acquire(target, exclusive, when);
+            } catch (MpiException e) {
+                epochs.locks--;
+                epochs.grants[rank] = Epochs.Grant.NONE;
+                throw e;
+            }
         }
     }
 
@@ -179,6 +196,7 @@ public final class WindowSync {
                     VarHandle.fullFence();
                 }
                 window.poll();
+                target.checkAlive();
             }
         } catch (Throwable e) {
             guard.onThrow(e, effects);
@@ -189,9 +207,27 @@ public final class WindowSync {
     }
     /** Frees the window on this rank. The request completes when all ranks have done so. */
     public RequestState end(String call) {
-        epochs.checkAllEnded(call);
+        if (runtime.engine.faults.communicators.ofCommunicator(comm.context.context()) == null) {
+            epochs.checkAllEnded(call);
+        } else {
+            abandonEpochs();
+        }
         closed = true;
         return parts.close();
+    }
+
+    /** No epoch can begin once a member is dead, since it may have held any lock. */
+    private void checkNoMemberDied() {
+        runtime.progress.checkFaults(comm.context);
+    }
+
+    /** An epoch that a death has cut short cannot be ended, but its accesses must not outlast the targets' memory. */
+    private void abandonEpochs() {
+        try {
+            completeThen(targets, () -> {});
+        } catch (MpiException e) {
+            // Their outcome no longer matters.
+        }
     }
 
     private RequestState[] posted(String call) {
@@ -215,7 +251,7 @@ public final class WindowSync {
         epochs.grants[target.rank] = Epochs.Grant.NONE;
     }
 
-    /** A refused access must not keep the epoch from ending, or other ranks would wait for ever. */
+    /** A refused access or a dead target must not keep the epoch from ending, or other ranks would wait for ever. */
     private static void completeThen(WindowTarget[] ranks, Runnable ending) {
         MpiException refusal = null;
         for (WindowTarget target : ranks) {
@@ -224,8 +260,11 @@ public final class WindowSync {
         for (WindowTarget target : ranks) {
             try {
                 target.await();
+                target.checkAlive();
             } catch (MpiException e) {
-                if (e.reason() != MpiException.Reason.RANGE && e.reason() != MpiException.Reason.BUFFER) {
+                if (e.reason() != MpiException.Reason.PROCESS_FAILED
+                        && e.reason() != MpiException.Reason.RANGE
+                        && e.reason() != MpiException.Reason.BUFFER) {
                     throw e;
                 }
                 refusal = refusal == null ? e : refusal;

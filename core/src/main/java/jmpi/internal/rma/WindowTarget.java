@@ -8,6 +8,7 @@ import java.util.SequencedSet;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.Ranks;
+import jmpi.internal.progress.FailureDetector;
 import jmpi.internal.registration.RemoteRegistration;
 import jmpi.internal.spi.HostMemory;
 import org.jspecify.annotations.Nullable;
@@ -144,6 +145,14 @@ public final class WindowTarget {
         }
     }
 
+    /** Throws if the target is known to have died, since accesses by load and store do not notice. */
+    void checkAlive() {
+        if (window.engine().faults.communicators.any
+                && window.transports().processes().isDead(peer)) {
+            throw FailureDetector.death(window.transports().processes(), peer);
+        }
+    }
+
     public void lock(boolean exclusive, Locking when) {
         window.engine().progress.effects++;
         locking = when == Locking.DEFERRED && lock != null ? Locking.NOW : when;
@@ -151,9 +160,7 @@ public final class WindowTarget {
             return;
         }
         if (lock == null) {
-            window.engine()
-                    .progress
-                    .await(sendRequest(exclusive ? RmaRequest.Kind.LOCK_EXCLUSIVE : RmaRequest.Kind.LOCK_SHARED, true));
+            awaitLock(sendRequest(exclusive ? RmaRequest.Kind.LOCK_EXCLUSIVE : RmaRequest.Kind.LOCK_SHARED, true));
             return;
         }
         long ticket = lock.takeTicket(exclusive);
@@ -194,7 +201,7 @@ public final class WindowTarget {
 
     void awaitRoom() {
         for (int idle = 0; partsRunning >= MAX_PARTS_RUNNING; ) {
-            idle = window.engine().progress.progressOrPause(idle, peer, window.context());
+            idle = window.engine().progress.progressOrPause(idle, peer, running.getFirst());
         }
     }
 
@@ -235,15 +242,22 @@ public final class WindowTarget {
         if (grant == null) {
             grant = sendRequest(RmaRequest.Kind.LOCK_SHARED, true);
             deferredLock = grant;
+            grant.isLock = true;
             window.engine().progress.await(grant, nsBeforeOvertaking);
             nsBeforeOvertaking = grant.isDone() ? NS_BEFORE_OVERTAKING : 2 * nsBeforeOvertaking;
             if (!grant.isDone()) {
                 sendRequest(RmaRequest.Kind.OVERTAKE, false);
             }
         }
-        window.engine().progress.await(grant);
+        awaitLock(grant);
         locking = Locking.NOW;
         deferredLock = null;
+    }
+
+    private void awaitLock(RmaOperation grant) {
+        grant.isLock = true;
+        window.engine().progress.await(grant);
+        grant.throwIfFailed();
     }
 
     private RmaOperation sendRequest(RmaRequest.Kind kind, boolean hasReply) {

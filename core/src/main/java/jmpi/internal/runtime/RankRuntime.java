@@ -9,6 +9,7 @@ import jmpi.internal.coll.select.SelectionTable;
 import jmpi.internal.coll.select.Selector;
 import jmpi.internal.datatype.BufferChecks;
 import jmpi.internal.errors.FatalErrorHandler;
+import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.UserAllocator;
 import jmpi.internal.p2p.DetachedSends;
 import jmpi.internal.p2p.MessageEngine;
@@ -58,7 +59,8 @@ public final class RankRuntime {
     /** Whether MPJ Express's rules hold, such as negative tags. */
     public final boolean isMpj;
 
-    private final Supervisor launcher;
+    public final Supervisor launcher;
+    public final Settings settings;
 
     private final ProcessTable processes;
     private final FatalErrorHandler jobAbort;
@@ -89,6 +91,7 @@ public final class RankRuntime {
         this.launcher = launcher;
         this.processes = transports.processes();
         this.jobAbort = launcher.isLaunched() ? new JobAbort(launcher) : new GuestAbort(launcher, processes);
+        this.settings = settings;
         this.isMpj = settings.isMpj();
         this.transports = transports;
         this.allowsAnyCaller = threadMode.anyCaller();
@@ -108,6 +111,7 @@ public final class RankRuntime {
         this.allocator = new UserAllocator(transports.host().heap());
         this.detachedSends = new DetachedSends(
                 engine, transports.host().heap(), transports.processes(), settings.isMpj() ? threads : null);
+        launcher.onDeath(engine.faults.notices);
         if (threads != null && threadMode.progressThread()) {
             threads.enter();
             threads.startProgress();
@@ -332,7 +336,7 @@ public final class RankRuntime {
                 && (threads != null || mayCall())
                 && guest.takeAnnouncement() instanceof String message) {
             withdrawSendBuffers();
-            engine.notices.announceAbort(message);
+            engine.faults.aborts.announce(message);
         }
     }
 
@@ -348,6 +352,9 @@ public final class RankRuntime {
             try {
                 detachedSends.flush();
             } catch (MpiException e) {
+                if (CommunicatorFaults.isFault(e)) {
+                    continue;
+                }
                 if (!isMpj || processes.isAborted()) {
                     throw e;
                 }
@@ -376,6 +383,7 @@ public final class RankRuntime {
         for (MemorySegment.Scope buffer : allocator.liveScopes()) {
             transports.resources().keepMappedWhileReachable(buffer);
         }
+        engine.faults.events.close();
         transports.close();
         releaseAfterLastCall();
         try {

@@ -78,6 +78,7 @@ public final class Startup {
                 Thread.setDefaultUncaughtExceptionHandler(new JobAbort(launcher));
             }
             transports = connect(launcher, settings, resources);
+            launcher.onStarted();
             return new RankRuntime(
                     launcher,
                     transports,

@@ -31,6 +31,10 @@ public enum Setting {
             "0",
             "1 makes Mpi.init fail, instead of running as a job of one rank, when no launcher started the process"),
     JOIN_TIMEOUT("seconds", "300", "How long a rank waits for the others under JMPI_RENDEZVOUS"),
+    NAME_DIR(
+            "folder",
+            "~/.cache/jmpi/names",
+            "Where published port names are kept, for jobs that were started separately"),
     PRETEND_HOSTS(
             "name,...",
             "the real hosts",

@@ -37,6 +37,7 @@ public final class Settings {
     private OptionalLong maxPinnedBytes = OptionalLong.empty();
     private int maxCacheEntries = Integer.parseInt(Setting.RCACHE_MAX_ENTRIES.defaultText);
     private int joinTimeoutSeconds = Integer.parseInt(Setting.JOIN_TIMEOUT.defaultText);
+    private Optional<Path> nameDirectory = Optional.empty();
     private Optional<Path> ucxHome = Optional.empty();
     private Optional<Path> tuningFile = Optional.empty();
     private @Nullable TuningTable tuning;
@@ -146,6 +147,10 @@ public final class Settings {
                         : "(the table with checksum " + requireNonNull(tuning).checksum() + ")");
     }
 
+    public Path nameDirectory() {
+        return nameDirectory.orElse(Path.of(System.getProperty("user.home"), ".cache", "jmpi", "names"));
+    }
+
     private void set(String name, String text) {
         try {
             Setting setting = named(name);
@@ -153,7 +158,7 @@ public final class Settings {
                 return;
             }
             String value = switch (setting) {
-                case UCX_HOME, TUNING -> text;
+                case UCX_HOME, TUNING, NAME_DIR -> text;
                 case INTERFACE -> text.strip();
                 default -> text.strip().toLowerCase(Locale.ROOT);
             };
@@ -168,6 +173,7 @@ public final class Settings {
                 case MAX_PINNED -> maxPinnedBytes = OptionalLong.of(ByteSize.parse(value, 0, MAX_SHARED_BYTES));
                 case RCACHE_MAX_ENTRIES -> maxCacheEntries = parseNumber(value, MAX_CACHE_ENTRIES);
                 case JOIN_TIMEOUT -> joinTimeoutSeconds = parseNumber(value, MAX_JOIN_SECONDS);
+                case NAME_DIR -> nameDirectory = Optional.of(Path.of(value));
                 case UCX_HOME -> ucxHome = Optional.of(Path.of(value));
                 case INTERFACE -> interfaces = parseNames(value);
                 case PROGRESS_THREAD -> hasProgressThread = parseSwitch(value);

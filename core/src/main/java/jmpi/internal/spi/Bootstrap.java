@@ -12,6 +12,11 @@ public interface Bootstrap extends JobMember {
     /** Returns what {@code rank} published under {@code key}. */
     String lookUp(int rank, String key) throws IOException;
 
+    /** Returns the number by which the launcher tells this job from all others, or 0 if it has none. */
+    default long jobId() {
+        return 0;
+    }
+
     /** Tells whether the launcher answers {@link #hasExited}. */
     default boolean reportsExits() {
         return false;

@@ -27,7 +27,12 @@ public interface HostMemory {
     /** Wakes a peer if it sleeps. A full fence must separate this call from the store that the peer waits for. */
     void wake(int peer);
 
-    /** Returns null unless the kernel lets all ranks of this host reach each other's memory. */
+    /** Keeps a peer's heap mapped, even after {@link Transport#release}, until as many {@link #releaseHeap}s. */
+    default void retainHeap(int peer) {}
+
+    default void releaseHeap(int peer) {}
+
+    /** Returns null unless the kernel lets all of this job's ranks on this host reach each other's memory. */
     default @Nullable CrossMemory crossMemory() {
         return null;
     }

@@ -21,6 +21,19 @@ public interface HostTransport extends Transport {
 
     RemoteWrites remoteWrites();
 
+    /** Returns what a process of another job passes to {@link #addPeer}. */
+    String address();
+
+    /**
+     * Opens the way to a process of another job, which must be alive.
+     *
+     * @param ownNumber this rank's number in that process's table
+     */
+    void addPeer(int peer, String address, int ownNumber) throws IOException;
+
+    /** Makes {@link #sleep(long, int)} watch its descriptor, in a job that began on one host. */
+    void prepareForNetwork() throws IOException;
+
     /** Names the transport. */
     String describe();
 

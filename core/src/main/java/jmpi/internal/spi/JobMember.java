@@ -1,6 +1,8 @@
 package jmpi.internal.spi;
 
+import java.util.function.Consumer;
 import jmpi.MpiException;
+import jmpi.internal.process.ProcessId;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's place in its job. */
@@ -16,6 +18,24 @@ public interface JobMember {
     default boolean isLaunched() {
         return true;
     }
+
+    /** Tells whether the job goes on when one of its ranks dies. */
+    default boolean outlivesDeaths() {
+        return !isLaunched();
+    }
+
+    /** Tells whether every death is reported, by {@link #hasDied} or to the listener of {@link #onDeath}. */
+    default boolean reportsDeaths() {
+        return false;
+    }
+
+    /** Tells whether a rank that a transport lost this long ago would by now have been reported, had it died. */
+    default boolean wouldHaveReported(int rank, long lostForNs) {
+        return true;
+    }
+
+    /** Sets who hears, on another thread, of the deaths that a launcher announces. They may be in other jobs. */
+    default void onDeath(Consumer<ProcessId> listener) {}
 
     /** Tells whether a rank is known to have ended without closing. It does not wait. */
     default boolean hasDied(int rank) {

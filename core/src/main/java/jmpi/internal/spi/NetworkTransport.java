@@ -62,6 +62,30 @@ public interface NetworkTransport extends AutoCloseable {
         return false;
     }
 
+    /** As {@link Transport#mayHaveDied}. */
+    default boolean mayHaveDied(int peer) {
+        return false;
+    }
+
+    /** As {@link Transport#mayStillDeliver}. */
+    default boolean mayStillDeliver(int peer) {
+        return false;
+    }
+
+    /** As {@link Transport#hasEndedCleanly}. */
+    default boolean hasEndedCleanly(int peer) {
+        return false;
+    }
+
+    /** As {@link Transport#release}. */
+    default void release(int peer) {}
+
+    /** As {@link HostTransport#address}. */
+    String address();
+
+    /** As {@link HostTransport#addPeer}. */
+    void addPeer(int peer, String address, int ownNumber);
+
     /** Names the transport and the devices that it uses. */
     String describe();
 

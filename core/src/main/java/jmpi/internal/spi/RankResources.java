@@ -3,6 +3,7 @@ package jmpi.internal.spi;
 import java.lang.foreign.Arena;
 import java.lang.ref.Cleaner;
 import java.util.ArrayDeque;
+import java.util.List;
 import jmpi.MpiException;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,13 @@ public final class RankResources implements AutoCloseable {
 
     public synchronized void closeWithLastView(AutoCloseable mapping) {
         mappings.push(mapping);
+    }
+
+    /** Closes a descriptor or a mapping before its time. */
+    public synchronized void closeNow(AutoCloseable resource) {
+        if (owned.remove(resource) || mappings.remove(resource)) {
+            closeAll(new ArrayDeque<>(List.of(resource)));
+        }
     }
 
     /** Adds a holder, who must {@link #close} once. */

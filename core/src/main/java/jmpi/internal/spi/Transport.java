@@ -74,6 +74,26 @@ public interface Transport extends AutoCloseable {
         return false;
     }
 
+    /** Tells whether a death could be the reason for {@link #whyGone}. */
+    default boolean mayHaveDied(int peer) {
+        return false;
+    }
+
+    /** Tells whether data that a dead peer had sent may yet arrive, and be written to this rank's memory. */
+    default boolean mayStillDeliver(int peer) {
+        return false;
+    }
+
+    /** Tells whether the peer has closed and needs nothing more of this rank. It makes no connection. */
+    default boolean hasEndedCleanly(int peer) {
+        return false;
+    }
+
+    /**
+     * Lets go of a peer that has ended. Later packets for it are dropped, and RDMA with it fails. No sink may call it.
+     */
+    default void release(int peer) {}
+
     /** Ends this rank's part. It must not wait for peers, since it also runs while an exception unwinds the program. */
     @Override
     void close();

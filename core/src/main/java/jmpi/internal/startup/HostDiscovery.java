@@ -5,13 +5,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 import jmpi.MpiException;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.settings.Settings;
 import jmpi.internal.spi.Bootstrap;
+import org.jspecify.annotations.Nullable;
 
 /** Asks every rank where it is, and checks the settings on which all must agree. */
 final class HostDiscovery {
@@ -22,6 +25,7 @@ final class HostDiscovery {
     private static final int SETTINGS = 4;
 
     private static final String BAD = "bad ";
+    private static final String ID_KEY = "id";
 
     private HostDiscovery() {}
 
@@ -37,17 +41,20 @@ final class HostDiscovery {
                 Long.toString(Runtime.getRuntime().maxMemory()),
                 describe(settings));
         Oversubscription.publish(job);
+        if (job.jobId() == 0 && job.rank() == 0) {
+            job.publish(ID_KEY, Long.toString(ThreadLocalRandom.current().nextLong()));
+        }
         KeyValueAllgather allgather = KeyValueAllgather.take(job, "host", own);
         List<String[]> fields = new ArrayList<>();
         for (String answer : allgather.answers()) {
             fields.add(answer.split("\n", SETTINGS + 1));
         }
-        Map<List<String>, Integer> hostNumbers = new HashMap<>();
+        Map<String, Integer> hostNumbers = new LinkedHashMap<>();
         int[] hostOfAnswer = new int[fields.size()];
         long smallestHeapBytes = Long.MAX_VALUE;
         for (int index = 0; index < fields.size(); index++) {
             String[] answer = fields.get(index);
-            List<String> host = List.of(answer[MACHINE], answer[NAMESPACES], answer[HOST_NAME]);
+            String host = String.join(" ", answer[MACHINE], answer[NAMESPACES], answer[HOST_NAME]);
             hostNumbers.putIfAbsent(host, hostNumbers.size());
             hostOfAnswer[index] = hostNumbers.getOrDefault(host, 0);
             smallestHeapBytes = Math.min(smallestHeapBytes, Long.parseLong(answer[HEAP_BYTES]));
@@ -77,19 +84,38 @@ final class HostDiscovery {
             }
         }
         if (settings.transport().equals("shm") && hostNumbers.size() > 1) {
-            int other = Arrays.mismatch(hosts, new int[hosts.length]);
-            throw new StartupFailure(
-                    0,
-                    "JMPI_TRANSPORT=shm cannot join ranks on " + first[HOST_NAME] + " with ranks on " + names[other]
-                            + ", which share no memory; unset it");
+            throw refuseShm(hosts, names);
         }
-        return new ProcessTable(
+        ProcessTable processes = new ProcessTable(
                 job.rank(),
                 hosts,
                 names,
                 ranksOnMachine.size(),
                 Oversubscription.areEnough(job, ranksOnMachine),
                 smallestHeapBytes);
+        identify(job, processes, eachAlone ? null : List.copyOf(hostNumbers.keySet()));
+        return processes;
+    }
+
+    /** @param hostKeys null if each rank counts as a host of its own */
+    private static void identify(Bootstrap job, ProcessTable processes, @Nullable List<String> hostKeys)
+            throws IOException {
+        long id = job.jobId() != 0 ? job.jobId() : Long.parseLong(job.lookUp(0, ID_KEY));
+        processes.identify(
+                id,
+                hostKeys != null
+                        ? hostKeys
+                        : IntStream.range(0, job.size())
+                                .mapToObj(rank -> id + " " + rank)
+                                .toList());
+    }
+
+    private static StartupFailure refuseShm(int[] hosts, String[] names) {
+        int other = Arrays.mismatch(hosts, new int[hosts.length]);
+        return new StartupFailure(
+                0,
+                "JMPI_TRANSPORT=shm cannot join ranks on " + names[0] + " with ranks on " + names[other]
+                        + ", which share no memory; unset it");
     }
 
     /** A file that a setting names may be bad on some hosts only, and one rank should say so. */

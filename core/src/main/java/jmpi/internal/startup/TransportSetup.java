@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.concurrent.ThreadLocalRandom;
 import jmpi.ffi.ThisProcess;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.settings.Settings;
@@ -32,6 +33,24 @@ public final class TransportSetup {
 
     private static final long ROOM_FOR_INBOX_BYTES = 5 << 20;
 
+    private record NetworkSetup(Bootstrap job, TransportOptions options, int maxCacheEntries)
+            implements Transports.NetworkOpener {
+        @Override
+        public void openNetwork(Transports transports) throws IOException {
+            transports.hostTransport().prepareForNetwork();
+            use(
+                    provider(NetworkTransport.Provider.class, "ucx")
+                            .open(job, transports.processes(), options, transports.resources()),
+                    transports);
+        }
+
+        void use(NetworkTransport network, Transports transports) {
+            PinBudget budget = options.pinBudget();
+            boolean bounded = budget.isGiven() || network.device().pinsPerPage() > 0;
+            transports.useNetwork(network, bounded ? budget.bytes() : Long.MAX_VALUE, maxCacheEntries);
+        }
+    }
+
     private TransportSetup() {}
 
     /** Every rank must call it. */
@@ -39,19 +58,14 @@ public final class TransportSetup {
         ProcessTable processes = HostDiscovery.placeRanks(job, settings);
         TransportOptions options = optionsFor(settings, processes.ranksOnMachine());
         HostTransport host = provider(HostTransport.Provider.class, "shm").open(job, processes, options, resources);
-        if (!processes.spansHosts()) {
-            return Transports.local(processes, host, resources);
+        Transports transports = Transports.local(processes, host, resources);
+        NetworkSetup network = new NetworkSetup(job, options, settings.maxCacheEntries());
+        if (processes.spansHosts()) {
+            network.use(openNetwork(job, processes, options, resources), transports);
+        } else {
+            transports.networkOpener = network;
         }
-        NetworkTransport network = openNetwork(job, processes, options, resources);
-        PinBudget budget = options.pinBudget();
-        boolean bounded = budget.isGiven() || network.device().pinsPerPage() > 0;
-        return Transports.routed(
-                processes,
-                host,
-                network,
-                bounded ? budget.bytes() : Long.MAX_VALUE,
-                settings.maxCacheEntries(),
-                resources);
+        return transports;
     }
 
     /** Connects ranks that are threads of this JVM, given the resources of each. It makes no Linux call. */
@@ -65,6 +79,10 @@ public final class TransportSetup {
         for (int rank = 0; rank < size; rank++) {
             processes.add(new ProcessTable(
                     rank, hosts, names, size, size <= jvm.availableProcessors(), jvm.maxMemory() / size));
+        }
+        long jobId = ThreadLocalRandom.current().nextLong();
+        for (ProcessTable table : processes) {
+            table.identify(jobId, List.of());
         }
         List<HostTransport> ends = provider(HostTransport.Provider.class, "shm")
                 .openForThreads(processes, resources, settings.maxSharedBytes().orElse(memoryBytes() / size / 2));

@@ -241,6 +241,11 @@ public final class ThreadJob {
         }
 
         @Override
+        public boolean outlivesDeaths() {
+            return false;
+        }
+
+        @Override
         public int rank() {
             return rank;
         }

@@ -9,35 +9,41 @@ import jmpi.internal.spi.PacketSink;
 import jmpi.internal.spi.Transport;
 import org.jspecify.annotations.Nullable;
 
-/** Shared memory to the ranks of this host, and the network to the others. */
-record RoutedTransport(ProcessTable processes, HostTransport host, NetworkTransport network) implements Transport {
+/** Shared memory to the ranks of this host, and the network, once there is one, to the others. */
+final class RoutedTransport implements Transport {
+    private final ProcessTable processes;
+    private final HostTransport host;
+
+    @Nullable
+    NetworkTransport network;
+
+    RoutedTransport(ProcessTable processes, HostTransport host) {
+        this.processes = processes;
+        this.host = host;
+    }
+
     @Override
     public int maxPayloadBytes(int peer) {
-        return processes.isLocal(peer) ? host.maxPayloadBytes(peer) : network.maxPayloadBytes();
+        return networkTo(peer) instanceof NetworkTransport far ? far.maxPayloadBytes() : host.maxPayloadBytes(peer);
     }
 
     @Override
     public int maxFragmentBytes(int peer) {
-        return processes.isLocal(peer) ? host.maxFragmentBytes(peer) : network.maxFragmentBytes();
+        return networkTo(peer) instanceof NetworkTransport far ? far.maxFragmentBytes() : host.maxFragmentBytes(peer);
     }
 
     @Override
     public boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
-        return processes.isLocal(peer)
-                ? host.trySend(peer, control, subject, payload, offset, bytes)
-                : network.trySend(peer, control, subject, payload, offset, bytes);
-    }
-
-    @Override
-    public boolean haveLeft(int peer) {
-        return processes.isLocal(peer) ? host.haveLeft(peer) : network.haveLeft(peer);
+        return networkTo(peer) instanceof NetworkTransport far
+                ? far.trySend(peer, control, subject, payload, offset, bytes)
+                : host.trySend(peer, control, subject, payload, offset, bytes);
     }
 
     @Override
     public boolean poll(PacketSink sink) {
         // Both are polled every time, so that a flood on one cannot starve the other.
         boolean moved = host.poll(sink);
-        return network.poll(sink) || moved;
+        return (network != null && network.poll(sink)) || moved;
     }
 
     @Override
@@ -47,16 +53,24 @@ record RoutedTransport(ProcessTable processes, HostTransport host, NetworkTransp
 
     @Override
     public void sleep(long timeoutNs) {
-        int descriptor = network.prepareToSleep();
+        if (!(network instanceof NetworkTransport far)) {
+            host.sleep(timeoutNs);
+            return;
+        }
+        int descriptor = far.prepareToSleep();
         if (descriptor != NetworkTransport.STAY_AWAKE) {
             host.sleep(timeoutNs, descriptor);
         }
-        network.afterSleep();
+        far.afterSleep();
     }
 
     @Override
     public void sleep(long timeoutNs, Lock lock) {
-        int descriptor = network.prepareToSleep();
+        if (!(network instanceof NetworkTransport far)) {
+            host.sleep(timeoutNs, lock);
+            return;
+        }
+        int descriptor = far.prepareToSleep();
         lock.unlock();
         try {
             if (descriptor != NetworkTransport.STAY_AWAKE) {
@@ -65,27 +79,63 @@ record RoutedTransport(ProcessTable processes, HostTransport host, NetworkTransp
         } finally {
             lock.lock();
         }
-        network.afterSleep();
+        far.afterSleep();
+    }
+
+    @Override
+    public boolean haveLeft(int peer) {
+        return networkTo(peer) instanceof NetworkTransport far ? far.haveLeft(peer) : host.haveLeft(peer);
     }
 
     @Override
     public @Nullable String whyGone(int peer) {
-        return processes.isLocal(peer) ? host.whyGone(peer) : network.whyGone(peer);
+        return networkTo(peer) instanceof NetworkTransport far ? far.whyGone(peer) : host.whyGone(peer);
     }
 
     @Override
     public boolean isKnownGone(int peer) {
-        return processes.isLocal(peer) ? host.isKnownGone(peer) : network.isKnownGone(peer);
+        return networkTo(peer) instanceof NetworkTransport far ? far.isKnownGone(peer) : host.isKnownGone(peer);
     }
 
     @Override
     public boolean hasDied(int peer) {
-        return processes.isLocal(peer) ? host.hasDied(peer) : network.hasDied(peer);
+        return networkTo(peer) instanceof NetworkTransport far ? far.hasDied(peer) : host.hasDied(peer);
+    }
+
+    @Override
+    public boolean mayHaveDied(int peer) {
+        return networkTo(peer) instanceof NetworkTransport far ? far.mayHaveDied(peer) : host.mayHaveDied(peer);
+    }
+
+    @Override
+    public boolean mayStillDeliver(int peer) {
+        return networkTo(peer) instanceof NetworkTransport far ? far.mayStillDeliver(peer) : host.mayStillDeliver(peer);
+    }
+
+    @Override
+    public boolean hasEndedCleanly(int peer) {
+        return networkTo(peer) instanceof NetworkTransport far ? far.hasEndedCleanly(peer) : host.hasEndedCleanly(peer);
+    }
+
+    @Override
+    public void release(int peer) {
+        if (networkTo(peer) instanceof NetworkTransport far) {
+            far.release(peer);
+        } else {
+            host.release(peer);
+        }
     }
 
     @Override
     public void close() {
-        network.close();
+        if (network != null) {
+            network.close();
+        }
         host.close();
+    }
+
+    /** Returns null for a peer on this host. */
+    private @Nullable NetworkTransport networkTo(int peer) {
+        return network == null || processes.isLocal(peer) ? null : network;
     }
 }

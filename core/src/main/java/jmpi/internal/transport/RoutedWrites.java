@@ -3,9 +3,21 @@ package jmpi.internal.transport;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.spi.RemoteWrites;
+import org.jspecify.annotations.Nullable;
 
 /** Plain copies to the ranks of this host, and RDMA to the others. */
-record RoutedWrites(ProcessTable processes, RemoteWrites local, RemoteWrites remote) implements RemoteWrites {
+final class RoutedWrites implements RemoteWrites {
+    private final ProcessTable processes;
+    private final RemoteWrites local;
+
+    @Nullable
+    RemoteWrites remote;
+
+    RoutedWrites(ProcessTable processes, RemoteWrites local) {
+        this.processes = processes;
+        this.local = local;
+    }
+
     @Override
     public boolean canWriteFrom(int peer, Memory source) {
         return to(peer).canWriteFrom(peer, source);
@@ -27,6 +39,6 @@ record RoutedWrites(ProcessTable processes, RemoteWrites local, RemoteWrites rem
     }
 
     private RemoteWrites to(int peer) {
-        return processes.isLocal(peer) ? local : remote;
+        return remote == null || processes.isLocal(peer) ? local : remote;
     }
 }

@@ -1,8 +1,9 @@
 package jmpi.internal.transport;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.registration.RegisteredWrites;
 import jmpi.internal.registration.RegistrationCache;
@@ -15,33 +16,35 @@ import jmpi.internal.spi.Transport;
 import jmpi.internal.stats.Counters;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All of one rank's ways to its peers.
- *
- * @param cache null if the job has no network
- * @param transports describes those in use
- */
-public record Transports(
-        ProcessTable processes,
-        Transport transport,
-        HostMemory host,
-        RemoteWrites writes,
-        @Nullable RegistrationCache cache,
-        Counters counters,
-        List<String> transports,
-        RankResources resources) {
+/** All of one rank's ways to its peers. A job on one host has no network until it meets ranks on another. */
+public final class Transports {
+    /** Opens the network of a rank that began without one. */
+    public interface NetworkOpener {
+        /** Calls {@link #useNetwork}. */
+        void openNetwork(Transports transports) throws IOException;
+    }
 
-    /** A job on one host uses its transport directly, and pays nothing for routing. */
+    private final ProcessTable processes;
+    private final HostTransport host;
+    private final HostMemory hostMemory;
+    private final RoutedTransport transport;
+    private final RoutedWrites writes;
+    private final Counters counters = new Counters();
+    private final RankResources resources;
+    private @Nullable RegistrationCache cache;
+    public @Nullable NetworkOpener networkOpener;
+
+    private Transports(ProcessTable processes, HostTransport host, RankResources resources) {
+        this.processes = processes;
+        this.host = host;
+        this.hostMemory = host.hostMemory();
+        this.transport = new RoutedTransport(processes, host);
+        this.writes = new RoutedWrites(processes, host.remoteWrites());
+        this.resources = resources;
+    }
+
     public static Transports local(ProcessTable processes, HostTransport host, RankResources resources) {
-        return new Transports(
-                processes,
-                host,
-                host.hostMemory(),
-                host.remoteWrites(),
-                null,
-                new Counters(),
-                List.of(host.describe()),
-                resources);
+        return new Transports(processes, host, resources);
     }
 
     public static Transports routed(
@@ -51,24 +54,62 @@ public record Transports(
             long pinBudgetBytes,
             int maxEntries,
             RankResources resources) {
-        Counters counters = new Counters();
-        RegistrationCache cache = new RegistrationCache(network.device(), pinBudgetBytes, maxEntries, counters);
-        List<String> inUse = new ArrayList<>(List.of(network.describe()));
-        for (int peer = 0; peer < processes.size(); peer++) {
-            if (peer != processes.self() && processes.isLocal(peer)) {
-                inUse.addFirst(host.describe());
-                break;
-            }
+        Transports transports = local(processes, host, resources);
+        transports.useNetwork(network, pinBudgetBytes, maxEntries);
+        return transports;
+    }
+
+    public void useNetwork(NetworkTransport network, long pinBudgetBytes, int maxEntries) {
+        cache = new RegistrationCache(network.device(), pinBudgetBytes, maxEntries, counters);
+        writes.remote = new RegisteredWrites(network.device(), cache);
+        transport.network = network;
+    }
+
+    public ProcessTable processes() {
+        return processes;
+    }
+
+    public Transport transport() {
+        return transport;
+    }
+
+    public HostTransport hostTransport() {
+        return host;
+    }
+
+    public @Nullable NetworkTransport network() {
+        return transport.network;
+    }
+
+    public HostMemory host() {
+        return hostMemory;
+    }
+
+    public RemoteWrites writes() {
+        return writes;
+    }
+
+    /** Returns null if there is no network. */
+    public @Nullable RegistrationCache cache() {
+        return cache;
+    }
+
+    public Counters counters() {
+        return counters;
+    }
+
+    public RankResources resources() {
+        return resources;
+    }
+
+    /** Describes those in use. */
+    public List<String> transports() {
+        if (!(transport.network instanceof NetworkTransport network)) {
+            return List.of(host.describe());
         }
-        return new Transports(
-                processes,
-                new RoutedTransport(processes, host, network),
-                host.hostMemory(),
-                new RoutedWrites(processes, host.remoteWrites(), new RegisteredWrites(network.device(), cache)),
-                cache,
-                counters,
-                List.copyOf(inUse),
-                resources);
+        boolean hasLocalPeer = IntStream.range(0, processes.size())
+                .anyMatch(peer -> peer != processes.self() && processes.isKnown(peer) && processes.isLocal(peer));
+        return hasLocalPeer ? List.of(host.describe(), network.describe()) : List.of(network.describe());
     }
 
     public Arena arena() {

@@ -20,16 +20,21 @@ record AppArguments(List<String> options, AppCommand command) {
         Queue<String> rest = new ArrayDeque<>(List.of(args));
         List<AppArguments> contexts = new ArrayList<>();
         do {
-            contexts.add(takeContext(rest, known));
+            contexts.add(takeContext(rest, known, false));
         } while (rest.poll() != null);
         return contexts;
     }
 
-    private static AppArguments takeContext(Queue<String> rest, ToolOptions known) {
+    /** Takes the words of one context, in which a colon is an argument like any other. */
+    static AppArguments of(List<String> words, ToolOptions known) {
+        return takeContext(new ArrayDeque<>(words), known, true);
+    }
+
+    private static AppArguments takeContext(Queue<String> rest, ToolOptions known, boolean isOnlyContext) {
         List<String> options = new ArrayList<>();
         String java = null;
         JvmOptions jvm = new JvmOptions();
-        boolean takesColons = false;
+        boolean takesColons = isOnlyContext;
         while (!rest.isEmpty() && !rest.element().equals("-jar")) {
             String word = rest.element();
             if (java == null && !word.startsWith("-") && (word.equals("java") || word.endsWith("/java"))) {

@@ -119,8 +119,12 @@ class AppOptions extends ToolOptions {
                 variables,
                 directory.isEmpty()
                         ? inherited.directory()
-                        : Path.of(directory).toAbsolutePath().toString(),
-                isMpj || inherited.isMpj());
+                        : Path.of(inherited.parent() == null ? "" : inherited.directory())
+                                .resolve(directory)
+                                .toAbsolutePath()
+                                .toString(),
+                isMpj || inherited.isMpj(),
+                inherited.parent());
     }
 
     static Map<String, String> forwardedVariables() {

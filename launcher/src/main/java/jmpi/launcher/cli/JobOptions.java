@@ -94,6 +94,12 @@ final class JobOptions extends AppOptions {
     private boolean tagsOutput;
 
     @Option(
+            names = "--keep-going",
+            order = 21,
+            description = "Go on when a rank dies or a host is lost. The survivors' calls throw PROCESS_FAILED.")
+    private boolean keepsGoing;
+
+    @Option(
             names = "--timeout",
             paramLabel = "TIME",
             order = 21,
@@ -136,7 +142,7 @@ final class JobOptions extends AppOptions {
             paramLabel = "N",
             order = 32,
             description = "The most hosts that one host starts by ssh (default 32). They start the rest.")
-    private String fanOut = "32";
+    private @Nullable String fanOut;
 
     @Option(
             names = "--link-timeout",
@@ -240,6 +246,10 @@ final class JobOptions extends AppOptions {
         return reportsBindings;
     }
 
+    boolean keepsGoing() {
+        return keepsGoing;
+    }
+
     boolean tagsOutput() {
         return tagsOutput;
     }
@@ -289,7 +299,10 @@ final class JobOptions extends AppOptions {
                 usesSrun ? Slurm.hetGroupsOfHosts(System.getenv()) : Map.of(),
                 Objects.requireNonNullElse(prefix, Installation.home().toString()),
                 Installation.jdk().toString(),
-                usesSrun ? Integer.MAX_VALUE : count("--fan-out", fanOut, "hosts", RankMap.MAX_RANKS),
+                // A lost host takes those below it in the launch tree along.
+                usesSrun || (keepsGoing && fanOut == null)
+                        ? Integer.MAX_VALUE
+                        : count("--fan-out", Objects.requireNonNullElse(fanOut, "32"), "hosts", RankMap.MAX_RANKS),
                 limit);
     }
 

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
@@ -40,14 +42,15 @@ public final class JobPlanner {
         RemoteShell remoteShell = options.remoteShell();
         Optional<HostList> given = options.hosts();
         Optional<HostList> common = given.isPresent() ? given : Scheduler.allocation(System.getenv());
-        RankMap rankMap = new RankMap(options.mapsByNode());
+        RankMap rankMap = new RankMap(options.mapsByNode(), 0);
         List<AppContext> appContexts = new ArrayList<>();
         StringJoiner counts = new StringJoiner(",");
         AppContext inherited = new AppContext(
                 first.command(),
                 options.variables(),
                 Path.of("").toAbsolutePath().toString(),
-                false);
+                false,
+                null);
         for (AppArguments arguments : line) {
             AppOptions own = appContexts.isEmpty() ? options : parseAppOptions(arguments, options);
             Optional<HostList> hosts =
@@ -83,6 +86,9 @@ public final class JobPlanner {
             streams.report("note: " + flags);
         }
         JobSpec job = new JobSpec(
+                JobSpec.newId(),
+                0,
+                options.keepsGoing(),
                 rankMap.size(),
                 appContexts,
                 options.binding(),
@@ -93,6 +99,39 @@ public final class JobPlanner {
                 List.of(streams.out.isTty(), streams.err.isTty()));
         return Optional.of(
                 new JobPlan(job, rankMap, options.tagsOutput(), options.timeLimit(), options.reportsAnyStalledRank()));
+    }
+
+    /** Plans a job that a rank spawns. A program inherits its parent's host, variables and directory. */
+    public static JobPlan planSpawn(JobPlan parent, int rank, String classPath, List<List<String>> programs, int number)
+            throws IOException {
+        AppContext spawner = parent.job().appContexts().get(parent.rankMap().appNumOf(rank));
+        Map<String, String> variables = new HashMap<>(spawner.variables());
+        variables.remove(Settings.MPJ_VARIABLE);
+        AppContext inherited = new AppContext(
+                spawner.command(), variables, spawner.directory(), false, new AppContext.Parent(spawner, classPath));
+        JobOptions known = new JobOptions();
+        RankMap rankMap = new RankMap(false, number);
+        List<AppContext> appContexts = new ArrayList<>();
+        StringJoiner counts = new StringJoiner(",");
+        for (List<String> words : programs) {
+            AppArguments arguments = AppArguments.of(words, known);
+            AppOptions own = parseAppOptions(arguments, known);
+            List<HostList.Entry> slots = own.hosts().isPresent()
+                    ? slotsOf(own.hosts(), own.ranksPerHost(), parent.job().remoteShell())
+                    : List.of(new HostList.Entry(
+                            parent.rankMap().hostName(rank), own.ranksPerHost().orElse(1), HostList.UNLIMITED));
+            int firstRank = rankMap.size();
+            rankMap.add(appContexts.size(), slots, own.ranks());
+            counts.add(Integer.toString(rankMap.size() - firstRank));
+            appContexts.add(own.toAppContext(arguments.command(), inherited));
+        }
+        appContexts.forEach(appContext -> appContext.variables().put(Launcher.PROGRAMS_VARIABLE, counts.toString()));
+        return new JobPlan(
+                parent.job().spawned(number, rankMap.size(), appContexts),
+                rankMap,
+                parent.tagsOutput(),
+                parent.timeLimit(),
+                parent.reportsAnyStalledRank());
     }
 
     /** The JVM turns bytes that its locale cannot decode into U+FFFD, which no rank should get in their place. */

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jmpi.launcher.util.BadInputException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An application context: one of the colon-separated programs on the command line. Its index is {@code MPI_APPNUM}.
@@ -17,8 +18,19 @@ import jmpi.launcher.util.BadInputException;
  * @param directory an absolute path
  * @param isMpj whether the arguments start with the rank, the size and a device's name
  */
-public record AppContext(AppCommand command, Map<String, String> variables, String directory, boolean isMpj)
-        implements Serializable {
+public record AppContext(
+        AppCommand command,
+        Map<String, String> variables,
+        String directory,
+        boolean isMpj,
+        @Nullable Parent parent) implements Serializable {
+    /**
+     * The program of the rank that spawned this one.
+     *
+     * @param classPath that rank's own, for when its program was a script
+     */
+    public record Parent(AppContext appContext, String classPath) implements Serializable {}
+
     public Map<String, String> environment() {
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment.putAll(variables);

@@ -79,7 +79,9 @@ final class LocalRanks implements AutoCloseable {
             }
         }
         if (shutdown.killsRanks()) {
-            Processes.terminate(cleanup::otherChildren, job.grace());
+            // A spawned job can fail to start while the others go on.
+            Processes.terminate(
+                    job.spawnNumber() == 0 ? CleanupProcess::otherChildren : this::runningRanks, job.grace());
         }
         for (Thread waiter : exitWaiters) {
             waiter.join();
@@ -90,6 +92,13 @@ final class LocalRanks implements AutoCloseable {
     @Override
     public void close() throws IOException {
         pmiServer.close();
+    }
+
+    private List<ProcessHandle> runningRanks() {
+        return processes.values().stream()
+                .filter(Process::isAlive)
+                .map(Process::toHandle)
+                .toList();
     }
 
     private void startAll() {
@@ -126,9 +135,10 @@ final class LocalRanks implements AutoCloseable {
                 : List.of();
         ProcessBuilder builder = app.appContext.processBuilder(app.program.command(mpjArguments));
         builder.environment().putAll(pmiServer.environmentOf(rank));
-        if (rank != 0 || host.isLocal()) {
+        boolean readsInput = rank == 0 && job.spawnNumber() == 0;
+        if (!readsInput || host.isLocal()) {
             builder.redirectInput(
-                    rank == 0 ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null")));
+                    readsInput ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null")));
         }
         // A shell could not trap a signal that it found ignored.
         Runnable restoreSignal = app.program instanceof JavaProgram ? WarningSignal.ignore() : () -> {};
@@ -147,7 +157,7 @@ final class LocalRanks implements AutoCloseable {
             forwarders.add(forwarder);
         }
         exitWaiters.add(Thread.ofPlatform().daemon().name("rank-" + rank).start(() -> awaitExit(rank, process)));
-        if (rank == 0 && !host.isLocal()) {
+        if (readsInput && !host.isLocal()) {
             events.post(new Event.StdinRequested());
         }
     }

@@ -86,6 +86,11 @@ final class PmiServer implements AutoCloseable {
             sendToAll(PmiLine.of(PmiLine.QUERY));
         } else if (command instanceof Command.RankExited(int rank)) {
             exitedRanks.add(rank);
+        } else if (command instanceof Command.RankDied(long itsJob, int rank)) {
+            sendToAll(PmiLine.of(PmiLine.DIED, "job", itsJob, "rank", rank));
+        } else if (command instanceof Command.Reply(int rank, String line)
+                && connections.get(rank) instanceof SocketChannel connection) {
+            send(connection, PmiLine.parse(line));
         } else if (command instanceof Command.AcknowledgeAborts) {
             mayAcknowledgeAborts.complete(true);
         }
@@ -182,6 +187,12 @@ final class PmiServer implements AutoCloseable {
                 }
             }
             case PmiLine.STATE -> events.post(new Event.StateReported(rank, RankState.parse(line)));
+            case PmiLine.SPAWN,
+                    PmiLine.EXCHANGE,
+                    PmiLine.HANG_UP,
+                    PmiLine.PUBLISH,
+                    PmiLine.UNPUBLISH,
+                    PmiLine.LOOK_UP -> events.post(new Event.Requested(rank, line.toString()));
             default -> {
                 return false;
             }
@@ -195,7 +206,25 @@ final class PmiServer implements AutoCloseable {
             case "get_appnum" ->
                 PmiLine.of("appnum", "rc", 0, "appnum", host.ranks().getOrDefault(rank, 0));
             case "get_universe_size" -> PmiLine.of("universe_size", "rc", 0, "size", job.size());
-            case "get_my_kvsname" -> PmiLine.of("my_kvsname", "rc", 0, "kvsname", KVS_NAME);
+            case "get_my_kvsname" ->
+                PmiLine.of(
+                        "my_kvsname",
+                        "rc",
+                        0,
+                        "kvsname",
+                        KVS_NAME,
+                        "job",
+                        job.id(),
+                        "spawn",
+                        job.spawnNumber(),
+                        "keep_going",
+                        job.keepsGoing(),
+                        "link_ms",
+                        job.remoteShell().linkTimeout().toMillis());
+            case PmiLine.STARTED -> {
+                events.post(new Event.Started(rank));
+                yield PmiLine.of("started_ack", "rc", 0);
+            }
             case "put" -> {
                 putsSinceBarrier.put(request.get("key", ""), request.get("value", ""));
                 kvs.put(request.get("key", ""), request.get("value", ""));

@@ -26,7 +26,7 @@ import jmpi.launcher.wire.EventSink;
 import jmpi.launcher.wire.Failure;
 import org.jspecify.annotations.Nullable;
 
-/** An agent as its parent sees it. Whatever goes wrong with it ends the job with a message that names its host. */
+/** An agent as its parent sees it. Whatever goes wrong with it is reported with a message that names its host. */
 final class RemoteAgent {
     private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(2);
     private static final int MAX_STDERR_LINES = 10;
@@ -34,7 +34,7 @@ final class RemoteAgent {
 
     private final String host;
     private final RemoteShell remoteShell;
-    private final boolean subtreeHasRankZero;
+    private final List<Integer> ranks;
     private final CleanupProcess cleanup;
     private final EventSink events;
     private final AgentConnection connection = new AgentConnection();
@@ -48,8 +48,9 @@ final class RemoteAgent {
     RemoteAgent(JobSpec job, List<Host> subtree, CleanupProcess cleanup, EventSink events) {
         this.host = subtree.getFirst().name();
         this.remoteShell = job.remoteShell();
-        this.subtreeHasRankZero =
-                subtree.stream().anyMatch(member -> member.ranks().containsKey(0));
+        this.ranks = subtree.stream()
+                .flatMap(member -> member.ranks().keySet().stream())
+                .toList();
         this.cleanup = cleanup;
         this.events = events;
         connection.setTimeout(remoteShell.linkTimeout());
@@ -70,7 +71,9 @@ final class RemoteAgent {
     void send(Command command) {
         if (command instanceof Command.Shutdown && !isConnected()) {
             close(null);
-        } else if (subtreeHasRankZero || !(command instanceof Command.Stdin)) {
+        } else if (command instanceof Command.Reply reply
+                ? ranks.contains(reply.rank())
+                : !(command instanceof Command.Stdin) || ranks.contains(0)) {
             connection.send(command);
         }
     }
@@ -184,7 +187,7 @@ final class RemoteAgent {
             started = process;
         }
         if (failure != null) {
-            events.post(new Event.FatalError(failure));
+            events.post(isConnected() ? new Event.HostLost(ranks, failure) : new Event.FatalError(failure));
         }
         connection.close();
         if (started != null) {

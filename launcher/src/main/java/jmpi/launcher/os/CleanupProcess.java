@@ -16,7 +16,11 @@ public final class CleanupProcess implements AutoCloseable {
     private final Process shell;
     private final PrintStream toShell;
     private final Path tempDir;
-    private final Set<Long> remoteShellPids = new HashSet<>();
+
+    /**
+     * The cleanup processes and remote shells of all this JVM's jobs. It is also the lock under which one is started.
+     */
+    private static final Set<Long> HELPER_PIDS = new HashSet<>();
 
     private CleanupProcess(Process shell, Path tempDir) {
         this.shell = shell;
@@ -30,7 +34,7 @@ public final class CleanupProcess implements AutoCloseable {
             script = new String(resource.readAllBytes(), UTF_8);
         }
         // A session of its own keeps it clear of signals to the job's process group.
-        Process shell = new ProcessBuilder("setsid", "sh", "-c", script).start();
+        Process shell = startHelper(List.of("setsid", "sh", "-c", script));
         String tempDir = shell.inputReader().readLine();
         if (tempDir == null) {
             throw new IOException("cannot make a temporary folder; set TMPDIR to a writable one ("
@@ -44,18 +48,19 @@ public final class CleanupProcess implements AutoCloseable {
         return tempDir;
     }
 
-    /** Returns this process's children, except the cleanup process and the remote shells. */
-    public synchronized List<ProcessHandle> otherChildren() {
-        return ProcessHandle.current()
-                .children()
-                .filter(child -> child.pid() != shell.pid() && !remoteShellPids.contains(child.pid()))
-                .toList();
+    /** Returns this process's children, except the cleanup processes and the remote shells. */
+    public static List<ProcessHandle> otherChildren() {
+        synchronized (HELPER_PIDS) {
+            return ProcessHandle.current()
+                    .children()
+                    .filter(child -> !HELPER_PIDS.contains(child.pid()))
+                    .toList();
+        }
     }
 
     /** Starts ssh or srun, which gets a moment to end its agent before it is killed. */
-    public synchronized Process startRemoteShell(List<String> command) throws IOException {
-        Process remoteShell = new ProcessBuilder(command).start();
-        remoteShellPids.add(remoteShell.pid());
+    public Process startRemoteShell(List<String> command) throws IOException {
+        Process remoteShell = startHelper(command);
         toShell.println("remote_shell " + remoteShell.pid());
         return remoteShell;
     }
@@ -67,11 +72,27 @@ public final class CleanupProcess implements AutoCloseable {
     /** Forgets a process, so that whichever gets its id next is not killed. */
     public void exited(Process process) {
         toShell.println("exited " + process.pid());
+        forget(process);
     }
 
     @Override
     public void close() {
         toShell.close();
         shell.onExit().join();
+        forget(shell);
+    }
+
+    private static Process startHelper(List<String> command) throws IOException {
+        synchronized (HELPER_PIDS) {
+            Process helper = new ProcessBuilder(command).start();
+            HELPER_PIDS.add(helper.pid());
+            return helper;
+        }
+    }
+
+    private static void forget(Process process) {
+        synchronized (HELPER_PIDS) {
+            HELPER_PIDS.remove(process.pid());
+        }
     }
 }

@@ -23,11 +23,18 @@ public final class RankMap {
     public static final int MAX_RANKS_ON_HOST = 1024;
 
     private final boolean byNode;
+    private final int spawnNumber;
     private final Map<String, Host> hosts = new LinkedHashMap<>();
     private final List<Host> hostOfRank = new ArrayList<>();
 
     /** @param byNode whether consecutive ranks go to different hosts */
     public RankMap(boolean byNode) {
+        this(byNode, 0);
+    }
+
+    /** @param spawnNumber what messages call the job, unless it is 0 */
+    public RankMap(boolean byNode, int spawnNumber) {
+        this.spawnNumber = spawnNumber;
         this.byNode = byNode;
     }
 
@@ -103,7 +110,16 @@ public final class RankMap {
 
     /** Names a rank in a message, with its host unless the job is all on this one. */
     public String describe(int rank) {
-        return "rank " + rank + (usesAgents() ? " on host " + hostName(rank) : "");
+        return "rank " + rank + ofJob() + (usesAgents() ? " on host " + hostName(rank) : "");
+    }
+
+    /** Returns what follows a rank's number in a message. */
+    public String ofJob() {
+        return spawnNumber == 0 ? "" : " of spawned job " + spawnNumber;
+    }
+
+    public int appNumOf(int rank) {
+        return requireNonNull(hostOfRank.get(rank).ranks().get(rank));
     }
 
     /** Lists a host's ranks. */

@@ -8,10 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jmpi.launcher.job.AppCommand;
 import jmpi.launcher.job.AppContext;
 import jmpi.launcher.util.BadInputException;
 import jmpi.launcher.util.Installation;
+import org.jspecify.annotations.Nullable;
 
 /** Works out which kind of program a command line names. */
 public final class ProgramResolver {
@@ -21,10 +24,12 @@ public final class ProgramResolver {
     private final Path base;
     private final int ranksOnHost;
     private final boolean isMpj;
+    private final AppContext.@Nullable Parent parent;
 
     public ProgramResolver(AppContext appContext, int ranksOnHost) {
         this.ranksOnHost = ranksOnHost;
         this.isMpj = appContext.isMpj();
+        this.parent = appContext.parent();
         this.command = appContext.command();
         this.environment = appContext.environment();
         this.base = appContext.base();
@@ -49,7 +54,36 @@ public final class ProgramResolver {
             String mainClass = new SourceFile(base, name).compile(classes, classPath(), flags);
             return javaProgram(flags, classes + File.pathSeparator + classPath(), mainClass, 1);
         }
-        return classOrExecutable(name);
+        boolean isBareClass = command.jvm().classPath().isEmpty()
+                && (command.java() != null
+                        || (!name.contains("/")
+                                && !name.endsWith(".jar")
+                                && Executable.find(name, environment, base).isEmpty()));
+        return parent != null && isBareClass ? besideParent(parent, name, classes) : classOrExecutable(name);
+    }
+
+    /** A spawned class is found where its parent's classes are, and gets the parent's JVM and options. */
+    private Program besideParent(AppContext.Parent spawner, String mainClass, Path classes) throws IOException {
+        if (!(new ProgramResolver(spawner.appContext(), ranksOnHost).resolve(classes) instanceof JavaProgram theirs)) {
+            return javaProgram(command.jvm().flags(), absolute(spawner.classPath(), spawner), mainClass, 1);
+        }
+        List<String> flags = new ArrayList<>(theirs.flags());
+        // Its debugger's port is taken.
+        flags.removeIf(flag -> flag.matches("-(agentlib:|Xrun)jdwp.*"));
+        flags.addAll(command.jvm().flags());
+        return new JavaProgram(
+                command.java() instanceof String given && !given.equals("java") ? given : theirs.java(),
+                flags,
+                absolute(theirs.classPath(), spawner),
+                mainClass,
+                command.program().subList(1, command.program().size()));
+    }
+
+    private static String absolute(String classPath, AppContext.Parent spawner) {
+        return Stream.of(classPath.split(File.pathSeparator, -1))
+                .map(entry ->
+                        Path.of(spawner.appContext().directory()).resolve(entry).toString())
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     private Program jar() {

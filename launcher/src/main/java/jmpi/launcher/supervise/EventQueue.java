@@ -9,7 +9,7 @@ import jmpi.launcher.wire.Event;
 import jmpi.launcher.wire.EventSink;
 
 /** Carries events from any thread to the supervisor. */
-public final class EventQueue implements EventSink {
+final class EventQueue implements EventSink {
     private final BlockingQueue<Event> queue = new LinkedBlockingQueue<>();
 
     @Override

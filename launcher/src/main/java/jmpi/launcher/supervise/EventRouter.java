@@ -9,22 +9,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import jmpi.internal.pmi.PmiLine;
 import jmpi.launcher.job.JobPlan;
 import jmpi.launcher.node.LaunchNode;
 import jmpi.launcher.os.SharedOutputStream;
 import jmpi.launcher.os.StandardStreams;
 import jmpi.launcher.placement.Host;
+import jmpi.launcher.placement.RankMap;
 import jmpi.launcher.wire.Command;
 import jmpi.launcher.wire.Event;
 import jmpi.launcher.wire.EventSink;
 
 /**
- * Receives every event at the root of the launch tree. It handles standard I/O, PMI barriers and exit subscriptions on
- * the sender's thread, and queues the rest for the {@link Supervisor}.
+ * Receives every event at the root of the launch tree. It handles standard I/O, PMI barriers, deaths and exit
+ * subscriptions on the sender's thread, and queues the rest for the {@link Supervisor}.
  */
 final class EventRouter implements EventSink {
     final LaunchNode node;
 
+    private final JobPlan plan;
+    private final JobSet jobs;
     private final int size;
     private final boolean tagsOutput;
     private final StandardStreams streams;
@@ -32,9 +36,15 @@ final class EventRouter implements EventSink {
     private final Map<String, String> keyValues = new HashMap<>();
     private final BitSet subscribed = new BitSet();
     private final BitSet disconnected = new BitSet();
+
+    /** The ranks whose end would be a death that the others outlive. */
+    private final BitSet mortal = new BitSet();
+
     private int ranksInBarrier;
 
-    EventRouter(JobPlan plan, StandardStreams streams, EventQueue events) throws IOException {
+    EventRouter(JobPlan plan, JobSet jobs, StandardStreams streams, EventQueue events) throws IOException {
+        this.plan = plan;
+        this.jobs = jobs;
         this.size = plan.job().size();
         this.tagsOutput = plan.tagsOutput();
         this.streams = streams;
@@ -63,19 +73,48 @@ final class EventRouter implements EventSink {
             Thread.ofPlatform().daemon().name("input").start(() -> node.execute(new Command.Stdin(streams.read())));
         } else if (event instanceof Event.ExitSubscribed(int rank)) {
             recordAndNotify(rank, subscribed);
+        } else if (event instanceof Event.Requested(int rank, String line)) {
+            jobs.requests.answer(new Requests.Origin(plan, node, rank), PmiLine.parse(line));
         } else {
             events.post(event);
-            if (event instanceof Event.Disconnected(int rank)) {
-                recordAndNotify(rank, disconnected);
-            }
+            follow(event);
         }
+    }
+
+    private void follow(Event event) {
+        switch (event) {
+            case Event.Started(int rank) -> setMortal(rank, plan.job().keepsGoing());
+            case Event.Finalized(int rank) -> setMortal(rank, false);
+            case Event.Aborted aborted -> setMortal(aborted.rank(), false);
+            case Event.Disconnected(int rank) -> onEnd(rank);
+            case Event.HostLost lost -> lost.ranks().forEach(this::onEnd);
+            default -> {}
+        }
+    }
+
+    /** Returns the old value. */
+    private synchronized boolean setMortal(int rank, boolean isMortal) {
+        boolean was = mortal.get(rank);
+        mortal.set(rank, isMortal);
+        return was;
+    }
+
+    /** A process's socket closes after its last instruction, so from here it writes to no peer's memory. */
+    private void onEnd(int rank) {
+        if (setMortal(rank, false)) {
+            jobs.execute(new Command.RankDied(plan.job().id(), rank));
+        }
+        recordAndNotify(rank, disconnected);
+        jobs.requests.onEnd(new Requests.Origin(plan, node, rank));
     }
 
     private void print(Event.Output output) {
         SharedOutputStream stream = output.isError() ? streams.err : streams.out;
-        byte[] tag = (tagsOutput ? "[" + output.rank() + "] " : "").getBytes(UTF_8);
+        int job = plan.job().spawnNumber();
+        byte[] tag = (tagsOutput ? "[" + (job == 0 ? "" : job + ".") + output.rank() + "] " : "").getBytes(UTF_8);
         try {
-            stream.write(2 * output.rank() + (output.isError() ? 1 : 0), tag, output.text());
+            stream.write(
+                    2 * (job * RankMap.MAX_RANKS + output.rank()) + (output.isError() ? 1 : 0), tag, output.text());
         } catch (IOException e) {
             events.fail(1, String.valueOf(e.getMessage()));
         }

@@ -3,7 +3,10 @@ package jmpi.launcher.supervise;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.Optional;
+import jmpi.internal.process.Ranges;
+import jmpi.launcher.job.JobPlan;
 import jmpi.launcher.os.Signals;
+import jmpi.launcher.os.StandardStreams;
 import jmpi.launcher.placement.RankMap;
 import jmpi.launcher.wire.Event;
 import jmpi.launcher.wire.Failure;
@@ -13,16 +16,22 @@ import org.jspecify.annotations.Nullable;
 final class JobState {
     /** Kinds of fault, from the one that most often merely follows from another to the one that never does. */
     enum Kind {
+        OTHER_JOB,
         ABORT,
         EXIT_AFTER_FINALIZE,
         EARLY_EXIT,
         KILLED,
+        TIMEOUT,
         FATAL_ERROR
     }
 
     record Fault(Kind kind, Failure failure) {}
 
     private final RankMap rankMap;
+    private final boolean keepsGoing;
+    private final StandardStreams streams;
+    private final BitSet started = new BitSet();
+    private final BitSet dead = new BitSet();
     private final BitSet connected = new BitSet();
     private final BitSet finalized = new BitSet();
     private final BitSet aborted = new BitSet();
@@ -30,9 +39,13 @@ final class JobState {
     private final BitSet exited = new BitSet();
 
     private @Nullable Failure startupFailure;
+    private @Nullable Failure lastDeath;
+    private @Nullable Fault survivorsFault;
 
-    JobState(RankMap rankMap) {
-        this.rankMap = rankMap;
+    JobState(JobPlan plan, StandardStreams streams) {
+        this.rankMap = plan.rankMap();
+        this.keepsGoing = plan.job().keepsGoing();
+        this.streams = streams;
     }
 
     /** Takes note of an event, and returns the fault that it shows, if any. */
@@ -41,6 +54,13 @@ final class JobState {
         switch (event) {
             case Event.Connected(int rank) -> connected.set(rank);
             case Event.Finalized(int rank) -> finalized.set(rank);
+            case Event.Started(int rank) -> started.set(rank);
+            case Event.OtherJobFailed() -> {
+                return new Fault(Kind.OTHER_JOB, new Failure(1, "another job has failed"));
+            }
+            case Event.HostLost lost -> {
+                return onHostLost(lost);
+            }
             case Event.Disconnected(int rank) -> disconnected.set(rank);
             case Event.FatalError(Failure failure) -> {
                 return new Fault(Kind.FATAL_ERROR, failure);
@@ -56,7 +76,8 @@ final class JobState {
             case Event.Exited(int rank, int status) -> {
                 exited.set(rank);
                 if (status != 0 || connected.get(rank)) {
-                    return faultOfExit(rank, status);
+                    Fault fault = faultOfExit(rank, status);
+                    return fault != null && keepsGoing && started.get(rank) ? outlive(rank, fault) : fault;
                 }
             }
             default -> {
@@ -72,6 +93,25 @@ final class JobState {
         return startupFailure;
     }
 
+    boolean haveAllStarted() {
+        return started.cardinality() == rankMap.size();
+    }
+
+    boolean hasSurvivor() {
+        return dead.cardinality() < rankMap.size();
+    }
+
+    @Nullable
+    Failure lastDeath() {
+        return lastDeath;
+    }
+
+    /** The first rank that closed and then exited with a failure, in a job that keeps going. */
+    @Nullable
+    Fault survivorsFault() {
+        return survivorsFault;
+    }
+
     /** The ranks that are between {@code Mpi.init()} and {@code close()}. */
     BitSet active() {
         BitSet active = running();
@@ -83,7 +123,7 @@ final class JobState {
     /** Says what a rank is doing that did not reply to a query. */
     String describeWithoutReply(int rank) {
         if (exited.get(rank)) {
-            return "exited";
+            return dead.get(rank) ? "died" : "exited";
         }
         if (!connected.get(rank)) {
             return "before Mpi.init()";
@@ -107,7 +147,38 @@ final class JobState {
         disconnectedEarly.and(disconnected);
         disconnectedEarly.andNot(finalized);
         disconnectedEarly.andNot(aborted);
+        if (keepsGoing) {
+            disconnectedEarly.andNot(started);
+        }
         return disconnectedEarly;
+    }
+
+    private @Nullable Fault outlive(int rank, Fault fault) {
+        if (fault.kind() == Kind.EXIT_AFTER_FINALIZE) {
+            survivorsFault = survivorsFault == null ? fault : survivorsFault;
+        } else {
+            dead.set(rank);
+            lastDeath = fault.failure();
+            streams.report(fault.failure().message() + "; the job goes on");
+        }
+        return null;
+    }
+
+    private @Nullable Fault onHostLost(Event.HostLost lost) {
+        BitSet ranks = new BitSet();
+        lost.ranks().forEach(ranks::set);
+        ranks.and(running());
+        if (!keepsGoing || !ranks.stream().allMatch(started::get)) {
+            return new Fault(Kind.FATAL_ERROR, lost.failure());
+        }
+        exited.or(ranks);
+        dead.or(ranks);
+        lastDeath = lost.failure();
+        streams.report(lost.failure().message()
+                + (ranks.isEmpty()
+                        ? ""
+                        : "\nThe job goes on without " + Ranges.format("rank", ranks) + rankMap.ofJob() + "."));
+        return null;
     }
 
     private @Nullable Fault faultOfExit(int rank, int status) {

@@ -3,6 +3,7 @@ package jmpi.launcher.supervise;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import jmpi.launcher.wire.EventSink;
 
 /**
  * Until it is closed, makes SIGINT, SIGTERM and SIGHUP shut the job down cleanly. The JVM does not tell a shutdown hook
@@ -18,7 +19,7 @@ public final class ShutdownHook implements AutoCloseable {
 
     private ShutdownHook() {}
 
-    public static ShutdownHook install(EventQueue events) {
+    public static ShutdownHook install(EventSink events) {
         ShutdownHook hook = new ShutdownHook();
         try {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> hook.stopJob(events), "interrupt"));
@@ -38,7 +39,7 @@ public final class ShutdownHook implements AutoCloseable {
         closed.complete(true);
     }
 
-    private void stopJob(EventQueue events) {
+    private void stopJob(EventSink events) {
         if (!closed.isDone()) {
             events.fail(1, "the job was interrupted (Ctrl-C, SIGTERM or SIGHUP)");
             closed.completeOnTimeout(false, SHUTDOWN_TIMEOUT.plus(grace).toNanos(), TimeUnit.NANOSECONDS)

@@ -27,6 +27,7 @@ final class StallDetector {
     private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(3);
 
     private final JobPlan plan;
+    private final JobSet jobs;
     private final JobState state;
     private final LaunchNode node;
     private final Deadline[] stalledUntil;
@@ -35,8 +36,10 @@ final class StallDetector {
     private @Nullable String heading;
     private Deadline replyDeadline = Deadline.NEVER;
     private boolean hasReportedStall;
+    private volatile Deadline allStalledUntil = Deadline.PASSED;
 
-    StallDetector(JobPlan plan, JobState state, LaunchNode node) {
+    StallDetector(JobPlan plan, JobSet jobs, JobState state, LaunchNode node) {
+        this.jobs = jobs;
         this.plan = plan;
         this.state = state;
         this.node = node;
@@ -49,17 +52,27 @@ final class StallDetector {
             replies.put(rank, reply);
             awaitedRanks.clear(rank);
         } else if (event instanceof Event.ReportRequested && heading == null) {
-            startReport("what the ranks are doing:");
-        } else if (event instanceof Event.Stalled(int rank) && !hasReportedStall && heading == null) {
+            startReport("what the ranks" + plan.rankMap().ofJob() + " are doing:");
+        } else if (event instanceof Event.Stalled(int rank)) {
             stalledUntil[rank] = Deadline.after(STALL_EVENT_LIFETIME);
+            allStalledUntil = state.active().stream()
+                    .mapToObj(other -> stalledUntil[other])
+                    .reduce(Deadline.NEVER, Deadline::min);
             boolean anyRank = plan.reportsAnyStalledRank();
-            if (anyRank || state.active().stream().noneMatch(other -> stalledUntil[other].hasPassed())) {
+            if (!hasReportedStall && heading == null && (anyRank || jobs.areAllStalled())) {
                 hasReportedStall = true;
-                startReport((anyRank ? plan.rankMap().describe(rank) : "every rank") + " has been blocked for "
+                startReport((anyRank
+                                ? plan.rankMap().describe(rank)
+                                : "every rank" + plan.rankMap().ofJob()) + " has been blocked for "
                         + Durations.format(requireNonNull(plan.job().stallTimeout()))
                         + " with nothing moving; the job is left running");
             }
         }
+    }
+
+    /** Any thread may call it. */
+    boolean isStalled() {
+        return !allStalledUntil.hasPassed();
     }
 
     /** Asks the ranks for their state. */

@@ -1,6 +1,5 @@
 package jmpi.launcher.supervise;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Optional;
@@ -19,40 +18,37 @@ import jmpi.launcher.wire.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job to its end and decides, on one thread, whether and why it failed. */
-public final class Supervisor {
+final class Supervisor {
     private static final int TIMEOUT_STATUS = 124;
     private static final Duration FINISH_TIMEOUT = Duration.ofSeconds(2);
     private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(1);
     private static final Duration LATE_EVENT_TIMEOUT = Duration.ofMillis(250);
 
     private final JobPlan plan;
-    private final LaunchNode node;
+    final LaunchNode node;
+    private final JobSet jobs;
     private final EventQueue events;
     private final StandardStreams streams;
     private final JobState state;
-    private final StallDetector stalls;
+    final StallDetector stalls;
     private final Deadline timeLimit;
 
-    private Supervisor(JobPlan plan, LaunchNode node, EventQueue events, StandardStreams streams) {
+    Supervisor(JobPlan plan, JobSet jobs, LaunchNode node, EventQueue events, Deadline timeLimit) {
         this.plan = plan;
+        this.jobs = jobs;
         this.node = node;
         this.events = events;
-        this.streams = streams;
-        this.state = new JobState(plan.rankMap());
-        this.stalls = new StallDetector(plan, state, node);
-        Optional<Duration> limit = plan.timeLimit();
-        this.timeLimit = limit.isPresent() ? Deadline.after(limit.get()) : Deadline.NEVER;
+        this.streams = jobs.streams;
+        this.state = new JobState(plan, streams);
+        this.stalls = new StallDetector(plan, jobs, state, node);
+        this.timeLimit = timeLimit;
     }
 
-    /** Starts the job and returns when nothing is left of it, with its failure if it had one. */
-    public static Optional<Failure> run(JobPlan plan, EventQueue events, StandardStreams streams)
-            throws IOException, InterruptedException {
-        try (LaunchNode node = new EventRouter(plan, streams, events).node) {
-            return new Supervisor(plan, node, events, streams).supervise();
-        }
-    }
-
-    private Optional<Failure> supervise() throws InterruptedException {
+    /**
+     * Starts the job, and returns when nothing is left of it. A fault goes to the {@link JobSet}, unless it is returned
+     * as a failure to spawn.
+     */
+    Optional<Failure> supervise() throws InterruptedException {
         node.start();
         Fault fault = runUntilFault();
         if (fault != null) {
@@ -62,15 +58,29 @@ public final class Supervisor {
                 letOthersFinish();
             }
         }
+        boolean isSpawnFailure = plan.job().spawnNumber() != 0 && !state.haveAllStarted();
+        if (fault != null && !isSpawnFailure && fault.kind() != Kind.TIMEOUT) {
+            jobs.endAll();
+        }
         node.shutdown(new Command.Shutdown(fault != null, fault != null && fault.kind() == Kind.EARLY_EXIT));
-        Failure failure = fault == null ? null : fault.failure();
+
         // Passing the last output on can still fail, or show why the ranks did.
         while (events.next(Deadline.PASSED).orElse(null) instanceof Event event) {
-            if (state.apply(event) instanceof Fault late && failure == null) {
-                failure = late.failure();
+            if (state.apply(event) instanceof Fault late && fault == null) {
+                fault = late;
             }
         }
-        return Optional.ofNullable(state.startupFailure() != null ? state.startupFailure() : failure);
+        fault = state.startupFailure() instanceof Failure failure
+                ? new Fault(Kind.FATAL_ERROR, failure)
+                : fault != null ? fault : state.survivorsFault();
+        if (isSpawnFailure) {
+            return Optional.ofNullable(fault).map(Fault::failure);
+        }
+        jobs.onJobEnd(state.hasSurvivor(), state.lastDeath());
+        if (fault != null) {
+            jobs.onFault(fault);
+        }
+        return Optional.empty();
     }
 
     private @Nullable Fault runUntilFault() throws InterruptedException {
@@ -104,11 +114,12 @@ public final class Supervisor {
                 hasTimedOut = true;
                 stalls.startReport("the job timed out after "
                         + Durations.format(plan.timeLimit().orElseThrow()) + ", with "
-                        + Ranges.format("rank", state.running()) + " still running");
+                        + Ranges.format("rank", state.running())
+                        + plan.rankMap().ofJob() + " still running");
             }
             Optional<String> report = stalls.takeReport();
             if (report.isPresent() && hasTimedOut) {
-                return new Fault(Kind.FATAL_ERROR, new Failure(TIMEOUT_STATUS, report.get()));
+                return new Fault(Kind.TIMEOUT, new Failure(TIMEOUT_STATUS, report.get()));
             } else if (report.isPresent()) {
                 streams.report(report.get());
             }
@@ -126,7 +137,7 @@ public final class Supervisor {
         Deadline exits = Deadline.after(EXIT_TIMEOUT);
         Deadline lateEvents = Deadline.after(LATE_EVENT_TIMEOUT);
         Fault root = first;
-        while (root.kind() != Kind.FATAL_ERROR) {
+        while (root.kind().compareTo(Kind.TIMEOUT) < 0) {
             exiting.or(state.disconnectedEarly());
             boolean awaitsExit = exiting.intersects(state.running());
             // The launcher's own signal, or an event from another host, may be on its way.
@@ -151,7 +162,7 @@ public final class Supervisor {
         Deadline deadline = Deadline.after(FINISH_TIMEOUT);
         while (!state.running().isEmpty()) {
             Optional<Event> event = events.next(deadline);
-            if (event.isEmpty() || event.get() instanceof Event.FatalError) {
+            if (event.isEmpty() || event.get() instanceof Event.FatalError || event.get() instanceof Event.HostLost) {
                 return;
             }
             var _ = state.apply(event.get());

@@ -20,6 +20,12 @@ public sealed interface Command extends Serializable {
     /** Answers {@link Event.ExitSubscribed}. */
     record RankExited(int rank) implements Command {}
 
+    /** A rank of any job has died, and the others go on. */
+    record RankDied(long job, int rank) implements Command {}
+
+    /** Answers {@link Event.Requested} with a PMI line. */
+    record Reply(int rank, String line) implements Command {}
+
     /** Passes SIGUSR2 on to the ranks that handle it. */
     record ForwardWarningSignal() implements Command {}
 

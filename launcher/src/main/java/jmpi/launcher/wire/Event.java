@@ -1,12 +1,25 @@
 package jmpi.launcher.wire;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import jmpi.internal.diagnosis.RankState;
 
 /** A message from a host up to the launcher. The events of one rank's PMI connection arrive in order. */
 public sealed interface Event extends Serializable {
     record Connected(int rank) implements Event {}
+
+    /** The others no longer need the rank in order to start. Only spawned jobs and those that keep going say so. */
+    record Started(int rank) implements Event {}
+
+    /** A PMI line that only the first launcher can answer. */
+    record Requested(int rank, String line) implements Event {}
+
+    /** An agent has gone, and with it these ranks. */
+    record HostLost(List<Integer> ranks, Failure failure) implements Event {}
+
+    /** The job must end because another of the launcher's jobs has failed. */
+    record OtherJobFailed() implements Event {}
 
     record Finalized(int rank) implements Event {}
 

@@ -201,6 +201,13 @@ public final class UcpWorker {
         return status;
     }
 
+    /** Lets a request end by itself, with nobody testing it. */
+    public void abandon(long request) {
+        if (test(request) == RUNNING) {
+            freeRequest.call(request);
+        }
+    }
+
     public void close() {
         ucx.function("ucp_worker_destroy").call(handle);
         memory.close();

@@ -41,7 +41,8 @@ public final class CollectiveEngine {
         this.transports = transports;
         this.selector = selector;
         this.checks = checks;
-        this.segments = new SegmentPool(engine, transports.host());
+        this.segments = new SegmentPool(engine, transports.host(), transports.processes());
+        engine.faults.notices.addListener(segments);
         this.teams = new TeamFactory(transports.processes());
         this.next = new CollectiveExecutor(this);
     }

@@ -20,6 +20,7 @@ import jmpi.internal.coll.shm.DirectAlgorithm;
 import jmpi.internal.context.CallSignature;
 import jmpi.internal.diagnosis.CallEvent;
 import jmpi.internal.diagnosis.Trace;
+import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.process.Ranks;
@@ -87,7 +88,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         protected void onUnreachable(MpiException cause) {
             if (failure() == null) {
                 fail(cause);
-                abandon(team, unfinished);
+                abandon(team, unfinished, cause);
             }
             List.copyOf(unfinished).forEach(transfer -> owner.engine.drain(transfer, cause));
             unfinished.clear();
@@ -103,6 +104,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
             } else if (!isDone()) {
                 releaseBuffers();
                 trim(0);
+                team.onFinished();
                 owner.engine.progress.finish(this);
             }
         }
@@ -116,7 +118,9 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         this.schedule = new Schedule(owner.engine, call, heap);
         this.inputCopy = new ScratchBuffer(heap);
         this.stages = new Stages(this, call, schedule, owner.reducer, heap);
-        this.consistencyCheck = owner.checks ? new ConsistencyCheck(owner.engine, owner.reducer, heap) : null;
+        this.consistencyCheck = owner.checks
+                ? new ConsistencyCheck(owner.engine, owner.reducer, heap, owner.transports.processes())
+                : null;
     }
 
     void run(Team team) {
@@ -133,7 +137,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         } catch (Throwable e) {
             if (owner.isExpected(e)) {
                 List<Transfer> unfinished = new ArrayList<>();
-                abandon(team, unfinished);
+                abandon(team, unfinished, e);
                 unfinished.forEach(transfer -> owner.engine.drain(transfer, e));
             }
             throw e;
@@ -151,6 +155,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         task.callTag = tag;
         task.callSignature = signature;
         started = task;
+        team.onStarted();
         advance(true);
         return task;
     }
@@ -196,6 +201,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
     }
 
     private void execute(Team team) {
+        owner.engine.progress.checkFaults(team.context);
         if (call.isEmpty) {
             return;
         }
@@ -235,12 +241,13 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
                             ? known
                             : new MpiException(
                                     MpiException.Reason.OPERATION, call.collective.label() + " failed: " + e, e));
-            abandon(running.team, running.unfinished);
+            abandon(running.team, running.unfinished, e);
             running.finishOnceDrained();
             return;
         }
         started = null;
         finishCall();
+        running.team.onFinished();
         owner.engine.progress.finish(running);
     }
 
@@ -271,14 +278,17 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         call.recv.retain();
     }
 
-    private void abandon(Team team, List<Transfer> unfinished) {
+    private void abandon(Team team, List<Transfer> unfinished, Throwable cause) {
         if (consistencyCheck != null) {
             consistencyCheck.schedule.abandon(unfinished);
         }
         schedule.abandon(unfinished);
         inputCopy.abandon();
         stages.abandon();
-        owner.fail(team);
+        // Every rank hears of a death or a revocation by itself, and single messages stay possible.
+        if (!CommunicatorFaults.isFault(cause)) {
+            owner.fail(team);
+        }
     }
 
     private void finishCall() {

@@ -30,6 +30,7 @@ public final class CommunicatorSetup implements Algorithm {
     private final Team team;
     private final @Nullable SegmentPool segments;
     private final boolean spreadsId;
+    private final long ownSegment;
 
     /** An entry for each rank on this host. */
     private final long[] words;
@@ -49,8 +50,8 @@ public final class CommunicatorSetup implements Algorithm {
         this.words = new long[WORDS * (local == null ? 1 : local.context.size())];
         this.memory = ContiguousMemory.ofArray(words, MemorySegment.ofArray(words));
         words[WORDS * own + ID] = proposedId;
-        words[WORDS * own + SEGMENT] =
-                segments == null || local == null ? HostMemory.NOT_SHARED : segments.reserve(local.context);
+        this.ownSegment = segments == null || local == null ? HostMemory.NOT_SHARED : segments.reserve(local.context);
+        words[WORDS * own + SEGMENT] = ownSegment;
     }
 
     /** Makes this the call that the executors run or start next. */
@@ -73,6 +74,13 @@ public final class CommunicatorSetup implements Algorithm {
         long[] locations = new long[words.length / WORDS];
         Arrays.setAll(locations, member -> words[WORDS * member + SEGMENT]);
         local.segment = segments.attach(local.context, locations);
+    }
+
+    /** Follows the call's failure. */
+    public void abandon() {
+        if (segments != null && team.onHost() instanceof Team local) {
+            segments.abandon(local.context, ownSegment);
+        }
     }
 
     void run(Stages stages) {

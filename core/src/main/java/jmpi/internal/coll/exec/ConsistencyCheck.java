@@ -20,6 +20,7 @@ import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.reduce.Predefined;
 import jmpi.internal.reduce.Reducer;
@@ -57,10 +58,12 @@ final class ConsistencyCheck {
         }
 
         /** The root is a world rank; a rank that passes the null rank gives its own, which no rank may name. */
-        static CallSummary betweenGroups(CollectiveCall call, Context own, Context remote) {
+        static CallSummary betweenGroups(CollectiveCall call, Context own, Context remote, ProcessTable processes) {
             int root = call.root >= 0
-                    ? remote.peer(call.root)
-                    : call.root == CollectiveCall.NO_ROOT ? CollectiveCall.NO_ROOT : own.peer(own.rank());
+                    ? processes.idOf(remote.peer(call.root)).rank()
+                    : call.root == CollectiveCall.NO_ROOT
+                            ? CollectiveCall.NO_ROOT
+                            : processes.idOf(own.peer(own.rank())).rank();
             boolean hasOneLength =
                     call.collective == Collective.BCAST || call.collective.compareTo(Collective.REDUCE) >= 0;
             return new CallSummary(
@@ -129,13 +132,15 @@ final class ConsistencyCheck {
 
     private final CollectiveCall exchange;
     final Schedule schedule;
+    private final ProcessTable processes;
 
     /** The summaries of this rank's group, then those of the other group if there is one. */
     private long[] words = new long[0];
 
     private int ownSize;
 
-    ConsistencyCheck(MessageEngine engine, Reducer reducer, SharedHeap heap) {
+    ConsistencyCheck(MessageEngine engine, Reducer reducer, SharedHeap heap, ProcessTable processes) {
+        this.processes = processes;
         exchange = new CollectiveCall(reducer);
         schedule = new Schedule(engine, exchange, heap);
     }
@@ -149,7 +154,7 @@ final class ConsistencyCheck {
         long bytes = (long) CallSummary.WORDS * Long.BYTES;
         CallSummary summary = team.ownGroup == null
                 ? CallSummary.of(call)
-                : CallSummary.betweenGroups(call, own.context, team.context);
+                : CallSummary.betweenGroups(call, own.context, team.context, processes);
         Memory mine = ContiguousMemory.of(MemorySegment.ofArray(summary.words()));
         Memory all = ContiguousMemory.of(MemorySegment.ofArray(words));
         exchange.begin(Collective.ALLGATHER, own.context, own.hostCount, CollectiveCall.NO_ROOT);

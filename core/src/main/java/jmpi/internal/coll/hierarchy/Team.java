@@ -29,6 +29,11 @@ public final class Team {
 
     public @Nullable Owner owner;
 
+    /** How many nonblocking calls are under way, and what follows the last. */
+    private int running;
+
+    private @Nullable Runnable onIdle;
+
     private int calls;
 
     /** Makes a team of one level. */
@@ -66,6 +71,26 @@ public final class Team {
     /** Returns a tag that ordinary calls never get, however many are made while it is in use. */
     public int nextPersistentTag() {
         return nextTag() | PERSISTENT;
+    }
+
+    public void onStarted() {
+        running++;
+    }
+
+    public void onFinished() {
+        if (--running == 0 && onIdle instanceof Runnable action) {
+            onIdle = null;
+            action.run();
+        }
+    }
+
+    /** Runs an action now, or once no nonblocking call is under way. */
+    public void whenIdle(Runnable action) {
+        if (running == 0) {
+            action.run();
+        } else {
+            onIdle = action;
+        }
     }
 
     /** Returns the team that a segment would serve: this one, or its ranks on this host. Each may be alone there. */

@@ -10,6 +10,7 @@ import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.ScratchBuffer;
 import jmpi.internal.context.CallSignature;
 import jmpi.internal.context.Context;
+import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
@@ -282,6 +283,10 @@ public final class Schedule {
     }
 
     private void check(Transfer transfer, Step step, Context ranks) {
+        if (transfer.failure() instanceof MpiException failure
+                && (CommunicatorFaults.isFault(failure) || failure.reason() == MpiException.Reason.UNREACHABLE)) {
+            transfer.throwIfFailed();
+        }
         if (!transfer.isSend() && transfer.messageSignature() != transfer.signature()) {
             throw CallSignature.mismatch(
                     transfer.signature(), transfer.messageSignature(), "rank " + ranks.communicatorRank(step.member));

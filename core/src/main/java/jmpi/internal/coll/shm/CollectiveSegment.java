@@ -7,6 +7,7 @@ import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.context.CallSignature;
 import jmpi.internal.context.Context;
+import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
@@ -39,8 +40,9 @@ public final class CollectiveSegment implements WaitTarget {
 
     private final RewriteDetector rewrites = new RewriteDetector();
     private final MessageEngine engine;
+    private final SegmentPool pool;
     private final HostMemory host;
-    private final Context context;
+    final Context context;
 
     private final int rank;
     final long own;
@@ -53,11 +55,17 @@ public final class CollectiveSegment implements WaitTarget {
 
     private int referencedCount;
     private int tag;
+    boolean isRunning;
+
+    /** Set once a member has died, after which the other ranks' segments may be unmapped. */
+    boolean isBroken;
+
     private int callSignature;
     /** The call in progress, packed, which every post carries so that ranks out of step notice. */
     private long signature;
 
-    CollectiveSegment(MessageEngine engine, HostMemory host, Context context, long[] segments) {
+    CollectiveSegment(SegmentPool pool, MessageEngine engine, HostMemory host, Context context, long[] segments) {
+        this.pool = pool;
         this.engine = engine;
         this.host = host;
         this.context = context;
@@ -71,17 +79,27 @@ public final class CollectiveSegment implements WaitTarget {
 
     /** Runs a call, and returns once nobody reads what this rank has posted by reference. */
     public void run(DirectAlgorithm algorithm, CollectiveCall call, int callTag, int wholeSignature) {
+        if (isBroken) {
+            throw pool.deathAmong(context);
+        }
         tag = callTag;
         callSignature = wholeSignature;
         signature = call.bytes << BYTES_SHIFT
                 | (long) call.collective.ordinal() << COLLECTIVE_SHIFT
                 | call.element.ordinal();
+        isRunning = true;
         try {
             algorithm.run(call, this);
             awaitFinished(lastReferenceRound);
         } catch (Throwable e) {
-            SegmentLayout.revokeReferences(own);
+            SegmentLayout.revokeReferences(
+                    own, CommunicatorFaults.isFault(e) ? SegmentLayout.REVOKED_FOR_FAULT : SegmentLayout.REVOKED);
             throw e;
+        } finally {
+            isRunning = false;
+            if (isBroken) {
+                pool.detach(this);
+            }
         }
     }
 
@@ -98,6 +116,11 @@ public final class CollectiveSegment implements WaitTarget {
     @Override
     public int signature() {
         return callSignature;
+    }
+
+    @Override
+    public boolean involvesAllMembers() {
+        return true;
     }
 
     /** Returns how much of a buffer the round that starts {@code done} bytes into it carries. */
@@ -236,6 +259,10 @@ public final class CollectiveSegment implements WaitTarget {
         int theirs = SegmentLayout.call(segments[member], round);
         if (theirs == callSignature) {
             return;
+        }
+        // The news of the fault is on its way, and the wait throws it.
+        for (int idle = 0; theirs == SegmentLayout.REVOKED_FOR_FAULT; ) {
+            idle = engine.progress.progressOrPause(idle, context.peer(member), this);
         }
         String other = "rank " + context.communicatorRank(member);
         throw theirs == SegmentLayout.REVOKED

@@ -5,7 +5,7 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.spi.HostMemory;
 
 /**
- * One rank's segment in its shared heap. Only the owner writes it, but for the count of ranks that have let go of it.
+ * One rank's segment in its shared heap. Only the owner writes it, but for the set of ranks that have let go of it.
  *
  * <pre>
  * | last round finished | ranks that let go | slot 0 | ... | slot 3 |     each on lines of its own
@@ -34,6 +34,12 @@ public final class SegmentLayout {
     /** As a call signature, says that data posted by reference may have changed under its readers. */
     static final int REVOKED = 0;
 
+    /** As {@link #REVOKED}, because a member has died or the communicator was revoked. */
+    static final int REVOKED_FOR_FAULT = -1;
+
+    /** The set has a bit for each. */
+    static final int MAX_RANKS = RawMemory.PADDING_BYTES * Byte.SIZE;
+
     public static final int BYTES = FIRST_SLOT + SLOTS * SLOT_BYTES;
 
     private SegmentLayout() {}
@@ -59,10 +65,10 @@ public final class SegmentLayout {
     }
 
     /** A reader that finds the reference unrevoked after reading has read what was posted. */
-    static void revokeReferences(long segment) {
+    static void revokeReferences(long segment, int why) {
         for (int round = 0; round < SLOTS; round++) {
             if (location(segment, round) != HostMemory.NOT_SHARED) {
-                RawMemory.putIntVolatile(slot(segment, round) + CALL, REVOKED);
+                RawMemory.putIntVolatile(slot(segment, round) + CALL, why);
             }
         }
         VarHandle.fullFence();
@@ -84,12 +90,17 @@ public final class SegmentLayout {
         return RawMemory.getLongAcquire(segment + FINISHED);
     }
 
-    static void detach(long segment) {
-        RawMemory.getAndAddLong(segment + DETACHED, 1);
+    /** Each rank does it once. */
+    static void detach(long segment, int member) {
+        RawMemory.getAndAddLong(detachedWord(segment, member), 1L << member);
     }
 
-    static long detachedRanks(long segment) {
-        return RawMemory.getLongAcquire(segment + DETACHED);
+    static boolean hasDetached(long segment, int member) {
+        return (RawMemory.getLongAcquire(detachedWord(segment, member)) & 1L << member) != 0;
+    }
+
+    private static long detachedWord(long segment, int member) {
+        return segment + DETACHED + (long) (member / Long.SIZE) * Long.BYTES;
     }
 
     private static long slot(long segment, long round) {

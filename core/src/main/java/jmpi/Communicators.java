@@ -1,0 +1,40 @@
+package jmpi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import jmpi.internal.comm.CommImpl;
+import jmpi.internal.comm.Duplication;
+import org.jspecify.annotations.Nullable;
+
+/** Wraps the communicators that a collective call makes in their public types. */
+final class Communicators {
+    private Communicators() {}
+
+    static Communicator handleOf(CommImpl impl) {
+        return (Communicator) requireNonNull(impl.handle);
+    }
+
+    static <C extends Communicator> C duplicate(Communicator original, BiFunction<Mpi, CommImpl, C> constructor) {
+        return original.guard.call(() -> constructor.apply(original.mpi, new Duplication(original.impl, true).run()));
+    }
+
+    static <C extends Communicator> ValueRequest<C> startDuplicate(
+            Communicator original, BiFunction<Mpi, CommImpl, C> constructor) {
+        return original.guard.call(() -> {
+            Duplication duplication = new Duplication(original.impl, false);
+            return new ValueRequest<>(
+                    duplication.start(),
+                    _ -> original.guard.child().call(() -> constructor.apply(original.mpi, duplication.finish())));
+        });
+    }
+
+    /** Makes a communicator that only some ranks get. */
+    static <C extends Communicator> Optional<C> createOnSome(
+            Communicator parent, BiFunction<Mpi, CommImpl, C> constructor, Supplier<@Nullable CommImpl> factory) {
+        return parent.guard.call(
+                () -> Optional.ofNullable(factory.get()).map(made -> constructor.apply(parent.mpi, made)));
+    }
+}

@@ -1,0 +1,40 @@
+package jmpi.internal.executor;
+
+import static java.util.Objects.requireNonNull;
+
+import jmpi.internal.comm.CommImpl;
+import jmpi.internal.comm.PointToPoint;
+import jmpi.internal.datatype.BufferDescriptor;
+
+/** A worker's loop, and the messages that it exchanges with rank 0 of a communicator. */
+public final class Worker {
+    /** A task is one message, and an empty one ends the loop. An outcome is its length, and then its bytes. */
+    static final int TASK = 0;
+
+    static final int LENGTH = 1;
+    static final int OUTCOME = 2;
+
+    private Worker() {}
+
+    /** The caller has not entered the guard, so that tasks may call jmpi. */
+    public static void serve(CommImpl comm) {
+        PointToPoint manager = comm.pointToPoint;
+        while (true) {
+            byte[] task = comm.guard.call(() -> {
+                byte[] bytes =
+                        new byte[(int) requireNonNull(manager.probe(0, TASK)).bytes()];
+                manager.recv(BufferDescriptor.of(bytes), 0, TASK);
+                return bytes;
+            });
+            if (task.length == 0) {
+                return;
+            }
+            byte[] outcome = TaskCodec.run(task);
+            comm.guard.run(() -> {
+                manager.send(
+                        "send", BufferDescriptor.of(new int[] {outcome.length}), 0, LENGTH, PointToPoint.Mode.STANDARD);
+                manager.send("send", BufferDescriptor.of(outcome), 0, OUTCOME, PointToPoint.Mode.STANDARD);
+            });
+        }
+    }
+}

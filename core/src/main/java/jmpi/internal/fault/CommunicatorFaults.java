@@ -1,0 +1,207 @@
+package jmpi.internal.fault;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import jmpi.MpiException;
+import jmpi.internal.context.Context;
+import jmpi.internal.context.ContextIds;
+import jmpi.internal.process.ProcessGroup;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.progress.FailureDetector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What deaths and revocations mean for each communicator.
+ *
+ * <p>A revocation is flooded. Every rank that learns of one tells its next {@value #NEAR_RANKS} living members and
+ * those at the powers of two beyond, and tells more when members die. So it reaches all survivors if it reaches one.
+ */
+public final class CommunicatorFaults {
+    private static final int NEAR_RANKS = 32;
+    private static final int[] NONE = {};
+
+    private static final class State {
+        int[] dead = NONE;
+
+        /** How many deaths there had been when {@link #dead} was worked out. */
+        int deaths;
+
+        final BitSet acknowledged = new BitSet();
+        final BitSet toldOfRevocation = new BitSet();
+        boolean isRevoked;
+        boolean isWindow;
+
+        /** A freed communicator keeps its state only if that has late messages dropped. */
+        boolean isFaulty() {
+            return isRevoked || dead.length > 0;
+        }
+    }
+
+    /** Until this is set, nothing else here needs asking. It is a field because every send and receive reads it. */
+    public boolean any;
+
+    private final ProcessTable processes;
+    private final ContextIds ids;
+    private final FaultPackets packets;
+    private final Map<Long, State> states = new HashMap<>();
+    private final State healthy = new State();
+    private int deaths;
+    private long lastCommunicator = -1;
+    private State last = healthy;
+
+    public CommunicatorFaults(ProcessTable processes, ContextIds ids, FaultPackets packets) {
+        this.processes = processes;
+        this.ids = ids;
+        this.packets = packets;
+    }
+
+    public static boolean isFault(Throwable thrown) {
+        return thrown instanceof MpiException failure
+                && (failure.reason() == MpiException.Reason.PROCESS_FAILED
+                        || failure.reason() == MpiException.Reason.REVOKED);
+    }
+
+    /** Notes the peers that take part in a communicator's collectives. Its revocation may have come first. */
+    public void onCreated(long communicator, int[] members) {
+        ids.register(communicator, members);
+        lastCommunicator = -1;
+        if (any && states.get(communicator) instanceof State state) {
+            state.deaths = 0;
+            spread(communicator, state);
+        }
+    }
+
+    /** Makes a death fail the communicator's single messages too, since a window synchronises by those. */
+    public void markAsWindow(long communicator) {
+        make(communicator).isWindow = true;
+    }
+
+    public void onFreed(long communicator) {
+        if (!stateOf(communicator).isFaulty()) {
+            states.remove(communicator);
+        }
+        ids.forget(communicator);
+        lastCommunicator = -1;
+    }
+
+    /** Hears that a peer has been marked as dead or gone. */
+    public void onPeerFailed(int peer) {
+        any |= processes.isReleased(peer);
+        deaths += processes.isDead(peer) ? 1 : 0;
+        states.forEach(this::spread);
+    }
+
+    /** Tells whether it is news. The informant, a peer or this rank, need not be told. */
+    public boolean revoke(long communicator, int informant) {
+        State state = make(communicator);
+        state.toldOfRevocation.set(informant);
+        if (state.isRevoked) {
+            return false;
+        }
+        state.isRevoked = true;
+        any = true;
+        spread(communicator, state);
+        return true;
+    }
+
+    public boolean isRevoked(long context) {
+        return any && stateOf(context).isRevoked;
+    }
+
+    /** Lets wildcard receives go on despite the deaths that are known now. */
+    public void acknowledge(long communicator) {
+        IntStream.of(stateOf(communicator).dead)
+                .forEach(peer -> make(communicator).acknowledged.set(peer));
+    }
+
+    /** Tells whether no message of a context will ever be received again. */
+    public boolean hasFailed(long context) {
+        State state = stateOf(context);
+        return state.isRevoked
+                || (state.dead.length > 0
+                        && (Context.isForCollectives(context) || (state.isWindow && Context.isForUser(context))));
+    }
+
+    /** Returns the failure of a call that needs all of a communicator's members, or null. */
+    public @Nullable MpiException ofCommunicator(long context) {
+        if (!any) {
+            return null;
+        }
+        State state = stateOf(context);
+        if (state.isRevoked) {
+            return new MpiException(
+                    MpiException.Reason.REVOKED, ids.nameOf(context) + " has been revoked; call shrink for a new one");
+        }
+        return state.dead.length == 0 ? null : FailureDetector.death(processes, state.dead);
+    }
+
+    /** Returns the failure of a message to or from a peer, or null. */
+    public @Nullable MpiException ofMessage(long context, int peer) {
+        if (hasFailed(context)) {
+            return ofCommunicator(context);
+        }
+        return processes.isReleased(peer) ? FailureDetector.unreachable(processes, peer, "has exited") : null;
+    }
+
+    /** Returns what a wait for a message from any of some peers has to throw, or null. */
+    public @Nullable MpiException ofWildcard(long context, int[] candidates) {
+        State state = stateOf(context);
+        if (state.isRevoked) {
+            return ofCommunicator(context);
+        }
+        if (state.dead.length == state.acknowledged.cardinality()) {
+            return null;
+        }
+        int[] dead = IntStream.of(candidates)
+                .filter(peer -> processes.isDead(peer) && !state.acknowledged.get(peer))
+                .toArray();
+        if (dead.length == 0) {
+            return null;
+        }
+        MpiException death = FailureDetector.death(processes, dead);
+        return new MpiException(
+                death.reason(),
+                death.worldRanks(),
+                death.getMessage() + "; to go on receiving from ANY_SOURCE, call acknowledgeFailures");
+    }
+
+    private State make(long communicator) {
+        lastCommunicator = -1;
+        return states.computeIfAbsent(communicator, _ -> new State());
+    }
+
+    /** A program that has recovered asks about one communicator again and again, which must stay cheap. */
+    private State stateOf(long context) {
+        long communicator = Context.communicatorOf(context);
+        if (communicator != lastCommunicator || last.deaths != deaths) {
+            int[] members = deaths == 0 ? null : ids.membersOf(communicator);
+            State state = members == null ? states.getOrDefault(communicator, healthy) : make(communicator);
+            if (members != null && state.deaths != deaths) {
+                state.dead = IntStream.of(members).filter(processes::isDead).toArray();
+            }
+            state.deaths = deaths;
+            lastCommunicator = communicator;
+            last = state;
+        }
+        return last;
+    }
+
+    private void spread(long communicator, State state) {
+        if (!state.isRevoked || !(ids.membersOf(communicator) instanceof int[] members)) {
+            return;
+        }
+        int[] living = IntStream.of(members)
+                .filter(peer -> processes.whyFailed(peer) == null)
+                .toArray();
+        int own = new ProcessGroup(living, processes.self()).rank();
+        for (int distance = 1; distance < living.length; distance += distance < NEAR_RANKS ? 1 : distance) {
+            int peer = living[(own + distance) % living.length];
+            if (!state.toldOfRevocation.get(peer)) {
+                state.toldOfRevocation.set(peer);
+                packets.sendRevoke(peer, communicator);
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+package jmpi.internal.fault;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import jmpi.MpiException;
+import jmpi.internal.process.ProcessId;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.progress.ExternalEvents;
+import jmpi.internal.progress.FailureDetector;
+import jmpi.internal.spi.JobMember;
+import jmpi.internal.spi.PacketSink;
+import jmpi.internal.spi.Transport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out which peers have died: from the launcher, from the transports, and from other ranks.
+ *
+ * <p>A death is first <em>reported</em>, and <em>declared</em> once what the peer had sent has been taken in. From then
+ * on its packets are ignored, so a peer that was wrongly reported is as good as dead.
+ */
+public final class FailureNotices implements Consumer<ProcessId> {
+    /** Hears that a peer will never answer again. It runs between polls, and must not wait. */
+    public interface Listener {
+        void onPeerFailed(int peer);
+    }
+
+    private static final String DIED = "has died";
+
+    /** Asking about a peer takes a system call, so the period grows with their number. */
+    private static final long MIN_SCAN_PERIOD_NS = 20_000_000;
+
+    private static final long SCAN_PERIOD_NS_PER_PEER = 250_000;
+
+    /** How long a dead peer's kernel gets to send the rest of a socket's data. */
+    private static final long MAX_DELIVERY_NS = 100_000_000;
+
+    /** More than an inbox holds. */
+    private static final int MAX_PACKETS_BEFORE_DECLARING = 4096;
+
+    private record Report(String cause, long timeNs) {}
+
+    private final JobMember job;
+    private final Transport transport;
+    private final ProcessTable processes;
+    private final FaultPackets packets;
+    private final ExternalEvents events;
+    private final boolean scansWorld;
+    private final List<Listener> listeners = new ArrayList<>();
+    private final Map<Integer, Report> reports = new LinkedHashMap<>();
+
+    /** Failed peers that the listeners have not heard of. */
+    private final ArrayDeque<Integer> untold = new ArrayDeque<>();
+
+    /** When a transport lost each peer of which the launcher has said nothing yet. */
+    private final Map<Integer, Long> lostSinceNs = new HashMap<>();
+
+    /** Dead processes of other jobs, which this rank may be about to meet. */
+    private final Set<ProcessId> deadStrangers = new HashSet<>();
+
+    private boolean isDue;
+    private long scanPeriodNs = MIN_SCAN_PERIOD_NS;
+    private long lastScanNs = System.nanoTime();
+
+    public FailureNotices(
+            JobMember job, Transport transport, ProcessTable processes, FaultPackets packets, ExternalEvents events) {
+        this.job = job;
+        this.transport = transport;
+        this.processes = processes;
+        this.packets = packets;
+        this.events = events;
+        this.scansWorld = job.outlivesDeaths() && !job.isLaunched();
+    }
+
+    public void addListener(Listener listener) {
+        listeners.add(listener);
+    }
+
+    /** Takes the launcher's word, on any thread. */
+    @Override
+    public void accept(ProcessId dead) {
+        events.post(() -> onDeath(dead));
+    }
+
+    public void onDeath(ProcessId dead) {
+        int peer = processes.peerOf(dead);
+        if (peer == ProcessTable.UNKNOWN) {
+            deadStrangers.add(dead);
+        } else {
+            report(peer, DIED);
+        }
+    }
+
+    public void onPeerAdded(int peer) {
+        if (deadStrangers.remove(processes.idOf(peer))) {
+            report(peer, DIED);
+        }
+    }
+
+    /** Tells whether this rank would outlive a peer's death. */
+    public boolean outlives(int peer) {
+        return job.outlivesDeaths() || !processes.isInWorld(peer);
+    }
+
+    /** Tells whether {@link #declare} has work. */
+    public boolean isDue() {
+        return isDue;
+    }
+
+    /** Acts on the reports whose peers have nothing more on the way, and tells whether anything happened. */
+    public boolean declare(PacketSink receiver) {
+        int taken = 0;
+        while (taken < MAX_PACKETS_BEFORE_DECLARING && transport.poll(receiver)) {
+            taken++;
+        }
+        for (int peer : List.copyOf(reports.keySet())) {
+            Report report = requireNonNull(reports.get(peer));
+            if (!transport.mayStillDeliver(peer) || System.nanoTime() - report.timeNs > MAX_DELIVERY_NS) {
+                reports.remove(peer);
+                processes.markDead(peer, report.cause);
+                release(peer);
+            }
+        }
+        boolean moved = taken > 0 || !untold.isEmpty();
+        while (untold.pollFirst() instanceof Integer peer) {
+            listeners.forEach(listener -> listener.onPeerFailed(peer));
+        }
+        isDue = !reports.isEmpty();
+        return moved;
+    }
+
+    public long checkPeriodNs() {
+        return scans() ? scanPeriodNs : FailureDetector.CHECK_PERIOD_NS;
+    }
+
+    /** Looks at the peers that no launcher of this rank's watches, if it is time to. */
+    public void findDeaths() {
+        if (scans() && System.nanoTime() - lastScanNs >= scanPeriodNs) {
+            scan();
+        }
+    }
+
+    /**
+     * Returns why a peer will never answer again, or null. A peer that may have died counts only once that is settled.
+     */
+    public @Nullable String whyFailed(int peer) {
+        if (peer != processes.self()
+                && processes.whyFailed(peer) == null
+                && transport.whyGone(peer) instanceof String why
+                && !(outlives(peer) && transport.mayHaveDied(peer) && suspect(peer, why))) {
+            processes.markFailed(peer, why);
+            tell(peer);
+        }
+        return processes.whyFailed(peer);
+    }
+
+    void report(int peer, String cause) {
+        if (peer != processes.self() && !processes.isDead(peer)) {
+            reports.putIfAbsent(peer, new Report(cause, System.nanoTime()));
+            isDue = true;
+        }
+    }
+
+    /** Returns false if the peer turns out to be alive, or to have closed. */
+    private boolean suspect(int peer, String loss) {
+        if (isWatchedByTransport(peer) && transport.hasDied(peer)) {
+            reportAndAnnounce(peer);
+        } else if (processes.isInWorld(peer) && job.reportsDeaths()) {
+            long now = System.nanoTime();
+            return !job.wouldHaveReported(peer, now - lostSinceNs.computeIfAbsent(peer, _ -> now))
+                    || job.hasDied(peer)
+                    || events.areDue()
+                    || reports.containsKey(peer);
+        } else {
+            // With no contact so far, nothing tells a death from an exit. Only a wrong program waits for the latter.
+            report(peer, loss);
+        }
+        return true;
+    }
+
+    private boolean isWatchedByTransport(int peer) {
+        return scansWorld || !processes.isInWorld(peer);
+    }
+
+    private boolean scans() {
+        return scansWorld || processes.size() > processes.worldSize();
+    }
+
+    private void scan() {
+        if (job.reportedAbort() instanceof MpiException abort) {
+            processes.markAborted(abort);
+        }
+        int scanned = 0;
+        for (int peer = scansWorld ? 0 : processes.worldSize(); peer < processes.size(); peer++) {
+            if (peer == processes.self() || !processes.isKnown(peer) || processes.isReleased(peer)) {
+                continue;
+            }
+            scanned++;
+            if (processes.isInWorld(peer) && job.hasDied(peer)) {
+                report(peer, DIED);
+            } else if (transport.hasDied(peer)) {
+                reportAndAnnounce(peer);
+            } else if (!processes.isInWorld(peer) && transport.hasEndedCleanly(peer)) {
+                // A job may meet any number of others in its life.
+                processes.markFailed(peer, "has exited");
+                release(peer);
+            }
+        }
+        scanPeriodNs =
+                Math.clamp(scanned * SCAN_PERIOD_NS_PER_PEER, MIN_SCAN_PERIOD_NS, FailureDetector.CHECK_PERIOD_NS);
+        lastScanNs = System.nanoTime();
+    }
+
+    /** The ranks of the dead one's host see for themselves. */
+    private void reportAndAnnounce(int dead) {
+        if (reports.containsKey(dead)) {
+            return;
+        }
+        report(dead, DIED);
+        for (int peer = 0; peer < processes.size(); peer++) {
+            if (peer != processes.self()
+                    && processes.isKnown(peer)
+                    && processes.hostOf(peer) != processes.hostOf(dead)
+                    && processes.whyFailed(peer) == null) {
+                packets.sendDeath(peer, processes.idOf(dead));
+            }
+        }
+    }
+
+    private void release(int peer) {
+        processes.markReleased(peer);
+        transport.release(peer);
+        lostSinceNs.remove(peer);
+        tell(peer);
+    }
+
+    private void tell(int peer) {
+        untold.addLast(peer);
+        isDue = true;
+    }
+}

@@ -1,0 +1,9 @@
+/**
+ * Fault tolerance: the news of deaths, what they and revocations mean for each communicator, and agreement.
+ *
+ * <p>May use: {@code context}, {@code memory}, {@code process}, {@code progress}, {@code spi}.
+ */
+@NullMarked
+package jmpi.internal.fault;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,143 @@
+package jmpi.internal.p2p;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import jmpi.MpiException;
+import jmpi.ffi.RawMemory;
+import jmpi.internal.context.ContextIds;
+import jmpi.internal.fault.AbortNotices;
+import jmpi.internal.fault.Agreements;
+import jmpi.internal.fault.CommunicatorFaults;
+import jmpi.internal.fault.FailureNotices;
+import jmpi.internal.process.ProcessId;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.progress.EngineLock;
+import jmpi.internal.progress.ExternalEvents;
+import jmpi.internal.progress.FailureDetector;
+import jmpi.internal.spi.JobMember;
+import jmpi.internal.transport.Transports;
+import org.jspecify.annotations.Nullable;
+
+/** Ends the transfers that a death or a revocation has made hopeless, and takes the packets that tell of those. */
+public final class FaultHandler implements FailureNotices.Listener {
+    public final FailureNotices notices;
+    public final CommunicatorFaults communicators;
+    public final Agreements agreements;
+    public final AbortNotices aborts;
+    public final ExternalEvents events;
+    private final ProcessTable processes;
+    private final TransferPool transfers;
+    private final FlowControl flowControl;
+    private final PacketSender sender;
+    private final Rendezvous rendezvous;
+    private @Nullable PacketReceiver receiver;
+    private @Nullable EngineLock threads;
+
+    FaultHandler(
+            JobMember job,
+            Transports transports,
+            ContextIds ids,
+            TransferPool transfers,
+            FlowControl flowControl,
+            PacketSender sender,
+            Rendezvous rendezvous) {
+        this.processes = transports.processes();
+        this.transfers = transfers;
+        this.flowControl = flowControl;
+        this.sender = sender;
+        this.rendezvous = rendezvous;
+        this.events = new ExternalEvents(transports.host(), processes.self());
+        this.notices = new FailureNotices(job, transports.transport(), processes, sender, events);
+        this.communicators = new CommunicatorFaults(processes, ids, sender);
+        this.agreements = new Agreements(processes, sender, notices, transfers.completions);
+        this.aborts = new AbortNotices(transports.transport(), processes, sender);
+    }
+
+    /** Takes the parts that are made after this one. */
+    void connect(PacketReceiver packets, @Nullable EngineLock lock) {
+        receiver = packets;
+        threads = lock;
+        notices.addListener(this);
+    }
+
+    public void revoke(long communicator) {
+        onRevoke(communicator, processes.self());
+    }
+
+    @Override
+    public void onPeerFailed(int peer) {
+        communicators.onPeerFailed(peer);
+        if (processes.isReleased(peer)) {
+            abortTransfersWith(peer);
+            failTransfersByContext();
+        }
+        agreements.onPeerFailed();
+    }
+
+    void onPacket(int peer, int kind, long subject, long payload, int bytes) {
+        switch (kind) {
+            case Packets.DEATH -> notices.onDeath(new ProcessId(subject, (int) RawMemory.getLong(payload)));
+            case Packets.REVOKE -> onRevoke(subject, peer);
+            case Packets.AGREEMENT -> agreements.onPacket(peer, subject, copyOf(payload, bytes));
+            default -> aborts.onAbort(peer, copyOf(payload, bytes));
+        }
+    }
+
+    /** Tells whether no receive will ever take a message. A living sender cancels its RTS itself. */
+    boolean isUnwanted(UnexpectedMessage message) {
+        return communicators.any
+                && communicators.hasFailed(message.context)
+                && (!message.isRts() || processes.isReleased(message.peer));
+    }
+
+    private void onRevoke(long communicator, int informant) {
+        if (communicators.revoke(communicator, informant)) {
+            failTransfersByContext();
+        }
+    }
+
+    private void abortTransfersWith(int peer) {
+        Set<Transfer> hopeless = new LinkedHashSet<>(sender.removeQueued(peer));
+        transfers.identified().stream()
+                .filter(transfer -> transfer.peer == peer)
+                .forEach(hopeless::add);
+        hopeless.addAll(requireNonNull(receiver)
+                .posted
+                .removeIf(receive -> receive.peer == peer && receive.candidates == null));
+        MpiException cause = FailureDetector.unreachable(processes, peer, "has exited");
+        for (Transfer transfer : hopeless) {
+            transfer.fail(cause);
+            rendezvous.abort(transfer);
+        }
+        flowControl.forget(peer);
+    }
+
+    /** A receive that has its message goes on, and a send keeps its buffer until its receiver has answered. */
+    private void failTransfersByContext() {
+        for (Transfer receive : requireNonNull(receiver).posted.removeIf(this::isInFailedContext)) {
+            receive.fail(requireNonNull(communicators.ofCommunicator(receive.context)));
+            transfers.complete(receive);
+        }
+        for (Transfer send : transfers.identified()) {
+            if (send.isRendezvous && send.failure == null && isInFailedContext(send)) {
+                send.fail(requireNonNull(communicators.ofCommunicator(send.context)));
+                sender.sendControl(send.peer, Packets.CANCEL, send.id, 0);
+            }
+        }
+        receiver.dropIf(this::isUnwanted);
+        if (threads != null) {
+            threads.wakeSleepers();
+        }
+    }
+
+    private boolean isInFailedContext(Transfer transfer) {
+        return communicators.hasFailed(transfer.context);
+    }
+
+    private static byte[] copyOf(long payload, int bytes) {
+        return RawMemory.ALL.asSlice(payload, bytes).toArray(JAVA_BYTE);
+    }
+}

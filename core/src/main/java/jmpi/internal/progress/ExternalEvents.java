@@ -1,0 +1,50 @@
+package jmpi.internal.progress;
+
+import java.lang.invoke.VarHandle;
+import java.util.ArrayDeque;
+import jmpi.internal.spi.HostMemory;
+import org.jspecify.annotations.Nullable;
+
+/** Carries actions from any thread to the one that drives the engine, and wakes that. They must not wait. */
+public final class ExternalEvents {
+    private final HostMemory host;
+    private final int self;
+    private final ArrayDeque<Runnable> actions = new ArrayDeque<>();
+    private volatile boolean anyDue;
+    private boolean isClosed;
+
+    public ExternalEvents(HostMemory host, int self) {
+        this.host = host;
+        this.self = self;
+    }
+
+    /** Does nothing once the rank has closed. */
+    public synchronized void post(Runnable action) {
+        if (!isClosed) {
+            actions.addLast(action);
+            anyDue = true;
+            VarHandle.fullFence();
+            host.wake(self);
+        }
+    }
+
+    public boolean areDue() {
+        return anyDue;
+    }
+
+    public void run() {
+        for (Runnable action = take(); action != null; action = take()) {
+            action.run();
+        }
+    }
+
+    /** Comes before the rank's memory is unmapped. */
+    public synchronized void close() {
+        isClosed = true;
+    }
+
+    private synchronized @Nullable Runnable take() {
+        anyDue = actions.size() > 1;
+        return actions.pollFirst();
+    }
+}

@@ -1,0 +1,27 @@
+package jmpi.shm;
+
+import java.io.IOException;
+import jmpi.internal.memory.OutboundCopier;
+import jmpi.internal.spi.RankResources;
+
+/** Maps the files of the other processes on this host. */
+record PeerFiles(RankFile own, RankResources resources) {
+    /** @param ownNumber this rank's number in the peer's process table */
+    ShmPeer open(int peer, String description, int ownNumber) throws IOException {
+        RankFile file = RankFile.open(description);
+        resources.closeWithLastView(file);
+        return peerOf(peer, file, ownNumber);
+    }
+
+    ShmPeer peerOf(int peer, RankFile file, int ownNumber) throws IOException {
+        Wakeup.ByFutexOrDoorbell wakeup = new Wakeup.ByFutexOrDoorbell(file, resources.arena());
+        resources.closeWithRank(wakeup);
+        // A lack of descriptors should show now, and not as slow wake-ups.
+        var _ = wakeup.open();
+        return new ShmPeer(
+                file.address(),
+                new InboxWriter(file.address(), peer, wakeup, own.address(), ownNumber, new OutboundCopier(true)),
+                file,
+                resources);
+    }
+}
