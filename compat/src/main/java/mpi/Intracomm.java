@@ -1,7 +1,5 @@
 package mpi;
 
-import jmpi.internal.comm.Split;
-
 import java.nio.Buffer;
 import java.util.Optional;
 import java.util.function.Function;

@@ -45,7 +45,10 @@ public final class MixedTraffic {
         use(mpi.world());
     }
 
-    /** Takes a seed and a number of ranks to kill, and prints what each survivor has agreed on. */
+    /**
+     * Takes a seed and a number of deaths, and prints what each survivor has agreed on. A third argument leaves the
+     * killing to others.
+     */
     public static void main(String[] args) throws IOException {
         long seed = Long.parseLong(args[0]);
         int deaths = Integer.parseInt(args[1]);
@@ -53,11 +56,12 @@ public final class MixedTraffic {
             Random random = new Random(seed * 7919);
             long delayMs = random.nextInt(1500);
             for (int victim : victims(random, mpi.world().size(), deaths)) {
-                if (victim == mpi.world().rank()) {
+                if (victim == mpi.world().rank() && args.length == 2) {
                     new ProcessBuilder("sh", "-c", "sleep " + delayMs + "e-3; kill -9 $PPID").start();
                 }
                 delayMs += random.nextInt(1 << random.nextInt(10));
             }
+            System.out.println("running");
             List<String> agreed = run(mpi, seed, deaths, 16);
             System.out.println(agreed.hashCode() + " " + agreed.getLast());
         }

@@ -220,6 +220,11 @@ public final class Cluster {
         }
 
         @Override
+        public boolean sparesCollectives() {
+            return false;
+        }
+
+        @Override
         public void onDeath(Consumer<ProcessId> listener) {
             cluster.deathListeners.put(rank, listener);
         }

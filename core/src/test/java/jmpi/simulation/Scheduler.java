@@ -24,7 +24,8 @@ final class Scheduler {
 
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::timeNs).thenComparingLong(Event::order));
-    private final Semaphore[] turns; private final Thread[] rankThreads;
+    private final Semaphore[] turns;
+    private final Thread[] rankThreads;
     private final BitSet asleep = new BitSet();
     private final CompletableFuture<Void> end = new CompletableFuture<>();
     private long eventsMade;
@@ -38,7 +39,8 @@ final class Scheduler {
     /** The time of the rank or action that is running. */
     long nowNs;
 
-    Scheduler(int ranks) { this.rankThreads = new Thread[ranks];
+    Scheduler(int ranks) {
+        this.rankThreads = new Thread[ranks];
         this.turns = Stream.generate(() -> new Semaphore(0)).limit(ranks).toArray(Semaphore[]::new);
     }
 
@@ -48,7 +50,8 @@ final class Scheduler {
         for (int i = 0; i < turns.length; i++) {
             int rank = i;
             resumeAt(0, rank);
-            threads.execute(() -> { rankThreads[rank] = Thread.currentThread();
+            threads.execute(() -> {
+                rankThreads[rank] = Thread.currentThread();
                 turns[rank].acquireUninterruptibly();
                 try {
                     program.accept(rank);

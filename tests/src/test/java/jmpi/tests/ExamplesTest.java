@@ -67,6 +67,21 @@ class ExamplesTest {
     }
 
     @Test
+    void farm() {
+        assertThat(run(5, "Farm"))
+                .containsExactly(
+                        "2^n - 1 is prime for n in [2, 3, 5, 7, 13, 17, 19, 31, 61, 89, 107, 127, 521, 607, 1279]");
+    }
+
+    @Test
+    void selfRepair() {
+        JobResult disturbed = Job.jmpirun("--keep-going -np 5 examples/SelfRepair.java 2:450 0:800 3:800".split(" "))
+                .run();
+        assertThat(disturbed.assertSuccess().lines()).hasSize(1).isEqualTo(run(5, "SelfRepair"));
+        assertThat(disturbed.stderr().lines()).hasSize(3).allMatch(line -> line.endsWith("the job goes on"));
+    }
+
+    @Test
     void conjugateGradient() {
         assertThat(run(3, "ConjugateGradient"))
                 .singleElement()

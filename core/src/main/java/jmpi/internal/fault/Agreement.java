@@ -1,18 +1,17 @@
 package jmpi.internal.fault;
 
-import java.util.ArrayDeque;
-import jmpi.internal.progress.PendingOperation;
-import jmpi.internal.progress.CompletionQueue;
-
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
 import java.util.BitSet;
 import jmpi.MpiException;
 import jmpi.internal.context.Context;
 import jmpi.internal.fault.AgreementMessage.Kind;
 import jmpi.internal.process.ProcessGroup;
 import jmpi.internal.process.Ranks;
+import jmpi.internal.progress.CompletionQueue;
 import jmpi.internal.progress.CompoundOperation;
+import jmpi.internal.progress.PendingOperation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +39,8 @@ public final class Agreement extends CompoundOperation {
     private final int[] members;
     private final BitSet contributors = new BitSet();
     private final BitSet preparedRanks = new BitSet();
-    private final ArrayDeque<PendingOperation> leaving = new ArrayDeque<>(); private Decision contributions;
+    private final ArrayDeque<PendingOperation> leaving = new ArrayDeque<>();
+    private Decision contributions;
     private int contributedTo = NOBODY;
     private @Nullable Decision prepared;
     private int preparedBy = NOBODY;
@@ -174,7 +174,9 @@ public final class Agreement extends CompoundOperation {
         if (!hasFailed(member)) {
             PendingOperation packet = owner.packets.sendAgreement(
                     members[member], communicator, new AgreementMessage(kind, sequence, rank, value).encode());
- if (kind == Kind.COMMIT) { leaving.addLast(packet); }
+            if (kind == Kind.COMMIT) {
+                leaving.addLast(packet);
+            }
         }
     }
 }

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A death is first <em>reported</em>, and <em>declared</em> once what the peer had sent has been taken in. From then
  * on its packets are ignored, so a peer that was wrongly reported is as good as dead.
+ *
+ * <p>A declared death fails its communicators' collectives. A rank may well have done its part of one before it died,
+ * so a blocking collective that waits for other ranks gets a moment to complete first.
  */
 public final class FailureNotices implements Consumer<ProcessId> {
     /** Hears that a peer will never answer again. It runs between polls, and must not wait. */
@@ -43,10 +46,20 @@ public final class FailureNotices implements Consumer<ProcessId> {
     /** How long a dead peer's kernel gets to send the rest of a socket's data. */
     private static final long MAX_DELIVERY_NS = 100_000_000;
 
+    /**
+     * That moment, for the death of a rank of this host and of another, where the call may have connections to make.
+     */
+    private static final long LOCAL_GRACE_NS = 25_000_000;
+
+    private static final long REMOTE_GRACE_NS = 250_000_000;
+
     /** More than an inbox holds. */
     private static final int MAX_PACKETS_BEFORE_DECLARING = 4096;
 
-    private record Report(String cause, long timeNs) {}
+    private record Report(String cause, long timeNs, boolean isAwaited) {}
+
+    /** How many blocking collectives are under way. */
+    public int collectives;
 
     private final JobMember job;
     private final Transport transport;
@@ -123,7 +136,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
         }
         for (int peer : List.copyOf(reports.keySet())) {
             Report report = requireNonNull(reports.get(peer));
-            if (!transport.mayStillDeliver(peer) || System.nanoTime() - report.timeNs > MAX_DELIVERY_NS) {
+            if (isRipe(peer, report)) {
                 reports.remove(peer);
                 processes.markDead(peer, report.cause);
                 release(peer);
@@ -135,6 +148,13 @@ public final class FailureNotices implements Consumer<ProcessId> {
         }
         isDue = !reports.isEmpty();
         return moved;
+    }
+
+    /** Hears that a call can do nothing until a peer answers. */
+    public void onWaitFor(int peer) {
+        if (isDue) {
+            reports.computeIfPresent(peer, (_, report) -> new Report(report.cause, report.timeNs, true));
+        }
     }
 
     public long checkPeriodNs() {
@@ -164,9 +184,17 @@ public final class FailureNotices implements Consumer<ProcessId> {
 
     void report(int peer, String cause) {
         if (peer != processes.self() && !processes.isDead(peer)) {
-            reports.putIfAbsent(peer, new Report(cause, System.nanoTime()));
+            reports.putIfAbsent(peer, new Report(cause, System.nanoTime(), !job.sparesCollectives()));
             isDue = true;
         }
+    }
+
+    private boolean isRipe(int peer, Report report) {
+        long ageNs = System.nanoTime() - report.timeNs;
+        boolean isSpared = collectives > 0
+                && !report.isAwaited
+                && ageNs < (processes.isLocal(peer) ? LOCAL_GRACE_NS : REMOTE_GRACE_NS);
+        return !isSpared && (!transport.mayStillDeliver(peer) || ageNs > MAX_DELIVERY_NS);
     }
 
     /** Returns false if the peer turns out to be alive, or to have closed. */

@@ -1,8 +1,7 @@
 package jmpi.internal.fault;
 
-import jmpi.internal.progress.PendingOperation;
-
 import jmpi.internal.process.ProcessId;
+import jmpi.internal.progress.PendingOperation;
 
 /** The packets that this package has the engine send. Those for a released peer are dropped. */
 public interface FaultPackets {
@@ -11,7 +10,7 @@ public interface FaultPackets {
     void sendRevoke(int peer, long communicator);
 
     /** The result is done when the packet has left. */
-PendingOperation sendAgreement(int peer, long communicator, byte[] message);
+    PendingOperation sendAgreement(int peer, long communicator, byte[] message);
 
     /** Bypasses the engine's queues, whose state may be damaged, and tells whether there was room. */
     boolean trySendAbort(int peer, byte[] message);

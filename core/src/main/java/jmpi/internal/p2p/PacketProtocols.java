@@ -49,6 +49,11 @@ record PacketProtocols(
     }
 
     @Override
+    public void onWaitFor(int peer) {
+        faults.notices.onWaitFor(peer);
+    }
+
+    @Override
     public long checkPeriodNs() {
         return faults.notices.checkPeriodNs();
     }

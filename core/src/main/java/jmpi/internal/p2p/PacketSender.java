@@ -1,7 +1,5 @@
 package jmpi.internal.p2p;
 
-import jmpi.internal.progress.PendingOperation;
-
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
@@ -16,6 +14,7 @@ import jmpi.internal.memory.Memory;
 import jmpi.internal.process.PeerMap;
 import jmpi.internal.process.ProcessId;
 import jmpi.internal.process.ProcessTable;
+import jmpi.internal.progress.PendingOperation;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
 import jmpi.internal.spi.Transport;
@@ -100,8 +99,13 @@ final class PacketSender implements FaultPackets {
 
     @Override
     public PendingOperation sendAgreement(int peer, long communicator, byte[] message) {
-        Transfer packet = transfers.start(true, peer, communicator, 0, Element.BYTE, memoryOf(message), 0, message.length);
-        if (processes.isReleased(peer)) { transfers.complete(packet); } else { send(packet, Packets.AGREEMENT); }
+        Transfer packet =
+                transfers.start(true, peer, communicator, 0, Element.BYTE, memoryOf(message), 0, message.length);
+        if (processes.isReleased(peer)) {
+            transfers.complete(packet);
+        } else {
+            send(packet, Packets.AGREEMENT);
+        }
         return packet;
     }
 

@@ -22,7 +22,9 @@ public final class CompletionQueue {
     }
 
     /** Runs an action once an operation of one part, which is not done yet, is. */
-    public void whenDone(PendingOperation operation, Runnable action) { operation.onComplete = action; }
+    public void whenDone(PendingOperation operation, Runnable action) {
+        operation.onComplete = action;
+    }
 
     void add(Runnable callback) {
         due.addLast(callback);

@@ -27,6 +27,9 @@ public final class ProgressEngine {
         /** Looks for peers that have died, if nobody reports those and it is time to. The next poll acts on them. */
         void findDeaths();
 
+        /** Hears that a call can do nothing until a peer, or any, answers. */
+        void onWaitFor(int peer);
+
         /** Returns how long a rank may sleep before it has to look at its peers again. */
         long checkPeriodNs();
 
@@ -284,6 +287,7 @@ public final class ProgressEngine {
         try {
             processes.checkNotAborted();
             checkFaults(awaited);
+            protocols.onWaitFor(peer);
             // Other ranks' packets may keep the wait from ever sleeping long enough for its own check.
             if (++pauses % PAUSES_PER_CLOCK_READ == 0) {
                 protocols.findDeaths();

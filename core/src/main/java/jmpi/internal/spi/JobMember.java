@@ -24,6 +24,11 @@ public interface JobMember {
         return !isLaunched();
     }
 
+    /** Tells whether a death may be put off for a collective. That needs sleeps to end by the real clock. */
+    default boolean sparesCollectives() {
+        return true;
+    }
+
     /** Tells whether every death is reported, by {@link #hasDied} or to the listener of {@link #onDeath}. */
     default boolean reportsDeaths() {
         return false;

@@ -28,7 +28,7 @@ final class JobState {
     record Fault(Kind kind, Failure failure) {}
 
     private final RankMap rankMap;
-    private final boolean keepsGoing;
+    private boolean keepsGoing;
     private final StandardStreams streams;
     private final BitSet started = new BitSet();
     private final BitSet dead = new BitSet();
@@ -91,6 +91,11 @@ final class JobState {
     @Nullable
     Failure startupFailure() {
         return startupFailure;
+    }
+
+    /** Says that the job is being ended, so that further exits are no deaths to report. */
+    void onEnding() {
+        keepsGoing = false;
     }
 
     boolean haveAllStarted() {

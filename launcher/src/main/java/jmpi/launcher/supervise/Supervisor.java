@@ -53,6 +53,7 @@ final class Supervisor {
         Fault fault = runUntilFault();
         if (fault != null) {
             fault = rootCause(fault);
+            state.onEnding();
             node.execute(new Command.AcknowledgeAborts());
             if (fault.kind() == Kind.EXIT_AFTER_FINALIZE) {
                 letOthersFinish();

@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import jmpi.tests.RunningJob;
+import jmpi.tests.recovery.Family;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -151,6 +153,33 @@ class SshTest {
                                     .allMatch(process ->
                                             SshCluster.commandOf(process).startsWith("sshd")));
         }
+    }
+
+    /** The host's ranks are cut off, and not killed, so no socket closes. */
+    @Test
+    void underKeepGoingTheOthersOutliveALostHost() {
+        Job job = Job.jmpirun(
+                "--keep-going --link-timeout 10 -H b:2,a:3 core/src/test/java/jmpi/faults/MixedTraffic.java 1 2 by-others"
+                        .split(" "));
+        try (RunningJob running = cluster.onHead(job).start()) {
+            IntStream.range(0, 5).forEach(_ -> running.readUntil("running"));
+            cluster.run("head", "ip link set to-b nomaster");
+            JobResult result = running.await().assertSuccess();
+            assertThat(result.lines().stream()
+                            .filter(line -> line.contains("survivors"))
+                            .distinct())
+                    .singleElement()
+                    .asString()
+                    .endsWith("survivors [2, 3, 4]");
+            assertThat(result.stderr()).contains("lost host b", "goes on without ranks 0-1");
+        }
+    }
+
+    @Test
+    void aJobOnOneHostSpawnsOnOthers() {
+        Job job = Job.of(2, Family.class, "exchange", "-H", "a,b:2", "java", Family.class.getName(), "exchange")
+                .options("-H", "a:2");
+        assertThat(cluster.onHead(job).run().assertSuccess().lines()).hasSize(5).containsOnly("5 ranks by [shm, ucx]");
     }
 
     /** A stopped JVM is as silent as one in a long garbage collection. */

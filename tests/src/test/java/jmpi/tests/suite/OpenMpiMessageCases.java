@@ -300,7 +300,7 @@ final class OpenMpiMessageCases extends DialectCases {
         fails(MPI.ERR_ROOT, "root", () -> world.bcast(data, 1, MPI.INT, size));
         fails(MPI.ERR_TRUNCATE, "", () -> world.sendRecv(data, 2, MPI.INT, rank, 0, new int[1], 9, MPI.INT, rank, 0));
         fails(MPI.ERR_UNSUPPORTED_OPERATION, "unsupported", () -> new mpi.File(world, "x", MPI.MODE_RDONLY));
-        fails(MPI.ERR_UNSUPPORTED_OPERATION, "unsupported", () -> world.spawn("x", null, 1, MPI.INFO_NULL, 0, null));
+        fails(MPI.ERR_PORT, "openPort", () -> world.connect("x", 0));
         same(
                 world.sendRecv(null, 0, MPI.INT, rank, 0, null, 0, MPI.INT, rank, 0)
                         .getCount(MPI.INT),

@@ -21,6 +21,7 @@ import jmpi.internal.context.CallSignature;
 import jmpi.internal.diagnosis.CallEvent;
 import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.fault.CommunicatorFaults;
+import jmpi.internal.fault.FailureNotices;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.process.Ranks;
@@ -42,6 +43,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
     private final ScratchBuffer inputCopy;
     private final Stages stages;
     private final Counters counters;
+    private final FailureNotices notices;
     private final @Nullable ConsistencyCheck consistencyCheck;
     /** One that has been reported, for the next call on the same team. */
     private @Nullable NonblockingCall spare;
@@ -114,6 +116,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         SharedHeap heap = owner.transports.host().heap();
         this.owner = owner;
         this.counters = owner.transports.counters();
+        this.notices = owner.engine.faults.notices;
         this.call = new CollectiveCall(owner.reducer);
         this.schedule = new Schedule(owner.engine, call, heap);
         this.inputCopy = new ScratchBuffer(heap);
@@ -127,6 +130,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         CallEvent event = Trace.begin();
         owner.engine.progress.effects++;
         beginCall(team, team.nextTag());
+        notices.collectives++;
         try {
             if (consistencyCheck != null) {
                 consistencyCheck.plan(team, call).run(tag, CallSignature.CHECK);
@@ -142,6 +146,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
             }
             throw e;
         } finally {
+            notices.collectives--;
             finishCall();
         }
     }

@@ -1,0 +1,19 @@
+package jmpi.tests.recovery;
+
+import jmpi.tests.Job;
+import jmpi.tests.UcxVersion;
+
+/** How a job's ranks reach each other. */
+enum Network {
+    SHARED_MEMORY,
+    UCX,
+    BOTH;
+
+    Job apply(Job job) {
+        return switch (this) {
+            case SHARED_MEMORY -> job;
+            case UCX -> UcxVersion.CONDA_FORGE.onLoopback(job).env("JMPI_TRANSPORT", "ucx");
+            case BOTH -> UcxVersion.SYSTEM.onLoopback(job).env("JMPI_PRETEND_HOSTS", "a,a,b");
+        };
+    }
+}

@@ -1,0 +1,89 @@
+package jmpi.tests.recovery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
+import jmpi.Comm;
+import jmpi.InterComm;
+import jmpi.Mpi;
+import jmpi.MpiException;
+import jmpi.tests.Job;
+import jmpi.tests.JobResult;
+import jmpi.tests.RunningJob;
+import jmpi.tests.UcxVersion;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Jobs that were started apart, and meet at a port. */
+@Timeout(180)
+class PortTest {
+    /** On two pretend hosts, each job begins without a network and opens one. */
+    @ParameterizedTest
+    @CsvSource({"here,[shm]", "there,'[shm, ucx]'"})
+    void aClientFindsAServerByNameAndItsDeathEndsOnlyItsOwnJob(
+            String clientHost, String transports, @TempDir Path names) throws IOException {
+        try (RunningJob server = job(3, "server", "here", names).start()) {
+            String port = server.readLine();
+            try (Stream<Path> files = Files.list(names)) {
+                assertThat(Files.getPosixFilePermissions(files.findAny().orElseThrow()))
+                        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+            }
+            JobResult client = job(2, "client", clientHost, names).run().assertStatus(9);
+            assertThat(client.lines()).containsExactly("5 ranks by " + transports, "5 ranks by " + transports);
+            assertThat(server.await().assertSuccess().stderr()).doesNotContain(port);
+        }
+        assertThat(names).isEmptyDirectory();
+    }
+
+    @Test
+    void aPortAdmitsOnlyThoseWhoHaveItsName() {
+        Mpi.run(5, mpi -> {
+            Comm world = mpi.world();
+            String port = world.objects(String.class).bcast(world.rank() == 0 ? mpi.openPort() : null, 0);
+            boolean isServer = world.rank() < 2;
+            Comm side = world.split(isServer ? 0 : 1, 0);
+            String[] parts = port.split("/", -1);
+            if (!isServer) {
+                for (String wrong : List.of(port.replace(parts[3], "0".repeat(32)), "nonsense")) {
+                    assertRefused(() -> side.connect(wrong, 1), parts[3]);
+                }
+            }
+            try (Socket silent = new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(parts[1]));
+                    InterComm between = isServer ? side.accept(port, 0) : side.connect(port + "\r\n", 1)) {
+                assertThat(silent.isConnected()).isTrue();
+                assertThat(between.merge(!isServer).group()).isEqualTo(world.group());
+            }
+            if (world.rank() == 0) {
+                mpi.closePort(port);
+            }
+            world.barrier();
+            assertRefused(() -> side.accept(port, 0), parts[3]);
+            assertRefused(() -> side.connect(port, 0), parts[3]);
+        });
+    }
+
+    private static void assertRefused(Runnable call, String secret) {
+        assertThatThrownBy(call::run)
+                .hasMessageNotContaining(secret)
+                .isInstanceOfSatisfying(
+                        MpiException.class, e -> assertThat(e.reason()).isEqualTo(MpiException.Reason.PORT));
+    }
+
+    private static Job job(int ranks, String role, String host, Path names) {
+        return UcxVersion.CONDA_FORGE
+                .onLoopback(Job.of(ranks, Family.class, role))
+                .env("JMPI_PRETEND_HOSTS", host)
+                .env("JMPI_NAME_DIR", names.toString());
+    }
+}
