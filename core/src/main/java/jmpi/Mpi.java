@@ -141,15 +141,20 @@ public final class Mpi implements AutoCloseable {
             throw new MpiException(
                     MpiException.Reason.RANK, "ranks is " + ranks + " but must be from 1 to " + ThreadJob.MAX_RANKS);
         }
-        ThreadJob.run(ranks, allowsAnyCaller(level), level == ThreadLevel.MULTIPLE, (runtime, listener) -> {
-            try (Mpi mpi = open(runtime, level)) {
-                try {
-                    body.run(mpi);
-                } catch (Throwable e) {
-                    listener.onFailure(e);
-                }
-            }
-        });
+        ThreadJob.run(
+                ranks,
+                Startup.readSettings(),
+                allowsAnyCaller(level),
+                level == ThreadLevel.MULTIPLE,
+                (runtime, listener) -> {
+                    try (Mpi mpi = open(runtime, level)) {
+                        try {
+                            body.run(mpi);
+                        } catch (Throwable e) {
+                            listener.onFailure(e);
+                        }
+                    }
+                });
     }
 
     /**
@@ -390,6 +395,9 @@ public final class Mpi implements AutoCloseable {
     /** Making the world's communicator is collective, and so fails if a peer has. */
     private static Mpi open(RankRuntime runtime, ThreadLevel level) {
         try {
+            if (runtime.size > 1 && runtime.launcher.outlivesDeaths()) {
+                RecoveryWarmUp.runOnce();
+            }
             return new Mpi(runtime, level);
         } catch (Throwable e) {
             if (!runtime.isLaunched()) {

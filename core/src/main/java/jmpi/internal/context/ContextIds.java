@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import jmpi.MpiException;
-import jmpi.internal.p2p.Packets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,10 @@ public final class ContextIds {
     public static final long WORLD = 0;
     public static final long SELF = Context.IDS_PER_COMMUNICATOR;
 
-    private static final long FIRST_RANDOM = 1L << (Packets.SIGNATURE_SHIFT - 1);
+    /** How many bits an id has. */
+    public static final int BITS = 48;
+
+    private static final long FIRST_RANDOM = 1L << (BITS - 1);
 
     private final Map<Long, String> names = new HashMap<>(Map.of(WORLD, "world", SELF, "self"));
     private final Map<Long, int[]> members = new HashMap<>();

@@ -1,7 +1,7 @@
 /**
  * Context ids, which keep the messages of different communicators and collectives apart.
  *
- * <p>May use: {@code p2p}, {@code process}, {@code progress}.
+ * <p>May use: {@code process}, {@code progress}.
  */
 @NullMarked
 package jmpi.internal.context;

@@ -1,5 +1,6 @@
 package jmpi.internal.p2p;
 
+import jmpi.internal.context.ContextIds;
 import jmpi.internal.memory.Element;
 import jmpi.internal.spi.Transport;
 
@@ -93,7 +94,7 @@ public final class Packets {
     static final long EARLY_DATA_KEPT = -1;
 
     /** A subject is a context, with a collective's signature in the bits from here. */
-    public static final int SIGNATURE_SHIFT = 48;
+    private static final int SIGNATURE_SHIFT = ContextIds.BITS;
 
     /** An RTS's location when the sender has no use for a grant. */
     static final long PACKETS_ONLY = -2;

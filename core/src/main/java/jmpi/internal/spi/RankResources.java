@@ -3,6 +3,7 @@ package jmpi.internal.spi;
 import java.lang.foreign.Arena;
 import java.lang.ref.Cleaner;
 import java.util.ArrayDeque;
+import java.util.Iterator;
 import java.util.List;
 import jmpi.MpiException;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ public final class RankResources implements AutoCloseable {
 
     /** Closes a descriptor or a mapping before its time. */
     public synchronized void closeNow(AutoCloseable resource) {
-        if (owned.remove(resource) || mappings.remove(resource)) {
+        if (remove(owned, resource) || remove(mappings, resource)) {
             closeAll(new ArrayDeque<>(List.of(resource)));
         }
     }
@@ -77,6 +78,18 @@ public final class RankResources implements AutoCloseable {
             cleaner = Cleaner.create();
         }
         return cleaner;
+    }
+
+    /** By identity: the first use of a record's {@code equals} takes longer than a recovery. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean remove(ArrayDeque<AutoCloseable> resources, AutoCloseable wanted) {
+        for (Iterator<AutoCloseable> each = resources.iterator(); each.hasNext(); ) {
+            if (each.next() == wanted) {
+                each.remove();
+                return true;
+            }
+        }
+        return false;
     }
 
     private static void closeAll(ArrayDeque<AutoCloseable> resources) {

@@ -11,7 +11,6 @@ import jmpi.MpiException;
 import jmpi.internal.pmi.Supervisor;
 import jmpi.internal.progress.ThreadMode;
 import jmpi.internal.runtime.RankRuntime;
-import jmpi.internal.runtime.Startup;
 import jmpi.internal.settings.Settings;
 import jmpi.internal.spi.RankResources;
 import jmpi.internal.startup.TransportSetup;
@@ -38,7 +37,7 @@ public final class ThreadJob {
         void onFailure(Throwable failure);
     }
 
-    private final Settings settings = Startup.readSettings();
+    private final Settings settings;
     private final Program program;
     private final ThreadMode threadMode;
     private final List<Transports> transports;
@@ -58,7 +57,9 @@ public final class ThreadJob {
     private @Nullable Throwable failure;
     private int failedRank = NO_RANK;
 
-    private ThreadJob(int size, boolean anyCaller, boolean concurrentCallers, Program program) throws IOException {
+    private ThreadJob(int size, Settings settings, boolean anyCaller, boolean concurrentCallers, Program program)
+            throws IOException {
+        this.settings = settings;
         this.program = program;
         this.threadMode = new ThreadMode(anyCaller, concurrentCallers, settings.hasProgressThread());
         this.running = new CountDownLatch(2 * size);
@@ -74,9 +75,9 @@ public final class ThreadJob {
     }
 
     /** Returns when all ranks have ended, or throws the first failure. The flags are those of {@link ThreadMode}. */
-    public static void run(int size, boolean anyCaller, boolean concurrentCallers, Program program) {
+    public static void run(int size, Settings settings, boolean anyCaller, boolean concurrentCallers, Program program) {
         try {
-            new ThreadJob(size, anyCaller, concurrentCallers, program).run();
+            new ThreadJob(size, settings, anyCaller, concurrentCallers, program).run();
         } catch (IOException e) {
             throw new MpiException(MpiException.Reason.SYSTEM, "cannot start the job: " + e.getMessage(), e);
         }

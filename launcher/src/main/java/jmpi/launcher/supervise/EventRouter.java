@@ -82,13 +82,16 @@ final class EventRouter implements EventSink {
     }
 
     private void follow(Event event) {
-        switch (event) {
-            case Event.Started(int rank) -> setMortal(rank, plan.job().keepsGoing());
-            case Event.Finalized(int rank) -> setMortal(rank, false);
-            case Event.Aborted aborted -> setMortal(aborted.rank(), false);
-            case Event.Disconnected(int rank) -> onEnd(rank);
-            case Event.HostLost lost -> lost.ranks().forEach(this::onEnd);
-            default -> {}
+        if (event instanceof Event.Started(int rank)) {
+            setMortal(rank, plan.job().keepsGoing());
+        } else if (event instanceof Event.Finalized(int rank)) {
+            setMortal(rank, false);
+        } else if (event instanceof Event.Aborted aborted) {
+            setMortal(aborted.rank(), false);
+        } else if (event instanceof Event.Disconnected(int rank)) {
+            onEnd(rank);
+        } else if (event instanceof Event.HostLost lost) {
+            lost.ranks().forEach(this::onEnd);
         }
     }
 
