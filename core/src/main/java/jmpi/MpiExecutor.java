@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
@@ -123,7 +124,7 @@ public final class MpiExecutor extends AbstractExecutorService {
         RemoteTask<Boolean> remote = RemoteTask.of(task, true);
         var _ = remote.whenComplete((_, failure) -> {
             if (failure != null && !remote.isCancelled()) {
-                handler.uncaughtException(caller, failure);
+                handler.uncaughtException(caller, Objects.requireNonNullElse(failure.getCause(), failure));
             }
         });
         queue.add(remote);
@@ -198,8 +199,9 @@ public final class MpiExecutor extends AbstractExecutorService {
         }
         CompletableFuture<T> first = new CompletableFuture<>();
         AtomicInteger left = new AtomicInteger(tasks.size());
-        for (Callable<T> task : tasks) {
-            CompletableFuture<T> started = start(task);
+        for (RemoteTask<T> started :
+                tasks.stream().map(task -> new RemoteTask<T>(task)).toList()) {
+            queue.add(started);
             var _ = first.whenComplete((_, _) -> started.cancel(false));
             var _ = started.whenComplete((value, failure) -> {
                 if (failure == null) {

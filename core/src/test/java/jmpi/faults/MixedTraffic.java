@@ -223,7 +223,7 @@ public final class MixedTraffic {
         expect(recv, i -> first + i * comm.size());
     }
 
-    /** Ranks of a half that was made may wait for one on which making it failed, so all agree first. */
+    /** Making a half may fail on only some of its ranks, so all agree before they use it. */
     private void split() {
         Comm half = null;
         try {

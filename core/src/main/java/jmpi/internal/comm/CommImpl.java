@@ -191,6 +191,27 @@ public final class CommImpl {
     }
 
     /**
+     * As {@link #withSegments}, after a step on the parent. That may have failed on some ranks, which then never come.
+     *
+     * @param neededAllMembers whether that step could fail by the death of a rank outside this communicator
+     */
+    CommImpl withSegmentsAfter(CommImpl parent, boolean neededAllMembers) {
+        CommunicatorFaults faults = runtime.engine.faults.communicators;
+        faults.beginSetup(context.context(), parent.context.context(), neededAllMembers);
+        try {
+            withSegments();
+            // Messages that came early may have been dropped meanwhile.
+            runtime.progress.checkFaults(context);
+            faults.endSetup(context.context());
+            return this;
+        } catch (MpiException e) {
+            faults.endSetup(context.context());
+            freeOnce();
+            throw e;
+        }
+    }
+
+    /**
      * As {@link #withSegments}, but a death or a revocation shows only in the first collective, which cannot succeed
      * anyway.
      */

@@ -44,12 +44,13 @@ public record IntraCommFactory(CommImpl parent) {
                     processes.worldRanksOf(dead),
                     "the group holds " + processes.nameOf(dead) + ", which has died");
         }
-        return of(id, group, null);
+        return unattached(id, group, null).withSegmentsAfter(parent, false);
     }
 
     /** Returns a communicator of the same ranks, with no attributes. */
     public CommImpl ofAllRanks(@Nullable Topology topology) {
-        return new CommImpl(parent.guard.child(), parent.context.withId(agreeOnId()), topology).withSegments();
+        return new CommImpl(parent.guard.child(), parent.context.withId(agreeOnId()), topology)
+                .withSegmentsAfter(parent, true);
     }
 
     public @Nullable CommImpl ofFirstRanks(int count, Topology topology) {
@@ -108,10 +109,13 @@ public record IntraCommFactory(CommImpl parent) {
 
     /** All members of the group, which this rank is in, call this. */
     private CommImpl of(long id, ProcessGroup group, @Nullable Topology topology) {
+        return unattached(id, group, topology).withSegmentsAfter(parent, true);
+    }
+
+    private CommImpl unattached(long id, ProcessGroup group, @Nullable Topology topology) {
         return new CommImpl(
-                        parent.guard.child(),
-                        new Context(parent.runtime.engine.ids(), id, group.rank(), group.peers),
-                        topology)
-                .withSegments();
+                parent.guard.child(),
+                new Context(parent.runtime.engine.ids(), id, group.rank(), group.peers),
+                topology);
     }
 }

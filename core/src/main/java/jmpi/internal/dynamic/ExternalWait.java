@@ -37,7 +37,10 @@ final class ExternalWait extends CompoundOperation {
         CompletableFuture<T> result = new CompletableFuture<>();
         Thread.ofVirtual().start(() -> {
             try {
-                result.complete(call.call());
+                T value = call.call();
+                if (!result.complete(value) && value instanceof AutoCloseable unwanted) {
+                    unwanted.close();
+                }
             } catch (Throwable e) {
                 result.completeExceptionally(e);
             }

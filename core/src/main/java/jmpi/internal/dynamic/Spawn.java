@@ -1,6 +1,8 @@
 package jmpi.internal.dynamic;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import jmpi.MpiException;
 import jmpi.internal.comm.CommImpl;
@@ -18,10 +20,11 @@ public final class Spawn implements LeaderLink {
     private final Supervisor launcher;
     private final @Nullable List<List<String>> programs;
 
-    /** The spawned job's number, once there is one. */
-    private int job;
+    /** The spawned job's number, once it has been asked for. */
+    private @Nullable CompletableFuture<Optional<String>> job;
 
-    private Spawn(CommImpl comm, @Nullable List<List<String>> programs, int job) {
+    private Spawn(
+            CommImpl comm, @Nullable List<List<String>> programs, @Nullable CompletableFuture<Optional<String>> job) {
         this.comm = comm;
         this.launcher = comm.runtime.launcher;
         this.programs = programs;
@@ -30,7 +33,7 @@ public final class Spawn implements LeaderLink {
 
     /** The caller has entered the guard. */
     public static CommImpl children(CommImpl parents, @Nullable List<List<String>> programs, int root) {
-        return Introduction.run(parents, root, new Spawn(parents, programs, 0));
+        return Introduction.run(parents, root, new Spawn(parents, programs, null));
     }
 
     /** Returns the words that start a class from the same class path as this rank's. */
@@ -42,15 +45,24 @@ public final class Spawn implements LeaderLink {
     /** Every rank of a spawned job calls it as it starts. If it fails, the parents throw, and the process ends. */
     public static CommImpl parents(CommImpl world) {
         RankRuntime runtime = world.runtime;
+        String number = Integer.toString(runtime.launcher.spawnNumber());
         try {
             return world.guard.call(() -> Introduction.run(
-                    world, 0, new Spawn(world, null, world.rank() == 0 ? runtime.launcher.spawnNumber() : 0)));
+                    world,
+                    0,
+                    new Spawn(
+                            world,
+                            null,
+                            world.rank() == 0 ? CompletableFuture.completedFuture(Optional.of(number)) : null)));
         } catch (MpiException e) {
             // After a death some ranks may have got through, and must see this one as failed too.
             boolean isDeath = CommunicatorFaults.isFault(e) && runtime.launcher.outlivesDeaths();
             if (isDeath) {
                 Runtime.getRuntime().halt(1);
             }
+            runtime.launcher
+                    .request(PmiLine.of(PmiLine.HANG_UP, "job", number, "unjoined", true))
+                    .join();
             runtime.ifOpen(runtime::close);
             System.exit(0);
             throw e;
@@ -59,21 +71,22 @@ public final class Spawn implements LeaderLink {
 
     @Override
     public String exchange(String own) {
-        if (job == 0) {
-            job = Integer.parseInt(ask(PmiLine.of(
+        if (job == null) {
+            job = launcher.request(PmiLine.of(
                     PmiLine.SPAWN,
                     "programs",
                     commandLines(),
                     "class_path",
-                    PmiLine.escape(System.getProperty("java.class.path")))));
+                    PmiLine.escape(System.getProperty("java.class.path"))));
         }
-        return ask(PmiLine.of(PmiLine.EXCHANGE, "job", job, "text", PmiLine.escape(own)));
+        return await(launcher.request(PmiLine.of(PmiLine.EXCHANGE, "job", await(job), "text", PmiLine.escape(own))));
     }
 
     @Override
     public void close() {
-        if (job != 0) {
-            var _ = launcher.request(PmiLine.of(PmiLine.HANG_UP, "job", job));
+        if (job != null) {
+            var _ = job.thenCompose(
+                    number -> launcher.request(PmiLine.of(PmiLine.HANG_UP, "job", number.orElseThrow())));
         }
     }
 
@@ -90,8 +103,7 @@ public final class Spawn implements LeaderLink {
         return PmiLine.join(programs.stream().map(PmiLine::join).toList());
     }
 
-    private String ask(PmiLine request) {
-        return ExternalWait.await(comm, launcher.request(request), MpiException.Reason.SPAWN)
-                .orElseThrow();
+    private String await(CompletableFuture<Optional<String>> reply) {
+        return ExternalWait.await(comm, reply, MpiException.Reason.SPAWN).orElseThrow();
     }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RunnableFuture;
 
@@ -54,7 +55,7 @@ public final class RemoteTask<T> extends CompletableFuture<T> implements Runnabl
         try {
             TaskCodec.Outcome outcome = (TaskCodec.Outcome) TaskCodec.decode(encodedOutcome);
             var _ = outcome.failure() instanceof Throwable failure
-                    ? completeExceptionally(failure)
+                    ? completeExceptionally(new CompletionException(failure))
                     : complete((T) outcome.value());
         } catch (Throwable e) {
             completeExceptionally(e);

@@ -38,7 +38,7 @@ final class TaskCodec {
     private static byte[] encodeFailure(Throwable failure) {
         try {
             return encode(new Outcome(null, failure));
-        } catch (IOException notSerializable) {
+        } catch (Throwable notSerializable) {
             RuntimeException substitute = new RuntimeException(failure.toString());
             substitute.setStackTrace(failure.getStackTrace());
             return encodeFailure(substitute);

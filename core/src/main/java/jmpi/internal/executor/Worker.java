@@ -30,6 +30,8 @@ public final class Worker {
                 return;
             }
             byte[] outcome = TaskCodec.run(task);
+            // The next task must not find this one's interrupt.
+            var _ = Thread.interrupted();
             comm.guard.run(() -> {
                 manager.send(
                         "send", BufferDescriptor.of(new int[] {outcome.length}), 0, LENGTH, PointToPoint.Mode.STANDARD);

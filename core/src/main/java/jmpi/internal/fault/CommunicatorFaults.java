@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommunicatorFaults {
     private static final int NEAR_RANKS = 32;
+
+    /** A rank that has freed the communicator passes nothing on, so the first rank tells many more. */
+    private static final int MAX_TOLD_BY_REVOKER = 1024;
+
     private static final int[] NONE = {};
 
     private static final class State {
@@ -31,13 +35,16 @@ public final class CommunicatorFaults {
         final BitSet acknowledged = new BitSet();
         final BitSet toldOfRevocation = new BitSet();
         boolean isRevoked;
-        boolean isWindow;
+        boolean isRevokedHere;
+        boolean isIndivisible;
 
         /** A freed communicator keeps its state only if that has late messages dropped. */
         boolean isFaulty() {
             return isRevoked || dead.length > 0;
         }
     }
+
+    private record Parent(long id, boolean needsAllMembers) {}
 
     /** Until this is set, nothing else here needs asking. It is a field because every send and receive reads it. */
     public boolean any;
@@ -46,6 +53,9 @@ public final class CommunicatorFaults {
     private final ContextIds ids;
     private final FaultPackets packets;
     private final Map<Long, State> states = new HashMap<>();
+    /** The communicators that are being made, each from a parent whose faults may have kept some of its ranks away. */
+    private final Map<Long, Parent> parents = new HashMap<>();
+
     private final State healthy = new State();
     private int deaths;
     private long lastCommunicator = -1;
@@ -73,9 +83,20 @@ public final class CommunicatorFaults {
         }
     }
 
-    /** Makes a death fail the communicator's single messages too, since a window synchronises by those. */
-    public void markAsWindow(long communicator) {
-        make(communicator).isWindow = true;
+    /** Makes a death fail the communicator's single messages too, since windows and files synchronise by those. */
+    public void markIndivisible(long communicator) {
+        make(communicator).isIndivisible = true;
+    }
+
+    /** Makes a new communicator's setup fail with its parent, until {@link #endSetup}. */
+    public void beginSetup(long communicator, long parent, boolean needsAllMembers) {
+        parents.put(communicator, new Parent(parent, needsAllMembers));
+        lastCommunicator = -1;
+    }
+
+    public void endSetup(long communicator) {
+        parents.remove(communicator);
+        lastCommunicator = -1;
     }
 
     public void onFreed(long communicator) {
@@ -101,6 +122,7 @@ public final class CommunicatorFaults {
             return false;
         }
         state.isRevoked = true;
+        state.isRevokedHere = informant == processes.self();
         any = true;
         spread(communicator, state);
         return true;
@@ -121,7 +143,7 @@ public final class CommunicatorFaults {
         State state = stateOf(context);
         return state.isRevoked
                 || (state.dead.length > 0
-                        && (Context.isForCollectives(context) || (state.isWindow && Context.isForUser(context))));
+                        && (Context.isForCollectives(context) || (state.isIndivisible && Context.isForUser(context))));
     }
 
     /** Returns the failure of a call that needs all of a communicator's members, or null. */
@@ -176,16 +198,25 @@ public final class CommunicatorFaults {
     private State stateOf(long context) {
         long communicator = Context.communicatorOf(context);
         if (communicator != lastCommunicator || last.deaths != deaths) {
-            int[] members = deaths == 0 ? null : ids.membersOf(communicator);
-            State state = members == null ? states.getOrDefault(communicator, healthy) : make(communicator);
-            if (members != null && state.deaths != deaths) {
-                state.dead = IntStream.of(members).filter(processes::isDead).toArray();
+            State state = ownStateOf(communicator);
+            if (!parents.isEmpty() && !state.isFaulty() && parents.get(communicator) instanceof Parent parent) {
+                State inherited = ownStateOf(Context.communicatorOf(parent.id));
+                state = inherited.isRevoked || (parent.needsAllMembers && inherited.isFaulty()) ? inherited : state;
             }
-            state.deaths = deaths;
             lastCommunicator = communicator;
             last = state;
         }
         return last;
+    }
+
+    private State ownStateOf(long communicator) {
+        int[] members = deaths == 0 ? null : ids.membersOf(communicator);
+        State state = members == null ? states.getOrDefault(communicator, healthy) : make(communicator);
+        if (members != null && state.deaths != deaths) {
+            state.dead = IntStream.of(members).filter(processes::isDead).toArray();
+        }
+        state.deaths = deaths;
+        return state;
     }
 
     private void spread(long communicator, State state) {
@@ -196,7 +227,9 @@ public final class CommunicatorFaults {
                 .filter(peer -> processes.whyFailed(peer) == null)
                 .toArray();
         int own = new ProcessGroup(living, processes.self()).rank();
-        for (int distance = 1; distance < living.length; distance += distance < NEAR_RANKS ? 1 : distance) {
+        for (int distance = 1;
+                distance < living.length;
+                distance += distance < (state.isRevokedHere ? MAX_TOLD_BY_REVOKER : NEAR_RANKS) ? 1 : distance) {
             int peer = living[(own + distance) % living.length];
             if (!state.toldOfRevocation.get(peer)) {
                 state.toldOfRevocation.set(peer);

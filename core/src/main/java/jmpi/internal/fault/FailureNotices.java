@@ -200,7 +200,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
     /** Returns false if the peer turns out to be alive, or to have closed. */
     private boolean suspect(int peer, String loss) {
         if (isWatchedByTransport(peer) && transport.hasDied(peer)) {
-            reportAndAnnounce(peer);
+            reportAndAnnounce(peer, DIED);
         } else if (processes.isInWorld(peer) && job.reportsDeaths()) {
             long now = System.nanoTime();
             return !job.wouldHaveReported(peer, now - lostSinceNs.computeIfAbsent(peer, _ -> now))
@@ -209,7 +209,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
                     || reports.containsKey(peer);
         } else {
             // With no contact so far, nothing tells a death from an exit. Only a wrong program waits for the latter.
-            report(peer, loss);
+            reportAndAnnounce(peer, loss);
         }
         return true;
     }
@@ -235,7 +235,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
             if (processes.isInWorld(peer) && job.hasDied(peer)) {
                 report(peer, DIED);
             } else if (transport.hasDied(peer)) {
-                reportAndAnnounce(peer);
+                reportAndAnnounce(peer, DIED);
             } else if (!processes.isInWorld(peer) && transport.hasEndedCleanly(peer)) {
                 // A job may meet any number of others in its life.
                 processes.markFailed(peer, "has exited");
@@ -248,11 +248,11 @@ public final class FailureNotices implements Consumer<ProcessId> {
     }
 
     /** The ranks of the dead one's host see for themselves. */
-    private void reportAndAnnounce(int dead) {
+    private void reportAndAnnounce(int dead, String cause) {
         if (reports.containsKey(dead)) {
             return;
         }
-        report(dead, DIED);
+        report(dead, cause);
         for (int peer = 0; peer < processes.size(); peer++) {
             if (peer != processes.self()
                     && processes.isKnown(peer)

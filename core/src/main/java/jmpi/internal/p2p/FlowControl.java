@@ -71,6 +71,10 @@ final class FlowControl {
         return true;
     }
 
+    void refund(int peer, int payloadBytes) {
+        regain(peer, cost(accountOf(peer), payloadBytes));
+    }
+
     void regain(int peer, int credit) {
         accountOf(peer).available += credit;
     }

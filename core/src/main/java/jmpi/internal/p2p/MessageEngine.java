@@ -156,13 +156,18 @@ public final class MessageEngine {
         if (signature == 0 && faults.events.areDue()) {
             progress.poll();
         }
-        if (communicators.any && communicators.ofMessage(context.id, peer) instanceof MpiException fault) {
-            return failed(transfers.start(true, peer, context.id, envelope, element, memory, offset, bytes), fault);
-        }
+
         boolean isRewritten = bytes > MAX_EAGER_SHARED_BYTES && rewrites.isRewritten(memory, offset, bytes);
         boolean eager = mode != SendMode.SYNCHRONOUS
                 && suitsEager(peer, memory, offset, bytes, isRewritten)
                 && spendCredit(peer, (int) bytes);
+        // Looking for credit may have brought news.
+        if (communicators.any && communicators.ofMessage(context.id, peer) instanceof MpiException fault) {
+            if (eager) {
+                flowControl.refund(peer, (int) bytes);
+            }
+            return failed(transfers.start(true, peer, context.id, envelope, element, memory, offset, bytes), fault);
+        }
         boolean accepted = false;
         if (eager) {
             counters.add(Counter.EAGER_MESSAGES, 1);
@@ -179,9 +184,6 @@ public final class MessageEngine {
             sender.completeOnceLeft(send);
         } else if (eager) {
             sender.send(send, Packets.EAGER);
-        } else if (communicators.any && communicators.ofMessage(context.id, peer) instanceof MpiException fault) {
-            // The news came while it looked for credit.
-            return failed(send, fault);
         } else {
             rendezvous.start(send, mode, isRewritten);
         }

@@ -365,6 +365,7 @@ final class PacketSender implements FaultPackets {
                 Packets.THIRD + grant.keyBytes);
         if (granted && !sent) {
             writes.close(receive.peer, grant);
+            grant.bytes = 0;
         }
         return sent;
     }

@@ -85,7 +85,7 @@ public final class WindowImpl {
         this.comm = new IntraCommFactory(parent).ofAllRanks(null);
         this.window = new WindowContext(runtime.engine, runtime.transports, windows.atomics, comm.internal().context);
         comm.setName("a window of " + parent.context.name());
-        runtime.engine.faults.communicators.markAsWindow(comm.context.context());
+        runtime.engine.faults.communicators.markIndivisible(comm.context.context());
         localPeers().forEach(host::retainHeap);
         windows.onOpen(window.context().context(), views.scope());
     }
@@ -182,7 +182,12 @@ public final class WindowImpl {
         RequestState everyone = IntStream.of(comm.context.peers()).anyMatch(runtime.engine.faults.notices::outlives)
                 ? new RequestState(comm.guard, new Recovery(comm).startAgreement(true))
                 : comm.collectives.startBarrier();
-        everyone.whenDone(this::destroy);
+        // The server must hear of deaths until then.
+        comm.collectives.team.onStarted();
+        everyone.whenDone(() -> {
+            destroy();
+            comm.collectives.team.onFinished();
+        });
         windows.onClose(window.context().context(), comm.group(), everyone);
         closeOwnUse();
         return everyone;

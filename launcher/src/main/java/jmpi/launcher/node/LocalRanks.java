@@ -79,9 +79,12 @@ final class LocalRanks implements AutoCloseable {
             }
         }
         if (shutdown.killsRanks()) {
-            // A spawned job can fail to start while the others go on.
+            // Each job ends its own ranks, and so knows why they ended.
             Processes.terminate(
-                    job.spawnNumber() == 0 ? CleanupProcess::otherChildren : this::runningRanks, job.grace());
+                    job.spawnNumber() == 0 && !CleanupProcess.hasSiblings()
+                            ? CleanupProcess::otherChildren
+                            : this::runningRanks,
+                    job.grace());
         }
         for (Thread waiter : exitWaiters) {
             waiter.join();

@@ -10,12 +10,15 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A small shell process that outlives the launcher, so that even SIGKILL leaves no rank and no file behind. */
 public final class CleanupProcess implements AutoCloseable {
     private final Process shell;
     private final PrintStream toShell;
     private final Path tempDir;
+
+    private static final AtomicInteger OPEN = new AtomicInteger();
 
     /**
      * The cleanup processes and remote shells of all this JVM's jobs. It is also the lock under which one is started.
@@ -26,6 +29,7 @@ public final class CleanupProcess implements AutoCloseable {
         this.shell = shell;
         this.toShell = new PrintStream(shell.getOutputStream(), true, UTF_8);
         this.tempDir = tempDir;
+        OPEN.incrementAndGet();
     }
 
     public static CleanupProcess start() throws IOException {
@@ -41,6 +45,11 @@ public final class CleanupProcess implements AutoCloseable {
                     + shell.errorReader().readLine() + ")");
         }
         return new CleanupProcess(shell, Path.of(tempDir).toAbsolutePath());
+    }
+
+    /** Tells whether another job of this JVM is running, whose ranks are among {@link #otherChildren} too. */
+    public static boolean hasSiblings() {
+        return OPEN.get() > 1;
     }
 
     /** A folder that only this user can enter and that ends with the job. */
@@ -80,6 +89,7 @@ public final class CleanupProcess implements AutoCloseable {
         toShell.close();
         shell.onExit().join();
         forget(shell);
+        OPEN.decrementAndGet();
     }
 
     private static Process startHelper(List<String> command) throws IOException {

@@ -1,8 +1,10 @@
 package jmpi.launcher.supervise;
 
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import jmpi.launcher.job.JobPlan;
@@ -29,7 +31,8 @@ public final class JobSet implements EventSink {
     private final EventQueue firstEvents = new EventQueue();
     private final List<EventQueue> queues = new CopyOnWriteArrayList<>(List.of(firstEvents));
     private final List<Supervisor> supervisors = new CopyOnWriteArrayList<>();
-    private final List<Fault> faults = new ArrayList<>();
+    private final Map<Integer, Fault> faults = new LinkedHashMap<>();
+    private final BitSet unjoined = new BitSet();
     private Deadline timeLimit = Deadline.NEVER;
     private @Nullable Failure lastDeath;
     private boolean hasSurvivor;
@@ -87,12 +90,22 @@ public final class JobSet implements EventSink {
         return supervisors.stream().allMatch(supervisor -> supervisor.stalls.isStalled());
     }
 
-    synchronized void onFault(Fault fault) {
-        faults.add(fault);
+    /** Notes a job's place in the order of failures, since shutting down takes each a different time. */
+    synchronized void onFailing(int job) {
+        faults.putIfAbsent(job, new Fault(Kind.OTHER_JOB, new Failure(1, "")));
     }
 
-    synchronized void onJobEnd(boolean hadSurvivor, @Nullable Failure death) {
-        hasSurvivor |= hadSurvivor;
+    synchronized void onFault(int job, Fault fault) {
+        faults.put(job, fault);
+    }
+
+    /** The ranks of a spawned job that could not join its parents exit with 0, but have survived nothing. */
+    synchronized void onUnjoined(int job) {
+        unjoined.set(job);
+    }
+
+    synchronized void onJobEnd(int job, boolean hadSurvivor, @Nullable Failure death) {
+        hasSurvivor |= hadSurvivor && !unjoined.get(job);
         lastDeath = death == null ? lastDeath : death;
     }
 
@@ -134,7 +147,7 @@ public final class JobSet implements EventSink {
             wait();
         }
         Fault root = null;
-        for (Fault fault : faults) {
+        for (Fault fault : faults.values()) {
             if (root != null && root.kind() == Kind.TIMEOUT && fault.kind() == Kind.TIMEOUT) {
                 root = new Fault(
                         Kind.TIMEOUT,

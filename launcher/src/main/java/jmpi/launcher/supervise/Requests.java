@@ -78,7 +78,11 @@ final class Requests {
                 case PmiLine.SPAWN -> spawn(request);
                 case PmiLine.EXCHANGE -> exchange(request);
                 case PmiLine.HANG_UP -> {
-                    hangUp(Integer.parseInt(request.text("job")), "the other side gave up");
+                    int job = Integer.parseInt(request.text("job"));
+                    hangUp(job, "the other side gave up");
+                    if (!request.text("unjoined").isEmpty()) {
+                        jobs.onUnjoined(job);
+                    }
                     request.reply(null);
                 }
                 default -> request.reply(useDirectory(request).orElse(null));

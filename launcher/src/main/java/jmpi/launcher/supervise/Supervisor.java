@@ -51,6 +51,11 @@ final class Supervisor {
     Optional<Failure> supervise() throws InterruptedException {
         node.start();
         Fault fault = runUntilFault();
+        int number = plan.job().spawnNumber();
+        boolean isSpawnFailure = number != 0 && !state.haveAllStarted();
+        if (fault != null && !isSpawnFailure) {
+            jobs.onFailing(number);
+        }
         if (fault != null) {
             fault = rootCause(fault);
             state.onEnding();
@@ -59,7 +64,7 @@ final class Supervisor {
                 letOthersFinish();
             }
         }
-        boolean isSpawnFailure = plan.job().spawnNumber() != 0 && !state.haveAllStarted();
+
         if (fault != null && !isSpawnFailure && fault.kind() != Kind.TIMEOUT) {
             jobs.endAll();
         }
@@ -77,9 +82,9 @@ final class Supervisor {
         if (isSpawnFailure) {
             return Optional.ofNullable(fault).map(Fault::failure);
         }
-        jobs.onJobEnd(state.hasSurvivor(), state.lastDeath());
+        jobs.onJobEnd(number, state.hasSurvivor(), state.lastDeath());
         if (fault != null) {
-            jobs.onFault(fault);
+            jobs.onFault(number, fault);
         }
         return Optional.empty();
     }

@@ -93,6 +93,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
                 abandon(team, unfinished, cause);
             }
             List.copyOf(unfinished).forEach(transfer -> owner.engine.drain(transfer, cause));
+            endFailedRun(unfinished);
             unfinished.clear();
             finishOnceDrained();
         }
@@ -104,6 +105,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
                 waitsFor(unfinished.getFirst().peer());
                 owner.engine.progress.whenDone(unfinished.getFirst(), this::finishOnceDrained);
             } else if (!isDone()) {
+                endFailedRun(unfinished);
                 releaseBuffers();
                 trim(0);
                 team.onFinished();
@@ -143,6 +145,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
                 List<Transfer> unfinished = new ArrayList<>();
                 abandon(team, unfinished, e);
                 unfinished.forEach(transfer -> owner.engine.drain(transfer, e));
+                endFailedRun(unfinished);
             }
             throw e;
         } finally {
@@ -288,11 +291,22 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
             consistencyCheck.schedule.abandon(unfinished);
         }
         schedule.abandon(unfinished);
-        inputCopy.abandon();
-        stages.abandon();
         // Every rank hears of a death or a revocation by itself, and single messages stay possible.
         if (!CommunicatorFaults.isFault(cause)) {
             owner.fail(team);
+        }
+    }
+
+    /** Scratch memory that a peer may still touch is given up for good. */
+    private void endFailedRun(List<Transfer> drained) {
+        boolean isScratchInUse = !drained.stream().allMatch(Transfer::isDone);
+        if (consistencyCheck != null) {
+            consistencyCheck.schedule.endFailedRun(isScratchInUse);
+        }
+        schedule.endFailedRun(isScratchInUse);
+        if (isScratchInUse) {
+            inputCopy.abandon();
+            stages.abandon();
         }
     }
 

@@ -219,7 +219,11 @@ public final class Schedule {
             }
             steps[i].clear();
         }
-        for (int i = 0; i < scratchesTaken; i++) {
+    }
+
+    /** Follows {@link #abandon}, once its transfers are done or have been given up. */
+    public void endFailedRun(boolean isScratchInUse) {
+        for (int i = 0; i < scratchesTaken && isScratchInUse; i++) {
             scratches[i].abandon();
         }
         reset();
