@@ -6,6 +6,11 @@
   <module name="FileLength">
     <property name="max" value="600"/>
   </module>
+  <!-- This facade shows all calls of a communicator on one page. -->
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="jmpi/Communicator\.java"/>
+    <property name="checks" value="FileLength"/>
+  </module>
   <!-- These names are fixed by the APIs that the module stands in for. -->
   <module name="SuppressionSingleFilter">
     <property name="files" value="compat/src/main"/>

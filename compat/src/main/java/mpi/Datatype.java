@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Datatype implements Freeable, Cloneable {
     private final Attributes attributes;
-    private final boolean isPredefined;
+    final boolean isPredefined;
     private @Nullable Layout layout;
     private boolean committed;
     private String name;

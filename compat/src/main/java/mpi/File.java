@@ -1,316 +1,248 @@
 package mpi;
 
-import java.nio.Buffer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import jmpi.MpiException;
+import jmpi.MpiFile;
+import org.jspecify.annotations.Nullable;
 
-/** Unsupported: jmpi has no file I/O, and everything here throws. The class exists so that sources compile. */
-@SuppressWarnings("DoNotCallSuggester")
-public final class File {
+/** A file that a communicator's ranks have opened together. Of the hints, only {@code cb_buffer_size} has an effect. */
+public final class File extends FileAccesses {
+    private static final Map<Integer, OpenOption> OPTIONS = Map.of(
+            MPI.MODE_CREATE,
+            StandardOpenOption.CREATE,
+            MPI.MODE_EXCL,
+            StandardOpenOption.CREATE_NEW,
+            MPI.MODE_APPEND,
+            StandardOpenOption.APPEND,
+            MPI.MODE_DELETE_ON_CLOSE,
+            StandardOpenOption.DELETE_ON_CLOSE,
+            MPI.MODE_RDONLY | MPI.MODE_RDWR,
+            StandardOpenOption.READ,
+            MPI.MODE_WRONLY | MPI.MODE_RDWR,
+            StandardOpenOption.WRITE);
+
+    private final int amode;
+    private final Map<String, String> hints = new LinkedHashMap<>();
+    private FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
+
     /** {@code MPI_File_open}. */
     public File(Comm comm, String filename, int amode) {
-        throw unsupported();
+        this(comm, filename, amode, MPI.INFO_NULL);
     }
 
     /** {@code MPI_File_open}. */
     public File(Comm comm, String filename, int amode, Info info) {
-        throw unsupported();
+        this.amode = amode;
+        errors.run(() -> {
+            if (!(comm.core() instanceof jmpi.Comm ranks)) {
+                throw new MPIException(MPI.ERR_COMM, "comm is an Intercomm");
+            }
+            file = ranks.open(pathOf(filename), optionsOf(amode));
+            takeHints(info);
+        });
     }
 
     /** {@code MPI_File_close}. */
     public void close() {
-        throw unsupported();
+        errors.run(() -> {
+            MpiFile closing = open();
+            file = null;
+            closing.closeAll();
+        });
     }
 
     /** {@code MPI_File_delete}. */
     public static void delete(String filename) {
-        throw unsupported();
+        try {
+            Files.delete(pathOf(filename));
+        } catch (IOException e) {
+            throw MPIException.of(new MpiException(MpiException.Reason.IO, "cannot delete " + filename + ": " + e, e));
+        }
     }
 
     /** {@code MPI_File_delete}. */
     public static void delete(String filename, Info info) {
-        throw unsupported();
+        delete(filename);
     }
 
     /** {@code MPI_File_set_size}. */
     public void setSize(long size) {
-        throw unsupported();
+        errors.run(() -> open().setSize(size));
     }
 
     /** {@code MPI_File_preallocate}. */
     public void preallocate(long size) {
-        throw unsupported();
+        errors.run(() -> open().preallocate(size));
     }
 
     /** {@code MPI_File_get_size}. */
     public long getSize() {
-        throw unsupported();
+        return errors.call(() -> open().size());
     }
 
     /** {@code MPI_File_get_group}. */
     public Group getGroup() {
-        throw unsupported();
+        return new Group(errors.call(() -> open().group()));
     }
 
     /** {@code MPI_File_get_amode}. */
     public int getAMode() {
-        throw unsupported();
+        return amode;
     }
 
     /** {@code MPI_File_set_info}. */
     public void setInfo(Info info) {
-        throw unsupported();
+        errors.run(() -> takeHints(info));
     }
 
     /** {@code MPI_File_get_info}. */
     public Info getInfo() {
-        throw unsupported();
+        return new Info(hints);
     }
 
     /** {@code MPI_File_set_view}. */
     public void setView(long offset, Datatype etype, Datatype filetype, String datarep) {
-        throw unsupported();
+        setView(offset, etype, filetype, datarep, MPI.INFO_NULL);
     }
 
-    /** {@code MPI_File_set_view}. */
+    /** {@code MPI_File_set_view}: the representation {@code internal} is {@code native}. */
     public void setView(long offset, Datatype etype, Datatype filetype, String datarep, Info info) {
-        throw unsupported();
+        errors.run(() -> {
+            MpiFile.Representation representation = switch (datarep.toLowerCase(Locale.ROOT)) {
+                case "native", "internal" -> MpiFile.Representation.NATIVE;
+                case "external32" -> MpiFile.Representation.EXTERNAL32;
+                default ->
+                    throw new MPIException(
+                            MPI.ERR_UNSUPPORTED_DATAREP,
+                            "datarep is '" + datarep + "' but must be native, internal or external32");
+            };
+            long displacement =
+                    offset == MPI.DISPLACEMENT_CURRENT ? open().byteOffset(open().sharedPosition()) : offset;
+            Layout items = Datatype.committedLayoutOf(etype);
+            Layout pattern = Datatype.committedLayoutOf(filetype);
+            open().setView(displacement, items.type(), pattern.type(), representation);
+            view = new FileView(displacement, kept(etype), kept(filetype), datarep);
+            takeHints(info);
+        });
     }
 
     /** {@code MPI_File_get_view}. */
     public FileView getView() {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read_at}. */
-    public Status readAt(long offset, Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read_at_all}. */
-    public Status readAtAll(long offset, Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_at}. */
-    public Status writeAt(long offset, Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_at_all}. */
-    public Status writeAtAll(long offset, Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_iread_at}. */
-    public Request iReadAt(long offset, Buffer buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_iread_at_all}. */
-    public Request iReadAtAll(long offset, Buffer buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_iwrite_at}. */
-    public Request iWriteAt(long offset, Buffer buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_iwrite_at_all}. */
-    public Request iWriteAtAll(long offset, Buffer buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read}. */
-    public Status read(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read_all}. */
-    public Status readAll(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write}. */
-    public Status write(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_all}. */
-    public Status writeAll(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_iread}. */
-    public Request iRead(Buffer buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_iread_all}. */
-    public Request iReadAll(Buffer buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_iwrite}. */
-    public Request iWrite(Buffer buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_iwrite_all}. */
-    public Request iWriteAll(Buffer buf, int count, Datatype type) {
-        throw unsupported();
+        return new FileView(view.getDisp(), kept(view.getEType()), kept(view.getFileType()), view.getDataRep());
     }
 
     /** {@code MPI_File_seek}. */
     public void seek(long offset, int whence) {
-        throw unsupported();
+        errors.run(() -> open().seek(offset + originOf(whence, open()::position)));
     }
 
     /** {@code MPI_File_get_position}. */
     public long getPosition() {
-        throw unsupported();
+        return errors.call(() -> open().position());
     }
 
     /** {@code MPI_File_get_byte_offset}. */
     public long getByteOffset(long offset) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read_shared}. */
-    public Status readShared(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_shared}. */
-    public Status writeShared(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_iread_shared}. */
-    public Request iReadShared(Buffer buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_iwrite_shared}. */
-    public Request iWriteShared(Buffer buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read_ordered}. */
-    public Status readOrdered(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_ordered}. */
-    public Status writeOrdered(Object buf, int count, Datatype type) {
-        throw unsupported();
+        return errors.call(() -> open().byteOffset(offset));
     }
 
     /** {@code MPI_File_seek_shared}. */
     public void seekShared(long offset, int whence) {
-        throw unsupported();
+        errors.run(() -> {
+            // All ranks' earlier accesses must be over before any rank looks where they have led.
+            open().setAtomic(open().isAtomic());
+            open().seekShared(offset + originOf(whence, open()::sharedPosition));
+        });
     }
 
     /** {@code MPI_File_get_position_shared}. */
     public long getPositionShared() {
-        throw unsupported();
+        return errors.call(() -> open().sharedPosition());
     }
 
-    /** {@code MPI_File_read_at_all_begin}. */
-    public void readAtAllBegin(long offset, Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read_at_all_end}. */
-    public Status readAtAllEnd(Object buf) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_at_all_begin}. */
-    public void writeAtAllBegin(long offset, Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_at_all_end}. */
-    public Status writeAtAllEnd(Object buf) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read_all_begin}. */
-    public void readAllBegin(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read_all_end}. */
-    public Status readAllEnd(Object buf) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_all_begin}. */
-    public void writeAllBegin(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_all_end}. */
-    public Status writeAllEnd(Object buf) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read_ordered_begin}. */
-    public void readOrderedBegin(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_read_ordered_end}. */
-    public Status readOrderedEnd(Object buf) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_ordered_begin}. */
-    public void writeOrderedBegin(Object buf, int count, Datatype type) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_write_ordered_end}. */
-    public Status writeOrderedEnd(Object buf) {
-        throw unsupported();
-    }
-
-    /** {@code MPI_File_get_type_extent}. */
+    /** {@code MPI_File_get_type_extent}: as {@link Datatype#getExtent}, since a type has the same extent in a file. */
     public int getTypeExtent(Datatype type) {
-        throw unsupported();
+        return type.getExtent();
     }
 
     /** {@code MPI_File_set_atomicity}. */
     public void setAtomicity(boolean atomicity) {
-        throw unsupported();
+        errors.run(() -> open().setAtomic(atomicity));
     }
 
     /** {@code MPI_File_get_atomicity}. */
     public boolean getAtomicity() {
-        throw unsupported();
+        return errors.call(() -> open().isAtomic());
     }
 
     /** {@code MPI_File_sync}. */
     public void sync() {
-        throw unsupported();
+        errors.run(() -> open().sync());
     }
 
     /** {@code MPI_File_set_errhandler}. */
     public void setErrhandler(Errhandler errhandler) {
-        throw unsupported();
+        errors.set(errhandler);
     }
 
     /** {@code MPI_File_get_errhandler}. */
     public Errhandler getErrhandler() {
-        throw unsupported();
+        return errors.handler;
     }
 
     /** {@code MPI_File_call_errhandler}. */
     public void callErrhandler(int errorCode) {
-        throw unsupported();
+        errors.raise(errorCode);
     }
 
-    private static MPIException unsupported() {
-        return MPIException.unsupported("mpi.File", "file I/O; use java.nio.channels.FileChannel");
+    /** ROMIO's prefix for the kind of file system is no part of the path. */
+    private static Path pathOf(String filename) {
+        return Path.of(filename.replaceFirst("^(ufs|nfs|lustre|gpfs):", ""));
+    }
+
+    private static OpenOption[] optionsOf(int amode) {
+        boolean isReadOnly = (amode & MPI.MODE_RDONLY) != 0;
+        if (Integer.bitCount(amode & (MPI.MODE_RDONLY | MPI.MODE_WRONLY | MPI.MODE_RDWR)) != 1
+                || (isReadOnly && (amode & (MPI.MODE_CREATE | MPI.MODE_EXCL)) != 0)) {
+            throw new MPIException(
+                    MPI.ERR_AMODE,
+                    "amode must have one of MODE_RDONLY, MODE_WRONLY and MODE_RDWR, and cannot create a read-only file");
+        }
+        return OPTIONS.entrySet().stream()
+                .filter(option -> (amode & option.getKey()) != 0)
+                .map(Map.Entry::getValue)
+                .toArray(OpenOption[]::new);
+    }
+
+    /** The program may free a derived type, both the one that it gave and the one that it gets. */
+    private static Datatype kept(Datatype type) {
+        return type.isPredefined ? type : type.dup();
+    }
+
+    private long originOf(int whence, LongSupplier current) {
+        return switch (whence) {
+            case MPI.SEEK_SET -> 0;
+            case MPI.SEEK_CUR -> current.getAsLong();
+            case MPI.SEEK_END -> open().endPosition();
+            default ->
+                throw new MPIException(
+                        MPI.ERR_ARG, "whence is " + whence + " but must be one of the MPI.SEEK_ constants");
+        };
+    }
+
+    private void takeHints(@Nullable Info info) {
+        Map<String, String> given = Info.hintsOf(info);
+        hints.putAll(given);
+        if (given.get("cb_buffer_size") instanceof String bytes && bytes.matches("[1-9]\\d{3,7}")) {
+            open().setStripeBytes(Integer.parseInt(bytes) & -64);
+        }
     }
 }

@@ -1,5 +1,8 @@
 package mpi;
 
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import jmpi.MpiException;
 import mpjdev.MPJDevException;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,14 @@ public class MPIException extends MPJDevException {
             case SPAWN -> MPI.ERR_SPAWN;
             case PORT -> MPI.ERR_PORT;
             case NAME -> MPI.ERR_SERVICE;
+            case IO ->
+                switch (failure.getCause()) {
+                    case NoSuchFileException _ -> MPI.ERR_NO_SUCH_FILE;
+                    case AccessDeniedException _ -> MPI.ERR_ACCESS;
+                    case FileAlreadyExistsException _ -> MPI.ERR_FILE_EXISTS;
+                    case null, default ->
+                        String.valueOf(failure.getMessage()).contains("No space left") ? MPI.ERR_NO_SPACE : MPI.ERR_IO;
+                };
             case NO_MEMORY -> MPI.ERR_NO_MEM;
             case SETTING -> MPI.ERR_ARG;
             case TOPOLOGY -> MPI.ERR_TOPOLOGY;
@@ -55,10 +66,6 @@ public class MPIException extends MPJDevException {
             case CODEC -> MPI.ERR_CONVERSION;
         };
         return new MPIException(errorClass, Job.withAdviceOnThreads(String.valueOf(failure.getMessage())), failure);
-    }
-
-    static MPIException unsupported(String call, String chapter) {
-        return new MPIException(MPI.ERR_UNSUPPORTED_OPERATION, call + " is unsupported: jmpi has no " + chapter);
     }
 
     /** Returns the same as {@link #getErrorClass}. */

@@ -160,6 +160,19 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
         return descriptor.unpack(packed.descriptor, position);
     }
 
+    /**
+     * {@code MPI_Pack_external}: as {@link #pack}, in the portable form {@code external32}, which is big-endian and no
+     * longer.
+     */
+    public final long packExternal(Buf packed, long position) {
+        return BufferViews.asBytes(descriptor, true).pack(packed.descriptor, position);
+    }
+
+    /** {@code MPI_Unpack_external}: the reverse of {@link #packExternal}. */
+    public final long unpackExternal(Buf packed, long position) {
+        return BufferViews.asBytes(descriptor, true).unpack(packed.descriptor, position);
+    }
+
     @Override
     public final String toString() {
         return descriptor.toString();

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.invoke.MethodType;
 import jmpi.internal.objects.JavaSerialization;
+import jmpi.internal.records.RecordCodec;
 
 /**
  * Turns objects into bytes and back.
@@ -21,19 +22,24 @@ public interface Codec<T> {
     @SuppressWarnings("unchecked")
     static <T> Codec<T> serialization(Class<T> type) {
         // The class of a primitive stands for that of its box, as Kotlin's Int::class.java does.
-        JavaSerialization<T> codec = new JavaSerialization<>((Class<T>)
-                MethodType.methodType(requireNonNull(type, "type")).wrap().returnType());
-        return new Codec<>() {
-            @Override
-            public void encode(T value, OutputStream out) throws IOException {
-                codec.encode(value, out);
-            }
+        return new InternalCodec<>(new JavaSerialization<>((Class<T>)
+                MethodType.methodType(requireNonNull(type, "type")).wrap().returnType()));
+    }
 
-            @Override
-            public T decode(InputStream in) throws IOException {
-                return codec.decode(in);
-            }
-        };
+    /**
+     * Returns a compact and fast codec for a record. Its components may be primitives, their boxes, strings, enums,
+     * arrays, lists, sets, maps, optionals, other records, and sealed interfaces of those. Decoding makes only the
+     * types that these declare.
+     *
+     * @throws MpiException if the type holds anything else, with the path to that
+     */
+    static <T> Codec<T> of(Class<T> type) {
+        return new InternalCodec<>(RecordCodec.of(type));
+    }
+
+    /** As {@link #of(Class)}, for a generic type such as {@code List<Point>}. */
+    static <T> Codec<T> of(GenericType<T> type) {
+        return new InternalCodec<>(type.codec());
     }
 
     /** Writes one object. */

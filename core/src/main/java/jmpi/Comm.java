@@ -3,9 +3,16 @@ package jmpi;
 import static java.util.Objects.requireNonNull;
 import static jmpi.internal.coll.CollectiveCall.NO_ROOT;
 
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.comm.CartTopology;
 import jmpi.internal.comm.CommImpl;
@@ -13,11 +20,14 @@ import jmpi.internal.comm.DistGraphTopology;
 import jmpi.internal.comm.DistGraphTopology.Ends;
 import jmpi.internal.comm.DistGraphTopology.HalfEdge;
 import jmpi.internal.comm.GraphTopology;
+import jmpi.internal.comm.Hardware;
 import jmpi.internal.comm.InterCommFactory;
 import jmpi.internal.comm.IntraCommFactory;
 import jmpi.internal.comm.Recovery;
 import jmpi.internal.dynamic.Ports;
 import jmpi.internal.dynamic.Spawn;
+import jmpi.internal.io.FileImpl;
+import jmpi.internal.io.TextShare;
 import jmpi.internal.memory.Element;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.rma.WindowImpl;
@@ -160,6 +170,103 @@ public sealed class Comm extends Communicator permits TopologyComm {
         return Double.longBitsToDouble(allReduce(Element.DOUBLE, Double.doubleToRawLongBits(value), op));
     }
 
+    /** {@code MPI_Reduce}: returns the reduction of every rank's value at the root, and nothing elsewhere. */
+    public OptionalInt reduce(int value, Op op, int root) {
+        int[] result = {value};
+        reduce(Buf.of(result), op, root);
+        return rank() == root ? OptionalInt.of(result[0]) : OptionalInt.empty();
+    }
+
+    /** {@code MPI_Reduce}: returns the reduction of every rank's value at the root, and nothing elsewhere. */
+    public OptionalLong reduce(long value, Op op, int root) {
+        long[] result = {value};
+        reduce(Buf.of(result), op, root);
+        return rank() == root ? OptionalLong.of(result[0]) : OptionalLong.empty();
+    }
+
+    /** {@code MPI_Reduce}: returns the reduction of every rank's value at the root, and nothing elsewhere. */
+    public OptionalDouble reduce(double value, Op op, int root) {
+        double[] result = {value};
+        reduce(Buf.of(result), op, root);
+        return rank() == root ? OptionalDouble.of(result[0]) : OptionalDouble.empty();
+    }
+
+    /** {@code MPI_Scan}: returns the reduction of the values of the ranks up to and including this one. */
+    public int scan(int value, Op op) {
+        return (int) onScalar(CollectiveVariant.SCAN, Element.INT, value, op);
+    }
+
+    /** {@code MPI_Scan}: returns the reduction of the values of the ranks up to and including this one. */
+    public long scan(long value, Op op) {
+        return onScalar(CollectiveVariant.SCAN, Element.LONG, value, op);
+    }
+
+    /** {@code MPI_Scan}: returns the reduction of the values of the ranks up to and including this one. */
+    public double scan(double value, Op op) {
+        return Double.longBitsToDouble(
+                onScalar(CollectiveVariant.SCAN, Element.DOUBLE, Double.doubleToRawLongBits(value), op));
+    }
+
+    /**
+     * {@code MPI_Exscan}: returns the reduction of the values of the ranks below this one. Rank 0 gets the operation's
+     * identity, such as 0 for a sum; for an operation of your own it gets 0.
+     */
+    public int exScan(int value, Op op) {
+        return (int) exScan(Element.INT, value, op);
+    }
+
+    /** {@code MPI_Exscan}: as {@link #exScan(int, Op)}. */
+    public long exScan(long value, Op op) {
+        return exScan(Element.LONG, value, op);
+    }
+
+    /** {@code MPI_Exscan}: as {@link #exScan(int, Op)}. */
+    public double exScan(double value, Op op) {
+        return Double.longBitsToDouble(exScan(Element.DOUBLE, Double.doubleToRawLongBits(value), op));
+    }
+
+    /** {@code MPI_Gather}: returns every rank's value at the root, by rank, and an empty array elsewhere. */
+    public int[] gather(int value, int root) {
+        int[] all = new int[rank() == root ? size() : 0];
+        gather(Buf.of(new int[] {value}), Buf.of(all), root);
+        return all;
+    }
+
+    /** {@code MPI_Gather}: returns every rank's value at the root, by rank, and an empty array elsewhere. */
+    public long[] gather(long value, int root) {
+        long[] all = new long[rank() == root ? size() : 0];
+        gather(Buf.of(new long[] {value}), Buf.of(all), root);
+        return all;
+    }
+
+    /** {@code MPI_Gather}: returns every rank's value at the root, by rank, and an empty array elsewhere. */
+    public double[] gather(double value, int root) {
+        double[] all = new double[rank() == root ? size() : 0];
+        gather(Buf.of(new double[] {value}), Buf.of(all), root);
+        return all;
+    }
+
+    /** {@code MPI_Allgather}: returns every rank's value, by rank. */
+    public int[] allGather(int value) {
+        int[] all = new int[size()];
+        allGather(Buf.of(new int[] {value}), Buf.of(all));
+        return all;
+    }
+
+    /** {@code MPI_Allgather}: returns every rank's value, by rank. */
+    public long[] allGather(long value) {
+        long[] all = new long[size()];
+        allGather(Buf.of(new long[] {value}), Buf.of(all));
+        return all;
+    }
+
+    /** {@code MPI_Allgather}: returns every rank's value, by rank. */
+    public double[] allGather(double value) {
+        double[] all = new double[size()];
+        allGather(Buf.of(new double[] {value}), Buf.of(all));
+        return all;
+    }
+
     // New communicators.
 
     /** {@code MPI_Comm_dup}. */
@@ -195,6 +302,22 @@ public sealed class Comm extends Communicator permits TopologyComm {
     public Comm splitShared(int key) {
         ProcessTable processes = impl.runtime.transports.processes();
         return split(processes.hostOf(processes.self()), key);
+    }
+
+    /**
+     * {@code MPI_Comm_split_type}: as {@link #splitShared}, by NUMA node. A rank that is not bound within one gets
+     * nothing.
+     */
+    public Optional<Comm> splitByNumaNode(int key) {
+        return splitByHardware(Hardware.NUMA_NODE, key);
+    }
+
+    /**
+     * {@code MPI_Comm_split_type}: as {@link #splitShared}, by processor socket. A rank that is not bound within one
+     * gets nothing.
+     */
+    public Optional<Comm> splitBySocket(int key) {
+        return splitByHardware(Hardware.SOCKET, key);
     }
 
     /**
@@ -322,6 +445,32 @@ public sealed class Comm extends Communicator permits TopologyComm {
         return guard.call(() -> new InterComm(mpi, Ports.connect(impl, port, root)));
     }
 
+    // Files.
+
+    /**
+     * {@code MPI_File_open}: collectively opens a file, with the options of {@link StandardOpenOption}. Without
+     * {@code WRITE} it is read-only. {@code APPEND} only starts the file pointers at its end.
+     */
+    public MpiFile open(Path path, OpenOption... options) {
+        return guard.call(() -> new MpiFile(mpi, FileImpl.open(mpi.windows(), impl, path, path, options)));
+    }
+
+    /**
+     * Collectively writes a new file, which takes the path's place only once every rank has written and synced its
+     * part. If a rank throws or the job is killed, the old file stays whole. A failure is thrown on all ranks.
+     */
+    public <X extends Exception> void replaceFile(Path path, MpiFile.Writer<X> writer) throws X {
+        MpiFile.replace(this, path, writer);
+    }
+
+    /**
+     * Collectively opens a UTF-8 text file, and returns this rank's share of its lines. The shares have about the same
+     * number of bytes, and in rank order are the whole file. Lines may end with LF, CR LF or CR. Close the stream.
+     */
+    public Stream<String> lines(Path path) {
+        return guard.call(() -> TextShare.lines(impl, path));
+    }
+
     // New windows.
 
     /**
@@ -378,7 +527,20 @@ public sealed class Comm extends Communicator permits TopologyComm {
     }
 
     private long allReduce(Element element, long bits, Op op) {
-        return impl.collectives.callOnScalar(CollectiveVariant.ALLREDUCE, element, bits, Op.implOf(op), NO_ROOT);
+        return onScalar(CollectiveVariant.ALLREDUCE, element, bits, op);
+    }
+
+    private long exScan(Element element, long bits, Op op) {
+        long result = onScalar(CollectiveVariant.EXSCAN, element, bits, op);
+        return rank() > 0 ? result : op.impl.identityBits(element);
+    }
+
+    private long onScalar(CollectiveVariant variant, Element element, long bits, Op op) {
+        return impl.collectives.callOnScalar(variant, element, bits, Op.implOf(op), NO_ROOT);
+    }
+
+    private Optional<Comm> splitByHardware(Hardware level, int key) {
+        return Communicators.createOnSome(this, Comm::new, () -> level.split(impl, key));
     }
 
     private DistGraphComm distGraph(Ends in, Ends out) {

@@ -14,6 +14,7 @@ import jmpi.internal.comm.PointToPoint.Mode;
 import jmpi.internal.comm.Recovery;
 import jmpi.internal.p2p.UnexpectedMessage;
 import jmpi.internal.process.Ranks;
+import jmpi.internal.records.RecordCodec;
 import jmpi.internal.runtime.CallGuard;
 import jmpi.internal.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
@@ -259,14 +260,32 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
         return guard.call(() -> iprobe(source, tag).isPresent() ? Optional.of(mprobe(source, tag)) : Optional.empty());
     }
 
+    /** {@code MPI_Psend_init}: makes a persistent send of a buffer in equal partitions. */
+    public PartitionedRequest psendInit(Buf buffer, int partitions, int dest, int tag) {
+        return PartitionedRequest.of(this, true, buffer, partitions, dest, tag);
+    }
+
+    /** {@code MPI_Precv_init}: makes the receive for a {@link #psendInit}. It takes no wildcards. */
+    public PartitionedRequest precvInit(Buf buffer, int partitions, int source, int tag) {
+        return PartitionedRequest.of(this, false, buffer, partitions, source, tag);
+    }
+
     /** Returns the calls that send and receive Java objects by the given codec. */
     public <T> ObjectCalls<T> objects(Codec<T> codec) {
         return new ObjectCalls<>(this, codec);
     }
 
-    /** As {@link #objects(Codec)}, by {@linkplain Codec#serialization Java serialisation}. */
+    /**
+     * As {@link #objects(Codec)}: by {@link Codec#of(Class)} for records that are not {@code Serializable}, and
+     * otherwise by Java serialisation.
+     */
     public <T> ObjectCalls<T> objects(Class<T> type) {
-        return objects(Codec.serialization(type));
+        return objects(RecordCodec.isOnlyWayFor(type) ? Codec.of(type) : Codec.serialization(type));
+    }
+
+    /** As {@link #objects(Codec)}, by {@link Codec#of(GenericType)}. */
+    public <T> ObjectCalls<T> objects(GenericType<T> type) {
+        return objects(Codec.of(type));
     }
 
     // Collective communication.

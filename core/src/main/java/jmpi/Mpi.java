@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jmpi.internal.comm.CommImpl;
+import jmpi.internal.comm.GroupCommFactory;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.dynamic.Names;
 import jmpi.internal.dynamic.Ports;
@@ -225,6 +226,25 @@ public final class Mpi implements AutoCloseable {
     /** {@code MPI_COMM_SELF}: returns the communicator of this rank alone. */
     public Comm self() {
         return self;
+    }
+
+    /**
+     * {@code MPI_Comm_create_from_group}: makes a communicator of a group, whose members all call it. It needs no other
+     * communicator, and so also works when the world has been revoked.
+     *
+     * @param tag tells apart calls that threads make at the same time
+     */
+    public Comm createFromGroup(Group group, String tag) {
+        return self.guard.call(() -> new Comm(this, new GroupCommFactory(self.guard).intra(group.members, tag)));
+    }
+
+    /**
+     * {@code MPI_Intercomm_create_from_groups}: as {@link #createFromGroup}, between this rank's group and another. A
+     * leader is a rank in its group.
+     */
+    public InterComm createInterFromGroups(Group own, int leader, Group remote, int remoteLeader, String tag) {
+        return self.guard.call(() -> new InterComm(
+                this, new GroupCommFactory(self.guard).inter(own.members, leader, remote.members, remoteLeader, tag)));
     }
 
     /**

@@ -57,7 +57,9 @@ public final class MpiException extends RuntimeException {
         /** {@code MPI_ERR_PORT}: a port's name is malformed, or its port is closed or refuses it. */
         PORT,
         /** {@code MPI_ERR_NAME}: nothing is published under a name, or something already is. */
-        NAME
+        NAME,
+        /** {@code MPI_ERR_IO}: a file could not be opened, read or written. The cause is the {@code IOException}. */
+        IO
     }
 
     /** The kind of failure. */

@@ -136,6 +136,12 @@ public final class ObjectCalls<T> {
         return allGather(value).stream().limit(comm.rank() + 1L).reduce(op).orElseThrow();
     }
 
+    /** {@code MPI_Exscan}: as {@link #scan}, without this rank's own object. Rank 0 gets nothing. */
+    public Optional<T> exScan(T value, BinaryOperator<T> op) {
+        requireNonNull(op, "op");
+        return allGather(value).stream().limit(comm.rank()).reduce(op);
+    }
+
     private Received<T> decode(ChunkedMemory bytes, Status status) {
         return new Received<>(messages.decode(bytes, status.byteSize()), status.source(), status.tag());
     }

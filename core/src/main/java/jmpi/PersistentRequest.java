@@ -9,7 +9,7 @@ import jmpi.internal.runtime.CallGuard;
  * A call whose arguments are fixed, and which can be started again each time that it is complete. Until it is first
  * started it counts as complete and reported. It holds only Java memory, and so needs no freeing.
  */
-public final class PersistentRequest extends Request {
+public sealed class PersistentRequest extends Request permits PartitionedRequest {
     private final RequestState.Starter starter;
     private boolean released;
 

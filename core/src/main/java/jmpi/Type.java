@@ -1,7 +1,9 @@
 package jmpi;
 
 import java.lang.foreign.MemoryLayout;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jmpi.internal.datatype.Datatype;
 import jmpi.internal.memory.Element;
@@ -20,6 +22,41 @@ import jmpi.internal.memory.Element;
  * <p>Types need no {@link Mpi}, and any thread may make and use them.
  */
 public final class Type implements AutoCloseable {
+    /** The call that made a type. Later releases may add more. */
+    public enum Combiner {
+        /** None: the type is predefined. */
+        NAMED,
+        /** {@link Type#contiguous}. */
+        CONTIGUOUS,
+        /** {@link Type#vector}. */
+        VECTOR,
+        /** {@link Type#hvector}. */
+        HVECTOR,
+        /** {@link Type#indexed(long[], long[])}. */
+        INDEXED,
+        /** {@link Type#hindexed}. */
+        HINDEXED,
+        /** {@link Type#struct}. */
+        STRUCT,
+        /** {@link Type#subarray}. */
+        SUBARRAY,
+        /** {@link Type#darray}. */
+        DARRAY,
+        /** {@link Type#resized}. */
+        RESIZED,
+        /** {@link Type#of(MemoryLayout)}, whose argument {@link Type#layout} returns. */
+        LAYOUT
+    }
+
+    /**
+     * How a type was made.
+     *
+     * @param combiner the call
+     * @param arguments its numbers, a list for each parameter
+     * @param types those that it was made from
+     */
+    public record Contents(Combiner combiner, List<List<Long>> arguments, List<Type> types) {}
+
     private static final Type[] BY_ELEMENT = new Type[Element.values().length];
     /** Java's {@code byte}. */
     public static final Type BYTE = new Type(Element.BYTE);
@@ -91,14 +128,26 @@ public final class Type implements AutoCloseable {
     public static final Type DOUBLE_PAIR = new Type(Element.DOUBLE_PAIR);
 
     final Datatype datatype;
+    private final Combiner combiner;
+    private final long[][] arguments;
+    private final List<Type> types;
 
     private Type(Element element) {
         this.datatype = Datatype.of(element);
+        this.combiner = Combiner.NAMED;
+        this.arguments = new long[0][];
+        this.types = List.of();
         BY_ELEMENT[element.ordinal()] = this;
     }
 
-    private Type(Datatype derived) {
+    private Type(Datatype derived, Combiner combiner, List<Type> types, long[]... arguments) {
         this.datatype = derived;
+        this.combiner = combiner;
+        this.types = types;
+        for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = arguments[i].clone();
+        }
+        this.arguments = arguments;
         derived.handle = this;
     }
 
@@ -115,7 +164,7 @@ public final class Type implements AutoCloseable {
      * travels as bytes. Values must be in native byte order, and none an address.
      */
     public static Type of(MemoryLayout layout) {
-        return new Type(Datatype.of(layout));
+        return new Type(Datatype.of(layout), Combiner.LAYOUT, List.of());
     }
 
     /**
@@ -123,15 +172,20 @@ public final class Type implements AutoCloseable {
      * {@linkplain #resized resized}, the extent is padded to the widest element's alignment, as in C.
      */
     public static Type struct(long[] blockLengths, long[] byteOffsets, Type... types) {
-        return new Type(Datatype.struct(
+        return new Type(
+                Datatype.struct(
+                        blockLengths,
+                        byteOffsets,
+                        Stream.of(types).map(type -> type.datatype).toArray(Datatype[]::new)),
+                Combiner.STRUCT,
+                List.of(types),
                 blockLengths,
-                byteOffsets,
-                Stream.of(types).map(type -> type.datatype).toArray(Datatype[]::new)));
+                byteOffsets);
     }
 
     /** {@code MPI_Type_contiguous}: returns a type of {@code count} consecutive items of this one. */
     public Type contiguous(long count) {
-        return new Type(datatype.contiguous(count));
+        return derivedFromNumbers(datatype.contiguous(count), Combiner.CONTIGUOUS, count);
     }
 
     /**
@@ -139,29 +193,35 @@ public final class Type implements AutoCloseable {
      * {@code stride} items apart.
      */
     public Type vector(long count, long blockLength, long stride) {
-        return new Type(datatype.vector(count, blockLength, stride));
+        return derivedFromNumbers(
+                datatype.vector(count, blockLength, stride), Combiner.VECTOR, count, blockLength, stride);
     }
 
     /** {@code MPI_Type_create_hvector}: as {@link #vector}, with the stride in bytes. */
     public Type hvector(long count, long blockLength, long strideBytes) {
-        return new Type(datatype.hvector(count, blockLength, strideBytes));
+        return derivedFromNumbers(
+                datatype.hvector(count, blockLength, strideBytes), Combiner.HVECTOR, count, blockLength, strideBytes);
     }
 
     /** {@code MPI_Type_indexed}: returns a type of blocks of items of this one, at the given offsets in items. */
     public Type indexed(long[] blockLengths, long[] offsets) {
-        return new Type(datatype.indexed(blockLengths, offsets));
+        return new Type(
+                datatype.indexed(blockLengths, offsets), Combiner.INDEXED, List.of(this), blockLengths, offsets);
     }
 
     /** {@code MPI_Type_indexed}: returns a type of blocks of items of this one, at the given offsets in items. */
     public Type indexed(int[] blockLengths, int[] offsets) {
-        return indexed(
-                IntStream.of(blockLengths).asLongStream().toArray(),
-                IntStream.of(offsets).asLongStream().toArray());
+        return indexed(widen(blockLengths), widen(offsets));
     }
 
     /** {@code MPI_Type_create_hindexed}: as {@link #indexed(long[], long[])}, with the offsets in bytes. */
     public Type hindexed(long[] blockLengths, long[] byteOffsets) {
-        return new Type(datatype.hindexed(blockLengths, byteOffsets));
+        return new Type(
+                datatype.hindexed(blockLengths, byteOffsets),
+                Combiner.HINDEXED,
+                List.of(this),
+                blockLengths,
+                byteOffsets);
     }
 
     /**
@@ -169,7 +229,28 @@ public final class Type implements AutoCloseable {
      * index varies fastest. For Fortran's order, reverse all three arguments. Its extent is the whole array's.
      */
     public Type subarray(long[] sizes, long[] subsizes, long[] starts) {
-        return new Type(datatype.subarray(sizes, subsizes, starts));
+        return new Type(
+                datatype.subarray(sizes, subsizes, starts), Combiner.SUBARRAY, List.of(this), sizes, subsizes, starts);
+    }
+
+    /**
+     * {@code MPI_Type_create_darray}: returns the type of one rank's share of an array of items of this one, as in
+     * {@link #subarray}. In each dimension the grid's ranks take blocks of items in turn.
+     *
+     * @param blockLengths 1 is MPI's cyclic distribution, and 0 its block distribution: one block for each rank, of the
+     *     size divided by their number and rounded up
+     * @param grid the number of ranks in each dimension, as {@link CartComm#dims} gives it
+     * @param coords the rank's place in the grid
+     */
+    public Type darray(long[] sizes, long[] blockLengths, int[] grid, int[] coords) {
+        return new Type(
+                datatype.darray(sizes, blockLengths, grid, coords),
+                Combiner.DARRAY,
+                List.of(this),
+                sizes,
+                blockLengths,
+                widen(grid),
+                widen(coords));
     }
 
     /**
@@ -177,7 +258,7 @@ public final class Type implements AutoCloseable {
      * bytes apart.
      */
     public Type resized(long lowerBound, long extent) {
-        return new Type(datatype.resized(lowerBound, extent));
+        return derivedFromNumbers(datatype.resized(lowerBound, extent), Combiner.RESIZED, lowerBound, extent);
     }
 
     /**
@@ -234,8 +315,30 @@ public final class Type implements AutoCloseable {
         return datatype.layout();
     }
 
+    /** {@code MPI_Type_get_envelope} and {@code MPI_Type_get_contents}: returns how the type was made. */
+    public Contents contents() {
+        return new Contents(
+                combiner,
+                Stream.of(arguments)
+                        .map(numbers -> LongStream.of(numbers).boxed().toList())
+                        .toList(),
+                types);
+    }
+
     @Override
     public String toString() {
         return datatype.toString();
+    }
+
+    private Type derivedFromNumbers(Datatype derived, Combiner call, long... numbers) {
+        long[][] each = new long[numbers.length][];
+        for (int i = 0; i < numbers.length; i++) {
+            each[i] = new long[] {numbers[i]};
+        }
+        return new Type(derived, call, List.of(this), each);
+    }
+
+    private static long[] widen(int[] numbers) {
+        return IntStream.of(numbers).asLongStream().toArray();
     }
 }

@@ -273,7 +273,13 @@ public final class Window implements AutoCloseable {
      * opens every rank to more.
      */
     public void fence() {
-        guard.run(sync::fence);
+        guard.run(() -> sync.fence(true, true));
+    }
+
+    /** {@code MPI_Win_fence}: as {@link #fence()}, with the program's promises. */
+    public void fence(WindowAssertion... assertions) {
+        guard.run(() ->
+                sync.fence(!has(assertions, WindowAssertion.NO_PRECEDE), !has(assertions, WindowAssertion.NO_SUCCEED)));
     }
 
     /**
@@ -281,7 +287,12 @@ public final class Window implements AutoCloseable {
      * {@link #complete}.
      */
     public void post(Group origins) {
-        guard.run(() -> sync.post(origins.members));
+        guard.run(() -> sync.post(origins.members, true));
+    }
+
+    /** {@code MPI_Win_post}: as {@link #post(Group)}, with the program's promises. */
+    public void post(Group origins, WindowAssertion... assertions) {
+        guard.run(() -> sync.post(origins.members, !has(assertions, WindowAssertion.NO_CHECK)));
     }
 
     /**
@@ -289,7 +300,12 @@ public final class Window implements AutoCloseable {
      * its accesses.
      */
     public void start(Group ranks) {
-        guard.run(() -> sync.start(ranks.members));
+        guard.run(() -> sync.start(ranks.members, true));
+    }
+
+    /** {@code MPI_Win_start}: as {@link #start(Group)}, with the program's promises. */
+    public void start(Group ranks, WindowAssertion... assertions) {
+        guard.run(() -> sync.start(ranks.members, !has(assertions, WindowAssertion.NO_CHECK)));
     }
 
     /** {@code MPI_Win_complete}: completes the accesses since {@link #start}, and tells their targets. */
@@ -419,7 +435,11 @@ public final class Window implements AutoCloseable {
     }
 
     private static Locking locking(WindowAssertion[] assertions, Locking otherwise) {
-        return List.of(assertions).contains(WindowAssertion.NO_CHECK) ? Locking.NEVER : otherwise;
+        return has(assertions, WindowAssertion.NO_CHECK) ? Locking.NEVER : otherwise;
+    }
+
+    private static boolean has(WindowAssertion[] assertions, WindowAssertion wanted) {
+        return List.of(assertions).contains(wanted);
     }
 
     private Request request(Supplier<@Nullable RmaOperation> starter) {

@@ -5,10 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** The limits and the environment of this process, as C code sees them. */
 public final class ThisProcess {
@@ -42,9 +38,7 @@ public final class ThisProcess {
     /** Returns how much more {@code ulimit -v} lets the process map. */
     public static long freeAddressSpaceBytes() throws IOException {
         long limit = addressSpaceLimitBytes();
-        return limit == Long.MAX_VALUE
-                ? limit
-                : limit - (Long.parseLong(status("VmSize:").replace(" kB", "")) << 10);
+        return limit == Long.MAX_VALUE ? limit : limit - ProcessStatus.bytesOf("VmSize:");
     }
 
     /** Returns a failure's message, with the limit of this process that caused it and the remedy, if there is one. */
@@ -96,17 +90,12 @@ public final class ThisProcess {
 
     /** Returns how much the kernel has pinned for devices. */
     public static long pinnedBytes() throws IOException {
-        return Long.parseLong(status("VmPin:").replace(" kB", "")) << 10;
+        return ProcessStatus.bytesOf("VmPin:");
     }
 
     /** Sends a signal to another process, if that is still there. */
     public static void signal(long pid, int number) {
         KILL.callUnchecked(pid, number, 0, 0, 0);
-    }
-
-    /** Returns a bit for each CPU on which the process may run. */
-    public static BigInteger cpuMask() throws IOException {
-        return new BigInteger(status("Cpus_allowed:").replace(",", ""), 16);
     }
 
     /** Sets a variable for native libraries, over any value that it has. {@link System#getenv} does not see it. */
@@ -117,15 +106,5 @@ public final class ThisProcess {
                     arena.allocateFrom(value).address(),
                     1);
         }
-    }
-
-    /** Sandboxes that imitate the kernel leave some fields out; those read as 0. */
-    private static String status(String field) throws IOException {
-        for (String line : Files.readAllLines(Path.of("/proc/self/status"), StandardCharsets.ISO_8859_1)) {
-            if (line.startsWith(field)) {
-                return line.substring(field.length()).strip();
-            }
-        }
-        return "0";
     }
 }

@@ -11,6 +11,7 @@ import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs each example from its source, as the README tells users to. */
 class ExamplesTest {
@@ -57,13 +58,19 @@ class ExamplesTest {
     }
 
     @Test
-    void heat() {
-        List<String> alone = run(1, "Heat");
+    void heat(@TempDir Path folder) {
+        Path undisturbed = folder.resolve("undisturbed");
+        Path restarted = folder.resolve("restarted");
+        List<String> alone = run(1, "Heat", undisturbed.toString());
         assertThat(alone)
                 .singleElement()
                 .asString()
                 .matches("Settled after \\d{3,} steps; the far edge reaches 0\\.\\d+");
         assertThat(run(4, "Heat")).isEqualTo(alone);
+        assertThat(run(6, "Heat", restarted.toString(), "600").getFirst()).startsWith("Stopped after 600 steps");
+        assertThat(run(2, "Heat", restarted.toString(), "1").getFirst()).startsWith("Stopped after 501 steps");
+        assertThat(run(5, "Heat", restarted.toString())).isEqualTo(alone);
+        assertThat(restarted).hasSameBinaryContentAs(undisturbed);
     }
 
     @Test

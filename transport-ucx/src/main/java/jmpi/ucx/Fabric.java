@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import jmpi.ffi.ThisProcess;
+import jmpi.ffi.ProcessStatus;
 import jmpi.ffi.ucx.UcpContext;
 import jmpi.ffi.ucx.UcpContext.Resource;
 import jmpi.ffi.ucx.Ucx;
@@ -104,7 +104,7 @@ record Fabric(
     }
 
     private Fabric withinBudget(int ranks) throws IOException {
-        List<Resource> found = Interfaces.nearestFirst(rdma(), RDMA_DEVICES, ThisProcess.cpuMask());
+        List<Resource> found = Interfaces.nearestFirst(rdma(), RDMA_DEVICES, ProcessStatus.cpuMask());
         RdmaPlan plan = RdmaPlan.within(budget.safeBytes(), found, ranks - 1);
         long neededBytes = plan.leastBudgetBytes();
         if (budget.safeBytes() >= neededBytes) {

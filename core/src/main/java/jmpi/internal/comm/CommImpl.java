@@ -42,6 +42,9 @@ public final class CommImpl {
 
     private boolean freed;
 
+    /** How many tags this rank's partitioned sends have taken. */
+    long partitionTags;
+
     /** Makes an intra-communicator. */
     CommImpl(CallGuard guard, Context context, @Nullable Topology topology) {
         this(
@@ -235,7 +238,8 @@ public final class CommImpl {
         return new ProcessGroup(context.peers(), runtime.transports.processes().self());
     }
 
-    private void freeOnce() {
+    /** As {@link #free}, for a caller inside the engine, which may be on any thread. */
+    public void freeOnce() {
         if (freed) {
             return;
         }

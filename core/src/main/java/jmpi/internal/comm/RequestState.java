@@ -125,6 +125,11 @@ public final class RequestState extends MessageStatus {
                 setFrom(receive);
             } else if (done != null) {
                 done.throwIfFailed();
+                if (done.statusBytes() >= 0) {
+                    source = done.statusSource();
+                    tag = done.statusTag();
+                    bytes = done.statusBytes();
+                }
             }
         } catch (MpiException e) {
             failure = e;
@@ -152,6 +157,11 @@ public final class RequestState extends MessageStatus {
         }
         operation = null;
         reported = true;
+    }
+
+    /** Returns the operation of a request that has just been made. */
+    public PendingOperation operation() {
+        return requireNonNull(operation);
     }
 
     /** Runs an action in a later turn of progress, once a request that has just been made is complete. */

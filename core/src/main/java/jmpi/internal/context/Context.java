@@ -16,7 +16,12 @@ public final class Context implements WaitTarget {
     /** The first of four more ids, for what the library itself sends among the same ranks. */
     public static final int INTERNAL = 4;
 
-    public static final int IDS_PER_COMMUNICATOR = 8;
+    /** The ids on which partitioned calls find each other, and on which their data travels. */
+    public static final int PARTITION_SETUP = 8;
+
+    public static final int PARTITIONS = 12;
+
+    public static final int IDS_PER_COMMUNICATOR = 16;
 
     public final long id;
     private final ContextIds ids;

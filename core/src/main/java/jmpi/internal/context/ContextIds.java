@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An id is a serial number paired with the rank that proposed it, so ranks need no agreement on what is free, and
  * threads can make communicators at the same time. A freed communicator leaves nothing behind, and a late message never
- * meets a reused id. In a job of 16,000 ranks, each can make a billion communicators.
+ * meets a reused id. In a job of 16,000 ranks, each can make 500 million communicators.
  *
- * <p>Ranks of different jobs share no numbering. Once a rank has met another job, it draws 44 random bits instead, in a
+ * <p>Ranks of different jobs share no numbering. Once a rank has met another job, it draws 43 random bits instead, in a
  * half of the ids that serial numbers never reach.
  */
 public final class ContextIds {
@@ -44,8 +44,11 @@ public final class ContextIds {
 
     /** Returns an id for a communicator that holds ranks of several jobs. */
     public static long drawRandom() {
-        return Context.communicatorOf(
-                FIRST_RANDOM | (UUID.randomUUID().getLeastSignificantBits() & (FIRST_RANDOM - 1)));
+        return from(UUID.randomUUID());
+    }
+
+    public static long from(UUID random) {
+        return Context.communicatorOf(FIRST_RANDOM | (random.getLeastSignificantBits() & (FIRST_RANDOM - 1)));
     }
 
     /** Returns an id that no rank of the job has proposed or will propose again. */

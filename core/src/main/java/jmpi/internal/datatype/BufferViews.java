@@ -13,6 +13,7 @@ import java.nio.ShortBuffer;
 import jmpi.MpiException;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
+import jmpi.internal.memory.ElementwiseMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.NoncontiguousMemory;
 import jmpi.internal.memory.RowsMemory;
@@ -110,6 +111,25 @@ public final class BufferViews {
                     MpiException.Reason.COUNT,
                     "the memory has " + bytes + " bytes, which is no multiple of " + type + "'s " + type.size);
         }
+    }
+
+    /** Returns a buffer's data as bytes that may be cut anywhere, and that in {@code external32} are big-endian. */
+    public static BufferDescriptor asBytes(BufferDescriptor buffer, boolean isExternal32) {
+        TypeSignature signature = buffer.type.map.signature;
+        if (isExternal32 && signature.hasPadding()) {
+            throw new MpiException(
+                    MpiException.Reason.TYPE,
+                    "external32 cannot hold the padding in " + buffer.type + "; describe the pair by Type.struct");
+        }
+        return new BufferDescriptor(
+                new ElementwiseMemory(
+                        buffer.memory,
+                        buffer.offset,
+                        signature,
+                        isExternal32 && ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)),
+                0,
+                buffer.bytes,
+                Datatype.BYTE);
     }
 
     public static BufferDescriptor ofRows(Object[] rows) {

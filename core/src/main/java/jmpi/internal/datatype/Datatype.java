@@ -98,6 +98,10 @@ public final class Datatype {
         return derive("subarray", () -> TypeConstructors.subarray(map, sizes, subsizes, starts));
     }
 
+    public Datatype darray(long[] sizes, long[] blockLengths, int[] grid, int[] coords) {
+        return derive("darray", () -> TypeConstructors.darray(map, sizes, blockLengths, grid, coords));
+    }
+
     public Datatype resized(long lowerBound, long extent) {
         return derive("resized", () -> map.resized(lowerBound, extent));
     }

@@ -54,6 +54,43 @@ public final class TypeConstructors {
         return box.resized(0, stride);
     }
 
+    /** In each dimension, the ranks take blocks in turn. A block length of 0 stands for one block for each rank. */
+    public static TypeMap darray(TypeMap item, long[] sizes, long[] blockLengths, int[] grid, int[] coords) {
+        checkSameLength("sizes", sizes.length, "block lengths", blockLengths.length);
+        checkSameLength("sizes", sizes.length, "dimensions of the grid", grid.length);
+        checkSameLength("sizes", sizes.length, "coordinates", coords.length);
+        TypeMap box = item;
+        for (int d = sizes.length - 1; d >= 0; d--) {
+            if (coords[d] < 0 || coords[d] >= grid[d]) {
+                throw new MpiException(
+                        MpiException.Reason.RANK,
+                        "in dimension " + d + ", the coordinate " + coords[d] + " is outside a grid of " + grid[d]);
+            }
+            long size = notNegative(sizes[d], "a size");
+            long length = notNegative(blockLengths[d], "a block length") > 0
+                    ? blockLengths[d]
+                    : Math.max(1, Math.ceilDiv(size, grid[d]));
+            long first = Math.multiplyExact(length, coords[d]);
+            long period = Math.multiplyExact(length, grid[d]);
+            long wholeBlocks = first + length > size ? 0 : (size - first - length) / period + 1;
+            long tail = first + wholeBlocks * period;
+            box = TypeMap.sequence(
+                            List.of(
+                                    box.repeated(0, length, box.extent)
+                                            .repeated(
+                                                    Math.multiplyExact(first, box.extent),
+                                                    wholeBlocks,
+                                                    Math.multiplyExact(period, box.extent)),
+                                    box.repeated(
+                                            Math.multiplyExact(tail, box.extent),
+                                            Math.max(0, size - tail),
+                                            box.extent)),
+                            item)
+                    .resized(0, Math.multiplyExact(size, box.extent));
+        }
+        return box;
+    }
+
     private static TypeMap block(TypeMap item, long offset, long count, String countName) {
         return item.repeated(offset, notNegative(count, countName), item.extent);
     }

@@ -48,7 +48,7 @@ public final class TypeMap {
     /** Whether the bounds were set by resizing, and so override those of other members of a struct. */
     private final boolean isResized;
 
-    private final TypeSignature signature;
+    final TypeSignature signature;
     /** The bitwise or of all displacements, whose lowest bit tells how well they are aligned. */
     private final long displacementBits;
 

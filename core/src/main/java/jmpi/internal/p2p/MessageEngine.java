@@ -134,6 +134,10 @@ public final class MessageEngine {
         return ids;
     }
 
+    public int self() {
+        return processes.self();
+    }
+
     public Transfer alreadySent() {
         return alreadySent;
     }

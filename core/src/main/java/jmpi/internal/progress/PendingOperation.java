@@ -44,6 +44,21 @@ public abstract class PendingOperation implements WaitTarget {
     /** Returns the peer that it waits for, or {@link Ranks#ANY}. */
     public abstract int peer();
 
+    /**
+     * Returns how many bytes its status counts, or -1 for the empty status. A single message has a status of its own.
+     */
+    public long statusBytes() {
+        return -1;
+    }
+
+    public int statusSource() {
+        return 0;
+    }
+
+    public int statusTag() {
+        return Ranks.ANY;
+    }
+
     public @Nullable MpiException failure() {
         return failure;
     }

@@ -120,7 +120,7 @@ public final class ProgressEngine {
         completions.add(action);
     }
 
-    public void finish(CompoundOperation task) {
+    public void finish(PendingOperation task) {
         completions.complete(task);
     }
 

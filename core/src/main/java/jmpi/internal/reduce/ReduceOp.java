@@ -51,6 +51,21 @@ public record ReduceOp(
         return known;
     }
 
+    /** Returns the bits of the int, long or double that leaves any other unchanged, or 0 if there is none. */
+    public long identityBits(Element element) {
+        boolean isReal = element.isFloatingPoint();
+        long most = element == Element.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
+        return !(operation instanceof Predefined known)
+                ? 0
+                : switch (known) {
+                    case PROD, LAND -> isReal ? Double.doubleToRawLongBits(1) : 1;
+                    case MIN -> isReal ? Double.doubleToRawLongBits(Double.POSITIVE_INFINITY) : most;
+                    case MAX -> isReal ? Double.doubleToRawLongBits(Double.NEGATIVE_INFINITY) : ~most;
+                    case BAND -> -1;
+                    default -> 0;
+                };
+    }
+
     private void checkSupports(Datatype type) {
         if (type.map.isMixed || !operation.supports(type.element)) {
             throw new MpiException(

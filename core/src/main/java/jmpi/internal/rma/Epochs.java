@@ -74,10 +74,13 @@ final class Epochs {
         leaveFences("post");
     }
 
-    void beginFence() {
+    void beginFence(boolean mayEndEpoch, boolean opensEpoch) {
         checkNoAccess("fence", false);
         checkNotPosted("fence");
-        fenced = true;
+        if (usedSinceFence && !mayEndEpoch) {
+            throw refusal("a fence with NO_PRECEDE", "there have been accesses since the last one");
+        }
+        fenced = opensEpoch;
         usedSinceFence = false;
     }
 

@@ -11,6 +11,7 @@ import jmpi.internal.comm.RequestState;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.ProcessGroup;
+import jmpi.internal.process.Ranks;
 import jmpi.internal.rma.WindowTarget.Locking;
 import jmpi.internal.runtime.CallGuard;
 import jmpi.internal.runtime.RankRuntime;
@@ -49,13 +50,13 @@ public final class WindowSync {
         return closed;
     }
 
-    public void fence() {
+    public void fence(boolean mayEndEpoch, boolean opensEpoch) {
         checkNoMemberDied();
-        epochs.beginFence();
+        epochs.beginFence(mayEndEpoch, opensEpoch);
         completeThen(targets, comm.collectives::barrier);
     }
 
-    public void post(ProcessGroup origins) {
+    public void post(ProcessGroup origins, boolean tellsOrigins) {
         int[] ranks = origins.ranksIn(comm.group(), "the window");
         checkNoMemberDied();
         epochs.beginExposure();
@@ -63,17 +64,22 @@ public final class WindowSync {
                 .boxed()
                 .flatMap(rank -> Stream.of(
                         comm.pointToPoint.irecv(NOTHING, rank, COMPLETED),
-                        comm.pointToPoint.isend("isend", NOTHING, rank, POSTED, PointToPoint.Mode.STANDARD)))
+                        comm.pointToPoint.isend(
+                                "isend",
+                                NOTHING,
+                                tellsOrigins ? rank : Ranks.NULL_RANK,
+                                POSTED,
+                                PointToPoint.Mode.STANDARD)))
                 .toArray(RequestState[]::new);
     }
 
-    public void start(ProcessGroup ranks) {
+    public void start(ProcessGroup ranks, boolean awaitsPosts) {
         int[] started = ranks.ranksIn(comm.group(), "the window");
         checkNoMemberDied();
         epochs.beginAccess("start", false);
         epochs.started = started;
         for (int rank : started) {
-            comm.pointToPoint.recv(NOTHING, rank, POSTED);
+            comm.pointToPoint.recv(NOTHING, awaitsPosts ? rank : Ranks.NULL_RANK, POSTED);
             epochs.grants[rank] = Epochs.Grant.STARTED;
         }
     }

@@ -3,7 +3,7 @@ package jmpi.internal.startup;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.List;
-import jmpi.ffi.ThisProcess;
+import jmpi.ffi.ProcessStatus;
 import jmpi.internal.spi.Bootstrap;
 
 /** Whether this rank has a core to itself, and so may spin. Bound ranks see few cores, yet need not share them. */
@@ -14,7 +14,7 @@ final class Oversubscription {
 
     /** A barrier must follow. */
     static void publish(Bootstrap job) throws IOException {
-        job.publish(KEY, ThisProcess.cpuMask().toString(Character.MAX_RADIX));
+        job.publish(KEY, ProcessStatus.cpuMask().toString(Character.MAX_RADIX));
     }
 
     static boolean areEnough(Bootstrap job, List<Integer> ranksOnMachine) throws IOException {
@@ -22,7 +22,7 @@ final class Oversubscription {
         if (ranksOnMachine.size() <= cores) {
             return true;
         }
-        BigInteger own = ThisProcess.cpuMask();
+        BigInteger own = ProcessStatus.cpuMask();
         int rivals = 0;
         for (int rank : ranksOnMachine) {
             if (own.and(new BigInteger(job.lookUp(rank, KEY), Character.MAX_RADIX))

@@ -3,7 +3,10 @@ package jmpi.tests.recovery;
 import jmpi.tests.Job;
 import jmpi.tests.UcxVersion;
 
-/** How a job's ranks reach each other. */
+/**
+ * How a job's ranks reach each other. Debian's UCX 1.13 can fail an assertion of its own when a peer dies while
+ * connecting.
+ */
 enum Network {
     SHARED_MEMORY,
     UCX,
@@ -13,7 +16,7 @@ enum Network {
         return switch (this) {
             case SHARED_MEMORY -> job;
             case UCX -> UcxVersion.CONDA_FORGE.onLoopback(job).env("JMPI_TRANSPORT", "ucx");
-            case BOTH -> UcxVersion.SYSTEM.onLoopback(job).env("JMPI_PRETEND_HOSTS", "a,a,b");
+            case BOTH -> UcxVersion.CONDA_FORGE.onLoopback(job).env("JMPI_PRETEND_HOSTS", "a,a,b");
         };
     }
 }

@@ -35,6 +35,8 @@ class CompatibilityTest {
     @ParameterizedTest
     @MethodSource("releases")
     void classesCompiledAgainstItRunUnchanged(String release) {
+        assertThat(runCases(release, 4, "MULTIPLE", "OpenMpiMessage OpenMpiCollective Mpj"))
+                .hasSizeGreaterThan(20);
         assertThat(
                         runCases(
                                 release,
@@ -42,8 +44,6 @@ class CompatibilityTest {
                                 "FUNNELED",
                                 "Transfer Matching Request Collective Operation Communicator Datatype Nonblocking Object Group Inter Topology Window Atomic"))
                 .hasSizeGreaterThan(60);
-        // OpenMpiCollectiveCases is left out: it checks the wording of an error, which is no part of the API.
-        assertThat(runCases(release, 4, "MULTIPLE", "OpenMpiMessage Mpj")).hasSizeGreaterThan(10);
     }
 
     private static List<String> runCases(String release, int ranks, String level, String groups) {
@@ -54,11 +54,8 @@ class CompatibilityTest {
                 "-Dsuite.level=" + level,
                 "-cp",
                 RELEASES.resolve(release).resolve("suite.jar").toString(),
-                "jmpi.tests.suite.Cases",
-                "1");
-        return Job.jmpirun(Stream.concat(
-                                start, Stream.of(groups.split(" ")).map(group -> "jmpi.tests.suite." + group + "Cases"))
-                        .toArray(String[]::new))
+                "tests/src/test/java/jmpi/tests/release/ReleasedCases.java");
+        return Job.jmpirun(Stream.concat(start, Stream.of(groups.split(" "))).toArray(String[]::new))
                 .run()
                 .assertSuccess()
                 .lines();

@@ -9,6 +9,8 @@ import static jmpi.tests.suite.Checks.same;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -283,5 +285,70 @@ final class DatatypeCases extends Cases {
 
     private List<Buf> perRank(IntFunction<Buf> buffer) {
         return IntStream.range(0, size).mapToObj(buffer).toList();
+    }
+
+    @Case(maxRanks = 1)
+    void aDistributedArrayDealsBlocksInTurn() {
+        for (int trial = 0; trial < 200; trial++) {
+            long[] sizes = common.longs(3, 1, 9).toArray();
+            long[] blocks = common.longs(3, 0, 4).toArray();
+            int[] grid = common.ints(3, 1, 4).toArray();
+            int[] coords = IntStream.of(grid).map(common::nextInt).toArray();
+            int[] all =
+                    IntStream.range(0, (int) (sizes[0] * sizes[1] * sizes[2])).toArray();
+            int[] expected = IntStream.of(all)
+                    .filter(at -> {
+                        long[] index = {at / sizes[2] / sizes[1], at / sizes[2] % sizes[1], at % sizes[2]};
+                        return IntStream.range(0, 3)
+                                .allMatch(d -> index[d]
+                                                / (blocks[d] == 0 ? Math.ceilDiv(sizes[d], grid[d]) : blocks[d])
+                                                % grid[d]
+                                        == coords[d]);
+                    })
+                    .toArray();
+            Type share = Type.INT.darray(sizes, blocks, grid, coords).commit();
+            same(share.extent(), 4L * all.length);
+            int[] found = new int[expected.length];
+            same(share.byteSize(), 4L * found.length);
+            Buf.of(all).as(share, 0, 1).copyTo(Buf.of(found));
+            same(found, expected);
+        }
+    }
+
+    @Case(maxRanks = 1)
+    void aTypeTellsHowItWasMade() {
+        Type column = Type.INT.vector(2, 3, 4);
+        same(
+                column.contents(),
+                new Type.Contents(
+                        Type.Combiner.VECTOR, List.of(List.of(2L), List.of(3L), List.of(4L)), List.of(Type.INT)));
+        long[] lengths = {1, 2};
+        Type struct = Type.struct(lengths, new long[] {0, 64}, column, Type.DOUBLE);
+        lengths[0] = 9;
+        same(
+                struct.contents(),
+                new Type.Contents(
+                        Type.Combiner.STRUCT,
+                        List.of(List.of(1L, 2L), List.of(0L, 64L)),
+                        List.of(column, Type.DOUBLE)));
+        same(Type.INT.contents(), new Type.Contents(Type.Combiner.NAMED, List.of(), List.of()));
+    }
+
+    @Case(maxRanks = 1)
+    void external32IsBigEndianAndUnpadded() {
+        Type struct = Type.struct(new long[] {1, 1, 1}, new long[] {0, 2, 8}, Type.BYTE, Type.SHORT, Type.DOUBLE)
+                .commit();
+        ByteBuffer items = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder());
+        ByteBuffer expected = ByteBuffer.allocate(23).put((byte) 0);
+        for (int i = 0; i < 2; i++) {
+            items.put(16 * i, (byte) 7).putShort(16 * i + 2, (short) (258 + i)).putDouble(16 * i + 8, Math.PI);
+            expected.put((byte) 7).putShort((short) (258 + i)).putDouble(Math.PI);
+        }
+        byte[] packed = new byte[23];
+        same(Buf.of(items, struct).packExternal(Buf.of(packed), 1), 23);
+        same(packed, expected.array());
+        ByteBuffer back = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder());
+        same(Buf.of(back, struct).unpackExternal(Buf.of(packed), 1), 23);
+        same(back, items);
     }
 }

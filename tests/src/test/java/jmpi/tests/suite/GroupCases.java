@@ -6,15 +6,20 @@ import static jmpi.tests.suite.Checks.refused;
 import static jmpi.tests.suite.Checks.same;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jmpi.Attribute;
+import jmpi.Buf;
 import jmpi.Comm;
 import jmpi.ErrorHandler;
 import jmpi.Group;
+import jmpi.InterComm;
 import jmpi.MpiException.Reason;
 import jmpi.Op;
 import jmpi.Request;
@@ -150,5 +155,48 @@ final class GroupCases extends Cases {
         }
         same(heard, List.of(Reason.RANK, Reason.TRUNCATED, Reason.EPOCH));
         same(mpi.world().errorHandler(), ErrorHandler.THROW);
+    }
+
+    @Case(minRanks = 2)
+    void communicatorsAreMadeFromGroupsAlone() {
+        Group[] halves = Stream.of(0, 1)
+                .map(parity -> comm.group().includeRanges(new int[] {parity, size - 1, 2}))
+                .toArray(Group[]::new);
+        Group own = halves[rank % 2];
+        Group other = halves[1 - rank % 2];
+        for (int turn = 0; turn < 2; turn++) {
+            try (Comm half = mpi.createFromGroup(own, "half");
+                    InterComm both = mpi.createInterFromGroups(own, own.size() - 1, other, other.size() - 1, "both")) {
+                same(
+                        half.allGather(rank),
+                        IntStream.range(0, size)
+                                .filter(each -> each % 2 == rank % 2)
+                                .toArray());
+                int[] theirs = new int[1];
+                both.allReduce(ints(1), Buf.of(theirs), Op.SUM);
+                same(theirs[0], other.size());
+            }
+        }
+        refused(Reason.RANK, "not in the group", () -> mpi.createFromGroup(other, "half"));
+    }
+
+    @Case
+    void aHardwareSplitStaysWithinAHost() {
+        for (Optional<Comm> part : List.of(comm.splitByNumaNode(-rank), comm.splitBySocket(-rank))) {
+            // An unbound rank on a larger machine is in no part.
+            check(part.isPresent() || Files.exists(Path.of("/sys/devices/system/node/node1")), "the rank has a part");
+            part.ifPresent(ranks -> {
+                int[] members = ranks.allGather(rank);
+                check(
+                        IntStream.range(1, members.length).allMatch(i -> members[i] < members[i - 1]),
+                        "the keys order it");
+                same(
+                        ranks.objects(String.class).allGather(mpi.hostName()).stream()
+                                .distinct()
+                                .count(),
+                        1);
+                ranks.close();
+            });
+        }
     }
 }

@@ -64,7 +64,10 @@ public abstract class JobSuite {
                                 TopologyCases.class,
                                 WindowCases.class,
                                 LockCases.class,
-                                AtomicCases.class)
+                                AtomicCases.class,
+                                PartitionCases.class,
+                                FileCases.class,
+                                FileViewCases.class)
                         .stderr())
                 .isEmpty();
     }
@@ -119,7 +122,9 @@ public abstract class JobSuite {
                 job -> job.env("JMPI_PROGRESS_THREAD", "1"),
                 ProgressCases.class,
                 NonblockingCases.class,
-                WindowCases.class);
+                WindowCases.class,
+                FileCases.class,
+                FileViewCases.class);
     }
 
     @Test

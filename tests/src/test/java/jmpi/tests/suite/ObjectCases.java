@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import jmpi.Codec;
 import jmpi.Comm;
+import jmpi.GenericType;
 import jmpi.MpiException.Reason;
 import jmpi.ObjectCalls;
 import jmpi.Request;
@@ -81,5 +83,22 @@ final class ObjectCases extends Cases {
         refused(Reason.CODEC, "REJECTED", () -> any.recv(previous, 0));
         refused(Reason.CODEC, "Cannot cast", () -> comm.objects(Note.class).recv(previous, 0));
         same(any.recv(previous, 0).value(), new Note(1, ""));
+    }
+
+    private record Word(String text, int count) {}
+
+    @Case
+    void recordsAndGenericTypesNeedNeitherSerializableNorACast() {
+        same(comm.objects(Word.class).bcast(new Word("root", rank), size - 1), new Word("root", size - 1));
+        ObjectCalls<List<Word>> lists = comm.objects(new GenericType<List<Word>>() {});
+        List<List<Word>> got = lists.allToAll(IntStream.range(0, size)
+                .mapToObj(to -> Collections.nCopies(5000 * to, new Word("from", rank)))
+                .toList());
+        for (int from = 0; from < size; from++) {
+            same(got.get(from), Collections.nCopies(5000 * rank, new Word("from", from)));
+        }
+        same(
+                comm.objects(String.class).exScan("x", String::concat),
+                Optional.of("x".repeat(rank)).filter(text -> rank > 0));
     }
 }

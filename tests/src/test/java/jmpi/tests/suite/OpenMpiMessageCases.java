@@ -3,9 +3,11 @@ package jmpi.tests.suite;
 import static jmpi.tests.suite.Checks.check;
 import static jmpi.tests.suite.Checks.same;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -299,11 +301,37 @@ final class OpenMpiMessageCases extends DialectCases {
         fails(MPI.ERR_BUFFER, "String", () -> world.send("text", 1, MPI.CHAR, next, 0));
         fails(MPI.ERR_ROOT, "root", () -> world.bcast(data, 1, MPI.INT, size));
         fails(MPI.ERR_TRUNCATE, "", () -> world.sendRecv(data, 2, MPI.INT, rank, 0, new int[1], 9, MPI.INT, rank, 0));
-        fails(MPI.ERR_UNSUPPORTED_OPERATION, "unsupported", () -> new mpi.File(world, "x", MPI.MODE_RDONLY));
+        fails(MPI.ERR_NO_SUCH_FILE, "missing", () -> new mpi.File(world, "missing", MPI.MODE_RDONLY));
         fails(MPI.ERR_PORT, "openPort", () -> world.connect("x", 0));
         same(
                 world.sendRecv(null, 0, MPI.INT, rank, 0, null, 0, MPI.INT, rank, 0)
                         .getCount(MPI.INT),
                 0);
+    }
+
+    @Case
+    void filesHaveViewsPointersAndSplitCollectives() throws IOException {
+        try (SharedFolder folder = new SharedFolder(comm)) {
+            String name = folder.path.resolve("f").toString();
+            mpi.File file = new mpi.File(MPI.COMM_WORLD, name, MPI.MODE_CREATE | MPI.MODE_RDWR);
+            Datatype spaced = Datatype.createVector(2, 1, size, MPI.INT);
+            spaced.commit();
+            file.setView(4L * rank, MPI.INT, spaced, "external32");
+            spaced.free();
+            file.writeAllBegin(new int[] {rank, size + rank}, 2, MPI.INT);
+            fails(MPI.ERR_REQUEST, "writeAllEnd", () -> file.readAllBegin(new int[1], 1, MPI.INT));
+            same(file.writeAllEnd(null).getCount(MPI.INT), 2);
+            file.seek(-1, MPI.SEEK_CUR);
+            IntBuffer one = MPI.newIntBuffer(1);
+            file.iRead(one, 1, MPI.INT).waitFor();
+            same(one.get(0), size + rank);
+            same(file.getView().getDataRep(), "external32");
+            fails(MPI.ERR_UNSUPPORTED_DATAREP, "ebcdic", () -> file.setView(0, MPI.INT, MPI.INT, "ebcdic"));
+            file.close();
+            fails(MPI.ERR_FILE, "closed", file::getSize);
+            int[] all = new int[2 * size];
+            ByteBuffer.wrap(folder.read(Path.of(name))).asIntBuffer().get(all);
+            same(all, IntStream.range(0, all.length).toArray());
+        }
     }
 }

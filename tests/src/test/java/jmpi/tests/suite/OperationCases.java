@@ -5,6 +5,8 @@ import static jmpi.tests.suite.Checks.same;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jmpi.Buf;
 import jmpi.Op;
@@ -84,5 +86,31 @@ final class OperationCases extends Cases {
             comm.allReduce(Buf.of(values), Op.MIN);
             check(Arrays.stream(values).allMatch(value -> Double.compare(value, -0.0) == 0), "-0.0 is below 0.0");
         }
+    }
+
+    @Case
+    void singleValuesAreReducedScannedAndGathered() {
+        int root = size - 1;
+        int below = rank * (rank + 1) / 2;
+        same(comm.reduce(rank + 1, Op.SUM, root).orElse(-1), rank == root ? below + size : -1);
+        same(comm.reduce(1L << 40, Op.SUM, root).orElse(-1), rank == root ? (long) size << 40 : -1);
+        same(comm.reduce(rank + 0.5, Op.MIN, root).orElse(-1), rank == root ? 0.5 : -1);
+        same(
+                new long[] {comm.scan(rank + 1, Op.SUM), comm.scan(-1L - rank, Op.MIN), (long) comm.scan(2.0, Op.PROD)},
+                new long[] {below + rank + 1, -1 - rank, 2L << rank});
+        same(comm.exScan(rank + 1, Op.SUM), below);
+        same(comm.exScan((long) rank, Op.MAX), rank == 0 ? Long.MIN_VALUE : rank - 1);
+        same(comm.exScan(2.0, Op.PROD), (double) (1 << rank));
+        same(comm.allGather(rank), IntStream.range(0, size).toArray());
+        same(comm.allGather((long) rank), LongStream.range(0, size).toArray());
+        same(
+                comm.allGather((double) rank),
+                IntStream.range(0, size).asDoubleStream().toArray());
+        IntStream ranks = IntStream.range(0, rank == root ? size : 0);
+        same(comm.gather(rank, root), ranks.toArray());
+        same(
+                comm.gather(7L, root),
+                LongStream.range(0, rank == root ? size : 0).map(i -> 7).toArray());
+        same(comm.gather(0.0, root), new double[rank == root ? size : 0]);
     }
 }

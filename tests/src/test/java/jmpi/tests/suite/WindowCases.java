@@ -18,6 +18,7 @@ import jmpi.Request;
 import jmpi.SharedBuf;
 import jmpi.Type;
 import jmpi.Window;
+import jmpi.WindowAssertion;
 
 /** Puts, gets and the epochs that order them. */
 final class WindowCases extends Cases {
@@ -257,6 +258,27 @@ final class WindowCases extends Cases {
             window.waitFor();
             IntStream.range(0, flood.size()).forEach(i -> same(receiveInt(comm, next, 0), i));
             Request.waitAll(flood);
+        }
+    }
+
+    @Case
+    void assertionsChangeNoResult() {
+        int[] found = new int[1];
+        try (Window window = comm.allocateWindow(Type.INT, 1)) {
+            window.fence(WindowAssertion.NO_PRECEDE, WindowAssertion.NO_STORE);
+            window.put(ints(rank + 1), next, 0);
+            refused(Reason.EPOCH, "NO_PRECEDE", () -> window.fence(WindowAssertion.NO_PRECEDE));
+            window.fence(WindowAssertion.NO_SUCCEED, WindowAssertion.NO_PUT);
+            refused(Reason.EPOCH, "", () -> window.put(ints(0), next, 0));
+            for (WindowAssertion[] promises : new WindowAssertion[][] {{WindowAssertion.NO_CHECK}, {}}) {
+                window.post(comm.group().include(previous), promises);
+                comm.barrier();
+                window.start(comm.group().include(next), promises);
+                window.get(Buf.of(found), next, 0);
+                window.complete();
+                window.waitFor();
+                same(found[0], rank + 1);
+            }
         }
     }
 }

@@ -1,0 +1,66 @@
+package jmpi.internal.comm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jmpi.MpiException;
+import jmpi.internal.context.Context;
+import jmpi.internal.context.ContextIds;
+import jmpi.internal.process.ProcessGroup;
+import jmpi.internal.process.ProcessTable;
+import jmpi.internal.process.Ranks;
+import jmpi.internal.runtime.CallGuard;
+
+/**
+ * Makes communicators from groups alone. Their members first talk on a context whose id is a hash of the group and a
+ * tag.
+ */
+public record GroupCommFactory(CallGuard guard) {
+    /** The caller has entered the guard, here and below. */
+    public CommImpl intra(ProcessGroup group, String tag) {
+        return requireNonNull(new IntraCommFactory(meetingPlace(group, tag)).createGroup(group, 0));
+    }
+
+    public CommImpl inter(ProcessGroup own, int leader, ProcessGroup remote, int remoteLeader, String tag) {
+        ProcessTable processes = guard.runtime.transports.processes();
+        int[] leaders = {own.include(leader).peers[0], remote.include(remoteLeader).peers[0]};
+        if (own.intersection(remote).size() > 0) {
+            throw new MpiException(
+                    MpiException.Reason.RANK,
+                    "the two groups must be apart, but both have "
+                            + processes.nameOf(own.intersection(remote).peers[0]));
+        }
+        boolean isFirst = processes.idOf(leaders[0]).compareTo(processes.idOf(leaders[1])) < 0;
+        CommImpl local = intra(own, tag);
+        try {
+            ProcessGroup both =
+                    new ProcessGroup(isFirst ? leaders : new int[] {leaders[1], leaders[0]}, processes.self());
+            return InterCommFactory.join(
+                    local,
+                    leader,
+                    local.rank() == leader ? meetingPlace(both, "between " + tag) : null,
+                    isFirst ? 1 : 0,
+                    0);
+        } finally {
+            local.free();
+        }
+    }
+
+    /** It is never registered, and so needs no freeing. */
+    private CommImpl meetingPlace(ProcessGroup group, String tag) {
+        if (group.rank() == Ranks.UNDEFINED) {
+            throw new MpiException(MpiException.Reason.RANK, "this rank is not in the group");
+        }
+        ProcessTable processes = guard.runtime.transports.processes();
+        String name = IntStream.of(group.peers)
+                .mapToObj(processes::idOf)
+                .map(id -> id.job() + ":" + id.rank() + " ")
+                .collect(Collectors.joining("", "", requireNonNull(tag, "tag")));
+        long id = ContextIds.from(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)));
+        return new CommImpl(
+                guard, new Context(guard.runtime.engine.ids(), id + Context.INTERNAL, group.rank(), group.peers), null);
+    }
+}

@@ -1,0 +1,149 @@
+package jmpi.internal.io;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import jmpi.MpiException;
+import jmpi.internal.coll.args.CollectiveVariant;
+import jmpi.internal.comm.CommImpl;
+import jmpi.internal.context.Context;
+import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.process.Ranks;
+import jmpi.internal.progress.PendingOperation;
+import jmpi.internal.progress.ProgressEngine;
+import jmpi.internal.reduce.Predefined;
+import jmpi.internal.reduce.ReduceOp;
+import org.jspecify.annotations.Nullable;
+
+/** A call on a file that goes on in steps, each set off by the end of the last, so that it can be nonblocking. */
+class FileOperation extends PendingOperation {
+    final FileImpl file;
+    final CommImpl comm;
+    final ProgressEngine progress;
+    long bytes;
+
+    /** Whether the caller waits for it anyway. */
+    private final boolean isBlocking;
+
+    private @Nullable PendingOperation awaited;
+    private final List<Runnable> endings = new ArrayList<>();
+
+    FileOperation(FileImpl file, boolean isBlocking) {
+        this.file = file;
+        this.comm = file.comm;
+        this.progress = comm.runtime.progress;
+        this.isBlocking = isBlocking;
+    }
+
+    @Override
+    public int peer() {
+        return awaited == null ? Ranks.ANY : awaited.peer();
+    }
+
+    @Override
+    public long context() {
+        return comm.context.context() + Context.COLLECTIVES;
+    }
+
+    @Override
+    public int tag() {
+        return awaited == null ? Ranks.ANY : awaited.tag();
+    }
+
+    @Override
+    public int signature() {
+        return awaited == null ? 0 : awaited.signature();
+    }
+
+    @Override
+    public boolean outlivesPeers() {
+        return awaited == null;
+    }
+
+    @Override
+    public long statusBytes() {
+        return bytes;
+    }
+
+    @Override
+    public int statusSource() {
+        return comm.rank();
+    }
+
+    final void atEnd(Runnable action) {
+        endings.add(action);
+    }
+
+    final void end() {
+        endings.forEach(Runnable::run);
+        progress.finish(this);
+    }
+
+    /** Goes on once all of some messages or collectives are done, or ends with the first failure among them. */
+    final void after(List<PendingOperation> steps, Runnable next) {
+        while (!steps.isEmpty() && steps.getLast().isDone()) {
+            if (steps.removeLast().failure() instanceof MpiException failure) {
+                fail(failure);
+            }
+        }
+        awaited = steps.isEmpty() ? null : steps.getLast();
+        if (awaited != null) {
+            progress.whenDone(awaited, () -> after(steps, next));
+        } else if (failure() != null) {
+            file.onOutOfStep(failure());
+            end();
+        } else {
+            progress.later(next);
+        }
+    }
+
+    final void afterCollective(
+            CollectiveVariant variant,
+            long @Nullable [] send,
+            @Nullable BufferDescriptor recv,
+            @Nullable Predefined op,
+            int root,
+            Runnable next) {
+        comm.collectives.arguments.describe(
+                variant,
+                send == null ? null : BufferDescriptor.of(send),
+                null,
+                recv,
+                null,
+                op == null ? null : ReduceOp.of(op),
+                root);
+        after(new ArrayList<>(List.of(comm.collectives.startDescribed().operation())), next);
+    }
+
+    /**
+     * Takes a step on the disk, and passes on its failure or null. It gets a thread of its own if anybody could go on
+     * meanwhile.
+     */
+    final void onDisk(
+            String action, boolean needsThisThread, FileErrors.Step step, Consumer<@Nullable MpiException> next) {
+        if (staysOnThisThread(needsThisThread)) {
+            next.accept(attempt(action, step));
+            return;
+        }
+        file.diskThread().execute(() -> {
+            MpiException outcome = attempt(action, step);
+            comm.runtime.engine.faults.events.post(() -> progress.later(() -> next.accept(outcome)));
+        });
+    }
+
+    final boolean staysOnThisThread(boolean needsIt) {
+        return needsIt || (isBlocking && comm.runtime.isSingleThreaded());
+    }
+
+    final @Nullable MpiException attempt(String action, FileErrors.Step step) {
+        try {
+            return FileErrors.attempt(action, file.path, step);
+        } catch (IllegalStateException closed) {
+            return new MpiException(
+                    MpiException.Reason.BUFFER, "the buffer was closed during the call on " + file.path, closed);
+        } catch (RuntimeException | Error e) {
+            return FileErrors.of(action, file.path, new IOException(e));
+        }
+    }
+}

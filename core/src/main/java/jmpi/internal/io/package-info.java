@@ -1,0 +1,12 @@
+/**
+ * MPI-IO: views, two-phase collective access, file pointers, checkpoints and text files. Start at
+ * {@link jmpi.internal.io.FileImpl}.
+ *
+ * <p>May use: {@code coll}, {@code coll.args}, {@code comm}, {@code context}, {@code datatype}, {@code errors},
+ * {@code fault}, {@code memory}, {@code p2p}, {@code process}, {@code progress}, {@code reduce}, {@code rma},
+ * {@code runtime}, {@code transport}.
+ */
+@NullMarked
+package jmpi.internal.io;
+
+import org.jspecify.annotations.NullMarked;

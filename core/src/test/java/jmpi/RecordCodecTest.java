@@ -1,0 +1,156 @@
+package jmpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class RecordCodecTest {
+    private enum Colour {
+        RED,
+        GREEN
+    }
+
+    private sealed interface Tree<T> {}
+
+    private record Leaf<T>(T value) implements Tree<T> {}
+
+    private record Fork<T>(Tree<T> left, Tree<T> right) implements Tree<T> {}
+
+    private record Numbers(boolean z, byte b, short s, char c, int i, long l, float f, double d, Long boxed) {}
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Everything(
+            Numbers numbers,
+            String text,
+            Colour colour,
+            double[][] grid,
+            boolean[] flags,
+            List<? extends Numbers> list,
+            Map<String, Set<Integer>> map,
+            Optional<String> maybe,
+            Tree<String> tree,
+            List<String>[] lists) {}
+
+    private record Age(int years) {
+        Age {
+            if (years < 0) {
+                throw new IllegalArgumentException("negative");
+            }
+        }
+    }
+
+    private record Point(int x, int y) {}
+
+    private record Loose(List<Object> things) {}
+
+    private record Node(List<Node> next) {}
+
+    private static final Numbers EXTREMES = new Numbers(
+            true,
+            Byte.MIN_VALUE,
+            Short.MIN_VALUE,
+            Character.MAX_VALUE,
+            Integer.MIN_VALUE,
+            Long.MIN_VALUE,
+            Float.NaN,
+            -0.0,
+            null);
+
+    @Test
+    void everyKindOfComponentComesBack() throws IOException {
+        for (Everything value :
+                List.of(everything(3000), new Everything(null, null, null, null, null, null, null, null, null, null))) {
+            Codec<Everything> codec = Codec.of(Everything.class);
+            assertThat(decode(codec, encode(codec, value)))
+                    .usingRecursiveComparison()
+                    .withEqualsForType(Numbers::equals, Numbers.class)
+                    .isEqualTo(value);
+        }
+    }
+
+    @Test
+    void smallRecordsTakeFewBytes() throws IOException {
+        assertThat(encode(Codec.of(new GenericType<List<Point>>() {}), Collections.nCopies(1000, new Point(5, -5))))
+                .hasSize(4 + 2 + 3000);
+    }
+
+    @Test
+    void aTypeThatLeavesItsContentOpenIsRefusedWithThePath() {
+        assertThatThrownBy(() -> Codec.of(Loose.class))
+                .hasMessageContaining("Loose.things: java.lang.Object is no record");
+        assertThatThrownBy(() -> Codec.of(Leaf.class)).hasMessageContaining("T needs a type argument");
+    }
+
+    @Test
+    void bytesOfAnotherTypeOrThatBreakTheConstructorsCheckAreRefused() throws IOException {
+        Codec<Age> ages = Codec.of(Age.class);
+        byte[] point = encode(Codec.of(Point.class), new Point(1, 2));
+        assertThatThrownBy(() -> decode(ages, point)).hasMessageContaining("holds no");
+        byte[] negative = encode(ages, new Age(0));
+        negative[4] = 1;
+        assertThatThrownBy(() -> decode(ages, negative)).hasRootCauseMessage("negative");
+    }
+
+    @Test
+    void aCycleIsRefused() {
+        Node node = new Node(new ArrayList<>());
+        node.next.add(node);
+        assertThatThrownBy(() -> encode(Codec.of(Node.class), node)).hasMessageContaining("cycle");
+    }
+
+    @Test
+    void damagedBytesGiveTheAskedTypeOrAnIoException() throws IOException {
+        Codec<Everything> codec = Codec.of(Everything.class);
+        byte[] whole = encode(codec, everything(2));
+        Random random = new Random(1);
+        int refusals = 0;
+        for (int trial = 0; trial < 20_000; trial++) {
+            byte[] bytes = whole.clone();
+            int at = 4 + random.nextInt(bytes.length - 8);
+            Arrays.fill(bytes, at, at + 1 + random.nextInt(4), (byte) random.nextInt());
+            try {
+                assertThat(decode(codec, bytes)).isInstanceOf(Everything.class);
+            } catch (IOException refusal) {
+                refusals++;
+            }
+        }
+        assertThat(refusals).isBetween(1, 19_999);
+    }
+
+    @SuppressWarnings({"unchecked", "rawtypes"})
+    private static Everything everything(int length) {
+        return new Everything(
+                EXTREMES,
+                "é日\ud800".repeat(length),
+                Colour.GREEN,
+                new double[][] {new Random(1).doubles(length).toArray(), null, {}},
+                new boolean[] {true, false},
+                Arrays.asList(EXTREMES, null),
+                Map.of("a", Set.of(1), "b", Set.of()),
+                Optional.of("x"),
+                new Fork<>(new Leaf<>("l"), new Fork<>(null, new Leaf<>("r"))),
+                new List[] {List.of("s")});
+    }
+
+    private static <T> byte[] encode(Codec<T> codec, T value) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        codec.encode(value, bytes);
+        return bytes.toByteArray();
+    }
+
+    private static <T> T decode(Codec<T> codec, byte[] bytes) throws IOException {
+        return codec.decode(new ByteArrayInputStream(bytes));
+    }
+}
