@@ -32,6 +32,7 @@
     <java.release>25</java.release>
     <maven.compiler.source>25</maven.compiler.source>
     <maven.compiler.target>25</maven.compiler.target>
+    <chart.js.version>4.5.1</chart.js.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <checker.scope>-XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR</checker.scope>

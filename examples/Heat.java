@@ -17,10 +17,10 @@ import jmpi.Type;
  * halo cells. A column of the frame is not contiguous, so a derived type describes it.
  *
  * <p>Given a file, it writes a checkpoint there every 500 steps, and goes on from it when started again, on any number
- * of ranks. A second argument stops it after so many steps.
+ * of ranks. A second argument stops it after so many steps. {@code -Dside=N} sets the plate's size.
  */
 public final class Heat {
-    private static final int SIDE = 60;
+    private static final int SIDE = Integer.getInteger("side", 60);
     private static final double TOLERANCE = 1e-2;
     private static final int STEPS_PER_CHECKPOINT = 500;
 

@@ -38,7 +38,7 @@
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>chart.js</artifactId>
-      <version>4.5.1</version>
+      <version>${chart.js.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

@@ -1,4 +1,4 @@
-/* The twin of jmpi.bench.RecoveryTimes, for a C MPI that has ULFM. */
+/* The twin of jmpi.bench.times.RecoveryTimes, for a C MPI that has ULFM. */
 #include <mpi.h>
 #include <mpi-ext.h>
 #include <signal.h>

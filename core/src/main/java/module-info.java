@@ -29,6 +29,8 @@ module jmpi {
             jmpi.launcher;
     exports jmpi.internal.pmi to
             jmpi.launcher;
+    exports jmpi.internal.report to
+            jmpi.launcher;
     exports jmpi.internal.names to
             jmpi.launcher;
     exports jmpi.internal.settings to

@@ -159,7 +159,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
      * @param tag a tag or {@link Comm#ANY_TAG}
      */
     public Status recv(Buf buffer, int source, int tag) {
-        long effects = runtime.enter();
+        long effects = runtime.enter("recv");
         try {
             return Status.of(pointToPoint.recv(buffer.descriptor, source, tag), buffer.type());
         } catch (Throwable e) {
@@ -172,7 +172,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
 
     /** {@code MPI_Irecv}: starts a {@link #recv}. */
     public Request irecv(Buf buffer, int source, int tag) {
-        long effects = runtime.enter();
+        long effects = runtime.enter("irecv");
         try {
             return new Request(pointToPoint.irecv(buffer.descriptor, source, tag), buffer.type());
         } catch (Throwable e) {
@@ -194,7 +194,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
      * must not overlap.
      */
     public Status sendRecv(Buf send, int dest, int sendTag, Buf recv, int source, int recvTag) {
-        long effects = runtime.enter();
+        long effects = runtime.enter("sendRecv");
         try {
             return Status.of(
                     pointToPoint.sendRecv(send.descriptor, dest, sendTag, recv.descriptor, source, recvTag),
@@ -236,7 +236,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
 
     /** {@code MPI_Iprobe}: as {@link #probe}, but returns nothing instead of waiting. */
     public Optional<Status> iprobe(int source, int tag) {
-        long effects = runtime.enter();
+        long effects = runtime.enter("iprobe");
         try {
             UnexpectedMessage message = pointToPoint.iprobe(source, tag);
             return message == null && source != NULL_RANK ? Optional.empty() : Optional.of(Status.of(message));
@@ -297,7 +297,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
     public Collectives<Request> nonblocking() {
         return new Collectives<>(
                 impl.collectives.arguments,
-                description -> guard.call(() -> {
+                description -> guard.call("nonblocking collective", () -> {
                     description.run();
                     return new Request(impl.collectives.startDescribed(), Type.BYTE);
                 }));
@@ -310,7 +310,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
     public Collectives<PersistentRequest> persistent() {
         return new Collectives<>(
                 impl.collectives.arguments,
-                description -> guard.call(() -> {
+                description -> guard.call("persistent collective", () -> {
                     description.run();
                     return new PersistentRequest(guard, Type.BYTE, impl.collectives.persistent(description));
                 }));
@@ -582,7 +582,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
     }
 
     private void sendAndWait(String call, Buf buffer, int dest, int tag, Mode mode) {
-        long effects = runtime.enter();
+        long effects = runtime.enter(call);
         try {
             pointToPoint.send(call, buffer.descriptor, dest, tag, mode);
         } catch (Throwable e) {
@@ -594,7 +594,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
     }
 
     private Request sendWithRequest(String call, Buf buffer, int dest, int tag, Mode mode) {
-        long effects = runtime.enter();
+        long effects = runtime.enter(call);
         try {
             return new Request(pointToPoint.isend(call, buffer.descriptor, dest, tag, mode), Type.BYTE);
         } catch (Throwable e) {
@@ -606,8 +606,10 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
     }
 
     private PersistentRequest persistentSend(String call, Buf buffer, int dest, int tag, Mode mode) {
-        return guard.call(() -> new PersistentRequest(
-                guard, Type.BYTE, pointToPoint.sendInit(call, buffer.descriptor, dest, tag, mode)));
+        return guard.call(
+                "sendInit",
+                () -> new PersistentRequest(
+                        guard, Type.BYTE, pointToPoint.sendInit(call, buffer.descriptor, dest, tag, mode)));
     }
 
     private Buf copyOf(Buf buffer) {

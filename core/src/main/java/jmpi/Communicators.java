@@ -18,12 +18,13 @@ final class Communicators {
     }
 
     static <C extends Communicator> C duplicate(Communicator original, BiFunction<Mpi, CommImpl, C> constructor) {
-        return original.guard.call(() -> constructor.apply(original.mpi, new Duplication(original.impl, true).run()));
+        return original.guard.call(
+                "dup", () -> constructor.apply(original.mpi, new Duplication(original.impl, true).run()));
     }
 
     static <C extends Communicator> ValueRequest<C> startDuplicate(
             Communicator original, BiFunction<Mpi, CommImpl, C> constructor) {
-        return original.guard.call(() -> {
+        return original.guard.call("idup", () -> {
             Duplication duplication = new Duplication(original.impl, false);
             return new ValueRequest<>(
                     duplication.start(),
@@ -35,6 +36,6 @@ final class Communicators {
     static <C extends Communicator> Optional<C> createOnSome(
             Communicator parent, BiFunction<Mpi, CommImpl, C> constructor, Supplier<@Nullable CommImpl> factory) {
         return parent.guard.call(
-                () -> Optional.ofNullable(factory.get()).map(made -> constructor.apply(parent.mpi, made)));
+                "create", () -> Optional.ofNullable(factory.get()).map(made -> constructor.apply(parent.mpi, made)));
     }
 }

@@ -16,6 +16,7 @@ import jmpi.internal.pmi.Launcher;
 import jmpi.internal.reduce.Operation;
 import jmpi.internal.reduce.ReduceOp;
 import jmpi.internal.registration.ExplicitRegistration;
+import jmpi.internal.report.Profiling;
 import jmpi.internal.rma.WindowRegistry;
 import jmpi.internal.runtime.CallGuard;
 import jmpi.internal.runtime.RankRuntime;
@@ -65,6 +66,7 @@ public final class Mpi implements AutoCloseable {
     private @Nullable WindowRegistry windows;
     private boolean permitsNextInit;
     private final @Nullable InterComm parent;
+    private final @Nullable Profiling profiling;
     private @Nullable Ports ports;
     private @Nullable Names names;
 
@@ -75,6 +77,9 @@ public final class Mpi implements AutoCloseable {
         this.world = new Comm(this, CommImpl.world(guard));
         this.self = new Comm(this, CommImpl.self(guard.child()));
         this.parent = runtime.launcher.spawnNumber() == 0 ? null : new InterComm(this, Spawn.parents(world.impl));
+        this.profiling = runtime.settings.profileFolder().isPresent()
+                ? Profiling.start(world.impl, runtime.settings.profileFolder().get())
+                : null;
     }
 
     /**
@@ -320,7 +325,7 @@ public final class Mpi implements AutoCloseable {
      * it, in that order.
      */
     public void reduceLocal(Buf in, Buf inOut, Op op) {
-        long effects = runtime.enter();
+        long effects = runtime.enter("reduceLocal");
         try {
             combine(in.descriptor, inOut.descriptor, op.impl);
         } catch (Throwable e) {
@@ -456,6 +461,9 @@ public final class Mpi implements AutoCloseable {
                     runtime.detachedSends.flushConfined();
                 }
             } finally {
+                if (profiling != null) {
+                    profiling.finish();
+                }
                 if (windows != null) {
                     windows.keepOpenWindowsMapped(runtime.transports.resources());
                 }

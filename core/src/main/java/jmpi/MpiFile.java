@@ -297,7 +297,9 @@ public final class MpiFile implements AutoCloseable {
     }
 
     Request start(Direction direction, Scope scope, Pointer pointer, long offset, Buf buffer, boolean isBlocking) {
-        return guard.call(() -> new Request(
-                impl.start(direction, scope, pointer, offset, buffer.descriptor, isBlocking), buffer.type()));
+        return guard.call(
+                direction == Direction.READ ? "MpiFile.read" : "MpiFile.write",
+                () -> new Request(
+                        impl.start(direction, scope, pointer, offset, buffer.descriptor, isBlocking), buffer.type()));
     }
 }

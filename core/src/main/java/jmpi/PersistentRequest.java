@@ -24,7 +24,7 @@ public sealed class PersistentRequest extends Request permits PartitionedRequest
     /** {@code MPI_Start}: starts the call with what its buffers hold now, and returns this request. */
     public PersistentRequest start() {
         CallGuard guard = state.guard;
-        long effects = guard.runtime.enter();
+        long effects = guard.runtime.enter("start");
         try {
             guard.checkUsable();
             if (released || !state.isComplete()) {

@@ -14,8 +14,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import jmpi.internal.comm.RequestSets;
 import jmpi.internal.comm.RequestState;
-import jmpi.internal.diagnosis.CallEvent;
-import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +48,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
     /** {@code MPI_Wait}: waits until the request is complete. Only a receive's status is not empty. */
     public final Status waitFor() {
-        long effects = runtime.enter();
+        long effects = runtime.enter("wait");
         try {
             RequestState awaited = state;
             awaited.await();
@@ -68,7 +66,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * {@link #waitFor()}, it throws if the rank that the request names has left.
      */
     public final Optional<Status> waitFor(Duration timeout) {
-        long effects = runtime.enter();
+        long effects = runtime.enter(timeout.isZero() ? "test" : "wait");
         try {
             RequestState awaited = state;
             return awaited.await(Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)))
@@ -95,7 +93,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * <p>It needs {@link ThreadLevel#MULTIPLE} or {@code JMPI_PROGRESS_THREAD=1}.
      */
     public final CompletableFuture<Status> toFuture() {
-        runtime.enter();
+        runtime.enter("toFuture");
         try {
             if (!runtime.allowsFutures) {
                 throw state.guard.failed(
@@ -118,7 +116,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * @return whether this call cancelled the request
      */
     public final boolean cancel() {
-        long effects = runtime.enter();
+        long effects = runtime.enter("cancel");
         try {
             return state.cancel();
         } catch (Throwable e) {
@@ -156,6 +154,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      */
     public static Optional<List<Status>> testAll(Request... requests) {
         return among(
+                "testAll",
                 requests,
                 Optional.of(List.of()),
                 false,
@@ -174,10 +173,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * all have been. Its {@link #waitFor()} then gives its status, or throws its failure, at once.
      */
     public static int waitAny(Request... requests) {
-        CallEvent event = Trace.begin();
-        int index = among(requests, NONE, true, states -> RequestSets.reportNext(states, 0));
-        Trace.end(event, "waitAny");
-        return index;
+        return among("waitAny", requests, NONE, true, states -> RequestSets.reportNext(states, 0));
     }
 
     /** {@code MPI_Waitany}: as {@link #waitAny(Request...)}. */
@@ -187,7 +183,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
     /** {@code MPI_Testany}: as {@link #waitAny(Request...)}, but returns {@link #NONE} instead of waiting. */
     public static int testAny(Request... requests) {
-        return among(requests, NONE, false, states -> {
+        return among("testAny", requests, NONE, false, states -> {
             int index = RequestSets.reportNext(states, 0);
             if (index == NONE) {
                 checkAnyCanComplete(requests, states);
@@ -206,10 +202,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * none if all have been reported.
      */
     public static int[] waitSome(Request... requests) {
-        CallEvent event = Trace.begin();
-        int[] indices = among(requests, new int[0], true, _ -> testSome(requests));
-        Trace.end(event, "waitSome");
-        return indices;
+        return among("waitSome", requests, new int[0], true, _ -> testSome(requests));
     }
 
     /** {@code MPI_Waitsome}: as {@link #waitSome(Request...)}. */
@@ -219,7 +212,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
     /** {@code MPI_Testsome}: as {@link #waitSome(Request...)}, but returns no indices instead of waiting. */
     public static int[] testSome(Request... requests) {
-        return among(requests, new int[0], false, states -> {
+        return among("testSome", requests, new int[0], false, states -> {
             int[] indices = RequestSets.reportAll(states);
             if (indices.length == 0) {
                 checkAnyCanComplete(requests, states);
@@ -240,7 +233,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         }
         Request first = at(array, list, 0);
         Request awaited = first;
-        long effects = first.runtime.enter();
+        long effects = first.runtime.enter("waitAll");
         try {
             for (int i = 0; i < count; i++) {
                 awaited = requireNonNull(at(array, list, i), "request");
@@ -282,19 +275,20 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     }
 
     /** Waits for a request to report, or only advances transfers, and then looks at them all. */
-    private static <T> T among(Request[] requests, T ifNone, boolean waits, Function<RequestState[], T> look) {
+    private static <T> T among(
+            String call, Request[] requests, T ifNone, boolean waits, Function<RequestState[], T> look) {
         if (requests.length == 0) {
             return ifNone;
         }
         RankRuntime runtime = requests[0].runtime;
-        long effects = runtime.enter();
+        long effects = runtime.enter(call);
         try {
             RequestState[] states = new RequestState[requests.length];
             for (int i = 0; i < states.length; i++) {
                 states[i] = requests[i].state;
             }
             if (waits) {
-                RequestSets.awaitUnreported(states);
+                RequestSets.awaitUnreported(call, states);
             } else {
                 runtime.progress.progressOnce();
             }
@@ -340,7 +334,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.unlock();
         }
     }
 

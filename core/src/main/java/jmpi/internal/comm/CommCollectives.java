@@ -47,7 +47,7 @@ public final class CommCollectives {
             @Nullable BlockLayout recvBlocks,
             @Nullable ReduceOp op,
             int root) {
-        long effects = runtime.enter();
+        long effects = runtime.enter(variant.call);
         try {
             guard.checkUsable();
             arguments.describe(variant, send, sendBlocks, recv, recvBlocks, op, root);
@@ -61,7 +61,7 @@ public final class CommCollectives {
     }
 
     public void callEach(boolean amongNeighbors, List<BufferDescriptor> send, List<BufferDescriptor> recv) {
-        guard.run(() -> {
+        guard.run(amongNeighbors ? "neighborAllToAllw" : "allToAllw", () -> {
             arguments.describeEach(amongNeighbors, send, recv);
             runDescribed();
         });
@@ -69,7 +69,7 @@ public final class CommCollectives {
 
     /** Makes a blocking call on one value, given and returned as bits. */
     public long callOnScalar(CollectiveVariant variant, Element element, long bits, @Nullable ReduceOp op, int root) {
-        runtime.enter();
+        runtime.enter(variant.call);
         ScalarBuffer scalar = runtime.takeScalarBuffer();
         try {
             BufferDescriptor value = scalar.holding(element, bits);

@@ -178,7 +178,7 @@ public final class CommImpl {
             CommunicatorSetup setup =
                     new CommunicatorSetup(collectives.team, runtime.collectives.segments(), CommunicatorSetup.NO_ID);
             // No lambda, which would cost each rank's start a millisecond.
-            runtime.enter();
+            runtime.enter("create");
             try {
                 setup.describe(runtime.collectives);
                 collectives.runDescribed();

@@ -49,14 +49,14 @@ public final class PointToPoint {
         checkSend(buffer, "buffer", dest, tag, "tag");
         CallEvent event = Trace.begin();
         await(startSend(buffer, dest, tag, mode, SendMode.BLOCKING));
-        Trace.end(event, call, context, dest, tag, buffer.bytes);
+        runtime.trace.end(event, call, context, dest, tag, buffer.bytes);
     }
 
     public RequestState isend(String call, BufferDescriptor buffer, int dest, int tag, Mode mode) {
         checkSend(buffer, "buffer", dest, tag, "tag");
         CallEvent event = Trace.begin();
         RequestState request = new RequestState(guard, startSend(buffer, dest, tag, mode, SendMode.NONBLOCKING));
-        Trace.end(event, call, context, dest, tag, buffer.bytes);
+        runtime.trace.end(event, call, context, dest, tag, buffer.bytes);
         return request;
     }
 
@@ -104,7 +104,7 @@ public final class PointToPoint {
             buffer.checkReadable("buffer");
             CallEvent event = Trace.begin();
             Transfer send = startSend(buffer, dest, tag, mode, SendMode.NONBLOCKING);
-            Trace.end(event, call, context, dest, tag, buffer.bytes);
+            runtime.trace.end(event, call, context, dest, tag, buffer.bytes);
             return send;
         };
     }
@@ -126,7 +126,7 @@ public final class PointToPoint {
         }
         CallEvent event = Trace.begin();
         UnexpectedMessage message = engine.awaitMessage(context, source, tag);
-        Trace.end(event, "probe", context, message.source(), message.tag(), message.bytes());
+        runtime.trace.end(event, "probe", context, message.source(), message.tag(), message.bytes());
         return message;
     }
 
@@ -167,7 +167,7 @@ public final class PointToPoint {
 
     private MessageStatus awaitReceive(String call, @Nullable CallEvent event, Transfer receive) {
         await(receive);
-        Trace.end(event, call, context, status.source, status.tag, status.bytes);
+        runtime.trace.end(event, call, context, status.source, status.tag, status.bytes);
         return status;
     }
 

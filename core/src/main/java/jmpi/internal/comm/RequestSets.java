@@ -1,6 +1,8 @@
 package jmpi.internal.comm;
 
 import java.util.stream.IntStream;
+import jmpi.internal.diagnosis.CallEvent;
+import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.progress.PendingOperation;
 import jmpi.internal.progress.WaitTarget;
@@ -21,7 +23,18 @@ public final class RequestSets {
     private RequestSets() {}
 
     /** Waits until a request is complete and unreported, or all have been reported. */
-    public static void awaitUnreported(RequestState[] requests) {
+    public static void awaitUnreported(String call, RequestState[] requests) {
+        CallEvent event = Trace.begin();
+        awaitUnreported(requests);
+        for (int i = 0; event != null && i < requests.length; i++) {
+            if (!requests[i].reported && requests[i].isComplete()) {
+                requests[i].guard.runtime.trace.endWait(event, call, requests[i].operation);
+                return;
+            }
+        }
+    }
+
+    private static void awaitUnreported(RequestState[] requests) {
         AnyRank acrossCommunicators = null;
         for (int idle = 0; ; ) {
             PendingOperation awaited = null;

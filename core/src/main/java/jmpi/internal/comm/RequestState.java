@@ -74,13 +74,7 @@ public final class RequestState extends MessageStatus {
         if (operation instanceof PendingOperation running) {
             CallEvent event = Trace.begin();
             runtime.progress.await(running);
-            Trace.end(
-                    event,
-                    "wait",
-                    null,
-                    running.peer(),
-                    running instanceof Transfer transfer ? transfer.tag() : Ranks.ANY,
-                    0);
+            runtime.trace.endWait(event, "wait", running);
         }
     }
 

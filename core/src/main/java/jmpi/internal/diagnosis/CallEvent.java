@@ -14,6 +14,10 @@ import jdk.jfr.Threshold;
 @Category("jmpi")
 @Threshold("100 us")
 public final class CallEvent extends Event {
+    @Label("Rank")
+    @Description("In the world")
+    int rank;
+
     @Label("Call")
     String call = "";
 

@@ -3,7 +3,9 @@ package jmpi.internal.diagnosis;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import jmpi.internal.pmi.PmiLine;
+import jmpi.internal.profile.CallSite;
 import jmpi.internal.progress.BlockedWait;
 import org.jspecify.annotations.Nullable;
 
@@ -18,35 +20,13 @@ public record RankState(String call, String site, @Nullable BlockedWait blockedW
 
     /** Takes the call and the site from a thread's stack. */
     public static RankState of(StackTraceElement[] stack, @Nullable BlockedWait blockedWait) {
-        String call = "";
-        boolean communicates = false;
-        for (StackTraceElement frame : stack) {
-            String type = frame.getClassName();
-            if (type.matches("j?mpi\\.[^.]+|jmpi\\.(internal|ffi|shm|ucx)\\..*")) {
-                // Making or copying a buffer is no call that involves other ranks.
-                communicates |= type.matches("jmpi\\.(internal\\.(p2p|progress|coll|rma|pmi|startup)|shm|ucx)\\..*");
-                if (communicates && type.matches("j?mpi\\.[^.]+")) {
-                    call = nameOf(frame);
-                }
-            } else if (frame.getModuleName() == null || !frame.getModuleName().matches("(java|jdk)\\..*")) {
-                return new RankState(
-                        call,
-                        "%s.%s(%s:%d)"
-                                .formatted(
-                                        frame.getClassName(),
-                                        frame.getMethodName(),
-                                        frame.getFileName(),
-                                        frame.getLineNumber()),
-                        blockedWait);
-            }
-        }
-        return new RankState(call, "", blockedWait);
-    }
-
-    /** A lambda goes by the method that it is written in, and a constructor by its class. */
-    private static String nameOf(StackTraceElement frame) {
-        String method = frame.getMethodName().replaceAll("^lambda\\$|\\$\\d+$", "");
-        return method.startsWith("<") ? "new " + frame.getClassName().replaceFirst(".*\\.", "") : method;
+        CallSite site = CallSite.of(stack);
+        // Making or copying a buffer is no call that involves other ranks.
+        boolean communicates = Stream.of(stack)
+                .takeWhile(frame -> !CallSite.isUsers(frame))
+                .anyMatch(frame -> frame.getClassName()
+                        .matches("jmpi\\.(internal\\.(p2p|progress|coll|rma|pmi|startup)|shm|ucx)\\..*"));
+        return new RankState(communicates ? site.call() : "", site.line(), blockedWait);
     }
 
     public static RankState parse(PmiLine line) {

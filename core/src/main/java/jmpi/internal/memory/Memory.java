@@ -127,6 +127,10 @@ public abstract class Memory {
         return isConfined;
     }
 
+    public final boolean isOnJavaHeap() {
+        return origin instanceof Memory base ? base.isOnJavaHeap() : origin != null;
+    }
+
     public final boolean isReadOnly() {
         return isReadOnly;
     }

@@ -156,6 +156,9 @@ public final class MessageEngine {
         progress.effects++;
         int peer = context.peer(dest);
         long envelope = Envelopes.of(context.rank(), tag);
+        if (progress.profiler != null) {
+            progress.profiler.onSend(peer, bytes, memory.isOnJavaHeap(), Context.isForUser(context.id));
+        }
         // A rank that only sends would not poll.
         if (signature == 0 && faults.events.areDue()) {
             progress.poll();
@@ -184,6 +187,7 @@ public final class MessageEngine {
         }
         Transfer send = transfers.start(true, peer, context.id, envelope, element, memory, offset, bytes);
         send.signature = signature;
+        send.dest = dest;
         if (accepted) {
             sender.completeOnceLeft(send);
         } else if (eager) {

@@ -1,6 +1,7 @@
 package jmpi.internal.p2p;
 
 import jmpi.MpiException;
+import jmpi.internal.context.Context;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
@@ -19,6 +20,10 @@ public final class Transfer extends PendingOperation {
     final KeyedQueues.Link<Transfer> link = new KeyedQueues.Link<>(this);
 
     boolean isSend;
+
+    /** For a send, the rank that its call named. */
+    public int dest = Ranks.ANY;
+
     /** The job's rank of the other side; {@link Ranks#ANY} until a wildcard receive is matched. */
     int peer;
 
@@ -106,6 +111,16 @@ public final class Transfer extends PendingOperation {
     @Override
     public boolean isSend() {
         return isSend;
+    }
+
+    @Override
+    public boolean isUsersReceive() {
+        return !isSend && Context.isForUser(context);
+    }
+
+    /** Returns the length of a send, or of the message that a receive has matched. */
+    public long length() {
+        return isSend ? bytes : messageBytes;
     }
 
     @Override

@@ -40,9 +40,6 @@ public interface Launcher extends Bootstrap, Supervisor {
     /** Follows a failure to join that perhaps only this rank knows of. */
     default void onJoinFailure(String cause) {}
 
-    /** Sends jmpirun a line that needs no answer. Any thread may call it. Other launchers are told nothing. */
-    default void tell(PmiLine notice) {}
-
     /** Sets what to run, on another thread, when jmpirun asks what this rank is doing. */
     default void onQuery(Runnable answer) {}
 }

@@ -50,6 +50,7 @@ final class PmiClient implements Launcher {
     private boolean isAbortAnswered;
     private volatile boolean mayHangUp;
     private volatile @Nullable Runnable onQuery;
+    private volatile @Nullable Runnable beforeAbort;
 
     private PmiClient(Descriptor link, int rank, int size, boolean isJmpirun) {
         this.link = link;
@@ -198,6 +199,9 @@ final class PmiClient implements Launcher {
     @Override
     public void abort(int status, String cause) {
         synchronized (abortLock) {
+            if (beforeAbort instanceof Runnable action) {
+                action.run();
+            }
             System.out.flush();
             System.err.flush();
             try {
@@ -226,6 +230,11 @@ final class PmiClient implements Launcher {
         } catch (IOException e) {
             // The thread that reads the link meets the same failure, and ends the process.
         }
+    }
+
+    @Override
+    public void beforeAbort(Runnable action) {
+        beforeAbort = action;
     }
 
     @Override

@@ -22,6 +22,9 @@ public record PmiLine(Map<String, String> fields) {
     public static final String QUERY = "jmpi_query";
     public static final String STATE = "jmpi_state";
 
+    /** Carries what a profiled rank has recorded so far. It is not answered. */
+    public static final String PROFILE = "jmpi_profile";
+
     /** Asks jmpirun whether a rank has exited. */
     public static final String HAS_EXITED = "jmpi_has_exited";
 

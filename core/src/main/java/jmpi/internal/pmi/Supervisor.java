@@ -20,6 +20,12 @@ public interface Supervisor extends JobMember {
         System.err.println("jmpi: rank " + rank() + " " + cause);
     }
 
+    /** Sets what to run before {@link #abort} ends the process. */
+    default void beforeAbort(Runnable action) {}
+
+    /** Sends jmpirun a line that needs no answer. Any thread may call it. Other launchers are told nothing. */
+    default void tell(PmiLine notice) {}
+
     /** Tells a stand-in that this rank is ending the job, and what its calls will throw. */
     default void onAbort(MpiException cause) {}
 

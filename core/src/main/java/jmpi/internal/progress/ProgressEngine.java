@@ -4,6 +4,7 @@ import jmpi.MpiException;
 import jmpi.internal.errors.FatalErrorHandler;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
+import jmpi.internal.profile.CallProfiler;
 import jmpi.internal.transport.Transports;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,9 @@ public final class ProgressEngine {
      * something. A turn of progress counts only while it runs. It is a field because a full stack allows no call.
      */
     public long effects;
+
+    /** Null unless the job is profiled. */
+    public @Nullable CallProfiler profiler;
 
     private final boolean hasOwnCore;
     private final ProcessTable processes;
@@ -153,6 +157,9 @@ public final class ProgressEngine {
     public void await(PendingOperation operation) {
         for (int idle = 0; !operation.isDone(); ) {
             idle = progress() ? afterProgress() : pause(idle, operation, Long.MAX_VALUE);
+        }
+        if (profiler != null) {
+            profiler.onWaitEnd(operation.peer());
         }
     }
 
@@ -288,13 +295,20 @@ public final class ProgressEngine {
             processes.checkNotAborted();
             checkFaults(awaited);
             protocols.onWaitFor(peer);
+            if (profiler != null) {
+                profiler.beforePause(idle == 0, peer, awaited.isUsersReceive());
+            }
             // Other ranks' packets may keep the wait from ever sleeping long enough for its own check.
             if (++pauses % PAUSES_PER_CLOCK_READ == 0) {
                 protocols.findDeaths();
             }
-            return threads == null
+            int next = threads == null
                     ? idleStrategy.pause(idle, peer, awaited, protocols.hasBacklog(), maxSleepNs)
                     : threads.pause(idle, peer, awaited, only, maxSleepNs);
+            if (profiler != null) {
+                profiler.afterPause();
+            }
+            return next;
         } catch (MpiException unreachable) {
             throw giveUp(awaited, unreachable);
         } catch (Throwable e) {

@@ -16,6 +16,11 @@ public interface WaitTarget {
         return false;
     }
 
+    /** Tells whether it is a receive of the program's own. */
+    default boolean isUsersReceive() {
+        return false;
+    }
+
     /** The job's ranks of those that could end a wait for {@link Ranks#ANY}, or null for all. */
     default int @Nullable [] candidates() {
         return null;

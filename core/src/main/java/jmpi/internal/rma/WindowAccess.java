@@ -97,7 +97,7 @@ public final class WindowAccess {
             long displacement,
             @Nullable Datatype layout,
             boolean isRequested) {
-        long effects = runtime.enter();
+        long effects = runtime.enter(puts ? "Window.put" : "Window.get");
         try {
             if (isRequested) {
                 poll();
@@ -112,6 +112,7 @@ public final class WindowAccess {
                 return null;
             }
 
+            noteAccess(target, origin.bytes);
             if (layout != null || target.address == Memory.NO_ADDRESS || target.info.hasGaps()) {
                 return target.move(
                         puts,
@@ -169,5 +170,11 @@ public final class WindowAccess {
                         + to
                         + " after displacement " + displacement + ", in units of " + target.info.unitBytes()
                         + " bytes, but the window has " + target.info.bytes() + " bytes");
+    }
+
+    void noteAccess(WindowTarget target, long bytes) {
+        if (runtime.progress.profiler != null) {
+            runtime.progress.profiler.traffic.onMessage(target.peer, bytes, false);
+        }
     }
 }

@@ -29,7 +29,7 @@ public final class WindowAtomics {
 
     public void compareAndSwap(
             BufferDescriptor origin, BufferDescriptor expected, BufferDescriptor result, int rank, long displacement) {
-        long effects = runtime.enter();
+        long effects = runtime.enter("Window.compareAndSwap");
         try {
             WindowTarget target = window.named(rank);
             runtime.buffers.readable(origin, "origin");
@@ -62,7 +62,7 @@ public final class WindowAtomics {
             @Nullable Datatype layout,
             ReduceOp op,
             boolean isRequested) {
-        long effects = runtime.enter();
+        long effects = runtime.enter(result == null ? "Window.accumulate" : "Window.getAccumulate");
         try {
             if (isRequested) {
                 window.poll();
@@ -76,6 +76,7 @@ public final class WindowAtomics {
             }
             OriginBuffer operand = operation == Predefined.NO_OP ? OriginBuffer.NONE : localOf(origin);
             TargetLayout place = window.validate(target, displacement, data, layout);
+            window.noteAccess(target, data.bytes);
             return target.update(
                     new AtomicUpdate(operation, data.element),
                     operand,
@@ -92,7 +93,7 @@ public final class WindowAtomics {
 
     /** Updates one element and returns the old one. With no operation it is a compare-and-swap. */
     public long scalar(Element element, @Nullable ReduceOp op, long value, long expected, int rank, long displacement) {
-        long effects = runtime.enter();
+        long effects = runtime.enter(op == null ? "Window.compareAndSwap" : "Window.fetchAndOp");
         try {
             window.poll();
             guard.checkUsable();

@@ -189,7 +189,7 @@ public final class WindowSync {
     }
 
     public void flush(String call, int rank, boolean atTarget) {
-        long effects = runtime.enter();
+        long effects = runtime.enter("Window.flush");
         try {
             if (window.named(rank) instanceof WindowTarget target) {
                 epochs.checkLocked(call, rank);

@@ -32,7 +32,12 @@ public final class CallGuard implements Team.Owner {
 
     /** Calls that must make no garbage spell this out instead. */
     public <T> T call(Supplier<T> body) {
-        long effects = runtime.enter();
+        return call(body, body);
+    }
+
+    /** The key is as {@link RankRuntime#enter} takes it. */
+    public <T> T call(Object key, Supplier<T> body) {
+        long effects = runtime.enter(key);
         try {
             checkUsable();
             return body.get();
@@ -45,7 +50,11 @@ public final class CallGuard implements Team.Owner {
     }
 
     public void run(Runnable body) {
-        call(() -> {
+        run(body, body);
+    }
+
+    public void run(Object key, Runnable body) {
+        call(key, () -> {
             body.run();
             return this;
         });

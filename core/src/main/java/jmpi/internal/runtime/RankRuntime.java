@@ -8,6 +8,7 @@ import jmpi.internal.coll.exec.CollectiveEngine;
 import jmpi.internal.coll.select.SelectionTable;
 import jmpi.internal.coll.select.Selector;
 import jmpi.internal.datatype.BufferChecks;
+import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.errors.FatalErrorHandler;
 import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.UserAllocator;
@@ -16,6 +17,7 @@ import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.pmi.JobAbort;
 import jmpi.internal.pmi.Supervisor;
 import jmpi.internal.process.ProcessTable;
+import jmpi.internal.profile.CallProfiler;
 import jmpi.internal.progress.EngineLock;
 import jmpi.internal.progress.ProgressEngine;
 import jmpi.internal.progress.StallListener;
@@ -47,6 +49,7 @@ public final class RankRuntime {
 
     public final DetachedSends detachedSends;
 
+    public final Trace trace;
     public final Thread owner = Thread.currentThread();
 
     public final int rank;
@@ -104,6 +107,7 @@ public final class RankRuntime {
         this.engine = new MessageEngine(launcher, transports, stallListener, threadMode, jobAbort);
         this.progress = engine.progress;
         this.threads = progress.threads();
+        this.trace = new Trace(rank, engine.ids());
         this.buffers = new BufferChecks(transports.host().heap(), threads != null);
         Selector selector =
                 Selector.SUBSTITUTE.orElse(new SelectionTable(settings.algorithms(), settings.tunedChoices()));
@@ -122,9 +126,10 @@ public final class RankRuntime {
     /**
      * Starts a call of the program's, which must end with {@link #leave} unless this throws.
      *
+     * @param key names the call, as {@link CallProfiler#begin} takes it
      * @return the count of effects so far, for {@link #onThrow}
      */
-    public long enter() {
+    public long enter(Object key) {
         if (threads != null) {
             enter(threads);
         } else if (closed || !owner.equals(Thread.currentThread()) || reducer.isInUserCode()) {
@@ -132,6 +137,9 @@ public final class RankRuntime {
         }
         if (fatal != null || processes.isAborted()) {
             refuseAsEnded();
+        }
+        if (progress.profiler != null) {
+            progress.profiler.begin(key);
         }
         return progress.effects;
     }
@@ -166,7 +174,7 @@ public final class RankRuntime {
         thrownByUser = thrown;
     }
 
-    /** Starts work that checks for itself whether the runtime is open. It must end with {@link #leave}. */
+    /** Starts work that checks for itself whether the runtime is open. It must end with {@link #unlock}. */
     public void lock() {
         if (threads != null) {
             threads.enter();
@@ -174,6 +182,16 @@ public final class RankRuntime {
     }
 
     public void leave() {
+        try {
+            if (progress.profiler != null) {
+                progress.profiler.end();
+            }
+        } finally {
+            unlock();
+        }
+    }
+
+    public void unlock() {
         if (threads != null) {
             threads.leave();
         }
@@ -187,16 +205,10 @@ public final class RankRuntime {
                 if (!mayCall() || reducer.isInUserCode()) {
                     throw unusable(mayCall());
                 }
-                long effects = progress.effects;
-                try {
-                    action.run();
-                } catch (Throwable e) {
-                    onThrow(e, effects);
-                    throw e;
-                }
+                runAsCall(action);
             }
         } finally {
-            leave();
+            unlock();
         }
     }
 
@@ -208,7 +220,7 @@ public final class RankRuntime {
                 allocator.reclaim();
             }
         } finally {
-            leave();
+            unlock();
         }
     }
 
@@ -240,7 +252,7 @@ public final class RankRuntime {
         try {
             announceAbort();
         } finally {
-            leave();
+            unlock();
         }
         throw aborted;
     }
@@ -256,7 +268,7 @@ public final class RankRuntime {
                 action.run();
             }
         } finally {
-            leave();
+            unlock();
         }
     }
 
@@ -283,6 +295,24 @@ public final class RankRuntime {
         }
     }
 
+    private void runAsCall(Runnable closing) {
+        long effects = progress.effects;
+        CallProfiler profiler = progress.profiler;
+        if (profiler != null) {
+            profiler.begin("close");
+        }
+        try {
+            closing.run();
+        } catch (Throwable e) {
+            onThrow(e, effects);
+            throw e;
+        } finally {
+            if (profiler != null) {
+                profiler.end();
+            }
+        }
+    }
+
     private void finishClosing() {
         lock();
         try {
@@ -300,7 +330,7 @@ public final class RankRuntime {
         } catch (Throwable e) {
             jobAbort.onFatal(e);
         } finally {
-            leave();
+            unlock();
         }
     }
 
@@ -324,7 +354,7 @@ public final class RankRuntime {
                 processes.checkNotAborted();
             }
         } catch (Throwable e) {
-            leave();
+            unlock();
             throw e;
         }
     }

@@ -26,6 +26,7 @@ public enum Setting {
             "0 or 1", "0", "1 gives each rank a thread that advances transfers and serves windows between calls"),
     CHECK("0 or 1", "0", "1 makes each collective verify that all ranks passed matching arguments"),
     STATS("0 or 1", "0", "1 prints each rank's counters on standard error when it closes"),
+    PROFILE("folder", "none", "Profiles the job into this folder, as jmpirun --profile does; all ranks must set it"),
     REQUIRE_LAUNCHER(
             "0 or 1",
             "0",

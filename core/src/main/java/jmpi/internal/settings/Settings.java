@@ -38,6 +38,7 @@ public final class Settings {
     private int maxCacheEntries = Integer.parseInt(Setting.RCACHE_MAX_ENTRIES.defaultText);
     private int joinTimeoutSeconds = Integer.parseInt(Setting.JOIN_TIMEOUT.defaultText);
     private Optional<Path> nameDirectory = Optional.empty();
+    private Optional<Path> profileFolder = Optional.empty();
     private Optional<Path> ucxHome = Optional.empty();
     private Optional<Path> tuningFile = Optional.empty();
     private @Nullable TuningTable tuning;
@@ -105,6 +106,10 @@ public final class Settings {
         return Duration.ofSeconds(joinTimeoutSeconds);
     }
 
+    public Optional<Path> profileFolder() {
+        return profileFolder;
+    }
+
     public Optional<Path> ucxHome() {
         return ucxHome;
     }
@@ -144,7 +149,8 @@ public final class Settings {
                 + given.getOrDefault(Setting.ALGORITHMS, "") + " " + Setting.TUNING.variable() + "="
                 + (tunedChoices().isEmpty()
                         ? ""
-                        : "(the table with checksum " + requireNonNull(tuning).checksum() + ")");
+                        : "(the table with checksum " + requireNonNull(tuning).checksum() + ")")
+                + (profileFolder.isPresent() ? " " + Setting.PROFILE.variable() + "=(a folder)" : "");
     }
 
     public Path nameDirectory() {
@@ -158,7 +164,7 @@ public final class Settings {
                 return;
             }
             String value = switch (setting) {
-                case UCX_HOME, TUNING, NAME_DIR -> text;
+                case UCX_HOME, TUNING, NAME_DIR, PROFILE -> text;
                 case INTERFACE -> text.strip();
                 default -> text.strip().toLowerCase(Locale.ROOT);
             };
@@ -174,6 +180,7 @@ public final class Settings {
                 case RCACHE_MAX_ENTRIES -> maxCacheEntries = parseNumber(value, MAX_CACHE_ENTRIES);
                 case JOIN_TIMEOUT -> joinTimeoutSeconds = parseNumber(value, MAX_JOIN_SECONDS);
                 case NAME_DIR -> nameDirectory = Optional.of(Path.of(value));
+                case PROFILE -> profileFolder = Optional.of(Path.of(value));
                 case UCX_HOME -> ucxHome = Optional.of(Path.of(value));
                 case INTERFACE -> interfaces = parseNames(value);
                 case PROGRESS_THREAD -> hasProgressThread = parseSwitch(value);

@@ -100,6 +100,13 @@ final class JobOptions extends AppOptions {
     private boolean keepsGoing;
 
     @Option(
+            names = "--profile",
+            paramLabel = "DIR",
+            order = 22,
+            description = "Show where the job's time goes, and write a page, a timeline and JSON to this folder.")
+    private @Nullable String profile;
+
+    @Option(
             names = "--timeout",
             paramLabel = "TIME",
             order = 21,
@@ -276,6 +283,9 @@ final class JobOptions extends AppOptions {
         Map<String, String> variables = forwardedVariables();
         if (Slurm.hasAllocation(System.getenv())) {
             variables.putAll(Slurm.stepOptionsIn(System.getenv()));
+        }
+        if (profile != null) {
+            variables.put(Setting.PROFILE.variable(), profile);
         }
         if (checks) {
             variables.put(Setting.CHECK.variable(), "1");

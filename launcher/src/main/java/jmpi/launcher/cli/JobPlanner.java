@@ -3,6 +3,7 @@ package jmpi.launcher.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import jmpi.internal.pmi.Launcher;
+import jmpi.internal.report.ReportFiles;
 import jmpi.internal.settings.Settings;
 import jmpi.launcher.job.AppContext;
 import jmpi.launcher.job.JobPlan;
@@ -69,8 +71,9 @@ public final class JobPlanner {
             AppContext appContext =
                     own.toAppContext(arguments.command(), appContexts.isEmpty() ? inherited : appContexts.getFirst());
             // Checked here so that a bad setting is reported once, not by every rank.
-            var _ = new Settings(
-                    appContext.environment(), arguments.command().jvm().systemProperties());
+            new Settings(appContext.environment(), arguments.command().jvm().systemProperties())
+                    .profileFolder()
+                    .ifPresent(JobPlanner::checkProfileFolder);
             appContexts.add(appContext);
         }
         for (AppContext appContext : appContexts) {
@@ -172,5 +175,16 @@ public final class JobPlanner {
             merged.add(isLocal ? Host.LOCAL : entry.name(), perHost.orElse(entry.slots()), entry.maxSlots());
         }
         return merged.entries();
+    }
+
+    /** Otherwise the mistake would show only when the job has ended. */
+    private static void checkProfileFolder(Path folder) {
+        try {
+            if (!Files.isWritable(Files.createDirectories(folder))) {
+                throw new AccessDeniedException(folder.toString());
+            }
+        } catch (IOException e) {
+            throw new BadInputException(ReportFiles.describeFailure(folder, e));
+        }
     }
 }

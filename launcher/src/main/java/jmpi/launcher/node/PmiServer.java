@@ -186,6 +186,12 @@ final class PmiServer implements AutoCloseable {
                     events.post(new Event.Stalled(rank));
                 }
             }
+            case PmiLine.PROFILE -> {
+                // A rank may be killed in the middle of the line.
+                if (line.fields().containsKey("whole")) {
+                    events.post(new Event.Profiled(rank, line.toString()));
+                }
+            }
             case PmiLine.STATE -> events.post(new Event.StateReported(rank, RankState.parse(line)));
             case PmiLine.SPAWN,
                     PmiLine.EXCHANGE,

@@ -26,6 +26,7 @@ import jmpi.launcher.wire.EventSink;
  */
 final class EventRouter implements EventSink {
     final LaunchNode node;
+    final Profiles profiles = new Profiles();
 
     private final JobPlan plan;
     private final JobSet jobs;
@@ -69,6 +70,8 @@ final class EventRouter implements EventSink {
             enterBarrier(barrierIn);
         } else if (event instanceof Event.Message(String text)) {
             streams.report(text);
+        } else if (event instanceof Event.Profiled(int rank, String line)) {
+            profiles.add(rank, line);
         } else if (event instanceof Event.StdinRequested) {
             Thread.ofPlatform().daemon().name("input").start(() -> node.execute(new Command.Stdin(streams.read())));
         } else if (event instanceof Event.ExitSubscribed(int rank)) {

@@ -111,7 +111,8 @@ public final class JobSet implements EventSink {
 
     /** Returns the failure of a spawned job that could not start, which is for its parent to throw. */
     private Optional<Failure> supervise(JobPlan plan, EventQueue events) throws IOException, InterruptedException {
-        try (LaunchNode node = new EventRouter(plan, this, streams, events).node) {
+        EventRouter router = new EventRouter(plan, this, streams, events);
+        try (LaunchNode node = router.node) {
             Supervisor supervisor = new Supervisor(plan, this, node, events, timeLimit);
             supervisors.add(supervisor);
             try {
@@ -121,6 +122,7 @@ public final class JobSet implements EventSink {
             }
         } finally {
             queues.remove(events);
+            router.profiles.report(plan.job(), streams);
         }
     }
 

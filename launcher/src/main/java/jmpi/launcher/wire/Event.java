@@ -15,6 +15,9 @@ public sealed interface Event extends Serializable {
     /** A PMI line that only the first launcher can answer. */
     record Requested(int rank, String line) implements Event {}
 
+    /** A rank's profile so far, as a PMI line. */
+    record Profiled(int rank, String line) implements Event {}
+
     /** An agent has gone, and with it these ranks. */
     record HostLost(List<Integer> ranks, Failure failure) implements Event {}
 

@@ -7,9 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jmpi.tests.Browser;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
-import jmpi.tests.Needs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,25 +83,11 @@ class CompareTest {
 
     @Test
     void aBrowserDrawsThePlotsMarksTheLossAndShowsTextAsText() throws IOException {
-        Path browser = Needs.program("chromium");
+
         Files.writeString(folder.resolve("ours"), TABLE.formatted("3.00"));
         Files.writeString(folder.resolve("theirs"), TABLE.formatted("1.00").replace("2.00", "8.00"));
         compare("--jmpi-output", "ours", "--peer-output", "theirs", "-o", ".").assertSuccess();
-        Job job = Job.command(
-                browser,
-                "--headless",
-                "--disable-gpu",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--host-resolver-rules=MAP * ~NOTFOUND",
-                "--user-data-dir=" + folder.resolve("profile"),
-                "--dump-dom",
-                folder.resolve("report.html").toUri().toString());
-        if (System.getProperty("user.name").equals("root")) {
-            job.options("--no-sandbox");
-        }
-        String page = job.run().assertSuccess().stdout().replaceAll("(?s)<script.*?</script>", "");
+        String page = Browser.load(folder.resolve("report.html"), folder);
         assertThat(page)
                 .contains("loses 1 of 2 cells", "&lt;b&gt;Odd&lt;/b&gt;", "&lt;/script&gt; /*script*/ $1")
                 .doesNotContain("<title>broken");

@@ -6,7 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Stream;
+import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
+import jmpi.Buf;
+import jmpi.Comm;
+import jmpi.Mpi;
+import jmpi.Request;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import jmpi.tests.RunningJob;
@@ -119,5 +126,32 @@ class DiagnosisTest {
     private static int lineOf(String code) throws IOException {
         String source = Files.readString(Job.CHECKOUT.resolve("tests/src/test/java/jmpi/tests/launcher/Stall.java"));
         return (int) source.substring(0, source.indexOf(code)).lines().count();
+    }
+
+    @Test
+    void aRecordedWaitHasTheRankAndItsRequestsDetails(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("calls.jfr");
+        try (Recording recording = new Recording()) {
+            recording.enable("jmpi.Call").withThreshold(Duration.ZERO);
+            recording.start();
+            Mpi.run(5, mpi -> {
+                try (Comm reversed = mpi.world().split(0, -mpi.world().rank())) {
+                    reversed.setName("reversed");
+                    if (reversed.rank() == 0) {
+                        reversed.issend(Buf.of(new int[3]), 1, 9).waitFor();
+                    } else if (reversed.rank() == 1) {
+                        Request.waitAny(reversed.irecv(Buf.of(new int[8]), Comm.ANY_SOURCE, Comm.ANY_TAG));
+                    }
+                }
+            });
+            recording.dump(file);
+        }
+        assertThat(RecordingFile.readAllEvents(file).stream()
+                        .filter(event -> event.getString("call").startsWith("wait"))
+                        .map(event -> Stream.of("rank", "call", "communicator", "peer", "tag", "bytes")
+                                .map(event::<Object>getValue)
+                                .toList()
+                                .toString()))
+                .contains("[4, wait, reversed, 1, 9, 12]", "[3, waitAny, reversed, 0, 9, 12]");
     }
 }

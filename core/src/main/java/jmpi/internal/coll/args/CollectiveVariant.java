@@ -4,28 +4,32 @@ import jmpi.internal.coll.Collective;
 
 /** The collective calls, as far as their arguments differ. */
 public enum CollectiveVariant {
-    BARRIER(Collective.BARRIER),
-    BCAST(Collective.BCAST),
-    GATHER(Collective.GATHER),
-    GATHERV(Collective.GATHER),
-    SCATTER(Collective.SCATTER),
-    SCATTERV(Collective.SCATTER),
-    REDUCE(Collective.REDUCE),
-    ALLGATHER(Collective.ALLGATHER),
-    ALLGATHER_IN_PLACE(Collective.ALLGATHER),
-    ALLTOALL(Collective.ALLTOALL),
-    ALLTOALLV(Collective.ALLTOALLV),
-    ALLREDUCE(Collective.ALLREDUCE),
-    REDUCE_SCATTER(Collective.REDUCE_SCATTER),
-    SCAN(Collective.SCAN),
-    EXSCAN(Collective.EXSCAN),
-    NEIGHBOR_ALLGATHER(Collective.ALLGATHER),
-    NEIGHBOR_ALLTOALL(Collective.ALLTOALLV);
+    BARRIER("barrier", Collective.BARRIER),
+    BCAST("bcast", Collective.BCAST),
+    GATHER("gather", Collective.GATHER),
+    GATHERV("gatherv", Collective.GATHER),
+    SCATTER("scatter", Collective.SCATTER),
+    SCATTERV("scatterv", Collective.SCATTER),
+    REDUCE("reduce", Collective.REDUCE),
+    ALLGATHER("allGather", Collective.ALLGATHER),
+    ALLGATHER_IN_PLACE("allGather", Collective.ALLGATHER),
+    ALLTOALL("allToAll", Collective.ALLTOALL),
+    ALLTOALLV("allToAllv", Collective.ALLTOALLV),
+    ALLREDUCE("allReduce", Collective.ALLREDUCE),
+    REDUCE_SCATTER("reduceScatter", Collective.REDUCE_SCATTER),
+    SCAN("scan", Collective.SCAN),
+    EXSCAN("exScan", Collective.EXSCAN),
+    NEIGHBOR_ALLGATHER("neighborAllGather", Collective.ALLGATHER),
+    NEIGHBOR_ALLTOALL("neighborAllToAll", Collective.ALLTOALLV);
+
+    /** What a profile calls it. */
+    public final String call;
 
     final Collective collective;
     final boolean hasRoot;
 
-    CollectiveVariant(Collective collective) {
+    CollectiveVariant(String call, Collective collective) {
+        this.call = call;
         this.collective = collective;
         this.hasRoot = switch (collective) {
             case BCAST, GATHER, SCATTER, REDUCE -> true;

@@ -9,6 +9,7 @@ import jmpi.internal.coll.hierarchy.TeamFactory;
 import jmpi.internal.coll.select.Selector;
 import jmpi.internal.coll.shm.CollectiveSegment;
 import jmpi.internal.coll.shm.SegmentPool;
+import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.progress.CompoundOperation;
 import jmpi.internal.reduce.Reducer;
@@ -23,6 +24,7 @@ public final class CollectiveEngine {
 
     final MessageEngine engine;
     final Reducer reducer;
+    final Trace trace;
     final Transports transports;
     final Selector selector;
     final boolean checks;
@@ -38,6 +40,7 @@ public final class CollectiveEngine {
             MessageEngine engine, Reducer reducer, Transports transports, Selector selector, boolean checks) {
         this.engine = engine;
         this.reducer = reducer;
+        this.trace = new Trace(engine.self(), engine.ids());
         this.transports = transports;
         this.selector = selector;
         this.checks = checks;

@@ -139,7 +139,10 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
                 consistencyCheck.verify();
             }
             execute(team);
-            Trace.end(event, call.collective.label(), team.context, call.root, Ranks.ANY, call.bytes);
+            owner.trace.end(event, call.collective.label(), team.context, call.root, Ranks.ANY, call.bytes);
+            if (owner.engine.progress.profiler != null) {
+                owner.engine.progress.profiler.traffic.onCollective(call.bytes);
+            }
         } catch (Throwable e) {
             if (owner.isExpected(e)) {
                 List<Transfer> unfinished = new ArrayList<>();

@@ -1,4 +1,4 @@
-package jmpi.bench;
+package jmpi.bench.times;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;

@@ -1,4 +1,4 @@
-package jmpi.bench;
+package jmpi.bench.times;
 
 import java.io.Serializable;
 import java.util.ArrayList;

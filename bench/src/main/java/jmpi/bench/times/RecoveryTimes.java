@@ -1,4 +1,4 @@
-package jmpi.bench;
+package jmpi.bench.times;
 
 import java.util.Locale;
 import jmpi.Buf;
