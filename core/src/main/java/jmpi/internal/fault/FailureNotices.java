@@ -175,7 +175,8 @@ public final class FailureNotices implements Consumer<ProcessId> {
         if (peer != processes.self()
                 && processes.whyFailed(peer) == null
                 && transport.whyGone(peer) instanceof String why
-                && !(outlives(peer) && transport.mayHaveDied(peer) && suspect(peer, why))) {
+                && !(outlives(peer) && transport.mayHaveDied(peer) && suspect(peer, why))
+                && !isDeathPending()) {
             processes.markFailed(peer, why);
             tell(peer);
         }
@@ -212,6 +213,14 @@ public final class FailureNotices implements Consumer<ProcessId> {
             reportAndAnnounce(peer, loss);
         }
         return true;
+    }
+
+    /** A peer may have exited because of a death, which is then the failure to name. */
+    private boolean isDeathPending() {
+        if (scansWorld) {
+            scan();
+        }
+        return job.outlivesDeaths() && (!reports.isEmpty() || events.areDue());
     }
 
     private boolean isWatchedByTransport(int peer) {

@@ -82,6 +82,13 @@ record PacketProtocols(
     }
 
     @Override
+    public @Nullable MpiException faultOfContext(long context) {
+        return faults.communicators.any && faults.communicators.hasFailed(context)
+                ? faults.communicators.ofCommunicator(context)
+                : null;
+    }
+
+    @Override
     public BlockedWait describe(int peer, WaitTarget awaited) {
         String communicator = ids.nameOf(awaited.context());
         // A report numbers the ranks of one job.

@@ -1,6 +1,7 @@
 package jmpi.internal.progress;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
 import jmpi.internal.process.ProcessTable;
@@ -50,7 +51,9 @@ public record FailureDetector(
             return whyWildcardUnreachable(awaited.candidates());
         }
         if (protocols.whyFailed(peer) instanceof String why) {
-            return unreachable(processes, peer, why);
+            // The peer may have exited because of that fault.
+            return Objects.requireNonNullElse(
+                    protocols.faultOfContext(awaited.context()), unreachable(processes, peer, why));
         }
         return awaited.signature() == 0 ? null : protocols.checkCollective(peer, awaited);
     }

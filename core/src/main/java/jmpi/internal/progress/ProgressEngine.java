@@ -45,6 +45,10 @@ public final class ProgressEngine {
         @Nullable
         MpiException faultOf(WaitTarget awaited);
 
+        /** Returns the death or revocation after which no message of a context will be received, or null. */
+        @Nullable
+        MpiException faultOfContext(long context);
+
         BlockedWait describe(int peer, WaitTarget awaited);
     }
 

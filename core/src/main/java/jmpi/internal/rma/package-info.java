@@ -3,7 +3,9 @@
  * atomics, and one that stays registered by RDMA. All else goes as requests to the target's
  * {@link jmpi.internal.rma.TargetServer}.
  *
- * <p>May use: {@code coll.hierarchy}, {@code comm}, {@code context}, {@code datatype}, {@code errors}, {@code fault}, {@code memory}, {@code p2p}, {@code process}, {@code progress}, {@code reduce}, {@code registration}, {@code runtime}, {@code spi}, {@code transport}.
+ * <p>May use: {@code coll.hierarchy}, {@code comm}, {@code context}, {@code datatype}, {@code errors}, {@code fault},
+ * {@code memory}, {@code p2p}, {@code process}, {@code progress}, {@code reduce}, {@code registration},
+ * {@code runtime}, {@code spi}, {@code transport}.
  */
 @NullMarked
 package jmpi.internal.rma;

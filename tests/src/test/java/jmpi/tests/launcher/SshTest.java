@@ -125,7 +125,10 @@ class SshTest {
     void aKilledProcessEndsTheJobEverywhere(String host, String victim, int status, String message) {
         try (RunningJob job = hangingJob()) {
             cluster.find(host, victim).destroyForcibly();
-            assertOneMessage(job.await(), status, message);
+            JobResult result = job.await();
+            // UCX logs a refusal if the kill comes before a waiting rank has connected to the victim.
+            String ownErrors = result.stderr().replaceAll("(?m)^.* UCX  ERROR .*\n", "");
+            assertOneMessage(new JobResult(result.status(), result.stdout(), ownErrors), status, message);
             job.await("all hosts to be clean", cluster::isClean);
         }
     }
