@@ -50,7 +50,10 @@ public final class MpiFile implements AutoCloseable {
      */
     @FunctionalInterface
     public interface Writer<X extends Exception> {
-        /** Writes this rank's part of the new file, and leaves that open. */
+        /**
+         * Writes this rank's part of the new file, and leaves that open. It must wait for other ranks only in calls on
+         * that file, since only those fail when another rank's writer throws.
+         */
         void write(MpiFile file) throws X;
     }
 

@@ -75,10 +75,16 @@ public final class FileImpl {
     final LocalFile local;
     final int[] aggregators;
     int stripeBytes = DEFAULT_STRIPE_BYTES;
+
+    /** The first, even if the program never asked for its outcome. */
+    @Nullable
+    MpiException failedWrite;
+
     private final Path actualPath;
     private final Set<OpenOption> options;
     private final SharedState shared;
     private final Arena stripeMemory = Arena.ofShared();
+    private final AutoCloseable stripes = this::freeStripes;
     private final ArrayDeque<Stripe> spareStripes = new ArrayDeque<>();
     private final SequencedSet<FileOperation> running = new LinkedHashSet<>();
 
@@ -138,6 +144,7 @@ public final class FileImpl {
                     comm, "open", path, comm.rank() == 0 ? () -> {} : () -> opened.add(new LocalFile(actualPath, own)));
             FileImpl file = new FileImpl(windows, comm, path, actualPath, options, opened.getFirst());
             comm.runtime.transports.resources().closeWithRank(file.local);
+            comm.runtime.transports.resources().closeWithRank(file.stripes);
             if (options.contains(APPEND)) {
                 file.position = comm.collectives.bcast(file.size(), 0);
                 file.seekShared(file.position);
@@ -263,13 +270,16 @@ public final class FileImpl {
             closing = last;
             MpiException failure = FileErrors.attempt("close", path, local::close);
             release();
+            // The other ranks' descriptors stay valid. Later, the path might name another file.
+            if (comm.rank() == 0 && options.contains(DELETE_ON_CLOSE) && failure == null) {
+                failure = FileErrors.attempt("delete", path, () -> Files.deleteIfExists(actualPath));
+            }
             String closed = "the file " + path + " was closed";
             last.atEnd(() -> {
                 comm.freeOnce();
                 comm.guard.unusable = closed;
             });
-            last.afterCollective(
-                    CollectiveVariant.BARRIER, null, null, null, CollectiveCall.NO_ROOT, () -> deleteIfAsked(last));
+            last.afterCollective(CollectiveVariant.BARRIER, null, null, null, CollectiveCall.NO_ROOT, last::end);
             comm.runtime.detachedSends.adopt(last, () -> {});
             comm.guard.unusable = closed;
             if (failure != null) {
@@ -411,9 +421,11 @@ public final class FileImpl {
 
     private <T extends FileOperation> T track(T operation, FileAccess access) {
         running.add(operation);
+        operation.hasConfinedBuffer = access.buffer.memory.isConfined();
         access.buffer.memory.retain();
         operation.atEnd(() -> {
             running.remove(operation);
+            failedWrite = failedWrite == null && access.writes ? operation.failure() : failedWrite;
             access.buffer.memory.release();
         });
         return operation;
@@ -427,23 +439,15 @@ public final class FileImpl {
 
     private void release() {
         comm.runtime.transports.resources().closeNow(local);
-        if (diskThread != null) {
-            diskThread.shutdown();
-        }
-        stripeMemory.close();
+        comm.runtime.transports.resources().closeNow(stripes);
         shared.close();
     }
 
-    private void deleteIfAsked(FileOperation last) {
-        if (!options.contains(DELETE_ON_CLOSE)) {
-            last.end();
-            return;
+    /** The disk's thread reaches a stripe by its address, so it must have ended. */
+    private void freeStripes() {
+        if (diskThread != null) {
+            diskThread.close();
         }
-        MpiException failure =
-                comm.rank() == 0 ? FileErrors.attempt("delete", path, () -> Files.deleteIfExists(actualPath)) : null;
-        last.afterCollective(CollectiveVariant.BARRIER, null, null, null, CollectiveCall.NO_ROOT, () -> {
-            last.failure = failure;
-            last.end();
-        });
+        stripeMemory.close();
     }
 }

@@ -23,6 +23,8 @@ class FileOperation extends PendingOperation {
     final ProgressEngine progress;
     long bytes;
 
+    boolean hasConfinedBuffer;
+
     /** Whether the caller waits for it anyway. */
     private final boolean isBlocking;
 
@@ -59,6 +61,11 @@ class FileOperation extends PendingOperation {
     @Override
     public boolean outlivesPeers() {
         return awaited == null;
+    }
+
+    @Override
+    public boolean isConfined() {
+        return hasConfinedBuffer;
     }
 
     @Override

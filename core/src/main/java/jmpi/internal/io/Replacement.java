@@ -15,6 +15,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import jmpi.MpiException;
 import jmpi.internal.comm.CommImpl;
+import jmpi.internal.comm.IntraCommFactory;
 import jmpi.internal.rma.WindowRegistry;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,6 @@ public final class Replacement {
 
     /** Collective, as are the other calls. Callers have entered the guard. */
     public Replacement(WindowRegistry windows, CommImpl comm, Path path) {
-        this.comm = comm;
         this.path = path;
         Path[] resolved = {path.toAbsolutePath()};
         // A link stays a link.
@@ -44,6 +44,8 @@ public final class Replacement {
                                 ThreadLocalRandom.current().nextLong(), 0)));
         FileErrors.runOnFirst(comm, "replace", path, () -> deleteDrafts(prefix));
         this.file = FileImpl.open(windows, comm, path, draft, CREATE_NEW, READ, WRITE);
+        // A rank whose writer has thrown must not meet the others' calls on the program's communicator.
+        this.comm = new IntraCommFactory(comm).ofAllRanks(null);
     }
 
     /**
@@ -63,6 +65,8 @@ public final class Replacement {
             if (own == null || isConsequence) {
                 throw e;
             }
+        } finally {
+            comm.free();
         }
     }
 
@@ -71,7 +75,7 @@ public final class Replacement {
             file.comm.guard.checkUsable();
             file.sync();
             var _ = file.close();
-            return null;
+            return file.failedWrite;
         } catch (MpiException e) {
             return abandon(e);
         }

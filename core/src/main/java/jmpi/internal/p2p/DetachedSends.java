@@ -115,9 +115,7 @@ public final class DetachedSends {
     /** Waits for those whose data perhaps no other thread could move. */
     public void flushConfined() {
         if (!running.isEmpty()) {
-            await(running.stream()
-                    .filter(send -> !(send instanceof Transfer transfer) || transfer.memory.isConfined())
-                    .toList());
+            await(running.stream().filter(PendingOperation::isConfined).toList());
         }
     }
 

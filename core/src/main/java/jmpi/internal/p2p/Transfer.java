@@ -109,6 +109,11 @@ public final class Transfer extends PendingOperation {
     }
 
     @Override
+    public boolean isConfined() {
+        return memory.isConfined();
+    }
+
+    @Override
     public boolean isSend() {
         return isSend;
     }

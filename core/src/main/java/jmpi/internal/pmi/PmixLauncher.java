@@ -3,12 +3,14 @@ package jmpi.internal.pmi;
 import java.io.IOException;
 import java.util.Map;
 import jmpi.ffi.pmix.Pmix;
+import org.jspecify.annotations.Nullable;
 
 /** A launcher that serves PMIx, such as Open MPI's {@code mpirun} or {@code srun --mpi=pmix}. */
 final class PmixLauncher implements Launcher {
     private static final String KEY_PREFIX = "jmpi.";
 
     private final Pmix pmix;
+    private volatile @Nullable Runnable beforeAbort;
 
     private PmixLauncher(Pmix pmix) {
         this.pmix = pmix;
@@ -58,7 +60,15 @@ final class PmixLauncher implements Launcher {
     }
 
     @Override
+    public void beforeAbort(Runnable action) {
+        beforeAbort = action;
+    }
+
+    @Override
     public synchronized void abort(int status, String cause) {
+        if (beforeAbort instanceof Runnable action) {
+            action.run();
+        }
         System.out.flush();
         System.err.println("jmpi: rank " + rank() + " " + cause);
         pmix.abort(status);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * {@link #snapshot}, which reads the sums without a lock, and so may be off by the call that is just ending.
  */
 public final class CallProfiler {
+    private static final int MAX_OPEN_CALLS = 64;
+
     private static final class Sum {
         final String call;
         long count;
@@ -35,6 +38,7 @@ public final class CallProfiler {
     private final @Nullable ThreadLocal<OpenCall> callOfThread;
     private final Map<Object, Sum> byKey = new IdentityHashMap<>();
     private final Map<String, Sum> byName = new ConcurrentHashMap<>();
+    private final Set<OpenCall> openCalls = ConcurrentHashMap.newKeySet();
     private final SiteSampler sampler = new SiteSampler();
     private final Timeline timeline;
     private final long startNs;
@@ -86,7 +90,11 @@ public final class CallProfiler {
         call.peer = Ranks.ANY;
         call.waitsForReceive = false;
         call.sends = false;
+        call.isPaused = false;
         latest = call;
+        if (callOfThread != null) {
+            openCalls.add(call);
+        }
     }
 
     public void end() {
@@ -96,6 +104,9 @@ public final class CallProfiler {
         }
         long now = System.nanoTime();
         long ns = now - call.startNs;
+        if (callOfThread != null) {
+            openCalls.remove(call);
+        }
         if (--threadsInCalls == 0) {
             inCallsNs += now - changeNs;
             changeNs = now;
@@ -119,6 +130,7 @@ public final class CallProfiler {
         OpenCall call = ownCall();
         call.peer = worldRankOf(peer);
         call.waitsForReceive = isReceive;
+        call.isPaused = true;
         if (isFirst || call.lastPauseNs - call.startNs < 0) {
             call.lastPauseNs = System.nanoTime();
         }
@@ -129,6 +141,7 @@ public final class CallProfiler {
         long now = System.nanoTime();
         call.waitNs += now - call.lastPauseNs;
         call.lastPauseNs = now;
+        call.isPaused = false;
     }
 
     /** Hears whose message has ended a wait, which for a wildcard was not known before. */
@@ -148,24 +161,27 @@ public final class CallProfiler {
 
     /** It includes what the rank is doing now, since a job that hangs spends most of its time there. */
     public RankProfile snapshot() {
-        OpenCall call = latest;
-        CallSite site = CallSite.of(call.thread.getStackTrace());
-        long now = System.nanoTime();
-        boolean isInCall = call.depth > 0;
-        long callNs = isInCall ? now - call.startNs : 0;
-        long waitNs = isInCall ? call.waitNs : 0;
-        long gapNs = isInCall ? call.gapNs : now - changeNs;
-        long lateGcNs = Math.min(gapNs, sampler.unsampledGcNs());
         List<Sample> samples = sampler.snapshot();
-        samples.add(new Sample(
-                site, isInCall ? call.sender() : Ranks.ANY, false, callNs, waitNs, gapNs - lateGcNs, lateGcNs));
         List<Span> spans = timeline.snapshot();
         List<Total> totals = new ArrayList<>();
         byName.values().forEach(sum -> totals.add(new Total(sum.call, sum.count, sum.ns, sum.waitNs)));
-        if (isInCall) {
-            String name = call.key instanceof String given ? given : site.call();
-            totals.add(new Total(name, 1, callNs, waitNs));
-            spans.add(new Span(name, site.line(), call.thread.threadId(), call.startNs - originNs, callNs, call.peer));
+        long now = System.nanoTime();
+        for (OpenCall call : openCalls.isEmpty()
+                ? List.of(latest)
+                : openCalls.stream().limit(MAX_OPEN_CALLS).toList()) {
+            CallSite site = CallSite.of(call.thread.getStackTrace());
+            boolean isInCall = call.depth > 0;
+            long callNs = isInCall ? Math.max(0, now - call.startNs) : 0;
+            long waitNs = Math.clamp(call.waitNs + (call.isPaused ? now - call.lastPauseNs : 0), 0, callNs);
+            long gapNs = isInCall ? call.gapNs : Math.max(0, now - changeNs);
+            long lateGcNs = Math.min(gapNs, sampler.unsampledGcNs());
+            samples.add(new Sample(site, call.sender(), false, callNs, waitNs, gapNs - lateGcNs, lateGcNs));
+            if (isInCall) {
+                String name = call.key instanceof String given ? given : site.call();
+                totals.add(new Total(name, 1, callNs, waitNs));
+                spans.add(new Span(
+                        name, site.line(), call.thread.threadId(), call.startNs - originNs, callNs, call.peer));
+            }
         }
 
         long elapsedNs = now - startNs;

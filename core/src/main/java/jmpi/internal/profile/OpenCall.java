@@ -14,6 +14,7 @@ final class OpenCall {
 
     long waitNs;
     long lastPauseNs;
+    boolean isPaused;
 
     /** The world rank that it last waited for, or {@link Ranks#ANY}. */
     int peer = Ranks.ANY;

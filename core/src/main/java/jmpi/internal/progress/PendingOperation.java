@@ -41,6 +41,11 @@ public abstract class PendingOperation implements WaitTarget {
         return this;
     }
 
+    /** Tells whether perhaps only the thread that started it can move its data. */
+    public boolean isConfined() {
+        return true;
+    }
+
     /** Returns the peer that it waits for, or {@link Ranks#ANY}. */
     public abstract int peer();
 

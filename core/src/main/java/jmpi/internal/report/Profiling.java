@@ -33,7 +33,7 @@ public final class Profiling {
     /** Null under jmpirun, which collects the reports itself. */
     private final @Nullable RankFiles files;
 
-    private final Thread hook = new Thread(this::onEarlyEnd, "jmpi-profile-exit");
+    private final Thread hook = new Thread(this::onExit, "jmpi-profile-exit");
     private boolean hasEnded;
 
     private Profiling(RankRuntime runtime, JobClock clock, Path folder) throws IOException {
@@ -60,7 +60,7 @@ public final class Profiling {
         runtime.lock();
         runtime.progress.profiler = profiling.profiler;
         runtime.unlock();
-        runtime.launcher.beforeAbort(profiling::onEarlyEnd);
+        runtime.launcher.beforeAbort(() -> profiling.handOver(false, true));
         Runtime.getRuntime().addShutdownHook(profiling.hook);
         Thread.ofPlatform().daemon().name("jmpi-profile").start(profiling::handOverPeriodically);
         return profiling;
@@ -68,7 +68,7 @@ public final class Profiling {
 
     /** The rank is closing. */
     public synchronized void finish() {
-        handOver(true, runtime.rank == 0 && runtime.transports.processes().isAborted());
+        handOver(true, runtime.rank == 0);
         hasEnded = true;
         notifyAll();
         try {
@@ -78,7 +78,7 @@ public final class Profiling {
         }
     }
 
-    private synchronized void onEarlyEnd() {
+    private void onExit() {
         handOver(false, runtime.rank == 0);
     }
 
@@ -96,7 +96,7 @@ public final class Profiling {
         }
     }
 
-    private void handOver(boolean isClosing, boolean writesDraft) {
+    private synchronized void handOver(boolean isClosing, boolean writesDraft) {
         if (hasEnded) {
             return;
         }
@@ -131,7 +131,9 @@ public final class Profiling {
                 files.finish(runtime.rank, processes::isDead)
                         .ifPresent(summary -> System.err.println("jmpi: " + summary));
             }
-        } catch (IOException | OutOfMemoryError e) {
+        } catch (Throwable e) {
+            // Profiling must neither fail a job nor keep one from ending.
+
             if (isClosing) {
                 System.err.println("jmpi: rank " + runtime.rank + " " + ReportFiles.describeFailure(folder, e));
             }

@@ -88,11 +88,20 @@ class FilesTest {
         };
         Needs.toRun("mount namespaces", "unshare", "--map-root-user", "--mount");
         Path path = folder.resolve("state");
-        JobResult result = Job.of(RANKS, Checkpoints.class, path.toString())
+        JobResult result = Job.of(RANKS, Checkpoints.class, path.toString(), "unseen")
                 .under(smallDisk)
                 .run();
         assertThat(result.stderr()).contains("cannot write " + path + ": No space left on device");
         assertThat(result.lines()).endsWith(4 * RANKS * Checkpoints.INTS_PER_RANK + " " + path, "state");
+    }
+
+    @Test
+    void anExceptionEndsTheJobThoughAFileIsOpen() {
+        assertThat(Job.of(RANKS, Thrower.class, folder.resolve("f").toString())
+                        .run()
+                        .assertStatus(1)
+                        .stderr())
+                .contains("rank 0 threw", "diverged");
     }
 
     private static void assertWhole(Path path) throws IOException {

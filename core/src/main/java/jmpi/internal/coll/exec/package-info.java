@@ -3,7 +3,7 @@
  *
  * <p>May use: {@code coll}, {@code coll.algorithm}, {@code coll.hierarchy}, {@code coll.schedule}, {@code coll.select},
  * {@code coll.shm}, {@code context}, {@code diagnosis}, {@code fault}, {@code memory}, {@code p2p}, {@code process},
- * {@code progress}, {@code reduce}, {@code spi}, {@code stats}, {@code transport}.
+ * {@code profile}, {@code progress}, {@code reduce}, {@code spi}, {@code stats}, {@code transport}.
  */
 @NullMarked
 package jmpi.internal.coll.exec;
