@@ -448,8 +448,8 @@ public sealed class Comm extends Communicator permits TopologyComm {
     // Files.
 
     /**
-     * {@code MPI_File_open}: collectively opens a file, with the options of {@link StandardOpenOption}. Without
-     * {@code WRITE} it is read-only. {@code APPEND} only starts the file pointers at its end.
+     * {@code MPI_File_open}: collectively opens a file, with the options of {@link StandardOpenOption}. With neither
+     * {@code WRITE} nor {@code APPEND} it is read-only. {@code APPEND} only starts the file pointers at its end.
      */
     public MpiFile open(Path path, OpenOption... options) {
         return guard.call(() -> new MpiFile(mpi, FileImpl.open(mpi.windows(), impl, path, path, options)));

@@ -4,7 +4,7 @@
  *
  * <p>May use: {@code coll}, {@code coll.args}, {@code comm}, {@code context}, {@code datatype}, {@code errors},
  * {@code fault}, {@code memory}, {@code p2p}, {@code process}, {@code progress}, {@code reduce}, {@code rma},
- * {@code runtime}, {@code transport}.
+ * {@code runtime}, {@code spi}, {@code transport}.
  */
 @NullMarked
 package jmpi.internal.io;
