@@ -9,8 +9,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.profile.RankProfile.Sample;
-import jmpi.internal.profile.RankProfile.Span;
 import jmpi.internal.profile.RankProfile.Total;
+import jmpi.internal.profile.Timeline.Span;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,7 +117,7 @@ public final class CallProfiler {
             sum.ns += ns;
             sum.waitNs += call.waitNs;
             boolean isSampled = sampler.isDue(call, ns);
-            if (isSampled || ns >= timeline.shortestNs) {
+            if (isSampled || ns >= timeline.shortestNs()) {
                 keep(call, sum.call, ns, isSampled);
             }
         } catch (VirtualMachineError noRoom) {
@@ -162,9 +162,13 @@ public final class CallProfiler {
     /** It includes what the rank is doing now, since a job that hangs spends most of its time there. */
     public RankProfile snapshot() {
         List<Sample> samples = sampler.snapshot();
-        List<Span> spans = timeline.snapshot();
+        Timeline spans = timeline.copy(MAX_OPEN_CALLS);
         List<Total> totals = new ArrayList<>();
-        byName.values().forEach(sum -> totals.add(new Total(sum.call, sum.count, sum.ns, sum.waitNs)));
+        long allWaitNs = 0;
+        for (Sum sum : byName.values()) {
+            totals.add(new Total(sum.call, sum.count, sum.ns, sum.waitNs));
+            allWaitNs += sum.waitNs;
+        }
         long now = System.nanoTime();
         for (OpenCall call : openCalls.isEmpty()
                 ? List.of(latest)
@@ -179,6 +183,7 @@ public final class CallProfiler {
             if (isInCall) {
                 String name = call.key instanceof String given ? given : site.call();
                 totals.add(new Total(name, 1, callNs, waitNs));
+                allWaitNs += waitNs;
                 spans.add(new Span(
                         name, site.line(), call.thread.threadId(), call.startNs - originNs, callNs, call.peer));
             }
@@ -192,12 +197,11 @@ public final class CallProfiler {
                 startNs - originNs,
                 elapsedNs - gcNs - mpiNs,
                 mpiNs,
-                Math.min(mpiNs, totals.stream().mapToLong(Total::waitNs).sum()),
+                Math.min(mpiNs, allWaitNs),
                 gcNs,
                 totals,
                 samples,
                 spans,
-                timeline.shortestNs,
                 traffic.snapshot());
     }
 
@@ -211,7 +215,7 @@ public final class CallProfiler {
 
     private void keep(OpenCall call, String name, long ns, boolean isSampled) {
         String line = isSampled ? sampler.sample(call, ns).line() : "";
-        if (ns >= timeline.shortestNs) {
+        if (ns >= timeline.shortestNs()) {
             timeline.add(new Span(name, line, call.thread.threadId(), call.startNs - originNs, ns, call.peer));
         }
     }

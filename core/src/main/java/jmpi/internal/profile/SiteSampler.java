@@ -17,8 +17,8 @@ import jmpi.internal.profile.RankProfile.Sample;
  */
 final class SiteSampler {
     private static final long MIN_QUANTUM_NS = 1_000_000;
-    private static final long MAX_QUANTUM_NS = 20_000_000;
-    private static final int QUANTA_OF_RUN = 200;
+    private static final long MAX_QUANTUM_NS = 50_000_000;
+    private static final int QUANTA_OF_RUN = 50;
     private static final int MAX_SITES = 2000;
     private static final CallSite OTHERS = new CallSite("other calls", "");
 

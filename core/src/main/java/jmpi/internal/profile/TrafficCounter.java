@@ -1,7 +1,7 @@
 package jmpi.internal.profile;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
 import jmpi.internal.process.ProcessTable;
 
 /** Counts a rank's messages by destination and by length. */
@@ -49,6 +49,10 @@ public final class TrafficCounter {
     }
 
     private static List<Long> listOf(long[] counts) {
-        return LongStream.of(counts).boxed().toList();
+        List<Long> list = new ArrayList<>();
+        for (long count : counts) {
+            list.add(count);
+        }
+        return list;
     }
 }

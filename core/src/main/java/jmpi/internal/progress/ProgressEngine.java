@@ -57,6 +57,9 @@ public final class ProgressEngine {
 
     private static final int PAUSES_PER_CLOCK_READ = 16;
 
+    /** A profile counts a wait only after these, since reading the clock would lengthen a short one. */
+    private static final int UNTIMED_SPINS = 15;
+
     /**
      * Counts what calls have done that cannot be taken back, so that one which throws is known to have done nothing, or
      * something. A turn of progress counts only while it runs. It is a field because a full stack allows no call.
@@ -299,8 +302,10 @@ public final class ProgressEngine {
             processes.checkNotAborted();
             checkFaults(awaited);
             protocols.onWaitFor(peer);
-            if (profiler != null) {
-                profiler.beforePause(idle == 0, peer, awaited.isUsersReceive());
+            int untimed = hasOwnCore && threads == null ? UNTIMED_SPINS : 0;
+            CallProfiler timer = idle >= untimed ? profiler : null;
+            if (timer != null) {
+                timer.beforePause(idle == untimed, peer, awaited.isUsersReceive());
             }
             // Other ranks' packets may keep the wait from ever sleeping long enough for its own check.
             if (++pauses % PAUSES_PER_CLOCK_READ == 0) {
@@ -309,8 +314,8 @@ public final class ProgressEngine {
             int next = threads == null
                     ? idleStrategy.pause(idle, peer, awaited, protocols.hasBacklog(), maxSleepNs)
                     : threads.pause(idle, peer, awaited, only, maxSleepNs);
-            if (profiler != null) {
-                profiler.afterPause();
+            if (timer != null) {
+                timer.afterPause();
             }
             return next;
         } catch (MpiException unreachable) {

@@ -2,9 +2,10 @@ package jmpi.internal.report;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import jmpi.internal.profile.RankProfile;
-import jmpi.internal.records.RecordCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +22,30 @@ public record RankReport(
         long cacheEvictions,
         @Nullable String tcpReason) {
     public static RankReport decode(byte[] bytes) throws IOException {
-        return RecordCodec.of(RankReport.class).decode(new ByteArrayInputStream(bytes));
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+        return new RankReport(
+                in.readInt(),
+                in.readUTF(),
+                in.readBoolean(),
+                RankProfile.read(in),
+                in.readLong(),
+                in.readLong(),
+                in.readBoolean() ? in.readUTF() : null);
     }
 
     byte[] encode() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        RecordCodec.of(RankReport.class).encode(this, bytes);
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.writeInt(rank);
+        out.writeUTF(host);
+        out.writeBoolean(hasFinished);
+        profile.write(out);
+        out.writeLong(cacheLookUps);
+        out.writeLong(cacheEvictions);
+        out.writeBoolean(tcpReason != null);
+        if (tcpReason != null) {
+            out.writeUTF(tcpReason);
+        }
         return bytes.toByteArray();
     }
 }

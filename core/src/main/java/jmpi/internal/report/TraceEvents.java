@@ -1,53 +1,44 @@
 package jmpi.internal.report;
 
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import jmpi.internal.profile.RankProfile.Span;
+import java.util.StringJoiner;
+import jmpi.internal.profile.Timeline;
+import jmpi.internal.profile.Timeline.Span;
 
 /** The ranks' timelines in the Trace Event format, in which a rank is a process and times are in microseconds. */
 final class TraceEvents {
-    record Name(String ph, String name, int pid, Map<String, Object> args) {}
-
-    record Slice(String ph, String name, int pid, long tid, double ts, double dur, Map<String, Object> args) {}
-
     private TraceEvents() {}
 
     static String of(List<RankReport> reports) {
-        List<Record> events = new ArrayList<>();
+        StringJoiner events = new StringJoiner(",\n", "{\"traceEvents\":[\n", "\n]}\n");
+        Map<String, String> quoted = new HashMap<>();
         long firstNs = reports.stream()
                 .mapToLong(report -> report.profile().startNs())
                 .min()
                 .orElseThrow();
         for (RankReport report : reports) {
-            long shortestUs = Math.ceilDiv(report.profile().shortestSpanNs(), 1000);
-            events.add(new Name(
-                    "M",
-                    "process_name",
-                    report.rank(),
-                    Map.of(
-                            "name",
-                            "rank " + report.rank() + " on " + report.host()
-                                    + (shortestUs == 0 ? "" : ", calls from " + shortestUs + " us"))));
-            for (Span span : report.profile().spans()) {
-                Map<String, Object> details = new TreeMap<>();
+            Timeline timeline = report.profile().timeline();
+            String title = "rank " + report.rank() + " on " + report.host()
+                    + (timeline.shortestNs() == 0
+                            ? ""
+                            : ", calls from " + Math.ceilDiv(timeline.shortestNs(), 1000) + " us");
+            events.add(Json.of(
+                    Map.of("ph", "M", "name", "process_name", "pid", report.rank(), "args", Map.of("name", title))));
+            for (Span span : timeline.spans()) {
+                StringJoiner details = new StringJoiner(",", "{", "}");
                 if (!span.line().isEmpty()) {
-                    details.put("line", span.line());
+                    details.add("\"line\":" + quoted.computeIfAbsent(span.line(), Json::of));
                 }
                 if (span.peer() >= 0) {
-                    details.put("waitedFor", span.peer());
+                    details.add("\"waitedFor\":" + span.peer());
                 }
-                events.add(new Slice(
-                        "X",
-                        span.call(),
-                        report.rank(),
-                        span.thread(),
-                        (span.startNs() - firstNs) / 1e3,
-                        span.ns() / 1e3,
-                        details));
+                events.add("{\"ph\":\"X\",\"name\":" + quoted.computeIfAbsent(span.call(), Json::of) + ",\"pid\":"
+                        + report.rank() + ",\"tid\":" + span.thread() + ",\"ts\":" + (span.startNs() - firstNs)
+                        + "e-3,\"dur\":" + span.ns() + "e-3,\"args\":" + details + "}");
             }
         }
-        return Json.of(Map.of("traceEvents", events));
+        return events.toString();
     }
 }

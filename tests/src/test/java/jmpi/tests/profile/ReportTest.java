@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import jmpi.internal.profile.CallSite;
 import jmpi.internal.profile.RankProfile;
+import jmpi.internal.profile.Timeline;
 import jmpi.internal.profile.TrafficCounter;
 import jmpi.internal.report.RankReport;
 import jmpi.internal.report.ReportFiles;
@@ -80,8 +81,7 @@ class ReportTest {
                 List.of(new RankProfile.Total("allReduce", 100, mpiNs, mpiNs / 2)),
                 List.of(new RankProfile.Sample(
                         new CallSite("allReduce", ODD_NAME), -1, false, mpiNs, mpiNs / 2, computeNs, 0)),
-                List.of(),
-                0,
+                new Timeline(size),
                 new RankProfile.Traffic(bytesTo, lengths, lengths, 0, arrayBytes));
         return new RankReport(rank, "node" + rank / 32, true, profile, 1000, evictions, null);
     }
