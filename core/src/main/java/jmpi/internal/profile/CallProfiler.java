@@ -36,7 +36,7 @@ public final class CallProfiler {
     private final ProcessTable processes;
     private final long originNs;
     private final @Nullable ThreadLocal<OpenCall> callOfThread;
-    private final Map<Object, Sum> byKey = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Sum> byKey = new IdentityHashMap<>();
     private final Map<String, Sum> byName = new ConcurrentHashMap<>();
     private final Set<OpenCall> openCalls = ConcurrentHashMap.newKeySet();
     private final SiteSampler sampler = new SiteSampler();
