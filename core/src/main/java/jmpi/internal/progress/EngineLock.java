@@ -168,7 +168,7 @@ public final class EngineLock {
         for (int i = 0; i < holds; i++) {
             lock.unlock();
         }
-        Thread.yield();
+        Yielder.letOthersRun();
         for (int i = 0; i < holds; i++) {
             lock.lock();
         }

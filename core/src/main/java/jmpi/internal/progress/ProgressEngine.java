@@ -244,7 +244,7 @@ public final class ProgressEngine {
         if (packets == 0 && threads != null) {
             threads.afterEmptyPoll();
         } else if (packets == 0 && !hasOwnCore) {
-            Thread.yield();
+            Yielder.letOthersRun();
         }
     }
 

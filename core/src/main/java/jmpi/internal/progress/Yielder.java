@@ -1,5 +1,8 @@
 package jmpi.internal.progress;
 
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+
 /**
  * Yields the core for as long as that is cheap. A thread that yields to a busy program gets the core back only after
  * that program's whole time slice, while one that sleeps takes it back as soon as it is woken.
@@ -13,7 +16,21 @@ final class Yielder {
 
     private static final long MAX_PAUSE_NS = 1_000_000_000;
 
+    private static final int YIELDS_PER_PARK = 32;
+
     private long resumeNs = System.nanoTime();
+
+    /**
+     * Yields for a caller that may poll without end. Virtual threads that only yield take turns in their carrier's own
+     * queue, and it never looks at the shared one, where new and woken threads wait. So they park now and then.
+     */
+    static void letOthersRun() {
+        if (Thread.currentThread().isVirtual() && ThreadLocalRandom.current().nextInt(YIELDS_PER_PARK) == 0) {
+            LockSupport.parkNanos(1);
+        } else {
+            Thread.yield();
+        }
+    }
 
     /** Returns false, having yielded or not, if the caller had better sleep. */
     boolean tryYield() {

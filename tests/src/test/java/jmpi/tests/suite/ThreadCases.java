@@ -82,18 +82,23 @@ final class ThreadCases extends Cases {
         same(total.sum(), THREADS * 100L * 4950);
     }
 
+    /** The pollers start from a virtual thread, so that they fill the carriers' own queues. */
     @Case
     void aPollingVirtualThreadLetsTheOthersRun() {
-        Request answer = comm.irecv(ints(0), rank, 1);
-        List<Thread> pollers = Stream.generate(() -> Thread.startVirtualThread(() -> {
-                    while (answer.test().isEmpty()) {
-                        Thread.onSpinWait();
-                    }
-                }))
-                .limit(Runtime.getRuntime().availableProcessors() + 1L)
-                .toList();
-        join(Thread.startVirtualThread(() -> comm.send(ints(1), rank, 1)));
-        pollers.forEach(ThreadCases::join);
+        for (int round = 0; round < 20; round++) {
+            Request answer = comm.irecv(ints(0), rank, 1);
+            Runnable poll = () -> {
+                while (answer.test().isEmpty()) {
+                    Thread.onSpinWait();
+                }
+            };
+            List<Thread> pollers = Stream.generate(() -> Thread.ofVirtual().unstarted(poll))
+                    .limit(8L * Runtime.getRuntime().availableProcessors())
+                    .toList();
+            join(Thread.startVirtualThread(() -> pollers.forEach(Thread::start)));
+            join(Thread.startVirtualThread(() -> comm.send(ints(1), rank, 1)));
+            pollers.forEach(ThreadCases::join);
+        }
     }
 
     @Case
