@@ -9,11 +9,9 @@ import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What a new user does: clone, run, make the release, unpack it, and build a project against it. */
-@Execution(ExecutionMode.CONCURRENT)
+@RunsInBackground
 class ReleaseTest {
     private static final Path USERS_REPOSITORY = Path.of(System.getProperty("user.home"), ".m2/repository");
     private static final String ARTIFACT = "io/jmpi/jmpi-core/0.1.0/jmpi-core-0.1.0.jar";
@@ -98,7 +96,7 @@ class ReleaseTest {
                         System.getenv().getOrDefault("MAVEN_OPTS", "") + " -Dmaven.repo.local="
                                 + folder.resolve("repository"))
                 .env("JAVA_HOME", System.getProperty("java.home"))
-                .deadline(Duration.ofMinutes(5))
+                .deadline(Duration.ofMinutes(10))
                 .run()
                 .assertSuccess()
                 .stdout();

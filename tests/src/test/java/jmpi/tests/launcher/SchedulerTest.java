@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import jmpi.tests.Needs;
+import jmpi.tests.RunsInBackground;
 import jmpi.tests.UcxVersion;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real Hydra, Open MPI and Slurm, and the variables of PBS, LSF and Grid Engine. */
+@RunsInBackground
 class SchedulerTest {
     private static final String IMB = " -check -npmin 4 -iter 2 -msglog 0:16";
 

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import jmpi.tests.RunningJob;
+import jmpi.tests.RunsInBackground;
 import jmpi.tests.recovery.Family;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Jobs on several hosts, through real sshd, with UCX over TCP between them. */
+@RunsInBackground
 class SshTest {
     private static final String[] WHERE = {"sh", "-c", "echo $PMI_RANK $(hostname)"};
 
