@@ -61,7 +61,7 @@ public final class Doorbell implements AutoCloseable {
 
     /** It fails only if the pipe is full of earlier rings. */
     public void ring() {
-        Descriptor.WRITE.callUnchecked(pipe.number(), scratch, 1, 0, 0);
+        Descriptor.WRITE.callWithoutGarbage(pipe.number(), scratch, 1, 0, 0);
     }
 
     /** Sleeps until it rings or another descriptor is readable. It may return early for no reason. */
@@ -70,9 +70,9 @@ public final class Doorbell implements AutoCloseable {
         watch(scratch + POLLFD_BYTES, other);
         RawMemory.putLong(scratch + TIMESPEC, timeoutNs / NANOS_PER_SECOND);
         RawMemory.putLong(scratch + TIMESPEC + Long.BYTES, timeoutNs % NANOS_PER_SECOND);
-        PPOLL.callUnchecked(scratch, 2, scratch + TIMESPEC, 0, 0);
+        PPOLL.callWithoutGarbage(scratch, 2, scratch + TIMESPEC, 0, 0);
         if (RawMemory.getShort(scratch + RETURNED_EVENTS) != 0) {
-            Descriptor.READ.callUnchecked(pipe.number(), scratch + RINGS, RINGS_BYTES, 0, 0);
+            Descriptor.READ.callWithoutGarbage(pipe.number(), scratch + RINGS, RINGS_BYTES, 0, 0);
         }
     }
 

@@ -21,11 +21,11 @@ public final class Futex {
     public static void await(long address, int expected, long timeoutNs, long timespec) {
         RawMemory.putLong(timespec, timeoutNs / NANOS_PER_SECOND);
         RawMemory.putLong(timespec + Long.BYTES, timeoutNs % NANOS_PER_SECOND);
-        SYSCALL.callUnchecked(SYS_FUTEX, address, FUTEX_WAIT, expected, timespec);
+        SYSCALL.callWithoutGarbage(SYS_FUTEX, address, FUTEX_WAIT, expected, timespec);
     }
 
     public static void wakeOne(long address) {
-        SYSCALL.callUnchecked(SYS_FUTEX, address, FUTEX_WAKE, 1, 0);
+        SYSCALL.callWithoutGarbage(SYS_FUTEX, address, FUTEX_WAKE, 1, 0);
     }
 
     private static long syscallNumber(String architecture) {

@@ -32,7 +32,8 @@ final class Libc {
     private static final MemorySegment UNREAD_STATE = Arena.global().allocate(CALL_STATE);
 
     /**
-     * Linked only when first needed. The function ignores the last argument, whose arena the JDK keeps open meanwhile.
+     * Captures no {@code errno}, and is linked only when first needed. The function ignores the last argument, whose
+     * arena the JDK keeps open meanwhile.
      */
     private static final class Holding {
         static final MethodHandle CALL = Linker.nativeLinker()
@@ -65,13 +66,19 @@ final class Libc {
         return callChecked(-1L, arguments);
     }
 
-    /** Calls a function whose failure does not matter, allocating nothing. */
+    /** Calls a function whose failure does not matter. Until it is optimised, capturing {@code errno} allocates. */
     long callUnchecked(long a, long b, long c, long d, long e) {
         return invoke(UNREAD_STATE, a, b, c, d, e, 0);
     }
 
+    /** As {@link #callUnchecked}, for the path of a message or a wait. */
+    long callWithoutGarbage(long a, long b, long c, long d, long e) {
+        return callHolding(MemorySegment.NULL, a, b, c, d, e);
+    }
+
     /**
-     * As {@link #callUnchecked}. It throws if the segment's arena is closed, and closing that fails until it returns.
+     * As {@link #callWithoutGarbage}. It throws if the segment's arena is closed, and closing that fails until it
+     * returns.
      */
     long callHolding(MemorySegment held, long a, long b, long c, long d, long e) {
         try {

@@ -50,7 +50,7 @@ public final class ProcessMemory {
             RawMemory.putLong(iovecs + IOVEC_BYTES, remote + done);
             RawMemory.putLong(iovecs + IOVEC_BYTES + Long.BYTES, length);
             long copied = held == null
-                    ? function.callUnchecked(pid, iovecs, 1, iovecs + IOVEC_BYTES, 1)
+                    ? function.callWithoutGarbage(pid, iovecs, 1, iovecs + IOVEC_BYTES, 1)
                     : function.callHolding(held, pid, iovecs, 1, iovecs + IOVEC_BYTES, 1);
             if (copied != length) {
                 return false;

@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import jmpi.Buf;
 import jmpi.Comm;
 import jmpi.Op;
@@ -21,6 +22,12 @@ final class GarbageCases extends Cases {
 
     /** Half the smallest object. A pool may still grow now and then, but no call can be making anything. */
     private static final int MAX_BYTES_PER_CALL = 8;
+
+    /**
+     * A round's costliest calls are not counted. The JVM makes classes for a native function at its first use and again
+     * once it is hot, and a rank reaches yielding, sleeping and waking by chance, in any round.
+     */
+    private static final int LINKING_CALLS = 10;
 
     @Case(minRanks = 2, maxRanks = 2)
     void blockingCallsMakeNoGarbage() {
@@ -95,7 +102,7 @@ final class GarbageCases extends Cases {
     }
 
     private void measure(String what, Runnable call) {
-        // A path that is rarely taken, such as sleeping, loads its classes in whichever round first takes it.
+        // Pools grow in the first rounds.
         long bytes = Long.MAX_VALUE;
         for (int round = 0; round < ROUNDS && comm.allReduce(bytes, Op.MAX) >= CALLS * MAX_BYTES_PER_CALL; round++) {
             bytes = Math.min(bytes, allocatedBy(call));
@@ -106,10 +113,12 @@ final class GarbageCases extends Cases {
     }
 
     private static long allocatedBy(Runnable call) {
-        long before = THREADS.getCurrentThreadAllocatedBytes();
+        long[] bytes = new long[CALLS];
         for (int i = 0; i < CALLS; i++) {
+            long before = THREADS.getCurrentThreadAllocatedBytes();
             call.run();
+            bytes[i] = THREADS.getCurrentThreadAllocatedBytes() - before;
         }
-        return THREADS.getCurrentThreadAllocatedBytes() - before;
+        return LongStream.of(bytes).sorted().limit(CALLS - LINKING_CALLS).sum();
     }
 }
