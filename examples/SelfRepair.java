@@ -1,152 +1,122 @@
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import jmpi.Buf;
+import jmpi.Codec;
 import jmpi.Comm;
-import jmpi.InterComm;
 import jmpi.Mpi;
-import jmpi.MpiException;
 import jmpi.Op;
 
 /**
- * Heat spreads round a ring, and each rank keeps a checkpoint of its part in its right neighbour's memory. When ranks
- * die, the survivors spawn new ones, go back to the checkpoint, and end with the bits of an undisturbed run.
+ * Heat spreads round a ring, and each rank keeps a copy of its left neighbour's cells. When a rank dies, its right
+ * neighbour takes those over, and the job ends with the bits of an undisturbed run.
  *
  * <pre>
  * jmpirun --keep-going -np 5 examples/SelfRepair.java 2:450 0:800      rank 2 dies at step 450, and rank 0 at step 800
  * </pre>
  *
- * <p>The job fails if two neighbours die between two checkpoints, or a rank dies during a repair.
+ * <p>The job fails if two neighbours die between two checkpoints, since a part is then lost.
  */
 public final class SelfRepair {
-    private static final int CELLS = 1000;
+    private static final int CELLS = 5000;
     private static final int STEPS = 1000;
     private static final int STEPS_PER_CHECKPOINT = 100;
 
+    /** Cells of the ring, from a first one on. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Part(int first, double[] cells) {
+        int end() {
+            return (first + cells.length) % CELLS;
+        }
+    }
+
+    /** The ranks agree on the checksum with the rest, so it is known whoever dies afterwards. */
+    private record Checkpoint(int step, Part own, Part ofLeft, long checksum) {}
+
+    private final int worldRank;
     private final List<String> deaths;
-    private Comm ring;
 
-    /** The last checkpoint: its step, this rank's cells between two halo cells, and those of its left neighbour. */
-    private int savedStep;
-
-    private double[] saved = new double[CELLS + 2];
-    private double[] savedOfLeft = new double[CELLS + 2];
-
-    private SelfRepair(Comm ring, List<String> deaths) {
-        this.ring = ring;
+    private SelfRepair(int worldRank, List<String> deaths) {
+        this.worldRank = worldRank;
         this.deaths = deaths;
     }
 
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
-            SelfRepair solver;
-            if (mpi.parent().isPresent()) {
-                // A replacement's arguments are the places that were lost.
-                int[] lost = Stream.of(args).mapToInt(Integer::parseInt).toArray();
-                solver =
-                        new SelfRepair(join(mpi.parent().get(), lost[mpi.world().rank()]), List.of());
-                solver.restore(lost);
-            } else {
-                solver = new SelfRepair(mpi.world(), List.of(args));
-                solver.saved = initial(mpi.world().rank());
-                solver.savedOfLeft = initial(solver.neighbor(-1));
+            Comm world = mpi.world();
+            var result = world.runWithRecovery(
+                    new Checkpoint(
+                            0, initial(world.rank(), world.size()), initial(neighbor(world, -1), world.size()), 0),
+                    checkpoint -> checkpoint.step == STEPS,
+                    new SelfRepair(world.rank(), List.of(args))::advance,
+                    SelfRepair::restore);
+            if (result.comm().rank() == 0) {
+                System.out.printf("After %d steps the checksum is %016x%n", STEPS, result.state().checksum);
             }
-            solver.solve();
         }
     }
 
-    private static double[] initial(int rank) {
-        return IntStream.range(0, CELLS + 2)
-                .mapToDouble(cell -> Math.sin(0.1 * (rank * CELLS + cell)))
-                .toArray();
+    private static Part initial(int rank, int ranks) {
+        int first = CELLS * rank / ranks;
+        return new Part(
+                first,
+                IntStream.range(first, CELLS * (rank + 1) / ranks)
+                        .mapToDouble(cell -> Math.sin(0.1 * cell))
+                        .toArray());
     }
 
-    private void solve() {
-        long checksum = 0;
-        while (savedStep < STEPS) {
-            double[] cells = saved.clone();
-            double[] ofLeft = new double[cells.length];
-            boolean hasWorked = true;
-            try {
-                for (int step = savedStep; step < savedStep + STEPS_PER_CHECKPOINT; step++) {
-                    cells = advance(cells, step);
-                }
-                ring.sendRecv(Buf.of(cells), neighbor(1), 0, Buf.of(ofLeft), neighbor(-1), 0);
-                checksum = ring.allReduce((ring.rank() + 1L) * Arrays.hashCode(cells), Op.SUM);
-            } catch (MpiException e) {
-                if (e.reason() != MpiException.Reason.PROCESS_FAILED && e.reason() != MpiException.Reason.REVOKED) {
-                    throw e;
-                }
-                // Other ranks may be waiting for this one, and not for the dead.
-                ring.revoke();
-                hasWorked = false;
+    private Checkpoint advance(Comm ring, Checkpoint last) {
+        double[] cells = last.own.cells;
+        for (int step = last.step; step < last.step + STEPS_PER_CHECKPOINT; step++) {
+            if (deaths.contains(worldRank + ":" + step)) {
+                Runtime.getRuntime().halt(1);
             }
-            if (ring.agree(hasWorked)) {
-                savedStep += STEPS_PER_CHECKPOINT;
-                saved = cells;
-                savedOfLeft = ofLeft;
-            } else {
-                repair();
-            }
+            cells = diffuse(ring, cells);
         }
-        if (ring.rank() == 0) {
-            System.out.printf("After %d steps the checksum is %016x%n", STEPS, checksum);
-        }
+        return checkpoint(ring, last.step + STEPS_PER_CHECKPOINT, new Part(last.own.first, cells));
     }
 
-    private double[] advance(double[] cells, int step) {
-        if (deaths.contains(ring.rank() + ":" + step)) {
-            Runtime.getRuntime().halt(1);
-        }
-        ring.sendRecv(
-                Buf.of(cells).slice(CELLS, 1), neighbor(1), 0, Buf.of(cells).slice(0, 1), neighbor(-1), 0);
-        ring.sendRecv(Buf.of(cells).slice(1, 1), neighbor(-1), 1, Buf.of(cells).slice(CELLS + 1, 1), neighbor(1), 1);
-        double[] next = new double[cells.length];
-        for (int cell = 1; cell <= CELLS; cell++) {
-            next[cell] = (cells[cell - 1] + 2 * cells[cell] + cells[cell + 1]) / 4;
-        }
+    private static double[] diffuse(Comm ring, double[] cells) {
+        int count = cells.length;
+        double[] old = new double[count + 2];
+        System.arraycopy(cells, 0, old, 1, count);
+        Buf row = Buf.of(old);
+        ring.sendRecv(row.slice(count, 1), neighbor(ring, 1), 0, row.slice(0, 1), neighbor(ring, -1), 0);
+        ring.sendRecv(row.slice(1, 1), neighbor(ring, -1), 1, row.slice(count + 1, 1), neighbor(ring, 1), 1);
+        double[] next = new double[count];
+        Arrays.setAll(next, cell -> (old[cell] + 2 * old[cell + 1] + old[cell + 2]) / 4);
         return next;
     }
 
-    private void repair() {
-        int[] lost;
-        try (Comm old = ring;
-                Comm survivors = old.shrink()) {
-            int[] ranks = IntStream.range(0, old.size()).toArray();
-            int[] ranksNow = old.group().translate(ranks, survivors.group());
-            lost = IntStream.of(ranks)
-                    .filter(rank -> ranksNow[rank] == Comm.UNDEFINED)
-                    .toArray();
-            String[] args = IntStream.of(lost).mapToObj(Integer::toString).toArray(String[]::new);
-            ring = join(survivors.spawn(lost.length, SelfRepair.class, args), old.rank());
+    /** A rank whose part no longer joins its left neighbour's takes over the part between them. */
+    private static Checkpoint restore(Comm ring, Checkpoint last) {
+        int[] end = {last.own.end()};
+        ring.sendRecvReplace(Buf.of(end), neighbor(ring, 1), 2, neighbor(ring, -1), 2);
+        if (end[0] == last.own.first) {
+            return checkpoint(ring, last.step, last.own);
         }
-        restore(lost);
+        if (end[0] != last.ofLeft.first) {
+            throw new IllegalStateException("two neighbours have died, and a part of the checkpoint with them");
+        }
+        double[] both = DoubleStream.concat(DoubleStream.of(last.ofLeft.cells), DoubleStream.of(last.own.cells))
+                .toArray();
+        return checkpoint(ring, last.step, new Part(last.ofLeft.first, both));
     }
 
-    /** Makes one ring of the survivors and their replacements, each at its old place. */
-    private static Comm join(InterComm between, int place) {
-        try (between;
-                Comm all = between.merge(false)) {
-            return all.split(0, place);
+    private static Checkpoint checkpoint(Comm ring, int step, Part own) {
+        var parts = ring.objects(Codec.of(Part.class));
+        var sending = parts.isend(own, neighbor(ring, 1), 3);
+        Part ofLeft = parts.recv(neighbor(ring, -1), 3).value();
+        sending.waitFor();
+        long sum = 0;
+        for (int cell = 0; cell < own.cells.length; cell++) {
+            sum += ((own.first + cell) % CELLS + 1L) * Double.doubleToLongBits(own.cells[cell]);
         }
+        return new Checkpoint(step, own, ofLeft, ring.allReduce(sum, Op.SUM));
     }
 
-    /** Each replacement gets its own cells from its right neighbour, and its left neighbour's from that one. */
-    private void restore(int[] lost) {
-        List<Integer> places = IntStream.of(lost).boxed().toList();
-        savedStep = ring.allReduce(savedStep, Op.MAX);
-        if (places.contains(ring.rank()) && places.contains(neighbor(1))) {
-            throw new IllegalStateException("the checkpoint of rank " + ring.rank() + " died with its neighbour");
-        } else if (places.contains(ring.rank())) {
-            ring.recv(Buf.of(saved), neighbor(1), 2);
-        } else if (places.contains(neighbor(-1))) {
-            ring.send(Buf.of(savedOfLeft), neighbor(-1), 2);
-        }
-        ring.sendRecv(Buf.of(saved), neighbor(1), 0, Buf.of(savedOfLeft), neighbor(-1), 0);
-    }
-
-    private int neighbor(int direction) {
+    private static int neighbor(Comm ring, int direction) {
         return Math.floorMod(ring.rank() + direction, ring.size());
     }
 }

@@ -196,7 +196,7 @@ public class Request implements Freeable {
     final boolean isDone() {
         if (pending instanceof Pending running && !isSeen) {
             // Unlike test, this leaves a failure for the call that completes the request.
-            isSeen = jmpi.Request.testAny(running.request()) != jmpi.Request.NONE;
+            isSeen = jmpi.Request.testAny(running.request()).isPresent();
             return isSeen;
         }
         return true;

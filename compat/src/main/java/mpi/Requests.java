@@ -64,13 +64,17 @@ final class Requests {
             return none;
         }
         int found = seen().findFirst()
-                .orElseGet(() -> waits ? jmpi.Request.waitAny(running) : jmpi.Request.testAny(running));
+                .orElseGet(() -> waits
+                        ? jmpi.Request.waitAny(running)
+                        : jmpi.Request.testAny(running).orElse(jmpi.Request.NONE));
         return found == jmpi.Request.NONE ? null : complete(new int[] {found})[0];
     }
 
     Status[] some(boolean waits) {
         int[] seen = seen().toArray();
-        int[] fresh = waits && seen.length == 0 ? jmpi.Request.waitSome(running) : jmpi.Request.testSome(running);
+        int[] fresh = waits && seen.length == 0
+                ? jmpi.Request.waitSome(running)
+                : jmpi.Request.testSome(running).orElse(new int[0]);
         return complete(IntStream.concat(IntStream.of(seen), IntStream.of(fresh))
                 .sorted()
                 .toArray());

@@ -8,9 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jmpi.internal.coll.args.CollectiveVariant;
@@ -23,12 +21,10 @@ import jmpi.internal.comm.GraphTopology;
 import jmpi.internal.comm.Hardware;
 import jmpi.internal.comm.InterCommFactory;
 import jmpi.internal.comm.IntraCommFactory;
-import jmpi.internal.comm.Recovery;
 import jmpi.internal.dynamic.Ports;
 import jmpi.internal.dynamic.Spawn;
 import jmpi.internal.io.FileImpl;
 import jmpi.internal.io.TextShare;
-import jmpi.internal.memory.Element;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.rma.WindowImpl;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * An intra-communicator: one within a single group of ranks. Its point-to-point calls, and the collectives that an
  * {@link InterComm} has too, are those of {@link Communicator}.
  */
-public sealed class Comm extends Communicator permits TopologyComm {
+public sealed class Comm extends ScalarCollectives permits TopologyComm {
     Comm(Mpi mpi, CommImpl impl) {
         super(mpi, impl);
     }
@@ -118,155 +114,6 @@ public sealed class Comm extends Communicator permits TopologyComm {
                 () -> Status.of(root, ANY_TAG, buffer.type(), impl.collectives.bcastPrefix(buffer.descriptor, root)));
     }
 
-    // Collectives on one value.
-
-    /** {@code MPI_Bcast}: returns the root's value on every rank. */
-    public boolean bcast(boolean value, int root) {
-        return bcast(Element.BOOLEAN, value ? 1 : 0, root) != 0;
-    }
-
-    /** {@code MPI_Bcast}: returns the root's value on every rank. */
-    public int bcast(int value, int root) {
-        return (int) bcast(Element.INT, value, root);
-    }
-
-    /** {@code MPI_Bcast}: returns the root's value on every rank. */
-    public long bcast(long value, int root) {
-        return bcast(Element.LONG, value, root);
-    }
-
-    /** {@code MPI_Bcast}: returns the root's value on every rank. */
-    public float bcast(float value, int root) {
-        return Float.intBitsToFloat((int) bcast(Element.FLOAT, Float.floatToRawIntBits(value), root));
-    }
-
-    /** {@code MPI_Bcast}: returns the root's value on every rank. */
-    public double bcast(double value, int root) {
-        return Double.longBitsToDouble(bcast(Element.DOUBLE, Double.doubleToRawLongBits(value), root));
-    }
-
-    /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
-    public boolean allReduce(boolean value, Op op) {
-        return allReduce(Element.BOOLEAN, value ? 1 : 0, op) != 0;
-    }
-
-    /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
-    public int allReduce(int value, Op op) {
-        return (int) allReduce(Element.INT, value, op);
-    }
-
-    /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
-    public long allReduce(long value, Op op) {
-        return allReduce(Element.LONG, value, op);
-    }
-
-    /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
-    public float allReduce(float value, Op op) {
-        return Float.intBitsToFloat((int) allReduce(Element.FLOAT, Float.floatToRawIntBits(value), op));
-    }
-
-    /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
-    public double allReduce(double value, Op op) {
-        return Double.longBitsToDouble(allReduce(Element.DOUBLE, Double.doubleToRawLongBits(value), op));
-    }
-
-    /** {@code MPI_Reduce}: returns the reduction of every rank's value at the root, and nothing elsewhere. */
-    public OptionalInt reduce(int value, Op op, int root) {
-        int[] result = {value};
-        reduce(Buf.of(result), op, root);
-        return rank() == root ? OptionalInt.of(result[0]) : OptionalInt.empty();
-    }
-
-    /** {@code MPI_Reduce}: returns the reduction of every rank's value at the root, and nothing elsewhere. */
-    public OptionalLong reduce(long value, Op op, int root) {
-        long[] result = {value};
-        reduce(Buf.of(result), op, root);
-        return rank() == root ? OptionalLong.of(result[0]) : OptionalLong.empty();
-    }
-
-    /** {@code MPI_Reduce}: returns the reduction of every rank's value at the root, and nothing elsewhere. */
-    public OptionalDouble reduce(double value, Op op, int root) {
-        double[] result = {value};
-        reduce(Buf.of(result), op, root);
-        return rank() == root ? OptionalDouble.of(result[0]) : OptionalDouble.empty();
-    }
-
-    /** {@code MPI_Scan}: returns the reduction of the values of the ranks up to and including this one. */
-    public int scan(int value, Op op) {
-        return (int) onScalar(CollectiveVariant.SCAN, Element.INT, value, op);
-    }
-
-    /** {@code MPI_Scan}: returns the reduction of the values of the ranks up to and including this one. */
-    public long scan(long value, Op op) {
-        return onScalar(CollectiveVariant.SCAN, Element.LONG, value, op);
-    }
-
-    /** {@code MPI_Scan}: returns the reduction of the values of the ranks up to and including this one. */
-    public double scan(double value, Op op) {
-        return Double.longBitsToDouble(
-                onScalar(CollectiveVariant.SCAN, Element.DOUBLE, Double.doubleToRawLongBits(value), op));
-    }
-
-    /**
-     * {@code MPI_Exscan}: returns the reduction of the values of the ranks below this one. Rank 0 gets the operation's
-     * identity, such as 0 for a sum; for an operation of your own it gets 0.
-     */
-    public int exScan(int value, Op op) {
-        return (int) exScan(Element.INT, value, op);
-    }
-
-    /** {@code MPI_Exscan}: as {@link #exScan(int, Op)}. */
-    public long exScan(long value, Op op) {
-        return exScan(Element.LONG, value, op);
-    }
-
-    /** {@code MPI_Exscan}: as {@link #exScan(int, Op)}. */
-    public double exScan(double value, Op op) {
-        return Double.longBitsToDouble(exScan(Element.DOUBLE, Double.doubleToRawLongBits(value), op));
-    }
-
-    /** {@code MPI_Gather}: returns every rank's value at the root, by rank, and an empty array elsewhere. */
-    public int[] gather(int value, int root) {
-        int[] all = new int[rank() == root ? size() : 0];
-        gather(Buf.of(new int[] {value}), Buf.of(all), root);
-        return all;
-    }
-
-    /** {@code MPI_Gather}: returns every rank's value at the root, by rank, and an empty array elsewhere. */
-    public long[] gather(long value, int root) {
-        long[] all = new long[rank() == root ? size() : 0];
-        gather(Buf.of(new long[] {value}), Buf.of(all), root);
-        return all;
-    }
-
-    /** {@code MPI_Gather}: returns every rank's value at the root, by rank, and an empty array elsewhere. */
-    public double[] gather(double value, int root) {
-        double[] all = new double[rank() == root ? size() : 0];
-        gather(Buf.of(new double[] {value}), Buf.of(all), root);
-        return all;
-    }
-
-    /** {@code MPI_Allgather}: returns every rank's value, by rank. */
-    public int[] allGather(int value) {
-        int[] all = new int[size()];
-        allGather(Buf.of(new int[] {value}), Buf.of(all));
-        return all;
-    }
-
-    /** {@code MPI_Allgather}: returns every rank's value, by rank. */
-    public long[] allGather(long value) {
-        long[] all = new long[size()];
-        allGather(Buf.of(new long[] {value}), Buf.of(all));
-        return all;
-    }
-
-    /** {@code MPI_Allgather}: returns every rank's value, by rank. */
-    public double[] allGather(double value) {
-        double[] all = new double[size()];
-        allGather(Buf.of(new double[] {value}), Buf.of(all));
-        return all;
-    }
-
     // New communicators.
 
     /** {@code MPI_Comm_dup}. */
@@ -284,7 +131,33 @@ public sealed class Comm extends Communicator permits TopologyComm {
     /** {@code MPIX_Comm_shrink}. The result has no topology. */
     @Override
     public Comm shrink() {
-        return guard.call(() -> new Comm(mpi, new Recovery(impl).shrink()));
+        return Communicators.shrink(this, Comm::new);
+    }
+
+    /** {@code MPIX_Comm_ishrink}. */
+    @Override
+    public ValueRequest<Comm> ishrink() {
+        return Communicators.startShrink(this, Comm::new);
+    }
+
+    /**
+     * Collectively repeats a step until the state is finished on all ranks, and outlives the death of any of them. A
+     * new state counts only once all ranks have agreed that their steps returned. After a death, the survivors call
+     * {@code restore} with the last such state and a communicator of themselves alone, and go on from its result. A
+     * death during a restore repeats it, from the same state.
+     *
+     * <p>Any other exception ends the call on all ranks. Its rank throws it again, and the others throw an
+     * {@link MpiException} that quotes it, with the reason {@code REVOKED}. After a failure of either kind, this
+     * communicator is revoked, and so is any other on which a step was waiting.
+     *
+     * @param step returns the next state, and leaves intact what {@code restore} would need of the one that it is given
+     * @param restore returns a state that shares the work among the survivors
+     * @return the finished state, and this communicator or the one that has replaced it
+     */
+    public <S, X extends Exception> RecoveryLoop.Result<S> runWithRecovery(
+            S initial, Predicate<? super S> isFinished, RecoveryLoop.Step<S, X> step, RecoveryLoop.Step<S, X> restore)
+            throws X {
+        return new RecoveryLoop(this).run(initial, isFinished, step, restore);
     }
 
     /**
@@ -520,23 +393,6 @@ public sealed class Comm extends Communicator permits TopologyComm {
 
     final IntraCommFactory factory() {
         return new IntraCommFactory(impl);
-    }
-
-    private long bcast(Element element, long bits, int root) {
-        return impl.collectives.callOnScalar(CollectiveVariant.BCAST, element, bits, null, root);
-    }
-
-    private long allReduce(Element element, long bits, Op op) {
-        return onScalar(CollectiveVariant.ALLREDUCE, element, bits, op);
-    }
-
-    private long exScan(Element element, long bits, Op op) {
-        long result = onScalar(CollectiveVariant.EXSCAN, element, bits, op);
-        return rank() > 0 ? result : op.impl.identityBits(element);
-    }
-
-    private long onScalar(CollectiveVariant variant, Element element, long bits, Op op) {
-        return impl.collectives.callOnScalar(variant, element, bits, Op.implOf(op), NO_ROOT);
     }
 
     private Optional<Comm> splitByHardware(Hardware level, int key) {

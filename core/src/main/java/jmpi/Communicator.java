@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.comm.CommImpl;
+import jmpi.internal.comm.Hints;
 import jmpi.internal.comm.PointToPoint;
 import jmpi.internal.comm.PointToPoint.Mode;
 import jmpi.internal.comm.Recovery;
@@ -25,9 +26,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every rank must make the same collective calls in the same order, with the same root, operation, type and counts.
  * A call that is refused for a bad argument has done nothing, and can be made again. A collective that fails part-way
- * leaves the communicator unusable. After a member's death only the collectives fail, and {@link #shrink} replaces it.
+ * leaves the communicator unusable. After a member's death only the collectives fail. In both cases {@link #shrink}
+ * replaces it.
  */
-public abstract sealed class Communicator implements AutoCloseable permits Comm, InterComm {
+public abstract sealed class Communicator implements AutoCloseable permits ScalarCollectives, InterComm {
     /** {@code MPI_ANY_SOURCE}: as a source, matches a message from any rank. */
     public static final int ANY_SOURCE = Ranks.ANY;
 
@@ -462,35 +464,57 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
      * reason {@code REVOKED}, on all its ranks. One rank's call is enough, and it does not wait.
      */
     public void revoke() {
-        guard.run(() -> new Recovery(impl).revoke());
+        guard.callToRecover("revoke", () -> {
+            new Recovery(impl).revoke();
+            return this;
+        });
     }
 
     /** {@code MPIX_Comm_is_revoked}: tells whether this rank has heard of a {@link #revoke}. */
     public boolean isRevoked() {
-        return guard.call(() -> new Recovery(impl).isRevoked());
+        return guard.callToRecover("isRevoked", new Recovery(impl)::isRevoked);
     }
 
     /**
-     * {@code MPIX_Comm_get_failed}: returns, in rising order, the ranks that calls can name and this rank knows to be
-     * dead.
+     * {@code MPIX_Comm_get_failed}: returns the ranks that this rank knows to be dead, in the order in which it learnt
+     * of them, so a later list starts with an earlier one. In an {@link InterComm}, rank r of the own group is listed
+     * as {@code remoteSize() + r}.
      */
     public List<Integer> failedRanks() {
-        return guard.call(() -> new Recovery(impl).failedRanks());
+        return guard.callToRecover("failedRanks", new Recovery(impl)::failedRanks);
     }
 
     /**
-     * {@code MPIX_Comm_ack_failed}: as {@link #failedRanks}, after which those no longer make wildcard receives throw.
+     * {@code MPIX_Comm_ack_failed}: as {@link #failedRanks}, after which those no longer make wildcard receives throw,
+     * nor {@link #agree} give false.
      */
     public List<Integer> acknowledgeFailures() {
-        return guard.call(() -> new Recovery(impl).acknowledge());
+        return guard.callToRecover("acknowledgeFailures", new Recovery(impl)::acknowledge);
     }
 
     /**
-     * {@code MPIX_Comm_agree}: collectively tells whether all surviving ranks passed true. They get the same answer,
-     * whoever dies meanwhile, and neither a death nor a {@link #revoke} makes it throw.
+     * {@code MPIX_Comm_agree}: collectively tells whether all ranks passed true. A rank that has died or exited counts
+     * as false, unless every survivor has {@linkplain #acknowledgeFailures acknowledged} its death. The survivors get
+     * the same answer whoever dies meanwhile, and neither a death nor a {@link #revoke} makes it throw.
      */
     public boolean agree(boolean flag) {
-        return guard.call(() -> new Recovery(impl).agree(flag));
+        return agree(flag ? 1 : 0) != 0;
+    }
+
+    /** {@code MPIX_Comm_agree}: as {@link #agree(boolean)} for each bit, so the result is a bitwise AND, or 0. */
+    public int agree(int flags) {
+        return guard.callToRecover(
+                "agree", () -> new Recovery(impl).agree(flags).agreedFlags());
+    }
+
+    /** {@code MPIX_Comm_iagree}: starts an {@link #agree(boolean)}. */
+    public ValueRequest<Boolean> iagree(boolean flag) {
+        return Communicators.startAgreement(this, flag ? 1 : 0, flags -> flags != 0);
+    }
+
+    /** {@code MPIX_Comm_iagree}: starts an {@link #agree(int)}. */
+    public ValueRequest<Integer> iagree(int flags) {
+        return Communicators.startAgreement(this, flags, agreed -> agreed);
     }
 
     /**
@@ -498,6 +522,9 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
      * {@link #agree} does.
      */
     public abstract Communicator shrink();
+
+    /** {@code MPIX_Comm_ishrink}: starts a {@link #shrink}. */
+    public abstract ValueRequest<? extends Communicator> ishrink();
 
     /** {@code MPI_Comm_get_name}: returns what stall reports and flight recordings call the communicator. */
     public String name() {
@@ -509,16 +536,18 @@ public abstract sealed class Communicator implements AutoCloseable permits Comm,
         guard.run(() -> impl.setName(name));
     }
 
-    /**
-     * {@code MPI_Comm_get_info}: returns the hints that were set. jmpi keeps them for the program, and acts on none.
-     */
+    /** {@code MPI_Comm_get_info}: returns the hints that were set. */
     public Map<String, String> info() {
-        return guard.call(() -> impl.info);
+        return guard.call(() -> pointToPoint.hints.all());
     }
 
-    /** {@code MPI_Comm_set_info}: replaces the hints on this rank. */
+    /**
+     * {@code MPI_Comm_set_info}: replaces the hints on this rank. With {@code mpi_assert_no_any_source} or
+     * {@code mpi_assert_no_any_tag} set to {@code true}, a receive or probe with that wildcard is refused. Other hints
+     * are only kept.
+     */
     public void setInfo(Map<String, String> hints) {
-        guard.run(() -> impl.info = Map.copyOf(hints));
+        guard.run(() -> pointToPoint.hints = Hints.of(hints));
     }
 
     /** {@code MPI_Comm_get_errhandler}: returns the error handler. */

@@ -4,9 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.Duplication;
+import jmpi.internal.comm.Recovery;
+import jmpi.internal.comm.RequestState;
+import jmpi.internal.comm.Shrink;
+import jmpi.internal.fault.Agreement;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps the communicators that a collective call makes in their public types. */
@@ -29,6 +34,28 @@ final class Communicators {
             return new ValueRequest<>(
                     duplication.start(),
                     _ -> original.guard.child().call(() -> constructor.apply(original.mpi, duplication.finish())));
+        });
+    }
+
+    static <T> ValueRequest<T> startAgreement(Communicator comm, int flags, IntFunction<T> result) {
+        return comm.guard.callToRecover("iagree", () -> {
+            Agreement agreement = new Recovery(comm.impl).startAgreement(flags);
+            return new ValueRequest<>(
+                    new RequestState(comm.guard, agreement),
+                    _ -> result.apply(agreement.decision().agreedFlags()));
+        });
+    }
+
+    static <C extends Communicator> C shrink(Communicator old, BiFunction<Mpi, CommImpl, C> constructor) {
+        return old.guard.callToRecover("shrink", () -> constructor.apply(old.mpi, new Recovery(old.impl).shrink()));
+    }
+
+    static <C extends Communicator> ValueRequest<C> startShrink(
+            Communicator old, BiFunction<Mpi, CommImpl, C> constructor) {
+        return old.guard.callToRecover("ishrink", () -> {
+            Shrink shrink = new Recovery(old.impl).startShrink();
+            return new ValueRequest<>(
+                    new RequestState(old.guard, shrink), _ -> constructor.apply(old.mpi, shrink.result()));
         });
     }
 

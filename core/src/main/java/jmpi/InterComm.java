@@ -3,7 +3,6 @@ package jmpi;
 import java.util.Optional;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.InterCommFactory;
-import jmpi.internal.comm.Recovery;
 import jmpi.internal.process.Ranks;
 
 /**
@@ -47,7 +46,13 @@ public final class InterComm extends Communicator {
     /** {@code MPIX_Comm_shrink}. It throws if no rank of the other group is left. */
     @Override
     public InterComm shrink() {
-        return guard.call(() -> new InterComm(mpi, new Recovery(impl).shrink()));
+        return Communicators.shrink(this, InterComm::new);
+    }
+
+    /** {@code MPIX_Comm_ishrink}. */
+    @Override
+    public ValueRequest<InterComm> ishrink() {
+        return Communicators.startShrink(this, InterComm::new);
     }
 
     /**

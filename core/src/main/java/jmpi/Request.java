@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.RandomAccess;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * and "some" calls report each request once, and skip those that any call has already reported.
  */
 public sealed class Request permits PersistentRequest, ValueRequest {
-    /** What {@link #waitAny} and {@link #testAny} return when they have nothing to report. */
+    /** The index that {@link #waitAny} and {@link #testAny} give when every request has been reported. */
     public static final int NONE = RequestSets.NONE;
 
     /** Among threads, a persistent request has a new one for each start. */
@@ -137,7 +138,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
     /**
      * {@code MPI_Waitall}: waits for all the requests and returns their statuses. If some fail, it throws the first
-     * failure once all are complete.
+     * failure once all are complete, apart from those that can never be, as when their peer has exited.
      */
     public static List<Status> waitAll(Request... requests) {
         return waitAll(requests, List.of(), requests.length);
@@ -181,19 +182,20 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         return waitAny(toArray(requests));
     }
 
-    /** {@code MPI_Testany}: as {@link #waitAny(Request...)}, but returns {@link #NONE} instead of waiting. */
-    public static int testAny(Request... requests) {
-        return among("testAny", requests, NONE, false, states -> {
-            int index = RequestSets.reportNext(states, 0);
-            if (index == NONE) {
-                checkAnyCanComplete(requests, states);
-            }
-            return index;
-        });
+    /** {@code MPI_Testany}: gives what {@link #waitAny(Request...)} would return, or nothing if that would wait. */
+    public static OptionalInt testAny(Request... requests) {
+        return among(
+                "testAny",
+                requests,
+                OptionalInt.of(NONE),
+                false,
+                states -> wouldWait(requests, states)
+                        ? OptionalInt.empty()
+                        : OptionalInt.of(RequestSets.reportNext(states, 0)));
     }
 
     /** {@code MPI_Testany}: as {@link #testAny(Request...)}. */
-    public static int testAny(List<? extends Request> requests) {
+    public static OptionalInt testAny(List<? extends Request> requests) {
         return testAny(toArray(requests));
     }
 
@@ -202,7 +204,8 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * none if all have been reported.
      */
     public static int[] waitSome(Request... requests) {
-        return among("waitSome", requests, new int[0], true, _ -> testSome(requests));
+        return among(
+                "waitSome", requests, new int[0], true, _ -> testSome(requests).orElseThrow());
     }
 
     /** {@code MPI_Waitsome}: as {@link #waitSome(Request...)}. */
@@ -210,19 +213,18 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         return waitSome(toArray(requests));
     }
 
-    /** {@code MPI_Testsome}: as {@link #waitSome(Request...)}, but returns no indices instead of waiting. */
-    public static int[] testSome(Request... requests) {
-        return among("testSome", requests, new int[0], false, states -> {
-            int[] indices = RequestSets.reportAll(states);
-            if (indices.length == 0) {
-                checkAnyCanComplete(requests, states);
-            }
-            return indices;
-        });
+    /** {@code MPI_Testsome}: gives what {@link #waitSome(Request...)} would return, or nothing if that would wait. */
+    public static Optional<int[]> testSome(Request... requests) {
+        return among(
+                "testSome",
+                requests,
+                Optional.of(new int[0]),
+                false,
+                states -> wouldWait(requests, states) ? Optional.empty() : Optional.of(RequestSets.reportAll(states)));
     }
 
     /** {@code MPI_Testsome}: as {@link #testSome(Request...)}. */
-    public static int[] testSome(List<? extends Request> requests) {
+    public static Optional<int[]> testSome(List<? extends Request> requests) {
         return testSome(toArray(requests));
     }
 
@@ -232,17 +234,19 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             return List.of();
         }
         Request first = at(array, list, 0);
-        Request awaited = first;
+
         long effects = first.runtime.enter("waitAll");
         try {
             for (int i = 0; i < count; i++) {
-                awaited = requireNonNull(at(array, list, i), "request");
-                awaited.state.await();
+                requireNonNull(at(array, list, i), "request");
+            }
+            for (int i = 0; i < count; i++) {
+                at(array, list, i).state.await();
             }
             List<Status> last = first instanceof PersistentRequest persistent ? persistent.lastStatuses : List.of();
             boolean isAsLast = last.size() == count;
             for (int i = 0; i < count; i++) {
-                awaited = at(array, list, i);
+                Request awaited = at(array, list, i);
                 Status status = awaited.report(awaited.state);
                 isAsLast = isAsLast && status.equals(last.get(i));
             }
@@ -258,12 +262,42 @@ public sealed class Request permits PersistentRequest, ValueRequest {
                 persistent.lastStatuses = result;
             }
             return result;
+        } catch (MpiException e) {
+            throw finishFailedWait(array == null ? list : Arrays.asList(array), e, effects);
         } catch (Throwable e) {
-            awaited.onThrow(e, effects);
+            first.onThrow(e, effects);
             throw e;
         } finally {
             first.runtime.leave();
         }
+    }
+
+    /** Follows a failure in {@link #waitAll}: ends all the requests that can end, and returns the first failure. */
+    private static MpiException finishFailedWait(List<? extends Request> requests, MpiException noticed, long effects) {
+        Request blamed = requests.getFirst();
+        MpiException first = null;
+        try {
+            for (Request request : requests) {
+                MpiException failure = request.state.awaitIfReachable();
+                try {
+                    if (failure == null) {
+                        request.report(request.state);
+                    }
+                } catch (MpiException e) {
+                    failure = e;
+                }
+                if (first == null && failure != null) {
+                    first = failure;
+                    blamed = request;
+                }
+            }
+        } catch (Throwable e) {
+            blamed.onThrow(e, effects);
+            throw e;
+        }
+        MpiException thrown = first == null ? noticed : first;
+        blamed.onThrow(thrown, effects);
+        return thrown;
     }
 
     private static Request at(Request @Nullable [] array, List<? extends Request> list, int index) {
@@ -301,12 +335,17 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         }
     }
 
-    private static void checkAnyCanComplete(Request[] requests, RequestState[] states) {
+    /** Throws if that wait could never end. */
+    private static boolean wouldWait(Request[] requests, RequestState[] states) {
+        if (RequestSets.hasAnswer(states)) {
+            return false;
+        }
         RequestSets.checkFaults(states);
         int index = RequestSets.runningWithSolePeer(states);
         if (index != NONE) {
             requests[index].testOrThrow();
         }
+        return true;
     }
 
     private boolean testOrThrow() {

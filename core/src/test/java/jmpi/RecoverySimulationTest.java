@@ -4,14 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import jmpi.faults.MixedTraffic;
+import jmpi.faults.RecoveringStencil;
 import jmpi.simulation.Cluster;
 import jmpi.simulation.Costs;
 import org.junit.jupiter.api.Test;
@@ -47,6 +51,99 @@ class RecoverySimulationTest {
         }
     }
 
+    @Test
+    void theRecoveryLoopGivesTheExactResultWheneverRanksDie() throws IOException {
+        long[] expected = RecoveringStencil.expected();
+        Map<String, Integer> deathsByPhase = new TreeMap<>();
+        for (int seed = FIRST_SEED; seed < FIRST_SEED + RUNS; seed++) {
+            Random random = new Random(seed * 7919L);
+            int ranks = 5 + random.nextInt(4);
+            Cluster cluster = cluster(ranks, random);
+            int limit = 1500;
+            for (int victim : MixedTraffic.victims(random, ranks, 1 + random.nextInt(3))) {
+                cluster.kill(victim, random.nextInt(limit));
+                limit = 8 << random.nextInt(7);
+            }
+            String[] phases = new String[ranks];
+            List<Boolean> areExact = run(
+                    seed,
+                    cluster,
+                    mpi -> Arrays.equals(
+                            expected,
+                            RecoveringStencil.run(
+                                    mpi.world(), phase -> phases[mpi.world().rank()] = phase)));
+            assertThat(areExact)
+                    .as("seed %d", seed)
+                    .hasSizeGreaterThanOrEqualTo(ranks - cluster.dead.cardinality())
+                    .containsOnly(true);
+            cluster.dead.stream().forEach(rank -> deathsByPhase.merge(String.valueOf(phases[rank]), 1, Integer::sum));
+        }
+        System.out.println("deaths in the recovery loop: " + deathsByPhase);
+        assertThat(deathsByPhase)
+                .containsKeys(
+                        RecoveringStencil.RESTORE,
+                        RecoveringStencil.RESTORE + " done",
+                        RecoveringStencil.LAST_STEP,
+                        RecoveringStencil.LAST_STEP + " done");
+    }
+
+    @Test
+    void nonblockingAgreementsAndShrinksAreUniform() throws IOException {
+        for (int seed = FIRST_SEED; seed < FIRST_SEED + RUNS / 10; seed++) {
+            Random random = new Random(seed * 7919L);
+            Cluster cluster = cluster(6, random);
+            cluster.allowTimeouts(100);
+            MixedTraffic.victims(random, 6, 2).forEach(victim -> cluster.kill(victim, random.nextInt(150)));
+            List<String> results = run(seed, cluster, mpi -> {
+                Comm world = mpi.world();
+                ValueRequest<Integer> bits = world.iagree(~(1 << world.rank()));
+                ValueRequest<Comm> survivors = world.ishrink();
+                ValueRequest<Boolean> all = world.iagree(true);
+                Request.waitAll(all, survivors, bits);
+                assertThat(bits.value()).isIn(0, -1 << 6);
+                assertThat(survivors.value().size() == 6 || !all.value()).isTrue();
+                return bits.value() + " " + all.value() + " "
+                        + survivors.value().size();
+            });
+            assertThat(results)
+                    .as("seed %d", seed)
+                    .hasSizeGreaterThanOrEqualTo(4)
+                    .containsOnly(results.getFirst());
+        }
+    }
+
+    @Test
+    void failedCommunicatorsGiveTheirSegmentsBack() throws IOException {
+        Cluster cluster = new Cluster(5, _ -> 0, Costs.SHUFFLING, 1);
+        List<Long> direct = run(0, cluster, mpi -> {
+            Comm world = mpi.world();
+            // The revocation races with the duplication, which so fails on all ranks, on some or on none.
+            for (int round = 0; round < 300; round++) {
+                try (Comm parent = world.dup()) {
+                    world.barrier();
+
+                    try {
+                        ValueRequest<? extends Comm> request = parent.idup();
+                        if (world.rank() == round % 5) {
+                            parent.revoke();
+                        }
+                        request.value().close();
+                    } catch (MpiException e) {
+                        assertThat(e.reason()).isEqualTo(MpiException.Reason.REVOKED);
+                    }
+                }
+            }
+            world.barrier();
+            mpi.allocate(Type.BYTE, 28 << 20).close();
+            try (Comm last = world.dup()) {
+                long before = mpi.statistics().get(Counter.DIRECT_COLLECTIVES);
+                last.barrier();
+                return mpi.statistics().get(Counter.DIRECT_COLLECTIVES) - before;
+            }
+        });
+        assertThat(direct).containsExactly(1L, 1L, 1L, 1L, 1L);
+    }
+
     /** Those that have their answer close at once, so the others cannot ask them. */
     @Test
     void anAgreementIsUniformThoughCoordinatorsDieAndOthersLeave() throws IOException {
@@ -59,8 +156,7 @@ class RecoverySimulationTest {
             IntStream.range(0, 1 + random.nextInt(3))
                     .forEach(victim -> cluster.kill(victim, random.nextInt(victim == 0 ? 600 : 100)));
 
-            List<Boolean> flags =
-                    run(seed, cluster, mpi -> mpi.world().agree(mpi.world().rank() != 0));
+            List<Boolean> flags = run(seed, cluster, mpi -> mpi.world().agree(true));
 
             assertThat(flags)
                     .as("seed %d", seed)
@@ -68,7 +164,7 @@ class RecoverySimulationTest {
                     .containsOnly(flags.getFirst());
             answers.add(flags.getFirst());
         }
-        assertThat(answers).as("with and without rank 0's word").hasSize(2);
+        assertThat(answers).as("with deaths before and after the decision").hasSize(2);
     }
 
     private static Cluster cluster(int ranks, Random random) {

@@ -2,7 +2,6 @@ package jmpi.internal.comm;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Map;
 import jmpi.MpiException;
 import jmpi.internal.coll.args.CollectiveArguments;
 import jmpi.internal.coll.args.InterArguments;
@@ -12,6 +11,7 @@ import jmpi.internal.context.Context;
 import jmpi.internal.context.ContextIds;
 import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.process.ProcessGroup;
+import jmpi.internal.process.ProcessId;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.runtime.CallGuard;
 import jmpi.internal.runtime.RankRuntime;
@@ -32,7 +32,6 @@ public final class CommImpl {
     public final CommCollectives collectives;
     public final @Nullable Topology topology;
     public Attributes attributes = new Attributes();
-    public Map<String, String> info = Map.of();
 
     /** The public object, which attributes' callbacks are called with. */
     public @Nullable Object handle;
@@ -218,7 +217,7 @@ public final class CommImpl {
      * As {@link #withSegments}, but a death or a revocation shows only in the first collective, which cannot succeed
      * anyway.
      */
-    CommImpl withSegmentsUnlessFailed() {
+    private CommImpl withSegmentsUnlessFailed() {
         try {
             return withSegments();
         } catch (MpiException e) {
@@ -246,7 +245,7 @@ public final class CommImpl {
         collectives.checkNoCollectiveRuns();
         attributes.deleteAll(this);
         freed = true;
-        guard.unusable = "the communicator was freed by close()";
+        guard.onFreed();
         runtime.collectives.detachSegment(collectives.team);
         runtime.engine.free(context.context());
         // A collective that is still running must hear of its members' deaths.

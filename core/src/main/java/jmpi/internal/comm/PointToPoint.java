@@ -27,6 +27,8 @@ public final class PointToPoint {
         BUFFERED
     }
 
+    public Hints hints = Hints.NONE;
+
     private final CallGuard guard;
     private final RankRuntime runtime;
     private final MessageEngine engine;
@@ -214,6 +216,9 @@ public final class PointToPoint {
         guard.checkUsable();
         if (source < Ranks.NULL_RANK || source >= context.size()) {
             throw ArgumentChecks.badRank("source", source, context.size(), "ANY_SOURCE or NULL_RANK");
+        }
+        if ((source | tag) < 0) {
+            hints.checkWildcards(source, tag);
         }
         if (tag < Ranks.ANY && !runtime.isMpj) {
             throw new MpiException(

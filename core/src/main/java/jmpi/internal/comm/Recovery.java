@@ -3,17 +3,18 @@ package jmpi.internal.comm;
 import java.util.List;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
-import jmpi.internal.context.Context;
-import jmpi.internal.context.ContextIds;
 import jmpi.internal.fault.Agreement;
 import jmpi.internal.fault.Decision;
 import jmpi.internal.p2p.FaultHandler;
-import jmpi.internal.process.ProcessGroup;
-import jmpi.internal.process.ProcessTable;
+import jmpi.internal.p2p.Transfer;
+import jmpi.internal.progress.FailureDetector;
+import jmpi.internal.progress.PendingOperation;
 
 /** The calls of ULFM on a communicator, which work whoever has died. Callers have entered the guard. */
 public record Recovery(CommImpl comm) {
     public void revoke() {
+        // If another rank has revoked it, this one need not tell all members.
+        comm.runtime.progress.progressOnce();
         comm.runtime.progress.effects++;
         faults().revoke(id());
         comm.runtime.progress.progressOnce();
@@ -24,17 +25,18 @@ public record Recovery(CommImpl comm) {
         return faults().communicators.isRevoked(id());
     }
 
-    /** Returns the dead among the ranks that calls name. */
+    /** Returns the dead, oldest news first. An inter-communicator's own group is numbered after the remote one. */
     public List<Integer> failedRanks() {
         comm.runtime.progress.progressOnce();
         // Those that an agreement has just told of must be among them.
         while (faults().notices.isDue()) {
             comm.runtime.progress.progressOnce();
         }
-        ProcessTable processes = comm.runtime.transports.processes();
-        return IntStream.range(0, comm.context.size())
-                .filter(rank -> processes.isDead(comm.context.peer(rank)))
-                .boxed()
+        List<Integer> members =
+                IntStream.of(comm.peerGroup().union(comm.group()).peers).boxed().toList();
+        return comm.runtime.transports.processes().deadPeers().stream()
+                .map(members::indexOf)
+                .filter(rank -> rank >= 0)
                 .toList();
     }
 
@@ -44,49 +46,70 @@ public record Recovery(CommImpl comm) {
         return failed;
     }
 
-    public Agreement startAgreement(boolean flag) {
-        return start(flag, 0);
+    /** Starts an agreement that the program has asked for. */
+    public Agreement startAgreement(int flags) {
+        checkNotInStep();
+        return start(flags, 0);
     }
 
-    public boolean agree(boolean flag) {
-        return await(startAgreement(flag)).flag();
+    /** Starts an agreement that only tells when all survivors have come. */
+    public Agreement startBarrier() {
+        return start(0, 0);
+    }
+
+    public Shrink startShrink() {
+        checkNotInStep();
+        return new Shrink(comm, start(0, comm.runtime.engine.ids().propose()));
+    }
+
+    public Decision agree(int flags) {
+        return await(startAgreement(flags)).decision();
     }
 
     public CommImpl shrink() {
-        ContextIds ids = comm.runtime.engine.ids();
-        Decision decision = await(start(true, ids.propose()));
-        ProcessGroup all = comm.allRanks().group();
-        ProcessGroup survivors = all.include(IntStream.range(0, all.size())
-                .filter(member -> !decision.excludes(member))
-                .toArray());
-        if (!comm.isInter()) {
-            return new CommImpl(
-                            comm.guard.child(),
-                            new Context(ids, decision.id(), survivors.rank(), survivors.peers),
-                            null)
-                    .withSegmentsUnlessFailed();
-        }
-        ProcessGroup remote = comm.peerGroup().intersection(survivors);
-        if (remote.size() == 0) {
-            throw new MpiException(
-                    MpiException.Reason.PROCESS_FAILED,
-                    comm.runtime.transports.processes().worldRanksOf(comm.context.peers()),
-                    "no rank of the other group is left");
-        }
-        return InterCommFactory.of(comm, decision.id(), comm.group().intersection(survivors), remote);
+        return await(startShrink()).result();
     }
 
-    private Agreement start(boolean flag, long proposedId) {
+    /** Revokes, and waits until no transfer of a failed communicator can touch this rank's buffers. */
+    public void revokeAndDrain() {
+        revoke();
+        while (faults().findUnfinished() instanceof Transfer transfer
+                && !comm.runtime.progress.hasFailed(transfer.peer())) {
+            comm.runtime.progress.awaitAtMost(transfer, FailureDetector.CHECK_PERIOD_NS);
+        }
+    }
+
+    public void beginStep() {
+        checkNotInStep();
+        faults().beginStep(id());
+    }
+
+    public void endStep() {
+        faults().endStep();
+    }
+
+    /** A rank whose step has thrown would never come, and no revocation ends an agreement. */
+    private void checkNotInStep() {
+        if (faults().isInStep()) {
+            throw new MpiException(
+                    MpiException.Reason.STATE,
+                    "a step of runWithRecovery must not agree, shrink or recover by itself; use allReduce, and let failures propagate");
+        }
+    }
+
+    private Agreement start(int flags, long proposedId) {
+        Decision contribution =
+                Decision.contribution(flags, faults().communicators.acknowledgedCount(id()), proposedId);
         Agreement agreement =
-                faults().agreements.start(id(), comm.allRanks().context.peers(), flag, proposedId);
+                faults().agreements.start(id(), comm.allRanks().context.peers(), contribution);
         comm.runtime.progress.effects++;
         return agreement;
     }
 
-    private Decision await(Agreement agreement) {
-        comm.runtime.progress.await(agreement);
-        agreement.throwIfFailed();
-        return agreement.decision();
+    private <T extends PendingOperation> T await(T operation) {
+        comm.runtime.progress.await(operation);
+        operation.throwIfFailed();
+        return operation;
     }
 
     private FaultHandler faults() {

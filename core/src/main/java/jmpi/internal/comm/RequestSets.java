@@ -65,6 +65,18 @@ public final class RequestSets {
         }
     }
 
+    /** Tells whether {@link #awaitUnreported} would return at once. */
+    public static boolean hasAnswer(RequestState[] requests) {
+        boolean areAllReported = true;
+        for (RequestState request : requests) {
+            if (!request.reported && request.isComplete()) {
+                return true;
+            }
+            areAllReported &= request.reported;
+        }
+        return areAllReported;
+    }
+
     /** Throws if a death keeps a wildcard receive among the requests from going on. */
     public static void checkFaults(RequestState[] requests) {
         for (RequestState request : requests) {

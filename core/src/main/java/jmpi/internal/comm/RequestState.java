@@ -78,6 +78,23 @@ public final class RequestState extends MessageStatus {
         }
     }
 
+    /** Waits for as long as the request can complete, and returns why it cannot, or null. */
+    public @Nullable MpiException awaitIfReachable() {
+        try {
+            // A wait asks only after a sleep, which would add up over many requests.
+            if (operation instanceof PendingOperation running
+                    && !running.isDone()
+                    && running.peer() != runtime.rank
+                    && !runtime.progress.isStopped()) {
+                runtime.progress.checkReachable(running.pending());
+            }
+            await();
+            return null;
+        } catch (MpiException unreachable) {
+            return unreachable;
+        }
+    }
+
     /** Tells whether the request completed in time. */
     public boolean await(long timeoutNs) {
         if (operation instanceof PendingOperation running && !running.isDone()) {

@@ -31,14 +31,16 @@ public record RankState(String call, String site, @Nullable BlockedWait blockedW
 
     public static RankState parse(PmiLine line) {
         UnaryOperator<String> text = key -> PmiLine.unescape(line.get(key, ""));
-        BlockedWait blockedWait = !text.apply("peer").matches("-?\\d{1,9}")
-                ? null
-                : new BlockedWait(
-                        Integer.parseInt(text.apply("peer")),
-                        text.apply("action"),
-                        text.apply("tag"),
-                        text.apply("communicator"),
-                        text.apply("near").lines().toList());
+        BlockedWait blockedWait =
+                !text.apply("peer").matches("-?\\d{1,9}") || !text.apply("ns").matches("\\d{1,18}")
+                        ? null
+                        : new BlockedWait(
+                                Integer.parseInt(text.apply("peer")),
+                                text.apply("action"),
+                                text.apply("tag"),
+                                text.apply("communicator"),
+                                text.apply("near").lines().toList(),
+                                Long.parseLong(text.apply("ns")));
         return new RankState(text.apply("call"), text.apply("site"), blockedWait);
     }
 
@@ -56,7 +58,9 @@ public record RankState(String call, String site, @Nullable BlockedWait blockedW
                             "communicator",
                             blockedWait.communicator(),
                             "near",
-                            String.join("\n", blockedWait.nearMisses())));
+                            String.join("\n", blockedWait.nearMisses()),
+                            "ns",
+                            Long.toString(blockedWait.blockedNs())));
         }
         line.fields().replaceAll((_, value) -> PmiLine.escape(value));
         return line;

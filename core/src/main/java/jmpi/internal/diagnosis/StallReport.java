@@ -1,5 +1,7 @@
 package jmpi.internal.diagnosis;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -22,10 +24,16 @@ import org.jspecify.annotations.Nullable;
 public record StallReport(
         int size,
         @Nullable IntFunction<String> hostOf,
-        Map<Integer, RankState> replies,
+        Map<Integer, Reply> replies,
         IntFunction<String> describeWithoutReply) {
     private static final int MAX_LISTED = 8;
     private static final String OF_OTHER_JOB = "of another job";
+
+    /** Longer than a message takes to wake its receiver. */
+    private static final long MIN_COMMON_WAIT_NS = 200_000_000;
+
+    /** A rank's state at some moment between two readings of the reporter's {@link System#nanoTime}. */
+    public record Reply(RankState state, long askedNs, long answeredNs) {}
 
     /** What ranks have in common when they differ at most in their peer. */
     private record GroupKey(String before, boolean hasPeer, String after) {}
@@ -50,6 +58,7 @@ public record StallReport(
                     .forEach(text::append);
         });
         cycles().stream()
+                .filter(this::wereBlockedTogether)
                 .limit(MAX_LISTED)
                 .forEach(cycle -> text.append("\n  wait cycle: ranks ")
                         .append(listed(cycle, " -> "))
@@ -59,10 +68,10 @@ public record StallReport(
     }
 
     private GroupKey groupKeyOf(int rank) {
-        RankState reply = replies.get(rank);
-        if (reply == null) {
+        if (!(replies.get(rank) instanceof Reply answer)) {
             return new GroupKey(describeWithoutReply.apply(rank), false, "");
         }
+        RankState reply = answer.state;
         String callSite = reply.site().isEmpty() ? "" : ", at " + reply.site();
         BlockedWait wait = reply.blockedWait();
         if (wait == null) {
@@ -113,7 +122,7 @@ public record StallReport(
     }
 
     private @Nullable BlockedWait blockageOf(int rank) {
-        return replies.get(rank) instanceof RankState reply ? reply.blockedWait() : null;
+        return replies.get(rank) instanceof Reply reply ? reply.state.blockedWait() : null;
     }
 
     private List<List<Integer>> cycles() {
@@ -131,6 +140,20 @@ public record StallReport(
             }
         }
         return cycles;
+    }
+
+    /** Ranks reply at different moments, so those of a healthy job may each be found waiting for the next. */
+    private boolean wereBlockedTogether(List<Integer> cycle) {
+        long lastStartNs = Long.MIN_VALUE;
+        long firstEndNs = Long.MAX_VALUE;
+        for (int rank : cycle) {
+            Reply reply = requireNonNull(replies.get(rank));
+            lastStartNs = Math.max(
+                    lastStartNs,
+                    reply.answeredNs - requireNonNull(blockageOf(rank)).blockedNs());
+            firstEndNs = Math.min(firstEndNs, reply.askedNs);
+        }
+        return firstEndNs - lastStartNs >= MIN_COMMON_WAIT_NS;
     }
 
     private static String listed(List<?> items, String separator) {

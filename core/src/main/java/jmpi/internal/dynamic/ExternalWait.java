@@ -2,6 +2,7 @@ package jmpi.internal.dynamic;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -22,7 +23,7 @@ final class ExternalWait extends CompoundOperation {
     static <T> T await(CommImpl comm, CompletableFuture<T> result, MpiException.Reason reason) {
         RankRuntime runtime = comm.runtime;
         ExternalWait wait = new ExternalWait(comm.context.context());
-        var _ = result.whenComplete((_, _) -> runtime.engine.faults.events.post(() -> runtime.progress.finish(wait)));
+        runtime.engine.faults.events.postAfter(result, () -> runtime.progress.finish(wait));
         try {
             runtime.progress.await(wait);
             return result.join();

@@ -1,5 +1,5 @@
 /**
- * The checks of single arguments, and the way to end a job over an error that cannot be thrown.
+ * The checks of single arguments, the rule for which errors end a job, and the way to end it.
  *
  * <p>May use: no other internal package.
  */

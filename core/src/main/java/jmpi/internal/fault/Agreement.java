@@ -49,14 +49,14 @@ public final class Agreement extends CompoundOperation {
     /** The coordinator has heard from all ranks below this one, in the present phase. */
     private int awaited;
 
-    Agreement(Agreements owner, long communicator, int sequence, int[] members, boolean flag, long id) {
+    Agreement(Agreements owner, long communicator, int sequence, int[] members, Decision contribution) {
         super(communicator + Context.COLLECTIVES, Ranks.ANY);
         this.owner = owner;
         this.communicator = communicator;
         this.sequence = sequence;
         this.members = members;
         this.rank = new ProcessGroup(members, owner.processes.self()).rank();
-        this.contributions = new Decision(flag, id, new BitSet(), new BitSet());
+        this.contributions = contribution;
     }
 
     @Override
@@ -145,7 +145,7 @@ public final class Agreement extends CompoundOperation {
     }
 
     private Decision withFailures() {
-        Decision known = new Decision(true, 0, new BitSet(), new BitSet());
+        Decision known = Decision.contribution(-1, Integer.MAX_VALUE, 0);
         for (int member = 0; member < members.length; member++) {
             if (hasFailed(member)) {
                 (owner.processes.isDead(members[member]) ? known.dead() : known.exited()).set(member);

@@ -17,19 +17,23 @@ record AgreementMessage(Kind kind, int sequence, int sender, Decision value) {
         COMMIT
     }
 
-    private static final int HEADER_BYTES = 2 + 3 * Integer.BYTES + Long.BYTES;
+    private static final int HEADER_BYTES = 1 + 5 * Integer.BYTES + Long.BYTES;
 
     static AgreementMessage decode(byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         Kind kind = Kind.values()[in.get()];
         int sequence = in.getInt();
         int sender = in.getInt();
-        boolean flag = in.get() != 0;
+        int flags = in.getInt();
+        int acknowledged = in.getInt();
         long id = in.getLong();
         byte[] dead = new byte[in.getInt()];
         in.get(dead);
         return new AgreementMessage(
-                kind, sequence, sender, new Decision(flag, id, BitSet.valueOf(dead), BitSet.valueOf(in)));
+                kind,
+                sequence,
+                sender,
+                new Decision(flags, acknowledged, id, BitSet.valueOf(dead), BitSet.valueOf(in)));
     }
 
     @SuppressWarnings("EnumOrdinal")
@@ -40,7 +44,8 @@ record AgreementMessage(Kind kind, int sequence, int sender, Decision value) {
                 .put((byte) kind.ordinal())
                 .putInt(sequence)
                 .putInt(sender)
-                .put((byte) (value.flag() ? 1 : 0))
+                .putInt(value.flags())
+                .putInt(value.acknowledged())
                 .putLong(value.id())
                 .putInt(dead.length)
                 .put(dead)

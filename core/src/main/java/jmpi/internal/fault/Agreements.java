@@ -49,15 +49,15 @@ public final class Agreements {
         this.completions = completions;
     }
 
-    /** Starts one. The id is what becomes {@link Decision#id} if this rank is the one to decide */
-    public Agreement start(long communicator, int[] members, boolean flag, long id) {
+    /** Starts one. The contribution's id becomes the decision's if this rank is the one to decide. */
+    public Agreement start(long communicator, int[] members, Decision contribution) {
         if (members.length > MAX_RANKS) {
             throw new MpiException(
                     MpiException.Reason.RANK,
                     "at most " + MAX_RANKS + " ranks can agree, and this communicator has " + members.length);
         }
         Series series = byCommunicator.computeIfAbsent(communicator, _ -> new Series());
-        Agreement agreement = new Agreement(this, communicator, series.started++, members, flag, id);
+        Agreement agreement = new Agreement(this, communicator, series.started++, members, contribution);
         series.running.addLast(agreement);
         advance(communicator, series);
         return agreement;

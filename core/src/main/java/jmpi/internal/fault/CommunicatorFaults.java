@@ -15,14 +15,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What deaths and revocations mean for each communicator.
  *
- * <p>A revocation is flooded. Every rank that learns of one tells its next {@value #NEAR_RANKS} living members and
- * those at the powers of two beyond, and tells more when members die. So it reaches all survivors if it reaches one.
+ * <p>The rank that revokes tells every member, since those that have freed the communicator or exited pass nothing on.
+ * In case it dies meanwhile, each rank that hears of it tells its next {@value #NEAR_RANKS} living members and those at
+ * the powers of two beyond, and tells more when members die.
  */
 public final class CommunicatorFaults {
     private static final int NEAR_RANKS = 32;
-
-    /** A rank that has freed the communicator passes nothing on, so the first rank tells many more. */
-    private static final int MAX_TOLD_BY_REVOKER = 1024;
 
     private static final int[] NONE = {};
 
@@ -138,6 +136,10 @@ public final class CommunicatorFaults {
                 .forEach(peer -> make(communicator).acknowledged.set(peer));
     }
 
+    public int acknowledgedCount(long communicator) {
+        return any ? stateOf(communicator).acknowledged.cardinality() : 0;
+    }
+
     /** Tells whether no message of a context will ever be received again. */
     public boolean hasFailed(long context) {
         State state = stateOf(context);
@@ -229,7 +231,7 @@ public final class CommunicatorFaults {
         int own = new ProcessGroup(living, processes.self()).rank();
         for (int distance = 1;
                 distance < living.length;
-                distance += distance < (state.isRevokedHere ? MAX_TOLD_BY_REVOKER : NEAR_RANKS) ? 1 : distance) {
+                distance += state.isRevokedHere || distance < NEAR_RANKS ? 1 : distance) {
             int peer = living[(own + distance) % living.length];
             if (!state.toldOfRevocation.get(peer)) {
                 state.toldOfRevocation.set(peer);

@@ -3,10 +3,13 @@ package jmpi.internal.p2p;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
+import jmpi.internal.context.Context;
 import jmpi.internal.context.ContextIds;
 import jmpi.internal.fault.AbortNotices;
 import jmpi.internal.fault.Agreements;
@@ -17,6 +20,7 @@ import jmpi.internal.process.ProcessTable;
 import jmpi.internal.progress.EngineLock;
 import jmpi.internal.progress.ExternalEvents;
 import jmpi.internal.progress.FailureDetector;
+import jmpi.internal.progress.WaitTarget;
 import jmpi.internal.spi.JobMember;
 import jmpi.internal.transport.Transports;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +39,9 @@ public final class FaultHandler implements FailureNotices.Listener {
     private final Rendezvous rendezvous;
     private @Nullable PacketReceiver receiver;
     private @Nullable EngineLock threads;
+
+    /** The communicator of the recovery loop whose step each thread is running. */
+    private final Map<Thread, Long> steps = new HashMap<>();
 
     FaultHandler(
             JobMember job,
@@ -65,6 +72,37 @@ public final class FaultHandler implements FailureNotices.Listener {
 
     public void revoke(long communicator) {
         onRevoke(communicator, processes.self());
+    }
+
+    /** Until {@link #endStep}, a revocation of the communicator also ends this thread's waits on any other. */
+    public void beginStep(long communicator) {
+        steps.put(Thread.currentThread(), communicator);
+    }
+
+    public void endStep() {
+        steps.remove(Thread.currentThread());
+    }
+
+    public boolean isInStep() {
+        return steps.containsKey(Thread.currentThread());
+    }
+
+    /** Returns a transfer of a failed communicator that may still touch its buffer, or null. */
+    public @Nullable Transfer findUnfinished() {
+        return transfers.identified().stream()
+                .filter(this::isInFailedContext)
+                .findAny()
+                .orElse(null);
+    }
+
+    /** The ranks that have left a failed step will send nothing more for it, on whichever communicator. */
+    void onWait(WaitTarget awaited) {
+        if (!steps.isEmpty()
+                && !awaited.outlivesPeers()
+                && steps.get(Thread.currentThread()) instanceof Long loop
+                && communicators.isRevoked(loop)) {
+            revoke(Context.communicatorOf(awaited.context()));
+        }
     }
 
     @Override

@@ -73,6 +73,7 @@ record PacketProtocols(
         if (!faults.communicators.any) {
             return null;
         }
+        faults.onWait(awaited);
         if (awaited.involvesAllMembers()) {
             return faults.communicators.ofCommunicator(awaited.context());
         }
@@ -89,17 +90,22 @@ record PacketProtocols(
     }
 
     @Override
-    public BlockedWait describe(int peer, WaitTarget awaited) {
+    public boolean hasUnfinishedWork() {
+        return faults.events.hasUnfinishedWork();
+    }
+
+    @Override
+    public BlockedWait describe(int peer, WaitTarget awaited, long blockedNs) {
         String communicator = ids.nameOf(awaited.context());
         // A report numbers the ranks of one job.
         int rank = processes.isInWorld(peer) ? peer : BlockedWait.OTHER_JOB;
         if (!Context.isForUser(awaited.context())) {
-            return new BlockedWait(rank, "", "", communicator, List.of());
+            return new BlockedWait(rank, "", "", communicator, List.of(), blockedNs);
         }
         int tag = awaited.tag();
         String tagText = tag == Ranks.ANY ? "any tag" : "tag " + tag;
         if (awaited.isSend()) {
-            return new BlockedWait(rank, "to", tagText, communicator, List.of());
+            return new BlockedWait(rank, "to", tagText, communicator, List.of(), blockedNs);
         }
         List<String> nearMisses = receiver.unexpected.stream()
                 .filter(message ->
@@ -110,7 +116,7 @@ record PacketProtocols(
                 .distinct()
                 .limit(MAX_NEAR_MISSES)
                 .toList();
-        return new BlockedWait(rank, "from", tagText, communicator, nearMisses);
+        return new BlockedWait(rank, "from", tagText, communicator, nearMisses, blockedNs);
     }
 
     private boolean takeNews() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ public final class ProcessTable {
     private final boolean hasOwnCore;
     private final long smallestHeapBytes;
     private final BitSet dead = new BitSet();
+    private final List<Integer> deadInOrder = new ArrayList<>();
     private final BitSet released = new BitSet();
     private long jobId;
     private int size;
@@ -217,7 +219,13 @@ public final class ProcessTable {
     /** As {@link #markFailed}, for a peer that is known to have ended without closing. */
     public void markDead(int peer, String cause) {
         dead.set(peer);
+        deadInOrder.add(peer);
         failures.put(peer, cause);
+    }
+
+    /** Returns the dead peers, in the order in which this rank learnt of them. */
+    public List<Integer> deadPeers() {
+        return Collections.unmodifiableList(deadInOrder);
     }
 
     public boolean isDead(int peer) {

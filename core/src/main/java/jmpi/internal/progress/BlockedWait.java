@@ -11,8 +11,10 @@ import jmpi.internal.process.Ranks;
  * @param action what it waits to do with the peer; empty inside a collective
  * @param tag empty inside a collective
  * @param nearMisses unmatched messages that differ from the awaited one in only one respect
+ * @param blockedNs for how long nothing has moved, or 0 if the wait has a time limit
  */
-public record BlockedWait(int peer, String action, String tag, String communicator, List<String> nearMisses)
+public record BlockedWait(
+        int peer, String action, String tag, String communicator, List<String> nearMisses, long blockedNs)
         implements Serializable {
     public static final int OTHER_JOB = -3;
 }

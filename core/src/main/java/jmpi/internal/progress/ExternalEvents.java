@@ -2,6 +2,7 @@ package jmpi.internal.progress;
 
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
+import java.util.concurrent.CompletableFuture;
 import jmpi.internal.spi.HostMemory;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,9 @@ public final class ExternalEvents {
     private final ArrayDeque<Runnable> actions = new ArrayDeque<>();
     private volatile boolean anyDue;
     private boolean isClosed;
+
+    /** Only the thread that drives the engine uses it. */
+    private int unfinished;
 
     public ExternalEvents(HostMemory host, int self) {
         this.host = host;
@@ -26,6 +30,19 @@ public final class ExternalEvents {
             VarHandle.fullFence();
             host.wake(self);
         }
+    }
+
+    /** Posts an action once another thread has finished some work for this rank, which is not blocked until then. */
+    public void postAfter(CompletableFuture<?> work, Runnable action) {
+        unfinished++;
+        var _ = work.whenComplete((_, _) -> post(() -> {
+            unfinished--;
+            action.run();
+        }));
+    }
+
+    public boolean hasUnfinishedWork() {
+        return unfinished > 0;
     }
 
     public boolean areDue() {

@@ -49,7 +49,10 @@ public final class ProgressEngine {
         @Nullable
         MpiException faultOfContext(long context);
 
-        BlockedWait describe(int peer, WaitTarget awaited);
+        /** Tells whether something other than a peer, such as the disk, will yet move this rank. */
+        boolean hasUnfinishedWork();
+
+        BlockedWait describe(int peer, WaitTarget awaited, long blockedNs);
     }
 
     /** A call that must not block takes at most this many packets, or a flood would hold it for ever. */
@@ -201,8 +204,15 @@ public final class ProgressEngine {
         lastCheckedNs = now;
         int peer = pending.peer();
         boolean isSpared = peer == Ranks.ANY || peer == processes.self() || pending.candidates() != null;
-        MpiException unreachable = isSpared ? null : failureDetector.whyUnreachable(peer, pending);
-        if (unreachable != null) {
+        if (!isSpared) {
+            checkReachable(pending);
+        }
+    }
+
+    /** Throws at once what a wait for an operation would throw when it next asks whether it can ever end. */
+    public void checkReachable(PendingOperation pending) {
+        int peer = pending.peer();
+        if (failureDetector.whyUnreachable(peer, pending) instanceof MpiException unreachable) {
             // What the peer sent last may have come meanwhile.
             progressOnce();
             if (!pending.isDone() && pending.peer() == peer) {

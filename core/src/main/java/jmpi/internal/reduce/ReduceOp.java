@@ -58,12 +58,16 @@ public record ReduceOp(
         return !(operation instanceof Predefined known)
                 ? 0
                 : switch (known) {
-                    case PROD, LAND -> isReal ? Double.doubleToRawLongBits(1) : 1;
-                    case MIN -> isReal ? Double.doubleToRawLongBits(Double.POSITIVE_INFINITY) : most;
-                    case MAX -> isReal ? Double.doubleToRawLongBits(Double.NEGATIVE_INFINITY) : ~most;
+                    case PROD, LAND -> isReal ? bitsOf(1, element) : 1;
+                    case MIN -> isReal ? bitsOf(Double.POSITIVE_INFINITY, element) : most;
+                    case MAX -> isReal ? bitsOf(Double.NEGATIVE_INFINITY, element) : ~most;
                     case BAND -> -1;
                     default -> 0;
                 };
+    }
+
+    private static long bitsOf(double value, Element element) {
+        return element == Element.FLOAT ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value);
     }
 
     private void checkSupports(Datatype type) {

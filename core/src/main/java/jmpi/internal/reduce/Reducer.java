@@ -2,6 +2,7 @@ package jmpi.internal.reduce;
 
 import java.lang.foreign.Arena;
 import jmpi.ffi.RawMemory;
+import jmpi.internal.errors.ErrorRule;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
@@ -22,9 +23,10 @@ public final class Reducer {
     private final Arena arena;
     private final @Nullable Kernel[] kernels = new Kernel[Predefined.values().length * ELEMENTS];
     private boolean inUserCode;
-    private @Nullable Throwable thrownByUser;
+    private final ErrorRule errors;
 
-    public Reducer(Arena arena) {
+    public Reducer(Arena arena, ErrorRule errors) {
+        this.errors = errors;
         this.arena = arena;
         this.stagedLeft = RawMemory.allocate(arena, BLOCK_BYTES);
         this.stagedRight = RawMemory.allocate(arena, BLOCK_BYTES);
@@ -46,7 +48,7 @@ public final class Reducer {
             try {
                 onItems.reduce(left, leftOffset, right, rightOffset, out, outOffset, bytes);
             } catch (Throwable e) {
-                thrownByUser = e;
+                errors.onThrownByUser(e);
                 throw e;
             } finally {
                 inUserCode = false;
@@ -109,12 +111,6 @@ public final class Reducer {
         }
     }
 
-    /** Tells whether a user's function has just thrown this. */
-    @SuppressWarnings("ReferenceEquality")
-    public boolean isFromUserCode(Throwable thrown) {
-        return thrown == thrownByUser;
-    }
-
     /** Tells whether a user's function is running, and so must not be let back into the runtime. */
     public boolean isInUserCode() {
         return inUserCode;
@@ -147,7 +143,7 @@ public final class Reducer {
         try {
             operation.combine(element, stagedLeft, stagedRight, (int) element.countIn(bytes));
         } catch (Throwable e) {
-            thrownByUser = e;
+            errors.onThrownByUser(e);
             throw e;
         } finally {
             inUserCode = false;

@@ -1,7 +1,7 @@
 /**
  * Reduction operations, and the loops that apply them.
  *
- * <p>May use: {@code datatype}, {@code memory}.
+ * <p>May use: {@code datatype}, {@code errors}, {@code memory}.
  */
 @NullMarked
 package jmpi.internal.reduce;

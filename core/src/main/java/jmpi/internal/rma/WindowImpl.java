@@ -180,7 +180,7 @@ public final class WindowImpl {
     RequestState close() {
         // A barrier would end at a death, while survivors still access this rank's memory.
         RequestState everyone = IntStream.of(comm.context.peers()).anyMatch(runtime.engine.faults.notices::outlives)
-                ? new RequestState(comm.guard, new Recovery(comm).startAgreement(true))
+                ? new RequestState(comm.guard, new Recovery(comm).startBarrier())
                 : comm.collectives.startBarrier();
         // The server must hear of deaths until then.
         comm.collectives.team.onStarted();

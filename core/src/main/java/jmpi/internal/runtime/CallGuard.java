@@ -25,6 +25,9 @@ public final class CallGuard implements Team.Owner {
     /** Why no more calls are taken, if that is so. */
     public @Nullable String unusable;
 
+    /** Whether that is only because a collective has failed. */
+    private boolean isOutOfStep;
+
     public CallGuard(RankRuntime runtime, Handler handler) {
         this.runtime = runtime;
         this.handler = handler;
@@ -49,6 +52,21 @@ public final class CallGuard implements Team.Owner {
         }
     }
 
+    /** As {@link #call}, for the calls that replace a failed communicator, and so must work on one. */
+    public <T> T callToRecover(String name, Supplier<T> body) {
+        return child().call(name, () -> {
+            if (!isOutOfStep) {
+                checkUsable();
+            }
+            return body.get();
+        });
+    }
+
+    public void onFreed() {
+        isOutOfStep = false;
+        unusable = "the communicator was freed by close()";
+    }
+
     public void run(Runnable body) {
         run(body, body);
     }
@@ -63,6 +81,7 @@ public final class CallGuard implements Team.Owner {
     @Override
     public void onCollectiveFailure() {
         if (unusable == null) {
+            isOutOfStep = true;
             unusable =
                     "the communicator cannot be used, because a collective failed part-way and left its ranks out of step";
         }

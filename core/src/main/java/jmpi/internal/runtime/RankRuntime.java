@@ -9,6 +9,7 @@ import jmpi.internal.coll.select.SelectionTable;
 import jmpi.internal.coll.select.Selector;
 import jmpi.internal.datatype.BufferChecks;
 import jmpi.internal.diagnosis.Trace;
+import jmpi.internal.errors.ErrorRule;
 import jmpi.internal.errors.FatalErrorHandler;
 import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.UserAllocator;
@@ -83,7 +84,7 @@ public final class RankRuntime {
     /** What cut a change to this rank's state short. Nothing can be trusted afterwards. */
     private @Nullable Throwable fatal;
 
-    private @Nullable Throwable thrownByUser;
+    private final ErrorRule errors = new ErrorRule();
 
     public RankRuntime(
             Supervisor launcher,
@@ -98,7 +99,7 @@ public final class RankRuntime {
         this.isMpj = settings.isMpj();
         this.transports = transports;
         this.allowsAnyCaller = threadMode.anyCaller();
-        this.reducer = new Reducer(transports.arena());
+        this.reducer = new Reducer(transports.arena(), errors);
         scalarBuffers.add(new ScalarBuffer(transports.arena()));
         this.allowsFutures = threadMode.concurrentCallers() || threadMode.progressThread();
         this.printsStatistics = settings.printsStatistics();
@@ -111,7 +112,8 @@ public final class RankRuntime {
         this.buffers = new BufferChecks(transports.host().heap(), threads != null);
         Selector selector =
                 Selector.SUBSTITUTE.orElse(new SelectionTable(settings.algorithms(), settings.tunedChoices()));
-        this.collectives = new CollectiveEngine(engine, reducer, transports, selector, settings.checksCollectives());
+        this.collectives =
+                new CollectiveEngine(engine, reducer, errors, transports, selector, settings.checksCollectives());
         this.allocator = new UserAllocator(transports.host().heap());
         this.detachedSends = new DetachedSends(
                 engine, transports.host().heap(), transports.processes(), settings.isMpj() ? threads : null);
@@ -149,7 +151,7 @@ public final class RankRuntime {
         if (progress.effects != effectsAtEntry && fatal == null) {
             // Noted before any call, for which the stack may have no room. The next call then fails the job.
             fatal = thrown;
-            if (!isExpected(thrown)) {
+            if (!errors.isSurvivable(thrown)) {
                 jobAbort.onFatal(thrown);
             }
             fatal = null;
@@ -171,7 +173,7 @@ public final class RankRuntime {
     }
 
     public void noteThrownByUser(Throwable thrown) {
-        thrownByUser = thrown;
+        errors.onThrownByUser(thrown);
     }
 
     /** Starts work that checks for itself whether the runtime is open. It must end with {@link #unlock}. */
@@ -395,11 +397,6 @@ public final class RankRuntime {
 
     public boolean isClosed() {
         return closed;
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private boolean isExpected(Throwable thrown) {
-        return collectives.isExpected(thrown) || (thrown == thrownByUser && !(thrown instanceof VirtualMachineError));
     }
 
     private void leaveJob() {

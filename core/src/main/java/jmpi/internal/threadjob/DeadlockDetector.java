@@ -107,13 +107,14 @@ final class DeadlockDetector {
     /** Says what each rank is doing. Every line starts with a line break. */
     synchronized String report() {
         boolean isDeadlocked = isDeadlocked();
-        Map<Integer, RankState> states = new HashMap<>();
+        Map<Integer, StallReport.Reply> states = new HashMap<>();
         for (int number = 0; number < ranks.size(); number++) {
             Rank rank = ranks.get(number);
             if (!finished.get(number) && rank.thread != null) {
                 RankState last = rank.state;
                 boolean isWaiting = isDeadlocked || System.nanoTime() - rank.lastLookNs < STALE_NS;
-                states.put(number, last != null && isWaiting ? last : RankState.of(rank.thread.getStackTrace(), null));
+                RankState state = last != null && isWaiting ? last : RankState.of(rank.thread.getStackTrace(), null);
+                states.put(number, new StallReport.Reply(state, rank.lastLookNs, rank.lastLookNs));
             }
         }
         return new StallReport(ranks.size(), null, states, rank -> finished.get(rank) ? "has finished" : "is starting")

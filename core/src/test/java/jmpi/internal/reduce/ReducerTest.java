@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import jmpi.ffi.Descriptor;
 import jmpi.ffi.RawMemory;
 import jmpi.ffi.SharedFiles;
+import jmpi.internal.errors.ErrorRule;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
@@ -46,7 +47,7 @@ class ReducerTest {
     /** One element; the second half is a pair's index or a complex number's imaginary part, and otherwise 0. */
     private record Item(long bits, long second) {}
 
-    private final Reducer reducer = new Reducer(Arena.global());
+    private final Reducer reducer = new Reducer(Arena.global(), new ErrorRule());
 
     static Stream<Arguments> supported() {
         return Stream.of(Predefined.values())

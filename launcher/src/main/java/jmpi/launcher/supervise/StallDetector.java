@@ -31,10 +31,11 @@ final class StallDetector {
     private final JobState state;
     private final LaunchNode node;
     private final Deadline[] stalledUntil;
-    private final Map<Integer, RankState> replies = new HashMap<>();
+    private final Map<Integer, StallReport.Reply> replies = new HashMap<>();
     private final BitSet awaitedRanks = new BitSet();
     private @Nullable String heading;
     private Deadline replyDeadline = Deadline.NEVER;
+    private long askedNs;
     private boolean hasReportedStall;
     private volatile Deadline allStalledUntil = Deadline.PASSED;
 
@@ -49,7 +50,7 @@ final class StallDetector {
 
     void onEvent(Event event) {
         if (event instanceof Event.StateReported(int rank, RankState reply)) {
-            replies.put(rank, reply);
+            replies.put(rank, new StallReport.Reply(reply, askedNs, System.nanoTime()));
             awaitedRanks.clear(rank);
         } else if (event instanceof Event.ReportRequested && heading == null) {
             startReport("what the ranks" + plan.rankMap().ofJob() + " are doing:");
@@ -82,6 +83,7 @@ final class StallDetector {
         awaitedRanks.clear();
         awaitedRanks.or(state.active());
         replyDeadline = Deadline.after(REPLY_TIMEOUT);
+        askedNs = System.nanoTime();
         node.execute(new Command.QueryState());
     }
 

@@ -67,6 +67,16 @@ class DiagnosisTest {
     }
 
     @Test
+    void aHealthyJobHasNoWaitCycle() {
+        try (RunningJob job = waiting(5, "alive")) {
+            Programs.signal("USR1", job.pid());
+            job.awaitError("what the ranks are doing");
+            job.handle().destroy();
+            assertThat(job.await().stderr()).contains("passRoundTheRing").doesNotContain("wait cycle");
+        }
+    }
+
+    @Test
     void aTimeoutSaysWhatEachRankWasDoing() {
         JobResult result =
                 Job.jmpirun("-np", "2", "--timeout", "1", "sleep", "600").run();

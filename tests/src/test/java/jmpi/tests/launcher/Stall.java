@@ -24,6 +24,7 @@ public final class Stall {
                 case "threads" -> waitInAThread(world, buffer);
                 case "wrong-tag" -> missByATag(world, buffer);
                 case "slow" -> waitForInput(world);
+                case "alive" -> passRoundTheRing(world, buffer);
                 case "root" -> world.bcast(buffer, rank);
                 case "count" -> world.allReduce(buffer.slice(0, 1 + rank), Op.SUM);
                 case "type" -> world.allReduce(rank == 0 ? buffer : Buf.of(new float[4]), Op.SUM);
@@ -47,6 +48,14 @@ public final class Stall {
             world.send(buffer, 0, 6);
         }
         world.barrier();
+    }
+
+    private static void passRoundTheRing(Comm world, Buf buffer) {
+        while (true) {
+            world.allReduce(1.0, Op.SUM);
+            world.sendRecvReplace(
+                    buffer, (world.rank() + 1) % world.size(), 0, (world.rank() + world.size() - 1) % world.size(), 0);
+        }
     }
 
     private static void waitForInput(Comm world) throws IOException {

@@ -46,6 +46,20 @@ class KillTest {
                 .allMatch(line -> line.matches("jmpirun: rank \\d was killed by SIGKILL .*; the job goes on"));
     }
 
+    @ParameterizedTest
+    @MethodSource("runs")
+    void theRecoveryLoopGivesTheExactResult(Network network, int seed) {
+        String program = "core/src/test/java/jmpi/faults/RecoveringStencil.java";
+        JobResult result = network.apply(
+                        Job.jmpirun("--keep-going", "--timeout", "90", "-np", "" + RANKS, program, "" + seed))
+                .run()
+                .assertSuccess();
+        assertThat(result.lines())
+                .filteredOn(line -> !line.contains("UCX"))
+                .hasSize(RANKS - 1 - seed % 3)
+                .containsOnly("exact");
+    }
+
     /** Seed 3 kills rank 0, through which the ranks have met. */
     @ParameterizedTest
     @EnumSource

@@ -59,7 +59,9 @@ public final class Scenarios {
                     scenarios.comm = old.shrink();
                 }
             }
-            assertThat(mpi.world().failedRanks()).hasSize(DEATHS);
+            assertThat(mpi.world().failedRanks())
+                    .as("in the order of their deaths")
+                    .containsExactly(9, 0, 2, 4, 3, 6);
             assertThat(mappedBefore - mappedRankFiles())
                     .as("mappings released")
                     .isEqualTo(local.difference(scenarios.comm.group()).size());
@@ -98,6 +100,8 @@ public final class Scenarios {
         int victim = comm.size() - 1;
         try (Comm half = comm.split(comm.rank() % 2, 0)) {
             kill(victim);
+            assertThat(comm.agree(true)).as("with a rank missing").isFalse();
+            assertThat(comm.agree(6)).isZero();
             assertThat(fails(PROCESS_FAILED, comm::barrier).worldRanks()).containsExactly(victim);
             assertThat(comm.failedRanks()).containsExactly(victim);
             fails(PROCESS_FAILED, () -> comm.nonblocking().barrier().waitFor());
@@ -134,9 +138,17 @@ public final class Scenarios {
         fails(PROCESS_FAILED, () -> Request.waitAny(pending));
         fails(PROCESS_FAILED, () -> comm.recv(Buf.of(new int[1]), Comm.ANY_SOURCE, 1));
         fails(PROCESS_FAILED, () -> comm.probe(Comm.ANY_SOURCE, 1));
+        if (comm.rank() != 1) {
+            comm.acknowledgeFailures();
+        }
+        assertThat(comm.agree(true))
+                .as("while one rank has not acknowledged the death")
+                .isFalse();
         assertThat(comm.acknowledgeFailures()).containsExactly(0);
         assertThat(pending.test()).isEmpty();
-        comm.agree(true);
+        assertThat(comm.agree(comm.rank() == 1 ? 6 : 7))
+                .as("once all have acknowledged the death")
+                .isEqualTo(6);
         comm.send(Buf.of(new int[] {comm.rank()}), comm.rank() % (comm.size() - 1) + 1, 0);
         assertThat(pending.waitFor().source()).isEqualTo(got[0]).isPositive();
     }
@@ -199,7 +211,7 @@ public final class Scenarios {
                 InterComm between = half.createInter(0, comm, isLow ? 2 : 0, 0)) {
             kill(2);
             fails(PROCESS_FAILED, between::barrier);
-            assertThat(between.failedRanks()).isEqualTo(isLow ? List.of(0) : List.of());
+            assertThat(between.failedRanks()).containsExactly(isLow ? 0 : between.remoteSize());
             assertThat(between.agree(isLow)).isFalse();
             try (InterComm rest = between.shrink()) {
                 assertThat(rest.size() + rest.remoteSize()).isEqualTo(comm.size() - 1);

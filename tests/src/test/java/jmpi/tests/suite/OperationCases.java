@@ -5,6 +5,7 @@ import static jmpi.tests.suite.Checks.same;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -101,6 +102,20 @@ final class OperationCases extends Cases {
         same(comm.exScan(rank + 1, Op.SUM), below);
         same(comm.exScan((long) rank, Op.MAX), rank == 0 ? Long.MIN_VALUE : rank - 1);
         same(comm.exScan(2.0, Op.PROD), (double) (1 << rank));
+        same(comm.exScan(2f, Op.PROD), (float) (1 << rank));
+        same(comm.exScan((float) rank, Op.MIN), rank == 0 ? Float.POSITIVE_INFINITY : 0f);
+        same(comm.exScan(rank == 0, Op.LAND), rank <= 1);
+        same(comm.scan(0.5f, Op.SUM), (rank + 1) / 2f);
+        same(comm.scan(rank == 1, Op.LOR), rank >= 1);
+        same(comm.reduce(0.5f, Op.SUM, 0), rank == 0 ? Optional.of(size / 2f) : Optional.empty());
+        same(comm.reduce(rank == 0, Op.LXOR, 0), rank == 0 ? Optional.of(true) : Optional.empty());
+        same(comm.allGather(rank / 2f)[size - 1], (size - 1) / 2f);
+        same(comm.allGather(rank == 0)[size - 1], size == 1);
+        float[] halves = comm.gather(rank / 2f, 0);
+        boolean[] lasts = comm.gather(rank == size - 1, 0);
+        check(
+                rank == 0 ? halves[size - 1] == (size - 1) / 2f && lasts[size - 1] : halves.length + lasts.length == 0,
+                "only the root gathers");
         same(comm.allGather(rank), IntStream.range(0, size).toArray());
         same(comm.allGather((long) rank), LongStream.range(0, size).toArray());
         same(

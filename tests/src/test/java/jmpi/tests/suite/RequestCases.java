@@ -6,6 +6,7 @@ import static jmpi.tests.suite.Checks.same;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import jmpi.Buf;
 import jmpi.Comm;
@@ -58,18 +59,20 @@ final class RequestCases extends Cases {
         List<Request> receives = IntStream.range(0, 6)
                 .mapToObj(tag -> comm.irecv(ints(0), previous, tag))
                 .toList();
-        same(Request.testAny(receives), Request.NONE);
-        same(Request.testSome(receives), new int[0]);
+        same(Request.testAny(receives), OptionalInt.empty());
+        same(Request.testSome(receives), Optional.empty());
         deliver(3);
         same(Request.waitAny(receives), 3);
         same(receives.get(3).waitFor(), previous, 3, 1);
         deliver(1);
-        same(Request.testAny(receives), 1);
+        same(Request.testAny(receives), OptionalInt.of(1));
         deliver(4, 0);
         same(Request.waitSome(receives), new int[] {0, 4});
         same(Request.testAll(receives), Optional.empty());
         deliver(5, 2);
-        same(Request.testSome(receives), new int[] {2, 5});
+        same(Request.testSome(receives).orElseThrow(), new int[] {2, 5});
+        same(Request.testAny(receives), OptionalInt.of(Request.NONE));
+        same(Request.testSome(receives).orElseThrow(), new int[0]);
         same(Request.waitAny(receives), Request.NONE);
         same(Request.waitSome(receives), new int[0]);
         same(Request.waitAll(receives).stream().map(Status::tag).toList(), List.of(0, 1, 2, 3, 4, 5));

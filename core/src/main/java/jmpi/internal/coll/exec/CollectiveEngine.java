@@ -1,7 +1,6 @@
 package jmpi.internal.coll.exec;
 
 import java.util.ArrayDeque;
-import jmpi.MpiException;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.hierarchy.Team;
@@ -10,6 +9,7 @@ import jmpi.internal.coll.select.Selector;
 import jmpi.internal.coll.shm.CollectiveSegment;
 import jmpi.internal.coll.shm.SegmentPool;
 import jmpi.internal.diagnosis.Trace;
+import jmpi.internal.errors.ErrorRule;
 import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.progress.CompoundOperation;
 import jmpi.internal.reduce.Reducer;
@@ -24,6 +24,7 @@ public final class CollectiveEngine {
 
     final MessageEngine engine;
     final Reducer reducer;
+    final ErrorRule errors;
     final Trace trace;
     final Transports transports;
     final Selector selector;
@@ -37,9 +38,15 @@ public final class CollectiveEngine {
     private CollectiveExecutor next;
 
     public CollectiveEngine(
-            MessageEngine engine, Reducer reducer, Transports transports, Selector selector, boolean checks) {
+            MessageEngine engine,
+            Reducer reducer,
+            ErrorRule errors,
+            Transports transports,
+            Selector selector,
+            boolean checks) {
         this.engine = engine;
         this.reducer = reducer;
+        this.errors = errors;
         this.trace = new Trace(engine.self(), engine.ids());
         this.transports = transports;
         this.selector = selector;
@@ -67,16 +74,6 @@ public final class CollectiveEngine {
         }
         next.call.begin(collective, team.context, team.hostCount, root);
         return next.call;
-    }
-
-    /**
-     * Tells whether a throwable is one that jmpi's code is written to survive: its own, that of memory which another
-     * thread has closed, or one from a user's operation.
-     */
-    public boolean isExpected(Throwable thrown) {
-        return thrown instanceof MpiException
-                || thrown instanceof IllegalStateException
-                || (reducer.isFromUserCode(thrown) && !(thrown instanceof VirtualMachineError));
     }
 
     /** Gives back the segment of a communicator that is freed. */

@@ -144,7 +144,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
                 owner.engine.progress.profiler.traffic.onCollective(call.bytes);
             }
         } catch (Throwable e) {
-            if (owner.isExpected(e)) {
+            if (owner.errors.isSurvivable(e)) {
                 List<Transfer> unfinished = new ArrayList<>();
                 abandon(team, unfinished, e);
                 unfinished.forEach(transfer -> owner.engine.drain(transfer, e));
@@ -244,7 +244,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
                 return;
             }
         } catch (Throwable e) {
-            if (!owner.isExpected(e)) {
+            if (!owner.errors.isSurvivable(e)) {
                 throw e;
             }
             running.fail(

@@ -1,7 +1,6 @@
 package jmpi.internal.coll.exec;
 
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import jmpi.internal.coll.Algorithm;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
@@ -11,7 +10,6 @@ import jmpi.internal.coll.shm.SegmentPool;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
-import jmpi.internal.spi.HostMemory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +22,8 @@ public final class CommunicatorSetup implements Algorithm {
 
     private static final int ID = 0;
     private static final int SEGMENT = 1;
-    private static final int WORDS = 2;
+    private static final int TOKEN = 2;
+    private static final int WORDS = 3;
     private static final int ENTRY_BYTES = WORDS * Long.BYTES;
 
     private final Team team;
@@ -50,7 +49,10 @@ public final class CommunicatorSetup implements Algorithm {
         this.words = new long[WORDS * (local == null ? 1 : local.context.size())];
         this.memory = ContiguousMemory.ofArray(words, MemorySegment.ofArray(words));
         words[WORDS * own + ID] = proposedId;
-        this.ownSegment = segments == null || local == null ? HostMemory.NOT_SHARED : segments.reserve(local.context);
+        SegmentPool.Reservation reservation =
+                segments == null || local == null ? SegmentPool.Reservation.NONE : segments.reserve(local.context);
+        this.ownSegment = reservation.location();
+        words[WORDS * own + TOKEN] = reservation.token();
         words[WORDS * own + SEGMENT] = ownSegment;
     }
 
@@ -72,8 +74,12 @@ public final class CommunicatorSetup implements Algorithm {
             return;
         }
         long[] locations = new long[words.length / WORDS];
-        Arrays.setAll(locations, member -> words[WORDS * member + SEGMENT]);
-        local.segment = segments.attach(local.context, locations);
+        long[] tokens = new long[locations.length];
+        for (int member = 0; member < locations.length; member++) {
+            locations[member] = words[WORDS * member + SEGMENT];
+            tokens[member] = words[WORDS * member + TOKEN];
+        }
+        local.segment = segments.attach(local.context, locations, tokens);
     }
 
     /** Follows the call's failure. */

@@ -46,7 +46,10 @@ public final class CollectiveSegment implements WaitTarget {
 
     private final int rank;
     final long own;
-    private long round = 1;
+    /** What stands in each segment while its owner is attached. */
+    final long[] tokens;
+
+    private long round;
     private long finishedByAll;
     private long lastReferenceRound;
 
@@ -64,13 +67,17 @@ public final class CollectiveSegment implements WaitTarget {
     /** The call in progress, packed, which every post carries so that ranks out of step notice. */
     private long signature;
 
-    CollectiveSegment(SegmentPool pool, MessageEngine engine, HostMemory host, Context context, long[] segments) {
+    CollectiveSegment(
+            SegmentPool pool, MessageEngine engine, HostMemory host, Context context, long[] segments, long[] tokens) {
         this.pool = pool;
         this.engine = engine;
         this.host = host;
         this.context = context;
         this.copier = new OutboundCopier(host.heap().isMapped());
         this.segments = segments;
+        this.tokens = tokens;
+        this.finishedByAll = tokens[0];
+        this.round = finishedByAll + 1;
         this.rank = context.rank();
         this.own = segments[rank];
         this.referencedMembers = new int[segments.length];

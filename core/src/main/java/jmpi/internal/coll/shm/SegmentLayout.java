@@ -5,16 +5,20 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.spi.HostMemory;
 
 /**
- * One rank's segment in its shared heap. Only the owner writes it, but for the set of ranks that have let go of it.
+ * One rank's segment in its shared heap. Only the owner writes it.
  *
  * <pre>
- * | last round finished | ranks that let go | slot 0 | ... | slot 3 |     each on lines of its own
+ * | last round finished | token | slot 0 | ... | slot 3 |     each on lines of its own
  *
  * slot:  | round | signature | location of data posted by reference | call signature | staged data ... |
  * </pre>
  *
  * <p>Round r uses slot r mod 4, so a rank can be that far ahead of its readers. Short data shares a cache line with the
  * round number that announces it.
+ *
+ * <p>The token is a random number that stands there for as long as the owner reads the others' segments. A team's
+ * rounds count from a random number too. So a rank may look at a segment that has been freed and reused: it finds
+ * neither the token nor a post.
  */
 public final class SegmentLayout {
     /** The most that a round can carry. */
@@ -23,7 +27,7 @@ public final class SegmentLayout {
     static final int SLOTS = 4;
 
     private static final int FINISHED = 0;
-    private static final int DETACHED = RawMemory.PADDING_BYTES;
+    private static final int TOKEN = RawMemory.PADDING_BYTES;
     private static final int FIRST_SLOT = 2 * RawMemory.PADDING_BYTES;
     private static final int SLOT_BYTES = DATA_BYTES + RawMemory.PADDING_BYTES;
     private static final int SIGNATURE = 8;
@@ -36,9 +40,6 @@ public final class SegmentLayout {
 
     /** As {@link #REVOKED}, because a member has died or the communicator was revoked. */
     static final int REVOKED_FOR_FAULT = -1;
-
-    /** The set has a bit for each. */
-    static final int MAX_RANKS = RawMemory.PADDING_BYTES * Byte.SIZE;
 
     public static final int BYTES = FIRST_SLOT + SLOTS * SLOT_BYTES;
 
@@ -90,17 +91,13 @@ public final class SegmentLayout {
         return RawMemory.getLongAcquire(segment + FINISHED);
     }
 
-    /** Each rank does it once. */
-    static void detach(long segment, int member) {
-        RawMemory.getAndAddLong(detachedWord(segment, member), 1L << member);
+    /** Zero says that the owner has let go of the others' segments. */
+    static void setToken(long segment, long token) {
+        RawMemory.putLongRelease(segment + TOKEN, token);
     }
 
-    static boolean hasDetached(long segment, int member) {
-        return (RawMemory.getLongAcquire(detachedWord(segment, member)) & 1L << member) != 0;
-    }
-
-    private static long detachedWord(long segment, int member) {
-        return segment + DETACHED + (long) (member / Long.SIZE) * Long.BYTES;
+    static long token(long segment) {
+        return RawMemory.getLongAcquire(segment + TOKEN);
     }
 
     private static long slot(long segment, long round) {

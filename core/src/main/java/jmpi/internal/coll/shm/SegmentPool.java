@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
 import jmpi.internal.context.Context;
@@ -22,7 +23,10 @@ public final class SegmentPool implements FailureNotices.Listener {
     private static final int MAX_SEGMENTS = 64;
     private static final int SHARE_OF_HEAP = 8;
 
-    private record Retired(long address, Context ranks) {}
+    /** A new segment and its token, or {@link HostMemory#NOT_SHARED} as the location if there is none. */
+    public record Reservation(long location, long token) {
+        public static final Reservation NONE = new Reservation(HostMemory.NOT_SHARED, 0);
+    }
 
     private final MessageEngine engine;
     private final HostMemory host;
@@ -30,7 +34,7 @@ public final class SegmentPool implements FailureNotices.Listener {
     private final Set<CollectiveSegment> attached = new LinkedHashSet<>();
 
     /** Segments of freed teams, which slower ranks may still read. */
-    private final List<Retired> retired = new ArrayList<>();
+    private final List<CollectiveSegment> retired = new ArrayList<>();
 
     private long available;
 
@@ -42,62 +46,54 @@ public final class SegmentPool implements FailureNotices.Listener {
         this.available = Math.min(MAX_SEGMENTS, host.heap().limitBytes() / SHARE_OF_HEAP / SegmentLayout.BYTES);
     }
 
-    /**
-     * Returns the location of a new segment, or {@link HostMemory#NOT_SHARED} if the team can have none. Either
-     * {@link #attach} or {@link #abandon} follows.
-     */
-    public long reserve(Context local) {
+    /** Either {@link #attach} or {@link #abandon} follows. */
+    public Reservation reserve(Context local) {
         freeRetired();
         for (int peer : local.peers()) {
             host.retainHeap(peer);
         }
-        if (local.size() == 1 || local.size() > SegmentLayout.MAX_RANKS) {
-            return HostMemory.NOT_SHARED;
-        }
-        long address = available == 0 ? SharedHeap.FULL : host.heap().allocate(SegmentLayout.BYTES);
+        long address = local.size() == 1 || available == 0
+                ? SharedHeap.FULL
+                : host.heap().allocate(SegmentLayout.BYTES);
         if (address == SharedHeap.FULL) {
-            return HostMemory.NOT_SHARED;
+            return Reservation.NONE;
         }
         available--;
-        return host.locate(ContiguousMemory.ADDRESSES, address);
+        // Rounds count up from it, and must not overflow.
+        long token = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE / 2);
+        SegmentLayout.setToken(address, token);
+        return new Reservation(host.locate(ContiguousMemory.ADDRESSES, address), token);
     }
 
     /** Takes what {@link #reserve} returned on each rank of this host, and returns null if one has no segment. */
-    public @Nullable CollectiveSegment attach(Context context, long[] locations) {
+    public @Nullable CollectiveSegment attach(Context context, long[] locations, long[] tokens) {
         long[] addresses = new long[locations.length];
         for (int member = 0; member < locations.length; member++) {
             if (locations[member] == HostMemory.NOT_SHARED) {
-                unreserve(context, locations[context.rank()]);
-                releaseHeaps(context);
+                abandon(context, locations[context.rank()]);
                 return null;
             }
             addresses[member] = host.address(context.peer(member), locations[member]);
         }
-        CollectiveSegment segment = new CollectiveSegment(this, engine, host, context, addresses);
+        CollectiveSegment segment = new CollectiveSegment(this, engine, host, context, addresses, tokens);
         attached.add(segment);
         detachIfBroken(segment);
         return segment;
     }
 
-    /**
-     * Follows a failed exchange. Ranks on which it succeeded may touch the segment, so its addresses are never used
-     * again.
-     */
+    /** Gives back a segment in which nothing has been posted. */
     public void abandon(Context local, long location) {
+        if (location != HostMemory.NOT_SHARED) {
+            free(host.address(local.peer(local.rank()), location));
+        }
         releaseHeaps(local);
-        available += location == HostMemory.NOT_SHARED ? 0 : 1;
     }
 
     /** Doing it again does nothing. */
     public void detach(CollectiveSegment segment) {
         if (attached.remove(segment)) {
-            for (int member = 0; member < segment.segments.length; member++) {
-                // That of a rank which has ended may have been unmapped before it could be retained.
-                if (!processes.isReleased(segment.context.peer(member))) {
-                    SegmentLayout.detach(segment.segments[member], segment.context.rank());
-                }
-            }
-            retired.add(new Retired(segment.own, segment.context));
+            SegmentLayout.setToken(segment.own, 0);
+            retired.add(segment);
             releaseHeaps(segment.context);
         }
     }
@@ -130,33 +126,29 @@ public final class SegmentPool implements FailureNotices.Listener {
         }
     }
 
-    private boolean isUnused(Retired segment) {
-        for (int member = 0; member < segment.ranks.size(); member++) {
-            if (!SegmentLayout.hasDetached(segment.address, member)
-                    && !processes.isReleased(segment.ranks.peer(member))) {
+    private boolean isUnused(CollectiveSegment segment) {
+        for (int member = 0; member < segment.segments.length; member++) {
+            // The heap of a rank that has ended may be unmapped.
+            if (!processes.isReleased(segment.context.peer(member))
+                    && SegmentLayout.token(segment.segments[member]) == segment.tokens[member]) {
                 return false;
             }
         }
         return true;
     }
 
-    private void unreserve(Context context, long location) {
-        if (location != HostMemory.NOT_SHARED) {
-            free(host.address(context.peer(context.rank()), location));
-        }
-    }
-
     private void freeRetired() {
-        for (Iterator<Retired> segments = retired.iterator(); segments.hasNext(); ) {
-            Retired segment = segments.next();
+        for (Iterator<CollectiveSegment> segments = retired.iterator(); segments.hasNext(); ) {
+            CollectiveSegment segment = segments.next();
             if (isUnused(segment)) {
                 segments.remove();
-                free(segment.address);
+                free(segment.own);
             }
         }
     }
 
     private void free(long address) {
+        SegmentLayout.setToken(address, 0);
         host.heap().free(address, SegmentLayout.BYTES);
         available++;
     }

@@ -10,6 +10,7 @@ import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.hierarchy.HierarchicalAlgorithm;
 import jmpi.internal.coll.schedule.ScheduledAlgorithm;
+import jmpi.internal.errors.ErrorRule;
 import jmpi.internal.reduce.Reducer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -20,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SelectionTableTest {
-    private final CollectiveCall call = new CollectiveCall(new Reducer(Arena.global()));
+    private final CollectiveCall call = new CollectiveCall(new Reducer(Arena.global(), new ErrorRule()));
 
     @Property(seed = "1")
     void everyCallHasAMessageBasedAlgorithm(
