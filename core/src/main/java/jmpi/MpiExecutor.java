@@ -12,16 +12,18 @@ import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
 import jmpi.internal.executor.Dispatcher;
 import jmpi.internal.executor.RemoteTask;
 import jmpi.internal.executor.TaskQueue;
 import jmpi.internal.executor.Worker;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An {@link ExecutorService} whose tasks run on other ranks, as mpi4py's {@code MPICommExecutor} and
@@ -36,15 +38,37 @@ import jmpi.internal.executor.Worker;
  *
  * <p>A task is serialised when it is submitted, and its result or exception on the worker, with the worker's stack. A
  * task whose worker dies is given to another, and so may run more than once. One that has begun cannot be interrupted.
+ *
+ * <p>A lambda that is written as an argument of one of this class's methods is serialisable. Elsewhere, as for an
+ * {@link ExecutorCompletionService} or a variable of the type {@code ExecutorService}, give it the type {@link Task} or
+ * {@link Action}. In Kotlin, a lambda keeps its result if the call names the type: {@code pool.submit<Int> { 6 * 7 }}.
  */
 public final class MpiExecutor extends AbstractExecutorService {
     /**
-     * A task that can travel. A lambda that is passed to {@link #submit(Task)} is one.
+     * A task that can travel.
      *
      * @param <T> the type of its result
      */
     @FunctionalInterface
-    public interface Task<T> extends Callable<T>, Serializable {}
+    public interface Task<T extends @Nullable Object> extends Callable<T>, Serializable {}
+
+    /** A task without a result that can travel. */
+    @FunctionalInterface
+    @SuppressWarnings("FunctionalInterfaceMethodChanged")
+    public interface Action extends Runnable, Serializable {
+        /** Does the work. */
+        void call() throws Exception;
+
+        /** Calls {@link #call}, and throws what that throws, even a checked exception. */
+        @Override
+        default void run() {
+            try {
+                call();
+            } catch (Exception e) {
+                MpiExecutor.<RuntimeException>rethrow(e);
+            }
+        }
+    }
 
     /**
      * What submits the tasks. It runs on a thread of its own, since the rank's thread hands them out, and so may call
@@ -58,6 +82,9 @@ public final class MpiExecutor extends AbstractExecutorService {
         void run(MpiExecutor pool) throws X;
     }
 
+    /** What {@link #newTaskFor} last gave a thread, until that calls {@link #execute}. */
+    private static final ThreadLocal<RemoteTask<?>> LAST_MADE = new ThreadLocal<>();
+
     private final TaskQueue queue;
 
     private MpiExecutor(TaskQueue queue) {
@@ -66,7 +93,8 @@ public final class MpiExecutor extends AbstractExecutorService {
 
     /**
      * Collectively runs a farm: the manager on the first living rank, and its tasks on the others. A rank that is alone
-     * runs them itself. It returns on all ranks when the manager and its tasks have ended.
+     * runs them itself. It returns on all ranks when the manager and its tasks have ended. In a launched process,
+     * threads that tasks leave running get two seconds after the program's own have ended.
      */
     public static <X extends Exception> void run(Comm comm, Manager<X> manager) throws X {
         requireNonNull(manager, "manager");
@@ -94,7 +122,7 @@ public final class MpiExecutor extends AbstractExecutorService {
 
     /**
      * Sets how often a task is given to another worker, after which it fails with the reason {@code PROCESS_FAILED}.
-     * The default is 2.
+     * The default is 2. Where dead workers are not replaced, it may fail sooner, to save the last worker.
      */
     public void setRetries(int retries) {
         if (retries < 0) {
@@ -108,15 +136,46 @@ public final class MpiExecutor extends AbstractExecutorService {
      *
      * @throws RejectedExecutionException if it cannot be serialised, or the executor has been shut down
      */
-    public <T> CompletableFuture<T> submit(Task<T> task) {
-        return start(task);
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Task<T> task) {
+        return start(RemoteTask.of(task));
+    }
+
+    /** As {@link #submit(Task)}, for a task without a result. */
+    public CompletableFuture<@Nullable Void> submit(Action task) {
+        return start(RemoteTask.<@Nullable Void>of(task, null));
+    }
+
+    /**
+     * Submits a serialisable task. It must not be null: the annotation only makes Kotlin's compiler prefer
+     * {@link #submit(Action)} for a lambda, where it would otherwise find the two ambiguous.
+     */
+    @Override
+    public Future<?> submit(@Nullable Runnable task) {
+        return super.submit(requireNonNull(task, "task"));
+    }
+
+    /** As {@link #submit(Action)}, with a future that gives {@code result} as the task has left it. */
+    public <T> CompletableFuture<T> submit(Action task, T result) {
+        return start(RemoteTask.of(task, result));
+    }
+
+    /** As {@link #execute(Runnable)}, for a lambda. */
+    public void execute(Action task) {
+        execute((Runnable) task);
     }
 
     /** Submits a serialisable task. What it throws goes to the calling thread's handler of uncaught exceptions. */
     @Override
     public void execute(Runnable task) {
+        RemoteTask<?> made = LAST_MADE.get();
+        LAST_MADE.remove();
         if (task instanceof RemoteTask<?> remote) {
             queue.add(remote);
+            return;
+        }
+        if (made != null && !made.isDone() && task.getClass().getEnclosingClass() == ExecutorCompletionService.class) {
+            // The service has wrapped that task. Once it is done, running the wrapper only queues its future.
+            var _ = start(made).whenComplete((_, _) -> task.run());
             return;
         }
         Thread caller = Thread.currentThread();
@@ -130,25 +189,26 @@ public final class MpiExecutor extends AbstractExecutorService {
         queue.add(remote);
     }
 
-    @Override
-    public <T> T invokeAny(Collection<? extends Callable<T>> tasks) throws InterruptedException, ExecutionException {
-        CompletableFuture<T> first = firstToSucceed(tasks);
-        try {
-            return first.get();
-        } finally {
-            first.cancel(false);
-        }
+    /** As {@link #invokeAll(Collection)}, for a list of lambdas. */
+    public <T> List<Future<T>> invokeAll(List<? extends Task<T>> tasks) throws InterruptedException {
+        return super.invokeAll(tasks);
     }
 
-    @Override
-    public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+    /** As {@link #invokeAll(Collection, long, TimeUnit)}, for a list of lambdas. */
+    public <T> List<Future<T>> invokeAll(List<? extends Task<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException {
+        return super.invokeAll(tasks, timeout, unit);
+    }
+
+    /** As {@link #invokeAny(Collection)}, for a list of lambdas. */
+    public <T> T invokeAny(List<? extends Task<T>> tasks) throws InterruptedException, ExecutionException {
+        return super.invokeAny(tasks);
+    }
+
+    /** As {@link #invokeAny(Collection, long, TimeUnit)}, for a list of lambdas. */
+    public <T> T invokeAny(List<? extends Task<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        CompletableFuture<T> first = firstToSucceed(tasks);
-        try {
-            return first.get(timeout, unit);
-        } finally {
-            first.cancel(false);
-        }
+        return super.invokeAny(tasks, timeout, unit);
     }
 
     @Override
@@ -178,47 +238,29 @@ public final class MpiExecutor extends AbstractExecutorService {
 
     @Override
     protected <T> RunnableFuture<T> newTaskFor(Callable<T> task) {
-        return new RemoteTask<>(task);
+        return remember(RemoteTask.of(task));
     }
 
     @Override
     protected <T> RunnableFuture<T> newTaskFor(Runnable task, T result) {
-        return RemoteTask.of(task, result);
+        return remember(RemoteTask.of(task, result));
     }
 
-    private <T> CompletableFuture<T> start(Callable<T> task) {
-        RemoteTask<T> remote = new RemoteTask<>(task);
+    private static <T> RemoteTask<T> remember(RemoteTask<T> made) {
+        LAST_MADE.set(made);
+        return made;
+    }
+
+    private <T extends @Nullable Object> CompletableFuture<T> start(RemoteTask<T> remote) {
         queue.add(remote);
         return remote;
     }
 
-    /** The JDK's own way wraps each task in one that cannot travel. */
-    private <T> CompletableFuture<T> firstToSucceed(Collection<? extends Callable<T>> tasks) {
-        if (tasks.isEmpty()) {
-            throw new IllegalArgumentException("tasks is empty");
-        }
-        CompletableFuture<T> first = new CompletableFuture<>();
-        AtomicInteger left = new AtomicInteger(tasks.size());
-        for (RemoteTask<T> started :
-                tasks.stream().map(task -> new RemoteTask<T>(task)).toList()) {
-            queue.add(started);
-            var _ = first.whenComplete((_, _) -> started.cancel(false));
-            var _ = started.whenComplete((value, failure) -> {
-                if (failure == null) {
-                    first.complete(value);
-                } else if (left.decrementAndGet() == 0) {
-                    first.completeExceptionally(failure);
-                }
-            });
-        }
-        return first;
-    }
-
-    @SuppressWarnings("unchecked")
     private static <X extends Exception> void manage(Dispatcher dispatcher, Manager<X> manager) throws X {
         TaskQueue queue = dispatcher.queue;
         CompletableFuture<Optional<Throwable>> end = new CompletableFuture<>();
-        Thread.ofPlatform().name("jmpi-manager").daemon().start(() -> {
+        ThreadGroup managers = new ThreadGroup("jmpi-manager");
+        Thread.ofPlatform().group(managers).name("jmpi-manager").daemon().start(() -> {
             try {
                 manager.run(new MpiExecutor(queue));
                 queue.shutDown();
@@ -228,12 +270,14 @@ public final class MpiExecutor extends AbstractExecutorService {
                 end.complete(Optional.of(e));
             }
         });
-        dispatcher.run();
-        Throwable failure = end.join().orElse(null);
-        if (failure instanceof Error error) {
-            throw error;
-        } else if (failure != null) {
-            throw (X) failure;
+        dispatcher.run(managers);
+        if (end.join().orElse(null) instanceof Throwable failure) {
+            MpiExecutor.<X>rethrow(failure);
         }
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <X extends Throwable> void rethrow(Throwable failure) throws X {
+        throw (X) failure;
     }
 }

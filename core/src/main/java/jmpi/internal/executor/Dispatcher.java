@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -23,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Hands tasks to idle workers, one at a time each, and gives those of dead workers to others. It runs on the rank's own
  * thread.
+ *
+ * <p>A task may be what killed its worker. So where the dead are not replaced, its retry goes behind the waiting tasks,
+ * and retries never run on all workers at once. The last worker gets one only when it has nothing else to do, and if no
+ * retry has cost a worker yet.
  */
 public final class Dispatcher {
     private static final BufferDescriptor NOTHING = BufferDescriptor.of(new byte[0]);
@@ -43,6 +48,11 @@ public final class Dispatcher {
     private final ArrayDeque<Slot> idle = new ArrayDeque<>();
     private final Set<Assignment> running = new LinkedHashSet<>();
     private final ArrayDeque<Assignment> answered = new ArrayDeque<>();
+
+    /** The retries that found no worker to spare. */
+    private final ArrayDeque<RemoteTask<?>> heldBack = new ArrayDeque<>();
+
+    private boolean hasRetryCostWorker;
     private CompoundOperation change;
     private @Nullable MpiException lastLoss;
     private long lastCheckNs = System.nanoTime();
@@ -59,18 +69,25 @@ public final class Dispatcher {
         this.queue = new TaskQueue(() -> runtime.engine.faults.events.post(this::onChange));
     }
 
-    /** Returns when the queue has terminated and the workers have been told. The caller has not entered the guard. */
-    public void run() {
+    /**
+     * Returns when the queue has terminated and the workers have been told. The caller has not entered the guard.
+     *
+     * @param managers the group of the manager's threads
+     */
+    public void run(ThreadGroup managers) {
         try {
             add(first);
-            boolean isAlone = idle.isEmpty();
+            if (idle.isEmpty()) {
+                LeftoverThreads.watch(runtime, thread -> managers.parentOf(thread.getThreadGroup()), this::runAlone);
+            }
             while (!queue.isTerminated()) {
-                first.guard.run(() -> turn(isAlone));
+                first.guard.run(this::turn);
             }
             first.guard.run(() -> idle.forEach(Dispatcher::dismiss));
         } catch (Throwable e) {
             queue.drain().forEach(task -> task.completeExceptionally(e));
             running.forEach(assignment -> queue.deliver(() -> assignment.task.completeExceptionally(e)));
+            heldBack.forEach(task -> queue.deliver(() -> task.completeExceptionally(e)));
             throw e;
         } finally {
             communicators.forEach(CommImpl::free);
@@ -89,7 +106,39 @@ public final class Dispatcher {
         }
     }
 
-    private void turn(boolean isAlone) {
+    /** Runs the tasks on this thread, and outside the guard, as a worker does. */
+    private void runAlone() {
+        while (!queue.isTerminated()) {
+            if (first.guard.call(this::awaitTask).orElse(null) instanceof RemoteTask<?> task) {
+                byte[] bytes = task.bytes();
+                if (bytes == null) {
+                    queue.putFirst(task);
+                } else {
+                    byte[] outcome = Worker.run(bytes);
+                    queue.deliver(() -> task.finish(outcome));
+                }
+            }
+        }
+    }
+
+    private Optional<RemoteTask<?>> awaitTask() {
+        change = new CompoundOperation(first.context.context(), Ranks.ANY);
+        RemoteTask<?> task = queue.poll();
+        if (task == null) {
+            awaitChange();
+        } else {
+            runtime.progress.progressOnce();
+        }
+        return Optional.ofNullable(task);
+    }
+
+    private void awaitChange() {
+        if (!queue.isTerminated()) {
+            runtime.progress.await(change, CHECK_PERIOD_NS);
+        }
+    }
+
+    private void turn() {
         change = new CompoundOperation(first.context.context(), Ranks.ANY);
         while (answered.pollFirst() instanceof Assignment assignment) {
             collect(assignment);
@@ -98,34 +147,59 @@ public final class Dispatcher {
             List.copyOf(running).forEach(this::collect);
             lastCheckNs = System.nanoTime();
         }
-        while ((!idle.isEmpty() || running.isEmpty()) && queue.poll() instanceof RemoteTask<?> task) {
-            if (idle.pollFirst() instanceof Slot slot) {
-                assign(slot, task);
-            } else if (isAlone) {
-                byte[] outcome = TaskCodec.run(task.bytes);
-                queue.deliver(() -> task.finish(outcome));
-            } else {
-                fail(task, "no worker is left", requireNonNull(lastLoss));
-            }
+        boolean hasHandedOut = true;
+        while (hasHandedOut && (!idle.isEmpty() || running.isEmpty())) {
+            hasHandedOut = handOutOne();
         }
-        if (!queue.isTerminated()) {
-            runtime.progress.await(change, CHECK_PERIOD_NS);
-        }
+        awaitChange();
     }
 
-    private void assign(Slot slot, RemoteTask<?> task) {
+    /** Returns false if no task can begin now. A worker is idle, or none is left. */
+    private boolean handOutOne() {
+        RemoteTask<?> task = !heldBack.isEmpty() && canSpareWorker() ? heldBack.removeFirst() : queue.poll();
+        if (task != null && task.deaths > 0 && !canSpareWorker()) {
+            heldBack.addLast(task);
+            return true;
+        }
+        if (task == null && running.isEmpty()) {
+            task = heldBack.pollFirst();
+        }
+        if (task == null) {
+            return false;
+        }
+        if (idle.isEmpty()) {
+            fail(task, "no worker is left", requireNonNull(lastLoss));
+        } else if (task.deaths > 0 && hasRetryCostWorker && !canSpareWorker()) {
+            fail(task, givenUp(task) + ", since a retry might cost the last worker", requireNonNull(lastLoss));
+        } else if (task.bytes() instanceof byte[] bytes) {
+            assign(idle.removeFirst(), task, bytes);
+        } else {
+            // It has been cancelled, so the queue will drop it.
+            queue.putFirst(task);
+        }
+        return true;
+    }
+
+    /** Tells whether a worker would be left if one more retry began, and all retries killed theirs. */
+    private boolean canSpareWorker() {
+        return replacements != null
+                || idle.size() > 1
+                || running.stream().anyMatch(assignment -> assignment.task.deaths == 0);
+    }
+
+    private void assign(Slot slot, RemoteTask<?> task, byte[] bytes) {
         try {
             var _ = slot.comm.pointToPoint.iprobe(slot.rank, Worker.LENGTH);
         } catch (MpiException e) {
             // It died while it was idle, which is no fault of the task's.
-            queue.retry(task);
+            queue.putFirst(task);
             onLoss(e);
             return;
         }
         int[] length = new int[1];
         RequestState reply = slot.comm.pointToPoint.irecv(BufferDescriptor.of(length), slot.rank, Worker.LENGTH);
         RequestState send = slot.comm.pointToPoint.isend(
-                "isend", BufferDescriptor.of(task.bytes), slot.rank, Worker.TASK, PointToPoint.Mode.STANDARD);
+                "isend", BufferDescriptor.of(bytes), slot.rank, Worker.TASK, PointToPoint.Mode.STANDARD);
         Assignment assignment = new Assignment(slot, task, send, reply, length);
         running.add(assignment);
         reply.whenDone(() -> {
@@ -150,16 +224,20 @@ public final class Dispatcher {
         } catch (MpiException e) {
             onLoss(e);
             running.remove(assignment);
-            if (task.deaths++ < queue.retries) {
-                queue.retry(task);
+            hasRetryCostWorker |= task.deaths > 0;
+            if (task.deaths++ >= queue.retries) {
+                fail(task, givenUp(task), e);
+            } else if (replacements == null) {
+                queue.putLast(task);
             } else {
-                fail(
-                        task,
-                        "the task was given up after " + task.deaths + (task.deaths == 1 ? " worker" : " workers")
-                                + " died with it",
-                        e);
+                queue.putFirst(task);
             }
         }
+    }
+
+    private static String givenUp(RemoteTask<?> task) {
+        return "the task was given up after " + task.deaths + (task.deaths == 1 ? " worker" : " workers")
+                + " died with it";
     }
 
     private void onLoss(MpiException loss) {

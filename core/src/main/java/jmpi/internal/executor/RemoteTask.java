@@ -9,31 +9,36 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RunnableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A task as it was when submitted, and its future. */
-public final class RemoteTask<T> extends CompletableFuture<T> implements RunnableFuture<T> {
-    final byte[] bytes;
+public final class RemoteTask<T extends @Nullable Object> extends CompletableFuture<T> implements RunnableFuture<T> {
+    /** Null once the future is done, in whatever way. */
+    private volatile byte @Nullable [] bytes;
 
     /** How many workers have died with it. */
     int deaths;
 
     private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
-    /** @throws RejectedExecutionException if the task cannot be serialised */
-    public RemoteTask(Callable<T> task) {
+    private RemoteTask(Object given, Callable<T> task) {
+        Rejections.check(requireNonNull(given, "task"));
         try {
-            bytes = TaskCodec.encode(requireNonNull(task, "task"));
+            bytes = TaskCodec.encodeTask(task);
         } catch (IOException e) {
-            throw new RejectedExecutionException(
-                    "a task and all that it captures must be serialisable; for a lambda, use the type MpiExecutor.Task ("
-                            + e + ")",
-                    e);
+            throw Rejections.ofCaptured(e);
         }
+        var _ = whenComplete((_, _) -> bytes = null);
     }
 
-    public static <T> RemoteTask<T> of(Runnable task, T result) {
-        requireNonNull(task, "task");
-        return new RemoteTask<>((Callable<T> & Serializable) () -> {
+    /** Throws a {@link RejectedExecutionException} if the task cannot be serialised. */
+    public static <T extends @Nullable Object> RemoteTask<T> of(Callable<T> task) {
+        return new RemoteTask<>(task, task);
+    }
+
+    /** The result travels with the task, so that it shows what the task does to it. */
+    public static <T extends @Nullable Object> RemoteTask<T> of(Runnable task, T result) {
+        return new RemoteTask<>(task, (Callable<T> & Serializable) () -> {
             task.run();
             return result;
         });
@@ -42,9 +47,13 @@ public final class RemoteTask<T> extends CompletableFuture<T> implements Runnabl
     /** Runs it in this JVM. */
     @Override
     public void run() {
-        if (!isDone()) {
-            finish(TaskCodec.run(bytes));
+        if (!isDone() && bytes instanceof byte[] task) {
+            finish(TaskCodec.run(task));
         }
+    }
+
+    byte @Nullable [] bytes() {
+        return bytes;
     }
 
     @SuppressWarnings("unchecked")
@@ -53,7 +62,7 @@ public final class RemoteTask<T> extends CompletableFuture<T> implements Runnabl
         ClassLoader before = thread.getContextClassLoader();
         thread.setContextClassLoader(loader);
         try {
-            TaskCodec.Outcome outcome = (TaskCodec.Outcome) TaskCodec.decode(encodedOutcome);
+            TaskCodec.Outcome outcome = TaskCodec.decodeOutcome(encodedOutcome);
             var _ = outcome.failure() instanceof Throwable failure
                     ? completeExceptionally(new CompletionException(failure))
                     : complete((T) outcome.value());

@@ -71,8 +71,13 @@ public final class TaskQueue {
         return waiting.pollFirst();
     }
 
-    synchronized void retry(RemoteTask<?> task) {
+    /** Takes back a task that {@link #poll} gave out. */
+    synchronized void putFirst(RemoteTask<?> task) {
         waiting.addFirst(task);
+    }
+
+    synchronized void putLast(RemoteTask<?> task) {
+        waiting.addLast(task);
     }
 
     /** Completes a future on a thread of its own, since its dependent actions may take long. */

@@ -18,25 +18,43 @@ public final class Worker {
 
     /** The caller has not entered the guard, so that tasks may call jmpi. */
     public static void serve(CommImpl comm) {
-        PointToPoint manager = comm.pointToPoint;
-        while (true) {
-            byte[] task = comm.guard.call(() -> {
-                byte[] bytes =
-                        new byte[(int) requireNonNull(manager.probe(0, TASK)).bytes()];
-                manager.recv(BufferDescriptor.of(bytes), 0, TASK);
-                return bytes;
-            });
-            if (task.length == 0) {
-                return;
+        LeftoverThreads.watch(comm.runtime, _ -> false, () -> {
+            boolean isDismissed = false;
+            while (!isDismissed) {
+                isDismissed = !serveOne(comm);
             }
-            byte[] outcome = TaskCodec.run(task);
-            // The next task must not find this one's interrupt.
+        });
+    }
+
+    /** Runs a task, which finds neither an interrupt nor a class loader that an earlier one left on the thread. */
+    static byte[] run(byte[] task) {
+        Thread thread = Thread.currentThread();
+        ClassLoader loader = thread.getContextClassLoader();
+        var _ = Thread.interrupted();
+        try {
+            return TaskCodec.run(task);
+        } finally {
             var _ = Thread.interrupted();
-            comm.guard.run(() -> {
-                manager.send(
-                        "send", BufferDescriptor.of(new int[] {outcome.length}), 0, LENGTH, PointToPoint.Mode.STANDARD);
-                manager.send("send", BufferDescriptor.of(outcome), 0, OUTCOME, PointToPoint.Mode.STANDARD);
-            });
+            thread.setContextClassLoader(loader);
         }
+    }
+
+    private static boolean serveOne(CommImpl comm) {
+        PointToPoint manager = comm.pointToPoint;
+        byte[] task = comm.guard.call(() -> {
+            byte[] bytes = new byte[(int) requireNonNull(manager.probe(0, TASK)).bytes()];
+            manager.recv(BufferDescriptor.of(bytes), 0, TASK);
+            return bytes;
+        });
+        if (task.length == 0) {
+            return false;
+        }
+        byte[] outcome = run(task);
+        comm.guard.run(() -> {
+            manager.send(
+                    "send", BufferDescriptor.of(new int[] {outcome.length}), 0, LENGTH, PointToPoint.Mode.STANDARD);
+            manager.send("send", BufferDescriptor.of(outcome), 0, OUTCOME, PointToPoint.Mode.STANDARD);
+        });
+        return true;
     }
 }
