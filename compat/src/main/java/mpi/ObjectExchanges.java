@@ -12,62 +12,62 @@ import jmpi.ObjectCalls;
 /** Turns MPJ's collectives on {@link MPI#OBJECT} into core's, in which each rank's block is one array. */
 final class ObjectExchanges {
     private final jmpi.Comm comm;
-    private final ObjectCalls<Object[]> calls;
 
     ObjectExchanges(jmpi.Comm comm) {
         this.comm = comm;
-        this.calls = comm.objects(Object[].class);
     }
 
     void bcast(Span data, int root) {
         if (isRoot(root)) {
-            calls.bcast(ObjectSlots.read(data), root);
+            into(data).bcast(ObjectSlots.read(data), root);
         } else {
-            ObjectSlots.write(data, calls.bcast(null, root));
+            ObjectSlots.write(data, into(data).bcast(null, root));
         }
     }
 
     void gather(Span send, Portions recv, int root) {
         boolean isRoot = isRoot(root);
-        List<Object[]> blocks = calls.gather(ObjectSlots.read(send), root);
+        List<Object[]> blocks = into(recv.first()).gather(ObjectSlots.read(send), root);
         if (isRoot) {
             write(recv, blocks);
         }
     }
 
     void scatter(Portions send, Span recv, int root) {
-        ObjectSlots.write(recv, calls.scatter(isRoot(root) ? read(send) : null, root));
+        ObjectSlots.write(recv, into(recv).scatter(isRoot(root) ? read(send) : null, root));
     }
 
     void allGather(Span send, Portions recv) {
-        write(recv, calls.allGather(ObjectSlots.read(send)));
+        write(recv, into(recv.first()).allGather(ObjectSlots.read(send)));
     }
 
     void allToAll(Portions send, Portions recv) {
-        write(recv, calls.allToAll(read(send)));
+        write(recv, into(recv.first()).allToAll(read(send)));
     }
 
     void reduce(Span send, Span recv, Op op, int root) {
         boolean isRoot = isRoot(root);
-        Optional<Object[]> result = calls.reduce(ObjectSlots.read(send), operator(op, send), root);
+        Optional<Object[]> result = into(send).reduce(ObjectSlots.read(send), operator(op, send), root);
         if (isRoot) {
             ObjectSlots.write(recv, result.orElseThrow());
         }
     }
 
     void allReduce(Span send, Span recv, Op op) {
-        ObjectSlots.write(recv, calls.allReduce(ObjectSlots.read(send), operator(op, send)));
+        ObjectSlots.write(recv, into(send).allReduce(ObjectSlots.read(send), operator(op, send)));
     }
 
     void scan(Span send, Span recv, Op op) {
-        ObjectSlots.write(recv, calls.scan(ObjectSlots.read(send), operator(op, send)));
+        ObjectSlots.write(recv, into(send).scan(ObjectSlots.read(send), operator(op, send)));
     }
 
     void reduceScatter(Portions send, Span recv, Op op) {
         Span own = send.among(comm.size()).block(comm.rank());
         ObjectSlots.write(
                 recv.withCount(own.count()),
-                calls.allToAll(read(send)).stream().reduce(operator(op, own)).orElseThrow());
+                into(own).allToAll(read(send)).stream()
+                        .reduce(operator(op, own))
+                        .orElseThrow());
     }
 
     /** The function sees arrays of the same class and layout as the program's own. */
@@ -97,6 +97,11 @@ final class ObjectExchanges {
         Span span = Span.of(array, offset, model.count(), model.datatype());
         ObjectSlots.write(span, objects);
         return span;
+    }
+
+    /** A reduction's operands go into arrays like its send buffer. */
+    private ObjectCalls<Object[]> into(Span room) {
+        return comm.objects(ObjectFormat.codecFor(room));
     }
 
     private boolean isRoot(int root) {

@@ -3,6 +3,8 @@ package mpi;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import jmpi.Codec;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,37 @@ final class ObjectFormat {
     private static final int MAX_OBJECTS = (1 << 25) - 1;
     private static final Codec<Object[]> CODEC = Codec.serialization(Object[].class);
 
+    /** Stands in for objects that were left unread, since they do not fit the receiver's array. */
+    record Misfit(String why) {}
+
+    /** It leaves the error to {@link ObjectSlots#write}, so that a collective first runs to its end. */
+    private record Checking(Codec<? extends Object[]> typed) implements Codec<Object[]> {
+        @Override
+        public void encode(Object[] objects, OutputStream out) throws IOException {
+            CODEC.encode(objects, out);
+        }
+
+        @Override
+        public Object[] decode(InputStream in) throws IOException {
+            try {
+                return typed.decode(in);
+            } catch (IOException e) {
+                if (e.getCause() instanceof ClassCastException mismatch) {
+                    return new Object[] {new Misfit(String.valueOf(mismatch.getMessage()))};
+                }
+                throw e;
+            }
+        }
+    }
+
     private ObjectFormat() {}
+
+    /** Returns a codec that reads only objects that the span's array can hold. */
+    static Codec<Object[]> codecFor(Span room) {
+        return room.buffer() instanceof Object[] array && array.getClass() != Object[].class
+                ? new Checking(Codec.serialization(array.getClass()))
+                : CODEC;
+    }
 
     @SuppressWarnings("NullAway")
     static byte[] encode(@Nullable Object[] objects) {
@@ -38,8 +70,12 @@ final class ObjectFormat {
     }
 
     static Object[] decode(byte[] bytes) {
+        return decode(bytes, CODEC);
+    }
+
+    static Object[] decode(byte[] bytes, Codec<Object[]> codec) {
         try {
-            return CODEC.decode(new ByteArrayInputStream(bytes));
+            return codec.decode(new ByteArrayInputStream(bytes));
         } catch (IOException e) {
             throw new MPIException(MPI.ERR_CONVERSION, "cannot deserialise the objects: " + e, e);
         }

@@ -18,6 +18,11 @@ final class ObjectSlots {
 
     /** Replaces the first elements, as many as there are objects. */
     static void write(Span span, Object[] objects) {
+        if (objects.length == 1 && objects[0] instanceof ObjectFormat.Misfit misfit) {
+            throw new MPIException(
+                    MPI.ERR_TYPE,
+                    "the objects do not fit a " + arrayOf(span).getClass().getTypeName() + ": " + misfit.why());
+        }
         if (objects.length > countIn(span)) {
             throw new MPIException(MPI.ERR_TRUNCATE, objects.length + " objects came for a count of " + countIn(span));
         }

@@ -39,7 +39,9 @@ final class Packing {
                     "the objects at position " + position
                             + " are missing or cut short; send as many bytes as Pack returned, since Pack_size cannot count objects");
         }
-        ObjectSlots.write(room, ObjectFormat.decode(Arrays.copyOfRange(source, start, start + length[0])));
+        ObjectSlots.write(
+                room,
+                ObjectFormat.decode(Arrays.copyOfRange(source, start, start + length[0]), ObjectFormat.codecFor(room)));
         return start + length[0];
     }
 

@@ -60,7 +60,7 @@ final class Transfers {
         }
         Span kept = room.detached();
         ValueRequest<ObjectCalls.Received<Object[]>> request =
-                comm.objects(Object[].class).irecv(source, tag);
+                comm.objects(ObjectFormat.codecFor(kept)).irecv(source, tag);
         return new Pending(request, outcome -> {
             Status status = new Status(outcome);
             if (!outcome.isCancelled()) {

@@ -18,6 +18,9 @@ public interface Codec<T> {
     /**
      * Returns the codec of Java serialisation. It honours the JVM's serial filter, as set by {@code jdk.serialFilter},
      * and finds classes by the calling thread's context class loader.
+     *
+     * <p>Decoding refuses an object of another type before it runs any of its code. An {@code Object[]} whose items all
+     * fit an array type is decoded as that.
      */
     @SuppressWarnings("unchecked")
     static <T> Codec<T> serialization(Class<T> type) {
@@ -29,7 +32,8 @@ public interface Codec<T> {
     /**
      * Returns a compact and fast codec for a record. Its components may be primitives, their boxes, strings, enums,
      * arrays, lists, sets, maps, optionals, other records, and sealed interfaces of those. Decoding makes only the
-     * types that these declare.
+     * types that these declare. A set or map arrives with its items in the sender's order, but encoding refuses one
+     * that has a comparator, since that cannot travel.
      *
      * @throws MpiException if the type holds anything else, with the path to that
      */

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A communicator's calls for Java objects, which travel as messages of bytes. What a rank gets from itself is a copy
  * too, except that {@link #bcast} returns the root's own object. A codec's {@code IOException} becomes an
- * {@link MpiException}; a message that cannot be decoded is used up. If a rank cannot encode its part of a collective,
- * all ranks throw, and the communicator stays usable.
+ * {@link MpiException}; a message that cannot be decoded is used up. Null is refused. If a rank cannot encode its part
+ * of a collective, all ranks throw, and the communicator stays usable.
  *
  * @param <T> the type of the objects
  */

@@ -6,14 +6,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class RecordCodecTest {
@@ -101,6 +108,48 @@ class RecordCodecTest {
         byte[] negative = encode(ages, new Age(0));
         negative[4] = 1;
         assertThatThrownBy(() -> decode(ages, negative)).hasRootCauseMessage("negative");
+    }
+
+    @Test
+    void nullComesBack() throws IOException {
+        for (Codec<?> codec : List.of(Codec.of(Point.class), Codec.of(int[].class), Codec.of(String.class))) {
+            assertThat(decode(codec, encode(codec, null))).isNull();
+        }
+    }
+
+    @Test
+    void aComparatorIsRefusedByName() throws IOException {
+        Codec<Map<String, Set<Integer>>> codec = Codec.of(new GenericType<>() {});
+        Set<Integer> descending = new TreeSet<>(Comparator.reverseOrder());
+        assertThatThrownBy(() -> encode(codec, Map.of("a", descending)))
+                .hasMessageContaining("java.util.TreeSet has a comparator");
+        assertThatThrownBy(() -> encode(codec, Map.of("a", Collections.unmodifiableSet(descending))))
+                .hasMessageContaining("has a comparator");
+        assertThatThrownBy(() -> encode(codec, new TreeMap<>(String.CASE_INSENSITIVE_ORDER)))
+                .hasMessageContaining("java.util.TreeMap has a comparator");
+        Map<String, Set<Integer>> natural = new TreeMap<>(Map.of("a", new TreeSet<>(Set.of(100, -1, 17))));
+        assertThat(decode(codec, encode(codec, natural)).get("a")).containsExactly(-1, 17, 100);
+    }
+
+    @Test
+    void keysThatWouldMergeAreRefused() throws IOException {
+        Codec<Map<Point, String>> codec = Codec.of(new GenericType<>() {});
+        Map<Point, String> twins = new IdentityHashMap<>();
+        twins.put(new Point(1, 1), "a");
+        twins.put(new Point(1, 1), "b");
+        byte[] bytes = encode(codec, twins);
+        assertThatThrownBy(() -> decode(codec, bytes)).hasMessageContaining("2 items has only 1");
+    }
+
+    @Test
+    void serialisationReadsAndWritesPlainStreams() throws Exception {
+        byte[] ours = encode(Codec.serialization(LocalDate.class), LocalDate.EPOCH);
+        assertThat(new ObjectInputStream(new ByteArrayInputStream(ours)).readObject())
+                .isEqualTo(LocalDate.EPOCH);
+        ByteArrayOutputStream plain = new ByteArrayOutputStream();
+        new ObjectOutputStream(plain).writeObject(LocalDate.EPOCH);
+        assertThat(decode(Codec.serialization(LocalDate.class), plain.toByteArray()))
+                .isEqualTo(LocalDate.EPOCH);
     }
 
     @Test

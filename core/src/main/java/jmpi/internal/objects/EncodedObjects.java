@@ -17,6 +17,11 @@ record EncodedObjects<T>(CommImpl comm, ObjectCodec<T> codec, ChunkedMemory memo
         long[] lengths = new long[values.size()];
         int index = 0;
         for (T value : values) {
+            if (value == null) {
+                throw comm.guard.failed(new MpiException(
+                        MpiException.Reason.CODEC,
+                        "cannot send null as an object; send an Optional, or a record that holds the null"));
+            }
             long start = memory.length();
             try {
                 codec.encode(value, memory.appender());

@@ -2,6 +2,7 @@ package jmpi.internal.objects;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
@@ -75,7 +76,6 @@ public final class ObjectMessages<T> {
 
     public List<T> allGather(T value) {
         CommCollectives ranks = checkIntra(0);
-        requireNonNull(value, "value");
         EncodedObjects<T> own = prepare(() -> encode(value), () -> ranks.allGather(FAILED));
         return comm.guard
                 .call(() -> {
@@ -133,7 +133,6 @@ public final class ObjectMessages<T> {
 
     private EncodedObjects<T> gatherBytes(T value, int root) {
         CommCollectives ranks = checkIntra(root);
-        requireNonNull(value, "value");
         EncodedObjects<T> own = prepare(() -> encode(value), () -> ranks.allReduceMax(comm.rank()));
         return comm.guard.call(() -> {
             int failed = ranks.allReduceMax(-1);
@@ -234,11 +233,11 @@ public final class ObjectMessages<T> {
                     "values has " + values.size() + " objects but must have one for each of the " + comm.size()
                             + " ranks; to give a rank several, make them one list"));
         }
-        return List.copyOf(values);
+        return values;
     }
 
     private EncodedObjects<T> encode(T value) {
-        return EncodedObjects.encode(comm, codec, List.of(requireNonNull(value, "value")));
+        return EncodedObjects.encode(comm, codec, Collections.singletonList(value));
     }
 
     private long[] failures() {

@@ -7,10 +7,16 @@ import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.Spliterator;
+import java.util.concurrent.PriorityBlockingQueue;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -100,6 +106,7 @@ final class ContainerFormats {
     record OfCollection(IntFunction<Collection<@Nullable Object>> maker, Format item) implements Format {
         @Override
         public void write(Object value, Output out) throws IOException {
+            checkNoComparator(value, (Collection<?>) value);
             Object[] items = ((Collection<?>) value).toArray();
             out.unsigned(items.length);
             for (Object each : items) {
@@ -114,6 +121,7 @@ final class ContainerFormats {
             for (int i = 0; i < size; i++) {
                 items.add(Format.Reference.read(item, in));
             }
+            checkNoneMerged(size, items.size());
             return items;
         }
     }
@@ -121,6 +129,7 @@ final class ContainerFormats {
     record OfMap(Format key, Format value) implements Format {
         @Override
         public void write(Object map, Output out) throws IOException {
+            checkNoComparator(map, ((Map<?, ?>) map).keySet());
             List<Map.Entry<?, ?>> entries = List.copyOf(((Map<?, ?>) map).entrySet());
             out.unsigned(entries.size());
             for (Map.Entry<?, ?> entry : entries) {
@@ -136,6 +145,7 @@ final class ContainerFormats {
             for (int i = 0; i < size; i++) {
                 map.put(Format.Reference.read(key, in), Format.Reference.read(value, in));
             }
+            checkNoneMerged(size, map.size());
             return map;
         }
     }
@@ -149,6 +159,32 @@ final class ContainerFormats {
         @Override
         public Object read(Input in) throws IOException {
             return Optional.ofNullable(Format.Reference.read(item, in));
+        }
+    }
+
+    /** Without its comparator, the copy would order and find items differently. */
+    private static void checkNoComparator(Object container, Collection<?> keys) throws IOException {
+        Comparator<?> comparator = switch (keys) {
+            case SortedSet<?> sorted -> sorted.comparator();
+            case PriorityQueue<?> queue -> queue.comparator();
+            case PriorityBlockingQueue<?> queue -> queue.comparator();
+            // An unmodifiable or synchronised view shows it only so.
+            case Set<?> set
+            when set.spliterator().hasCharacteristics(Spliterator.SORTED) ->
+                set.spliterator().getComparator();
+            default -> null;
+        };
+        if (comparator != null) {
+            throw new IOException("a " + container.getClass().getName()
+                    + " has a comparator, which cannot travel; send a copy such as a List, LinkedHashSet or"
+                    + " LinkedHashMap, which keeps the order, or use Codec.serialization");
+        }
+    }
+
+    private static void checkNoneMerged(int sent, int kept) throws IOException {
+        if (kept != sent) {
+            throw new IOException("a set or map of " + sent + " items has only " + kept
+                    + " that differ by equals, as an IdentityHashMap may; send a list instead");
         }
     }
 

@@ -10,7 +10,7 @@ import jmpi.internal.objects.ObjectCodec;
 
 /**
  * Encodes a value by its declared type, so that no class's name travels, and none can be named by a peer. Four bytes
- * come first, a hash of the type's structure.
+ * come first, a hash of the type's structure. For null they are inverted, and nothing follows.
  */
 public final class RecordCodec<T> implements ObjectCodec<T> {
     private static final ClassValue<RecordCodec<?>> BY_CLASS = new ClassValue<>() {
@@ -51,9 +51,11 @@ public final class RecordCodec<T> implements ObjectCodec<T> {
     @Override
     public void encode(T value, OutputStream stream) throws IOException {
         Output out = new Output(stream);
-        out.room(Integer.BYTES).putInt(hash);
+        out.room(Integer.BYTES).putInt(value == null ? ~hash : hash);
         try {
-            format.write(value, out);
+            if (value != null) {
+                format.write(value, out);
+            }
         } catch (ClassCastException e) {
             throw new IOException("the object is no " + type.getTypeName(), e);
         }
@@ -61,10 +63,14 @@ public final class RecordCodec<T> implements ObjectCodec<T> {
     }
 
     @Override
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "NullAway"})
     public T decode(InputStream stream) throws IOException {
         Input in = new Input(stream);
-        if (in.atLeast(Integer.BYTES).getInt() != hash) {
+        int found = in.atLeast(Integer.BYTES).getInt();
+        if (found == ~hash) {
+            return null;
+        }
+        if (found != hash) {
             throw new IOException("the message holds no " + type.getTypeName()
                     + ", or another version of it, or came from another codec");
         }

@@ -6,11 +6,14 @@ import static jmpi.tests.suite.Checks.same;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.ObjectInputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import jmpi.Codec;
 import jmpi.Comm;
@@ -25,6 +28,19 @@ final class ObjectCases extends Cases {
     record Note(int from, String text) implements Serializable {}
 
     record Forbidden() implements Serializable {}
+
+    static final class Unreadable implements Serializable {
+        private static final long serialVersionUID = 1;
+
+        private void readObject(ObjectInputStream in) {
+            throw new AssertionError("readObject ran");
+        }
+
+        /** Makes it look like a stand-in for an object of any type. */
+        private Object readResolve() {
+            return this;
+        }
+    }
 
     private static final Codec<String> TEXT = new Codec<>() {
         @Override
@@ -83,6 +99,41 @@ final class ObjectCases extends Cases {
         refused(Reason.CODEC, "REJECTED", () -> any.recv(previous, 0));
         refused(Reason.CODEC, "Cannot cast", () -> comm.objects(Note.class).recv(previous, 0));
         same(any.recv(previous, 0).value(), new Note(1, ""));
+    }
+
+    @Case
+    void anObjectOfAnotherTypeIsNotRead() {
+        ObjectCalls<Object> any = comm.objects(Object.class);
+        Unreadable bad = new Unreadable();
+        for (Object wrong : List.of(bad, List.of(bad), new Object[] {bad}, (Runnable & Serializable) bad::toString)) {
+            any.send(wrong, next, 0);
+            refused(Reason.CODEC, "Cannot cast", () -> comm.objects(Note.class).recv(previous, 0));
+            any.send(wrong, next, 0);
+            refused(
+                    Reason.CODEC,
+                    "Cannot cast",
+                    () -> comm.objects(Note[].class).recv(previous, 0));
+        }
+        // These are written as objects of other classes.
+        same(comm.objects(List.class).allGather(List.of(1)), Collections.nCopies(size, List.of(1)));
+        same(comm.objects(LocalDate.class).allGather(LocalDate.EPOCH), Collections.nCopies(size, LocalDate.EPOCH));
+        same(
+                comm.objects(IntSupplier.class)
+                        .bcast((IntSupplier & Serializable) () -> 7, 0)
+                        .getAsInt(),
+                7);
+    }
+
+    @Case
+    void nullIsRefusedByNameAndOnAllRanks() {
+        ObjectCalls<Word> words = comm.objects(Word.class);
+        refused(Reason.CODEC, "cannot send null", () -> words.send(null, next, 0));
+        Word own = rank == 0 ? null : new Word("", rank);
+        String why = rank == 0 ? "cannot send null" : "rank 0 could not encode";
+        refused(Reason.CODEC, why, () -> words.allGather(own));
+        refused(Reason.CODEC, why, () -> words.gather(own, 0));
+        refused(Reason.CODEC, why, () -> words.allToAll(Collections.nCopies(size, own)));
+        same(words.allGather(new Word(null, 1)), Collections.nCopies(size, new Word(null, 1)));
     }
 
     private record Word(String text, int count) {}
