@@ -324,8 +324,8 @@ public final class Window implements AutoCloseable {
     }
 
     /**
-     * {@code MPI_Win_lock}: waits until no other rank holds a lock on a rank's part, and opens it. Locks are granted in
-     * the order asked for, except that one of {@link #lockAll()} passes those that have long been waiting.
+     * {@code MPI_Win_lock}: waits until no other rank holds a lock on a rank's part, and opens it. A rank's lock is
+     * granted in the order asked for, and takes turns with {@link #lockAll()}. Like that, it asks the window's rank 0.
      */
     public void lock(int rank) {
         guard.run(() -> sync.lock("lock", rank, true, Locking.NOW));
@@ -333,7 +333,7 @@ public final class Window implements AutoCloseable {
 
     /** {@code MPI_Win_lock}: as {@link #lock(int)}, with the program's promises. */
     public void lock(int rank, WindowAssertion... assertions) {
-        guard.run(() -> sync.lock("lock", rank, true, locking(assertions, Locking.NOW)));
+        guard.run(() -> sync.lock("lock", rank, true, locking(assertions)));
     }
 
     /**
@@ -346,7 +346,7 @@ public final class Window implements AutoCloseable {
 
     /** {@code MPI_Win_lock}: as {@link #lockShared(int)}, with the program's promises. */
     public void lockShared(int rank, WindowAssertion... assertions) {
-        guard.run(() -> sync.lock("lockShared", rank, false, locking(assertions, Locking.NOW)));
+        guard.run(() -> sync.lock("lockShared", rank, false, locking(assertions)));
     }
 
     /** {@code MPI_Win_unlock}: completes the accesses to a rank, and releases its lock. */
@@ -355,16 +355,17 @@ public final class Window implements AutoCloseable {
     }
 
     /**
-     * {@code MPI_Win_lock_all}: opens every rank under a shared lock. The locks of this host are taken now. That of a
-     * rank on another host is taken by the first access to it, so a rank that is never accessed costs nothing.
+     * {@code MPI_Win_lock_all}: opens every rank under a shared lock. It waits until no rank holds an exclusive lock,
+     * and then has all ranks at once. It asks only the window's rank 0, which from another host means waiting until
+     * that is inside a jmpi call.
      */
     public void lockAll() {
-        guard.run(() -> sync.lockAll(Locking.DEFERRED));
+        guard.run(() -> sync.lockAll(Locking.NOW));
     }
 
     /** {@code MPI_Win_lock_all}: as {@link #lockAll()}, with the program's promises. */
     public void lockAll(WindowAssertion... assertions) {
-        guard.run(() -> sync.lockAll(locking(assertions, Locking.DEFERRED)));
+        guard.run(() -> sync.lockAll(locking(assertions)));
     }
 
     /** {@code MPI_Win_unlock_all}: completes all accesses, and releases the locks of {@link #lockAll()}. */
@@ -413,8 +414,8 @@ public final class Window implements AutoCloseable {
 
     /**
      * Frees the window on this rank, without waiting for the others, so that an exception can end the job. Allocated
-     * memory cannot be used any more, but stays exposed until all ranks have closed. A rank must not leave the job
-     * while others still access it: end with a fence, a barrier or {@link #free}. Closing again does nothing.
+     * memory cannot be used any more, but stays exposed until all ranks have closed. Once the rank has left the job,
+     * calls that need its help throw: end with a fence, a barrier or {@link #free}. Closing again does nothing.
      */
     @Override
     public void close() {
@@ -434,8 +435,8 @@ public final class Window implements AutoCloseable {
         return "Window[rank " + impl.comm.rank() + " of " + impl.comm.size() + "]";
     }
 
-    private static Locking locking(WindowAssertion[] assertions, Locking otherwise) {
-        return has(assertions, WindowAssertion.NO_CHECK) ? Locking.NEVER : otherwise;
+    private static Locking locking(WindowAssertion[] assertions) {
+        return has(assertions, WindowAssertion.NO_CHECK) ? Locking.NEVER : Locking.NOW;
     }
 
     private static boolean has(WindowAssertion[] assertions, WindowAssertion wanted) {

@@ -1,90 +1,66 @@
 package jmpi.internal.rma;
 
 import java.util.ArrayDeque;
-import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongConsumer;
 
-/** Takes and releases this rank's window lock for the ranks of other hosts. */
+/** Takes and releases this rank's window lock and global lock for the ranks of other hosts. */
 final class RemoteLocks {
-    private static final class LockRequest {
-        final int rank;
-        final long ticket;
-        final boolean exclusive;
+    private record Waiter(long ticket, boolean exclusive, LongConsumer reply) {}
 
-        /** Null once it has run. */
-        @Nullable
-        Runnable onGranted;
-
-        boolean overtakes;
-
-        LockRequest(int rank, long ticket, boolean exclusive, Runnable onGranted) {
-            this.rank = rank;
-            this.ticket = ticket;
-            this.exclusive = exclusive;
-            this.onGranted = onGranted;
-        }
-
-        void grant() {
-            if (onGranted != null) {
-                onGranted.run();
-                onGranted = null;
-            }
-        }
-    }
+    private record GlobalWaiter(boolean exclusive, LongConsumer reply) {}
 
     private final WindowContext window;
     private final WindowLock lock;
-    private final ArrayDeque<LockRequest> queue = new ArrayDeque<>();
-
-    /** The ranks whose shared lock rests on no ticket. */
-    private final BitSet overtakers = new BitSet();
+    private final GlobalLock global;
+    private final ArrayDeque<Waiter> queue = new ArrayDeque<>();
+    private final ArrayDeque<GlobalWaiter> globalQueue = new ArrayDeque<>();
 
     RemoteLocks(WindowContext window, WindowLock lock) {
         this.window = window;
         this.lock = lock;
+        this.global = lock.globalLock();
     }
 
-    void lock(int rank, boolean exclusive, Runnable onGranted) {
+    void lock(boolean exclusive, LongConsumer reply) {
         lock.addWaiters(true, 1);
-        queue.addLast(new LockRequest(rank, lock.takeTicket(exclusive), exclusive, onGranted));
+        queue.addLast(new Waiter(lock.takeTicket(exclusive), exclusive, reply));
         grantWaiting();
     }
 
-    /** Does nothing if the rank's lock has been granted meanwhile. */
-    void overtake(int rank) {
-        for (LockRequest request : queue) {
-            if (request.rank == rank && !request.overtakes) {
-                request.overtakes = true;
-                overtakers.set(rank);
-                lock.addOvertakers(1);
-            }
-        }
+    void unlock(boolean exclusive) {
+        window.release(lock, exclusive);
         grantWaiting();
     }
 
-    void unlock(int rank, boolean exclusive) {
-        if (overtakers.get(rank)) {
-            overtakers.clear(rank);
-            lock.addOvertakers(-1);
-            window.wakeWaiters(lock);
-        } else {
-            window.release(lock, exclusive);
+    /** The reply is a generation, or {@link GlobalLock#REFUSED}. */
+    void lockGlobal(boolean exclusive, long refusedNs, LongConsumer reply) {
+        int answer = global.request(exclusive, refusedNs);
+        if (answer != GlobalLock.QUEUED) {
+            reply.accept(answer);
+            return;
         }
+        global.addWaiters(true, 1);
+        globalQueue.addLast(new GlobalWaiter(exclusive, reply));
         grantWaiting();
+    }
+
+    void unlockGlobal(int generation) {
+        if (window.release(global, generation)) {
+            grantWaiting();
+        }
     }
 
     /** Grants what can be granted now. */
     void grantWaiting() {
-        while (queue.peekFirst() instanceof LockRequest first && lock.tryEnter(first.ticket, first.exclusive)) {
+        while (queue.peekFirst() instanceof Waiter first && lock.tryEnter(first.ticket, first.exclusive)) {
             queue.removeFirst();
             lock.addWaiters(true, -1);
-            first.grant();
-            if (first.overtakes) {
-                window.release(lock, false);
-            }
+            first.reply.accept(0);
         }
-        if (!overtakers.isEmpty() && !lock.isHeldByWriter()) {
-            queue.stream().filter(request -> request.overtakes).forEach(LockRequest::grant);
+        while (globalQueue.peekFirst() instanceof GlobalWaiter first && global.isGranted(first.exclusive)) {
+            globalQueue.removeFirst();
+            global.addWaiters(true, -1);
+            first.reply.accept(0);
         }
     }
 }

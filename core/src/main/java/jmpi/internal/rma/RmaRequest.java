@@ -21,13 +21,17 @@ final class RmaRequest {
         UPDATE,
         FETCH_AND_UPDATE,
         FLUSH,
+        /** Requests about locks carry one word of data, and so do their replies. */
         LOCK_SHARED,
         LOCK_EXCLUSIVE,
-        /** Lets the origin's waiting shared lock pass the writers that wait before it. */
-        OVERTAKE,
         UNLOCK_SHARED,
         UNLOCK_EXCLUSIVE,
-        /** Says that a rank of the target's host has released the lock. */
+        /** Carries for how long the origin has been refused. The reply is as {@link RemoteLocks#lockGlobal} says. */
+        LOCK_GLOBAL_SHARED,
+        LOCK_GLOBAL_EXCLUSIVE,
+        /** Carries the generation. */
+        UNLOCK_GLOBAL,
+        /** Says that a rank of the target's host has released a lock. */
         RETRY_LOCK
     }
 
@@ -94,6 +98,10 @@ final class RmaRequest {
 
     long data() {
         return address + dataStart(runCount());
+    }
+
+    long dataWord() {
+        return RawMemory.getLong(data());
     }
 
     private int field(int shift) {

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
+import java.util.function.LongConsumer;
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.ContiguousMemory;
@@ -88,12 +89,11 @@ public final class TargetServer implements Runnable {
                 answer(source, request.replyTag(), !refused.get(source));
                 refused.clear(source);
             }
-            case LOCK_SHARED, LOCK_EXCLUSIVE -> {
-                int replyTag = request.replyTag();
-                locks.lock(source, kind == RmaRequest.Kind.LOCK_EXCLUSIVE, () -> answer(source, replyTag, true));
-            }
-            case OVERTAKE -> locks.overtake(source);
-            case UNLOCK_SHARED, UNLOCK_EXCLUSIVE -> locks.unlock(source, kind == RmaRequest.Kind.UNLOCK_EXCLUSIVE);
+            case LOCK_SHARED, LOCK_EXCLUSIVE -> locks.lock(kind == RmaRequest.Kind.LOCK_EXCLUSIVE, wordReply(source));
+            case UNLOCK_SHARED, UNLOCK_EXCLUSIVE -> locks.unlock(kind == RmaRequest.Kind.UNLOCK_EXCLUSIVE);
+            case LOCK_GLOBAL_SHARED, LOCK_GLOBAL_EXCLUSIVE ->
+                locks.lockGlobal(kind == RmaRequest.Kind.LOCK_GLOBAL_EXCLUSIVE, request.dataWord(), wordReply(source));
+            case UNLOCK_GLOBAL -> locks.unlockGlobal((int) request.dataWord());
             case RETRY_LOCK -> locks.grantWaiting();
         }
     }
@@ -157,6 +157,12 @@ public final class TargetServer implements Runnable {
     private void replyWithResults(int source, int bytes) {
         byte[] copy = RawMemory.ALL.asSlice(window.atomics().results, bytes).toArray(JAVA_BYTE);
         window.send(source, request.replyTag(), ContiguousMemory.ofArray(copy, MemorySegment.ofArray(copy)), 0, bytes);
+    }
+
+    /** Returns what answers the present request, now or later. */
+    private LongConsumer wordReply(int source) {
+        int replyTag = request.replyTag();
+        return word -> window.send(source, replyTag, WindowTarget.memoryOf(new long[] {word}), 0, Long.BYTES);
     }
 
     private void answer(int rank, int tag, boolean accepted) {

@@ -25,15 +25,24 @@ public record WindowContext(MessageEngine engine, Transports transports, AtomicU
     /** Releases a lock of this host, and wakes the host's ranks if any waits for it. */
     void release(WindowLock lock, boolean exclusive) {
         lock.release(exclusive);
-        wakeWaiters(lock);
+        if (lock.hasWaiters(false)) {
+            wakeHost();
+        }
     }
 
-    void wakeWaiters(WindowLock lock) {
-        if (lock.hasWaiters(false)) {
-            for (int peer : context.peers()) {
-                if (transports.host().isSharedWith(peer)) {
-                    transports.host().wake(peer);
-                }
+    /** As for a rank's lock. Returns whether the queued ranks now hold it. */
+    boolean release(GlobalLock lock, int generation) {
+        boolean isHandedOver = lock.release(generation);
+        if (isHandedOver && lock.hasWaiters(false)) {
+            wakeHost();
+        }
+        return isHandedOver;
+    }
+
+    private void wakeHost() {
+        for (int peer : context.peers()) {
+            if (transports.host().isSharedWith(peer)) {
+                transports.host().wake(peer);
             }
         }
     }

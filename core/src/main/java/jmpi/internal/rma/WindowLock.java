@@ -8,47 +8,28 @@ import jmpi.ffi.RawMemory;
  *
  * <p>The lock is a readers-writer ticket lock, so it is granted in the order asked for. Tickets and releases count
  * writers in their high half and readers in their low half; a carry acts as one more writer that holds nothing.
- *
- * <p>{@code lockAll} takes its locks on other hosts in no fixed order, so two such ranks and two queued writers could
- * wait for each other in a circle. A reader that has waited long may therefore <em>overtake</em> the queue: it counts
- * itself in a word that a writer must find at zero, and marks as its own, before it enters.
  */
 public record WindowLock(long address) {
-    public static final int BYTES = RawMemory.PADDING_BYTES + AtomicsLock.BYTES;
+    public static final int BYTES = RawMemory.PADDING_BYTES + AtomicsLock.BYTES + GlobalLock.BYTES;
 
     private static final int TICKETS = 0;
     private static final int RELEASES = 8;
     private static final int LOCAL_WAITERS = 16;
     private static final int REMOTE_WAITERS = 24;
-    private static final int HOLDERS = 32;
     private static final long WRITER = 1L << Integer.SIZE;
 
     long takeTicket(boolean exclusive) {
         return RawMemory.getAndAddLong(address + TICKETS, weight(exclusive));
     }
 
-    /** Takes the lock if it is this ticket's turn. */
+    /** Tells whether it is this ticket's turn, and so whether its owner holds the lock. */
     boolean tryEnter(long ticket, boolean exclusive) {
         long releases = RawMemory.getLongVolatile(address + RELEASES);
-        return exclusive
-                ? releases == ticket && RawMemory.compareAndSetLong(address + HOLDERS, 0, WRITER)
-                : releases >>> Integer.SIZE == ticket >>> Integer.SIZE;
+        return exclusive ? releases == ticket : releases >>> Integer.SIZE == ticket >>> Integer.SIZE;
     }
 
     void release(boolean exclusive) {
-        if (exclusive) {
-            RawMemory.getAndAddLong(address + HOLDERS, -WRITER);
-        }
         RawMemory.getAndAddLong(address + RELEASES, weight(exclusive));
-    }
-
-    /** An overtaking reader holds the lock from when no writer does. */
-    void addOvertakers(int count) {
-        RawMemory.getAndAddLong(address + HOLDERS, count);
-    }
-
-    boolean isHeldByWriter() {
-        return RawMemory.getLongVolatile(address + HOLDERS) >= WRITER;
     }
 
     /** A waiter counts itself before it looks, and a releaser looks for waiters afterwards, so none is missed. */
@@ -66,6 +47,11 @@ public record WindowLock(long address) {
                 address + RawMemory.PADDING_BYTES,
                 window.context().rank(),
                 () -> window.engine().progress.checkWhileSpinning(window.context()));
+    }
+
+    /** That of the window's rank 0 serves the window; {@link GlobalLockClient} says what the others are for. */
+    GlobalLock globalLock() {
+        return new GlobalLock(address + RawMemory.PADDING_BYTES + AtomicsLock.BYTES);
     }
 
     private static long weight(boolean exclusive) {

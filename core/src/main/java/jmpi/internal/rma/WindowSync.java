@@ -34,6 +34,8 @@ public final class WindowSync {
     private final RankRuntime runtime;
     private final WindowTarget[] targets;
     private final Epochs epochs;
+    private final GlobalLockClient globalLock;
+    private Locking lockingOfAll = Locking.NOW;
     private boolean closed;
 
     public WindowSync(WindowImpl parts, WindowAccess window) {
@@ -44,6 +46,7 @@ public final class WindowSync {
         this.runtime = comm.runtime;
         this.targets = parts.targets;
         this.epochs = window.epochs;
+        this.globalLock = new GlobalLockClient(targets);
     }
 
     public boolean isClosed() {
@@ -132,9 +135,13 @@ public final class WindowSync {
         if (!epochs.lockedAll) {
             throw Epochs.refusal("unlockAll", "lockAll was not called");
         }
+        epochs.checkLocked("unlockAll", 0);
         completeThen(targets, () -> {
-            Arrays.asList(targets).forEach(this::release);
+            Arrays.fill(epochs.grants, Epochs.Grant.NONE);
             epochs.lockedAll = false;
+            if (lockingOfAll == Locking.NOW) {
+                globalLock.release();
+            }
         });
     }
 
@@ -159,13 +166,16 @@ public final class WindowSync {
         epochs.beginAccess("lockAll", false);
         epochs.lockedAll = true;
         window.poll();
+        lockingOfAll = when;
         try {
-            Arrays.asList(targets).forEach(target -> acquire(target, false, when));
+            if (when == Locking.NOW) {
+                globalLock.acquire(false);
+            }
         } catch (MpiException e) {
             epochs.lockedAll = false;
-            Arrays.fill(epochs.grants, Epochs.Grant.NONE);
             throw e;
         }
+        Arrays.fill(epochs.grants, Epochs.Grant.SHARED_LOCK);
     }
 
     public void lock(String call, int rank, boolean exclusive, Locking when) {
@@ -244,16 +254,38 @@ public final class WindowSync {
     }
 
     private void acquire(WindowTarget target, boolean exclusive, Locking when) {
-        epochs.grants[target.rank] = Epochs.Grant.CHANGING;
-        target.lock(exclusive, when);
+        target.locking = when;
+        if (when == Locking.NOW) {
+            target.lock(exclusive);
+            if (exclusive) {
+                keepOutLockAll(target);
+            }
+        }
         epochs.grants[target.rank] = exclusive ? Epochs.Grant.EXCLUSIVE_LOCK : Epochs.Grant.SHARED_LOCK;
+    }
+
+    /** Follows the target's lock, so that a rank that only waits for that keeps no {@code lockAll} out. */
+    private void keepOutLockAll(WindowTarget locked) {
+        try {
+            globalLock.acquire(true);
+        } catch (MpiException e) {
+            if (!runtime.progress.isStopped()) {
+                locked.unlock(true);
+            }
+            throw e;
+        }
     }
 
     private void release(WindowTarget target) {
         epochs.checkLocked("unlock", target.rank);
         boolean exclusive = epochs.grants[target.rank] == Epochs.Grant.EXCLUSIVE_LOCK;
         epochs.grants[target.rank] = Epochs.Grant.CHANGING;
-        target.unlock(exclusive);
+        if (target.locking == Locking.NOW) {
+            if (exclusive) {
+                globalLock.release();
+            }
+            target.unlock(exclusive);
+        }
         epochs.grants[target.rank] = Epochs.Grant.NONE;
     }
 

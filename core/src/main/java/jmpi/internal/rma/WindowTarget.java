@@ -20,14 +20,9 @@ public final class WindowTarget {
 
     private static final long[] NO_RUNS = {};
 
-    /** How long a deferred lock keeps its place behind writers, who may be waiting for this rank's other locks. */
-    private static final long NS_BEFORE_OVERTAKING = 100_000_000;
-
-    /** When a lock is really taken. */
+    /** Whether a lock is really taken. */
     public enum Locking {
         NOW,
-        /** By the first access, if the target is on another host. Only for shared locks. */
-        DEFERRED,
         /** The program vouches that no lock conflicts. */
         NEVER
     }
@@ -47,18 +42,14 @@ public final class WindowTarget {
     boolean needsFlushRequest;
 
     /** Null unless the target is on this host. */
-    private final @Nullable WindowLock lock;
+    final @Nullable WindowLock lock;
 
     final @Nullable AtomicsLock atomicsLock;
 
     private final SequencedSet<RmaOperation> running = new LinkedHashSet<>();
-    private Locking locking = Locking.NOW;
 
-    /** The request for a deferred lock, once an access has sent it. */
-    private @Nullable RmaOperation deferredLock;
-
-    /** It doubles with each overtaking, so that readers who take turns cannot keep a writer out for ever. */
-    private long nsBeforeOvertaking = NS_BEFORE_OVERTAKING;
+    /** Of this rank's present {@code lock} or {@code lockShared} on the target. */
+    Locking locking = Locking.NOW;
 
     private long serial;
     private int tags;
@@ -129,7 +120,11 @@ public final class WindowTarget {
     public void startFlush() {
         if (needsFlushRequest) {
             needsFlushRequest = false;
-            sendRequest(RmaRequest.Kind.FLUSH, true);
+            RmaOperation flush = begin(false);
+            int tag = nextTag();
+            expectAck(flush, tag);
+            send(flush, RmaRequest.write(RmaRequest.Kind.FLUSH, null, tag, NO_RUNS, 0, 0));
+            flush.endStarting();
         }
     }
 
@@ -153,14 +148,10 @@ public final class WindowTarget {
         }
     }
 
-    public void lock(boolean exclusive, Locking when) {
+    void lock(boolean exclusive) {
         window.engine().progress.effects++;
-        locking = when == Locking.DEFERRED && lock != null ? Locking.NOW : when;
-        if (locking != Locking.NOW) {
-            return;
-        }
         if (lock == null) {
-            awaitLock(sendRequest(exclusive ? RmaRequest.Kind.LOCK_EXCLUSIVE : RmaRequest.Kind.LOCK_SHARED, true));
+            var _ = awaitLock(exclusive ? RmaRequest.Kind.LOCK_EXCLUSIVE : RmaRequest.Kind.LOCK_SHARED, 0);
             return;
         }
         long ticket = lock.takeTicket(exclusive);
@@ -174,22 +165,36 @@ public final class WindowTarget {
     }
 
     /** Follows a flush. */
-    public void unlock(boolean exclusive) {
+    void unlock(boolean exclusive) {
         window.engine().progress.effects++;
-        if (locking != Locking.NOW) {
-            locking = Locking.NOW;
-            return;
-        }
         if (lock == null) {
-            window.engine()
-                    .progress
-                    .await(sendRequest(
-                            exclusive ? RmaRequest.Kind.UNLOCK_EXCLUSIVE : RmaRequest.Kind.UNLOCK_SHARED, false));
+            tell(exclusive ? RmaRequest.Kind.UNLOCK_EXCLUSIVE : RmaRequest.Kind.UNLOCK_SHARED, 0);
             return;
         }
         window.release(lock, exclusive);
         if (lock.hasWaiters(true)) {
-            window.engine().progress.await(sendRequest(RmaRequest.Kind.RETRY_LOCK, false));
+            tell(RmaRequest.Kind.RETRY_LOCK, 0);
+        }
+    }
+
+    /** Asks the target's server for a lock, and returns its reply. A flush by another thread does not wait for it. */
+    long awaitLock(RmaRequest.Kind kind, long word) {
+        RmaOperation grant = new RmaOperation(this, 0, true);
+        grant.isLock = true;
+        long[] reply = new long[1];
+        int tag = nextTag();
+        grant.add(window.receive(rank, tag, memoryOf(reply), 0, Long.BYTES));
+        sendAndAwait(grant, kind, tag, word);
+        grant.throwIfFailed();
+        return reply[0];
+    }
+
+    /** Tells the target's server of a release. It has no reply. */
+    void tell(RmaRequest.Kind kind, long word) {
+        sendAndAwait(new RmaOperation(this, 0, true), kind, nextTag(), word);
+        if (rank == window.context().rank()) {
+            // Those that wait must not depend on this rank's next call.
+            window.engine().progress.progressOnce();
         }
     }
 
@@ -228,48 +233,17 @@ public final class WindowTarget {
             OriginBuffer to,
             TargetLayout place,
             boolean isRequested) {
-        if (locking == Locking.DEFERRED) {
-            takeDeferredLock();
-        }
         RmaOperation access = begin(isRequested);
         new RequestBatch(this, access, kind, update, from, to).issue(place);
         return access;
     }
 
-    /** Several threads may be here at once. */
-    private void takeDeferredLock() {
-        RmaOperation grant = deferredLock;
-        if (grant == null) {
-            grant = sendRequest(RmaRequest.Kind.LOCK_SHARED, true);
-            deferredLock = grant;
-            grant.isLock = true;
-            window.engine().progress.await(grant, nsBeforeOvertaking);
-            nsBeforeOvertaking = grant.isDone() ? NS_BEFORE_OVERTAKING : 2 * nsBeforeOvertaking;
-            if (!grant.isDone()) {
-                sendRequest(RmaRequest.Kind.OVERTAKE, false);
-            }
-        }
-        awaitLock(grant);
-        locking = Locking.NOW;
-        deferredLock = null;
-    }
-
-    private void awaitLock(RmaOperation grant) {
-        grant.isLock = true;
-        window.engine().progress.await(grant);
-        grant.throwIfFailed();
-    }
-
-    private RmaOperation sendRequest(RmaRequest.Kind kind, boolean hasReply) {
-        // A flush must not wait for another thread's lock.
-        RmaOperation access = kind == RmaRequest.Kind.FLUSH ? begin(false) : new RmaOperation(this, 0, false);
-        int tag = nextTag();
-        if (hasReply) {
-            expectAck(access, tag);
-        }
-        send(access, RmaRequest.write(kind, null, tag, NO_RUNS, 0, 0));
+    private void sendAndAwait(RmaOperation access, RmaRequest.Kind kind, int replyTag, long word) {
+        long[] request = RmaRequest.write(kind, null, replyTag, NO_RUNS, 0, Long.BYTES);
+        request[request.length - 1] = word;
+        send(access, request);
         access.endStarting();
-        return access;
+        window.engine().progress.await(access);
     }
 
     private RmaOperation begin(boolean isRequested) {

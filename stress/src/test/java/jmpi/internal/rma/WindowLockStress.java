@@ -35,11 +35,23 @@ public final class WindowLockStress {
             lock.release(exclusive);
         }
 
+        void lockedGlobally(boolean exclusive, Runnable action) {
+            GlobalLock global = lock.globalLock();
+            int answer = global.request(exclusive, Long.MAX_VALUE);
+            while (answer == GlobalLock.QUEUED && !global.isGranted(exclusive)) {
+                Thread.onSpinWait();
+            }
+            action.run();
+            global.release(Math.max(0, answer));
+        }
+
         void write() {
-            locked(true, () -> {
-                first = 1;
-                second = 1;
-            });
+            locked(true, this::change);
+        }
+
+        void change() {
+            first = 1;
+            second = 1;
         }
 
         void read(II_Result result) {
@@ -97,22 +109,17 @@ public final class WindowLockStress {
             desc = "Before or after the writer")
     @Outcome(expect = FORBIDDEN, desc = "Both held the lock")
     @State
-    public static class AgainstAnOvertaker {
+    public static class AgainstLockAll {
         private final Guarded words = new Guarded();
 
         @Actor
         public void writer() {
-            words.write();
+            words.lockedGlobally(true, words::change);
         }
 
         @Actor
         public void other(II_Result result) {
-            words.lock.addOvertakers(1);
-            while (words.lock.isHeldByWriter()) {
-                Thread.onSpinWait();
-            }
-            words.read(result);
-            words.lock.addOvertakers(-1);
+            words.lockedGlobally(false, () -> words.read(result));
         }
     }
 }
