@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,10 @@ class RecoverySimulationTest {
             Cluster cluster = cluster(ranks, random);
             victims.forEach(victim -> cluster.kill(victim, random.nextInt(8 << random.nextInt(9))));
 
-            List<List<String>> logs = run(seed, cluster, mpi -> MixedTraffic.run(mpi, trafficSeed, victims.size(), 14));
+            List<List<String>> logs = run(
+                    seed,
+                    cluster,
+                    mpi -> afterWindowsAreGone(mpi, MixedTraffic.run(mpi, trafficSeed, victims.size(), 14)));
 
             assertThat(logs).as("seed %d", seed).hasSize(ranks - victims.size()).containsOnly(logs.getFirst());
             assertThat(logs.getFirst())
@@ -59,19 +63,24 @@ class RecoverySimulationTest {
             Random random = new Random(seed * 7919L);
             int ranks = 5 + random.nextInt(4);
             Cluster cluster = cluster(ranks, random);
-            int limit = 1500;
+            cluster.keepsGoing = true;
+            // The first victim is doomed in some step, every other time the last, and the next ones in a restore.
+            Map<Integer, String> fatalPhases = new HashMap<>();
             for (int victim : MixedTraffic.victims(random, ranks, 1 + random.nextInt(3))) {
-                cluster.kill(victim, random.nextInt(limit));
-                limit = 8 << random.nextInt(7);
+                int step = seed % 2 == 0 ? RecoveringStencil.STEPS : 1 + random.nextInt(RecoveringStencil.STEPS);
+                fatalPhases.put(victim, fatalPhases.isEmpty() ? "step " + step : RecoveringStencil.RESTORE);
             }
             String[] phases = new String[ranks];
-            List<Boolean> areExact = run(
-                    seed,
-                    cluster,
-                    mpi -> Arrays.equals(
-                            expected,
-                            RecoveringStencil.run(
-                                    mpi.world(), phase -> phases[mpi.world().rank()] = phase)));
+            List<Boolean> areExact = run(seed, cluster, mpi -> {
+                int rank = mpi.world().rank();
+                long[] cells = RecoveringStencil.run(mpi.world(), phase -> {
+                    phases[rank] = phase;
+                    if (fatalPhases.remove(rank, phase)) {
+                        cluster.killAfter(rank, random.nextInt(16 << random.nextInt(7)));
+                    }
+                });
+                return afterWindowsAreGone(mpi, Arrays.equals(cells, expected));
+            });
             assertThat(areExact)
                     .as("seed %d", seed)
                     .hasSizeGreaterThanOrEqualTo(ranks - cluster.dead.cardinality())
@@ -165,6 +174,14 @@ class RecoverySimulationTest {
             answers.add(flags.getFirst());
         }
         assertThat(answers).as("with deaths before and after the decision").hasSize(2);
+    }
+
+    /** A closed window stays registered until its own agreement has ended, which a later one can overtake. */
+    private static <T> T afterWindowsAreGone(Mpi mpi, T result) {
+        for (int round = 0; round < 3; round++) {
+            mpi.world().agree(true);
+        }
+        return result;
     }
 
     private static Cluster cluster(int ranks, Random random) {

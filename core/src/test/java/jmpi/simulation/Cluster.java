@@ -108,6 +108,11 @@ public final class Cluster {
         keepsGoing = true;
     }
 
+    /** Kills a rank at one of its steps from now on. {@link #keepsGoing} must have been set before the run. */
+    public void killAfter(int rank, int steps) {
+        nodes[rank].stepsToLive = steps;
+    }
+
     /** Ends the running rank where it stands. Each survivor hears of that at another time. */
     void die(int rank) {
         dead.set(rank);

@@ -56,6 +56,11 @@ public final class TargetServer implements Runnable {
         if (listening instanceof Transfer received) {
             int source = received.source();
             boolean hasCome = received.failure() == null;
+            if (received.failedBy(MpiException.Reason.REVOKED)) {
+                // No further request can come.
+                listening = null;
+                return;
+            }
             window.engine().recycle(received);
             try {
                 if (hasCome) {

@@ -28,6 +28,7 @@ import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.memory.UserAllocator;
+import jmpi.internal.progress.PendingOperation;
 import jmpi.internal.registration.ExplicitRegistration;
 import jmpi.internal.registration.RemoteRegistration;
 import jmpi.internal.runtime.RankRuntime;
@@ -184,8 +185,14 @@ public final class WindowImpl {
                 : comm.collectives.startBarrier();
         // The server must hear of deaths until then.
         comm.collectives.team.onStarted();
+        PendingOperation barrier = everyone.operation();
         everyone.whenDone(() -> {
-            destroy();
+            if (barrier.failure() == null) {
+                destroy();
+            } else {
+                // Other ranks may still reach the memory, which therefore stays.
+                windows.onGone(window.context().context());
+            }
             comm.collectives.team.onFinished();
         });
         windows.onClose(window.context().context(), comm.group(), everyone);
@@ -195,12 +202,19 @@ public final class WindowImpl {
 
     /** After a death the steps may have succeeded on other ranks, which can then reach this one's memory. */
     private WindowImpl setUp(Consumer<WindowImpl> steps) {
+        boolean haveAllCome = false;
         try {
+            comm.collectives.barrier();
+            haveAllCome = true;
             steps.accept(this);
             return this;
         } catch (MpiException e) {
             if (CommunicatorFaults.isFault(e)) {
                 var _ = close();
+                if (!haveAllCome) {
+                    // A rank that could not make the communicator never closes, and nothing has been exposed.
+                    windows.onGone(window.context().context());
+                }
             }
             throw e;
         }
