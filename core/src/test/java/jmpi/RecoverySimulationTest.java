@@ -64,6 +64,8 @@ class RecoverySimulationTest {
             int ranks = 5 + random.nextInt(4);
             Cluster cluster = cluster(ranks, random);
             cluster.keepsGoing = true;
+            // After a death in the last agreement, some ranks must find out that the others have left.
+            cluster.allowTimeouts(100);
             // The first victim is doomed in some step, every other time the last, and the next ones in a restore.
             Map<Integer, String> fatalPhases = new HashMap<>();
             for (int victim : MixedTraffic.victims(random, ranks, 1 + random.nextInt(3))) {
