@@ -15,7 +15,6 @@
       <groupId>io.jmpi</groupId>
       <artifactId>jmpi</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
     </dependency>
   </dependencies>
 

@@ -51,11 +51,10 @@ class ReleaseTest {
         assertThat(folder.resolve("repository").resolve(ARTIFACT)).isRegularFile();
         assertThat(USERS_REPOSITORY.resolve(ARTIFACT).toFile().lastModified()).isEqualTo(installed);
 
-        // The dependency as earlier releases wrote it, and an assertion that fails on rank 1 alone.
+        // An assertion that fails on rank 1 alone.
         assertThat(run(
                         folder,
                         "cp -r 'my apps/examples/consumer' failing && cd failing"
-                                + " && sed -i 's|<artifactId>jmpi</artifactId>|&<type>pom</type>|' pom.xml"
                                 + " && sed -i -E 's/assertEquals\\([0-9]+,/assertEquals(world.rank() == 1 ? -1 : 0, 0 */' src/test/java/com/example/*"
                                 + " && ! mvn -B test"))
                 .contains(
@@ -96,7 +95,7 @@ class ReleaseTest {
                         System.getenv().getOrDefault("MAVEN_OPTS", "") + " -Dmaven.repo.local="
                                 + folder.resolve("repository"))
                 .env("JAVA_HOME", System.getProperty("java.home"))
-                .deadline(Duration.ofMinutes(10))
+                .deadline(Duration.ofMinutes(5))
                 .run()
                 .assertSuccess()
                 .stdout();
