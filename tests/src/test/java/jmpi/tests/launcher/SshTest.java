@@ -82,9 +82,9 @@ class SshTest {
 
     @Test
     void severalProgramsFormOneJob() {
-        String line =
-                "-H a -cp %1$s %2$s size : -H b:2 -cp %1$s %2$s args x".formatted(Programs.CLASSES, Programs.REPORT);
-        assertPrints(cluster.onHead(Job.jmpirun(line.split(" "))), "0 3", "1 [x]", "2 [x]");
+        Job job = Job.jmpirun("-H", "b:2", "-cp", Programs.CLASSES, Programs.REPORT, "args", "x")
+                .options("-H", "a", "-cp", Programs.CLASSES, Programs.REPORT, "size", ":");
+        assertPrints(cluster.onHead(job), "0 3", "1 [x]", "2 [x]");
     }
 
     @ParameterizedTest
@@ -92,12 +92,12 @@ class SshTest {
             delimiter = '|',
             value = {
                 "ip address flush eth0 | 1 | cannot start jmpi on host b: ssh exited with status 255",
-                "mount -t tmpfs tmpfs $PWD/bin | 1 | Install jmpi in the same place on every host",
-                "for jdk in /usr/lib/jvm /opt $HOME $JDK; do mount -t tmpfs tmpfs $jdk; done; true | 1 | jmpi needs JDK 25",
-                "mount -t tmpfs tmpfs $PWD/tests/target/test-classes | 1 | on host b, the JVM cannot start the program"
+                "mount -t tmpfs tmpfs bin | 1 | Install jmpi in the same place on every host",
+                "for jdk in /usr/lib/jvm /opt \"$HOME\" \"$JDK\"; do mount -t tmpfs tmpfs \"$jdk\"; done; true | 1 | jmpi needs JDK 25",
+                "mount -t tmpfs tmpfs tests/target/test-classes | 1 | on host b, the JVM cannot start the program"
             })
     void aHostThatCannotRunTheJobIsNamed(String damage, int status, String message) {
-        cluster.run("b", "JDK=" + System.getProperty("java.home") + "; " + damage);
+        cluster.run("b", "JDK='" + System.getProperty("java.home") + "'; " + damage);
         try (RunningJob job =
                 cluster.onHead(Programs.report("size").options("-H", "a,b")).start()) {
             JobResult result = job.await();
