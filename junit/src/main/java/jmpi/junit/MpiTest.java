@@ -40,7 +40,7 @@ public @interface MpiTest {
 
     /**
      * Whether each rank is a JVM of its own, which needs Linux. Each of those runs this one test through JUnit, and so
-     * has its own static fields, test instance and lifecycle methods.
+     * has its own static fields, test instance and lifecycle methods. A {@code @TempDir} is one folder for all.
      */
     boolean processes() default false;
 }

@@ -12,6 +12,7 @@ import java.lang.management.ManagementFactory;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -34,14 +35,17 @@ final class ProcessJob implements AutoCloseable {
 
     private record Event(int rank, char kind, String text) {}
 
+    private final ExtensionContext test;
     private final int size;
+    private final Path tempDirs = Files.createTempDirectory("jmpi-junit");
     private final List<Process> processes = new ArrayList<>();
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
     private final SortedMap<Integer, String> texts = new TreeMap<>();
     private final BitSet passed = new BitSet();
     private final BitSet exited = new BitSet();
 
-    private ProcessJob(int size) {
+    private ProcessJob(ExtensionContext test, int size) throws IOException {
+        this.test = test;
         this.size = size;
     }
 
@@ -53,21 +57,22 @@ final class ProcessJob implements AutoCloseable {
                             + " leave out processes = true");
         }
         String classPath = classPathOf(test.getRequiredTestClass());
-        try (ProcessJob job = new ProcessJob(ranks)) {
+        try (ProcessJob job = new ProcessJob(test, ranks)) {
             for (int rank = 0; rank < ranks; rank++) {
-                job.start(rank, classPath, test.getUniqueId());
+                job.start(rank, classPath);
             }
             job.supervise(timeoutSeconds);
         }
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
         processes.forEach(process -> process.toHandle().destroyForcibly());
         processes.forEach(process -> process.onExit().join());
+        SharedTempDirs.cleanUp(tempDirs, test, exited.cardinality() == size);
     }
 
-    private void start(int rank, String classPath, String test) throws IOException {
+    private void start(int rank, String classPath) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",
@@ -76,7 +81,12 @@ final class ProcessJob implements AutoCloseable {
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(flag -> flag.matches("(?s)-(D|Xm[xs]|Xss|-add-opens=java|-add-exports=java|-enable-preview).*"))
                 .forEach(command::add);
-        command.addAll(List.of(RankProcess.class.getName(), Integer.toString(rank), Integer.toString(size), test));
+        command.addAll(List.of(
+                RankProcess.class.getName(),
+                Integer.toString(rank),
+                Integer.toString(size),
+                test.getUniqueId(),
+                tempDirs.toString()));
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().put("CLASSPATH", classPath);
         Process process = builder.start();

@@ -44,20 +44,21 @@ final class RankProcess {
     private final PrintStream out = System.out;
     private final BlockingQueue<String> gathered = new LinkedBlockingQueue<>();
     private volatile Thread worker = Thread.currentThread();
+    private volatile boolean hasFinished;
 
     private RankProcess(int rank, int size) {
         this.rank = rank;
         this.size = size;
     }
 
-    /** The arguments are the rank, the size and the test's unique id. */
+    /** The arguments are the rank, the size, the test's unique id and the folder of its temporary folders. */
     static void main(String[] args) {
         RankProcess process = new RankProcess(Integer.parseInt(args[0]), Integer.parseInt(args[1]));
         current = process;
         InputStream in = System.in;
         System.setIn(InputStream.nullInputStream());
         Thread.ofPlatform().daemon().start(() -> process.listen(in));
-        Platform.execute(args[2], process);
+        Platform.execute(args[2], args[3], process);
         System.exit(0);
     }
 
@@ -78,6 +79,9 @@ final class RankProcess {
             }
         }
         tell(PASSED, "");
+        hasFinished = true;
+        // What follows the test method may delete files that other ranks still use.
+        var _ = allGather("finished");
     }
 
     private String[] allGather(String text) throws InterruptedException {
@@ -90,7 +94,7 @@ final class RankProcess {
             if (line.charAt(0) == GATHER) {
                 gathered.add(line.substring(1));
             } else {
-                tell(SITE, site());
+                tell(SITE, hasFinished ? "has finished" : site());
             }
         });
         // The JVM that started this one is gone.
@@ -129,11 +133,12 @@ final class RankProcess {
 
     /** It is apart so that tests on threads never load the launcher's classes, which they may not see. */
     private record Platform(RankProcess process) implements TestExecutionListener {
-        static void execute(String test, RankProcess process) {
+        static void execute(String test, String tempDirs, RankProcess process) {
             LauncherFactory.create()
                     .execute(
                             LauncherDiscoveryRequestBuilder.request()
                                     .selectors(DiscoverySelectors.selectUniqueId(test))
+                                    .configurationParameters(SharedTempDirs.configuration(tempDirs))
                                     .build(),
                             new Platform(process));
         }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,6 +20,7 @@ import jmpi.Op;
 import jmpi.junit.MpiTest;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -47,6 +50,24 @@ class MpiTestTest {
         long pid = ProcessHandle.current().pid();
         assertThat(world.allReduce(pid, Op.MAX)).isGreaterThan(world.allReduce(pid, Op.MIN));
         assertThat(preparations).isOne();
+    }
+
+    @Test
+    void processesShareEachTempDirWhichIsThenDeleted(@TempDir Path folder) throws IOException {
+        Path list = folder.resolve("list");
+        Files.writeString(Sharing.listOf(ProcessHandle.current()), "");
+        try {
+            EngineTestKit.engine("junit-jupiter")
+                    .selectors(DiscoverySelectors.selectClass(Sharing.class))
+                    .execute()
+                    .testEvents()
+                    .assertStatistics(tests -> tests.succeeded(1).failed(0));
+        } finally {
+            Files.move(Sharing.listOf(ProcessHandle.current()), list);
+        }
+        assertThat(Files.readAllLines(list))
+                .hasSize(4)
+                .allSatisfy(used -> assertThat(Path.of(used).getParent()).doesNotExist());
     }
 
     @Test
@@ -81,6 +102,43 @@ class MpiTestTest {
         assertThat(failures.get("throwsAnException")).hasRootCauseInstanceOf(NumberFormatException.class);
         assertThat(failures.get("exits")).isInstanceOf(MpiException.class).hasMessageContaining("status 7");
         assertThat(failures.get("assumes")).isInstanceOf(TestAbortedException.class);
+    }
+
+    static class Sharing {
+        @TempDir
+        static Path ofClass;
+
+        @TempDir
+        File ofInstance;
+
+        private Path ofSetUp;
+
+        /** Where the ranks tell the JVM that started them which folders they had. */
+        static Path listOf(ProcessHandle starter) {
+            return Path.of(System.getProperty("java.io.tmpdir"), "jmpi-temp-dirs-" + starter.pid());
+        }
+
+        @BeforeEach
+        void setUp(@TempDir Path folder) {
+            ofSetUp = folder;
+        }
+
+        @MpiTest(ranks = 5, processes = true)
+        void everyRankSeesTheFilesOfAll(Comm world, @TempDir(cleanup = CleanupMode.ALWAYS) Path parameter)
+                throws IOException {
+            List<Path> folders = List.of(ofClass, ofInstance.toPath(), ofSetUp, parameter);
+            for (Path folder : folders) {
+                Files.createFile(folder.resolve("rank" + world.rank()));
+            }
+            world.barrier();
+            assertThat(folders)
+                    .allSatisfy(folder -> assertThat(folder.toFile().list()).hasSize(5));
+            if (world.rank() == 0) {
+                Files.write(
+                        listOf(ProcessHandle.current().parent().orElseThrow()),
+                        folders.stream().map(Path::toString).toList());
+            }
+        }
     }
 
     /** Surefire passes over nested classes, so only the test above runs these. */
