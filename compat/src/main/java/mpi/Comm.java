@@ -334,7 +334,7 @@ public class Comm extends MpjMessages implements Freeable, Cloneable {
             case MPI.IO -> MPI.ANY_SOURCE;
             case MPI.WTIME_IS_GLOBAL -> false;
             case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
-            case MPI.UNIVERSE_SIZE -> Job.current().world().size();
+            case MPI.UNIVERSE_SIZE -> Job.current().universeSize();
             case MPI.APPNUM -> Environment.programOf(Job.current());
             default -> attributes.get(keyval);
         };

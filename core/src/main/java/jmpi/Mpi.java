@@ -2,7 +2,6 @@ package jmpi;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jmpi.internal.comm.CommImpl;
@@ -85,7 +84,10 @@ public final class Mpi implements AutoCloseable {
     /**
      * {@code MPI_Init}: joins the job, waiting for its other ranks. A launcher names the job, or else the variables
      * {@code JMPI_RENDEZVOUS}, {@code JMPI_RANK}, {@code JMPI_SIZE} and {@code JMPI_TOKEN} do. With neither, the job
-     * has one rank. A launched process joins only once, and any other can call this again after {@link #close}.
+     * has one rank, as it has in a program that a rank starts. A launched process joins only once, and any other can
+     * call this again after {@link #close}.
+     *
+     * <p>It throws if something that jmpi cannot use, such as torchrun or Spark, started the caller as one of several.
      *
      * <p>Under a launcher, an uncaught exception in any thread now ends the whole job, unless the program has set a
      * {@linkplain Thread#setDefaultUncaughtExceptionHandler default handler}. Without one, jmpi installs no handler and
@@ -106,6 +108,7 @@ public final class Mpi implements AutoCloseable {
                     MpiException.Reason.STATE,
                     "Mpi.init was already called for this thread, which is a rank of Mpi.run; use the Mpi that its body gets");
         }
+        Startup.refuseSparkTask();
         if (STARTED.getAndSet(true)) {
             throw new MpiException(
                     MpiException.Reason.STATE,
@@ -169,7 +172,8 @@ public final class Mpi implements AutoCloseable {
      * each on a thread of its own, and may join any number of jobs.
      *
      * @param rank this caller's rank, from 0 to {@code size - 1}
-     * @param allGather it is called several times, on this thread, before this method returns
+     * @param allGather it is called several times, on this thread, before this method returns. A call is interrupted
+     *     after {@code JMPI_JOIN_TIMEOUT}. If one fails, another thread makes one more, to tell the other ranks
      */
     public static Mpi join(int rank, int size, AllGather allGather) {
         return join(rank, size, ThreadLevel.FUNNELED, allGather);
@@ -185,11 +189,7 @@ public final class Mpi implements AutoCloseable {
         }
         return open(
                 Startup.joinJob(
-                        rank,
-                        size,
-                        text -> exchange(allGather, text),
-                        allowsAnyCaller(level),
-                        level == ThreadLevel.MULTIPLE),
+                        rank, size, allGather::allGather, allowsAnyCaller(level), level == ThreadLevel.MULTIPLE),
                 level);
     }
 
@@ -208,19 +208,17 @@ public final class Mpi implements AutoCloseable {
         return runtime.transports.processes().hostName(runtime.rank);
     }
 
-    /**
-     * Returns the world ranks of each program on {@code jmpirun}'s command line. Under other launchers there is one.
-     */
+    /** {@code MPI_APPNUM}, for all ranks: returns the world ranks of each program on the launcher's command line. */
     public Blocks programs() {
-        String counts = System.getenv().getOrDefault(Launcher.PROGRAMS_VARIABLE, "");
-        String[] words = counts.matches("[0-9]{1,9}(,[0-9]{1,9})++") ? counts.split(",", 0) : new String[0];
-        long[] ranks = new long[words.length];
-        for (int program = 0; program < words.length; program++) {
-            ranks[program] = Long.parseLong(words[program]);
-        }
-        Blocks told = Blocks.of(ranks);
-        // A process that a rank starts inherits the variable.
-        return told.total() == runtime.size ? told : Blocks.of(runtime.size);
+        return Blocks.of(runtime.launcher.programSizes());
+    }
+
+    /**
+     * {@code MPI_UNIVERSE_SIZE}: returns how many processes the launcher has room for, or the size of the world if it
+     * does not say.
+     */
+    public int universeSize() {
+        return runtime.launcher.universeSize();
     }
 
     /** {@code MPI_COMM_WORLD}: returns the communicator of all the job's ranks. */
@@ -430,17 +428,6 @@ public final class Mpi implements AutoCloseable {
                 runtime.ifAborted(runtime::close);
             }
             throw e;
-        }
-    }
-
-    private static String[] exchange(AllGather allGather, String text) throws IOException {
-        try {
-            return requireNonNull(allGather.allGather(text), "its result");
-        } catch (Exception e) {
-            if (e instanceof InterruptedException) {
-                Thread.currentThread().interrupt();
-            }
-            throw new IOException("allGather threw " + e, e);
         }
     }
 

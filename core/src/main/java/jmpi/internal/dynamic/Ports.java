@@ -54,7 +54,7 @@ public final class Ports {
         try {
             Port port = runtime.transports.processes().canMeetOtherJobs()
                     ? Port.open(runtime.settings.interfaces())
-                    : Port.onLoopback();
+                    : Port.onLoopback(runtime.settings.interfaces());
             runtime.transports.resources().closeWithRank(port);
             open.put(port.name(), port);
             return port.name();

@@ -20,11 +20,14 @@ import org.jspecify.annotations.Nullable;
  * word of printable ASCII:
  *
  * <pre>
- * jmpi1,RANK,SIZE,ROUND;key=value;key=value
+ * jmpi2,RANK,SIZE,ROUND;key=value;key=value
  * </pre>
+ *
+ * <p>A rank that fails sends the cause in place of its next text. No exchange follows the last, so that one comes after
+ * the transports are open, and they carry the news of its failure.
  */
 public final class AllGatherLauncher implements Launcher {
-    private static final Pattern HEAD = Pattern.compile("jmpi1,(\\d{1,9}),(\\d{1,9}),(\\d{1,9})");
+    private static final Pattern HEAD = Pattern.compile("jmpi2,(\\d{1,9}),(\\d{1,9}),(\\d{1,9})");
     private static final String FAILURE_KEY = "failure";
     private static final long MAX_REPORT_DELAY_NS = 500_000_000;
 
@@ -37,8 +40,11 @@ public final class AllGatherLauncher implements Launcher {
     private final StringBuilder unsent = new StringBuilder();
     private int round;
 
-    /** Set once an exchange has failed or told of a failure, after which the others come to no further one. */
+    /** Set once an exchange has failed, after which the others may come to no further one. */
     private boolean isBroken;
+
+    /** Set once the last exchange is over, or one has told all ranks of a failure. */
+    private boolean isOver;
 
     public AllGatherLauncher(int rank, int size, Exchange exchange) {
         this.rank = rank;
@@ -69,8 +75,7 @@ public final class AllGatherLauncher implements Launcher {
     @Override
     public void barrier() throws IOException {
         isBroken = true;
-        String[] texts = exchange.allGather("jmpi1," + rank + "," + size + "," + ++round + unsent);
-        unsent.setLength(0);
+        String[] texts = exchange.allGather(takeText());
         if (texts.length != size) {
             throw new IOException("allGather returned " + texts.length + " strings for a job of " + size + " ranks");
         }
@@ -78,12 +83,13 @@ public final class AllGatherLauncher implements Launcher {
         for (String text : texts) {
             read(String.valueOf(text).strip().split(";", 0), seen);
         }
-        for (int other = 0; other < size; other++) {
-            if (published.get(new Key(other, FAILURE_KEY)) instanceof String failure) {
-                throw new IOException("on rank " + other + ", " + failure);
-            }
-        }
         isBroken = false;
+    }
+
+    @Override
+    public void onStarted() throws IOException {
+        barrier();
+        isOver = true;
     }
 
     @Override
@@ -123,11 +129,17 @@ public final class AllGatherLauncher implements Launcher {
         return new MpiException(MpiException.Reason.ABORTED, List.of(Integer.parseInt(parts[0])), parts[1]);
     }
 
-    /** The others are about to wait in their next barrier. */
+    /** The others wait in the barrier that has failed here, or are about to wait in the next. */
     @Override
     public void onJoinFailure(String cause) {
-        if (!isBroken) {
-            publish(FAILURE_KEY, cause);
+        if (isOver) {
+            return;
+        }
+        unsent.setLength(0);
+        publish(FAILURE_KEY, cause);
+        if (isBroken) {
+            exchange.announceFailure(takeText());
+        } else {
             try {
                 barrier();
             } catch (IOException thisFailure) {
@@ -141,12 +153,29 @@ public final class AllGatherLauncher implements Launcher {
         exchange.leave();
     }
 
+    private String takeText() {
+        String text = "jmpi2," + rank + "," + size + "," + ++round + unsent;
+        unsent.setLength(0);
+        return text;
+    }
+
     private void read(String[] parts, BitSet seen) throws IOException {
         Matcher head = HEAD.matcher(parts.length == 0 ? "" : parts[0]);
         if (!head.matches()) {
             throw new IOException("allGather returned a string that no rank of this version of jmpi gave it");
         }
         int owner = Integer.parseInt(head.group(1));
+        for (int i = 1; i < parts.length; i++) {
+            int equals = parts[i].indexOf('=');
+            published.put(
+                    new Key(owner, parts[i].substring(0, Math.max(0, equals))),
+                    URLDecoder.decode(parts[i].substring(equals + 1), UTF_8));
+        }
+        // A rank whose call has failed cannot know which round the others are in.
+        if (published.get(new Key(owner, FAILURE_KEY)) instanceof String failure) {
+            isOver = true;
+            throw new IOException("on rank " + owner + ", " + failure);
+        }
         if (Integer.parseInt(head.group(2)) != size || owner >= size) {
             throw new IOException(
                     "rank " + owner + " joins a job of " + head.group(2) + " ranks, and this rank one of " + size);
@@ -159,11 +188,5 @@ public final class AllGatherLauncher implements Launcher {
             throw new IOException("two ranks have joined as rank " + owner);
         }
         seen.set(owner);
-        for (int i = 1; i < parts.length; i++) {
-            int equals = parts[i].indexOf('=');
-            published.put(
-                    new Key(owner, parts[i].substring(0, Math.max(0, equals))),
-                    URLDecoder.decode(parts[i].substring(equals + 1), UTF_8));
-        }
     }
 }

@@ -8,6 +8,12 @@ public interface Exchange {
     /** Returns every rank's text, once all have given theirs. */
     String[] allGather(String text) throws IOException;
 
+    /**
+     * Tries to give one more text after an exchange has failed here, for ranks that wait in that one or the next. It is
+     * not needed where {@link #leave} ends their wait.
+     */
+    default void announceFailure(String text) {}
+
     /** Tells whether a rank is known to have ended without leaving. Any thread may call it. */
     default boolean hasDied(int rank) {
         return false;

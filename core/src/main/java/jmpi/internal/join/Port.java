@@ -2,12 +2,10 @@ package jmpi.internal.join;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.NetworkInterface;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -46,22 +44,22 @@ public final class Port implements AutoCloseable {
         Thread.ofPlatform().name("jmpi-port").daemon().start(this::listen);
     }
 
-    public static Port onLoopback() throws IOException {
+    /** Opens a port for this host alone. The names are only checked. */
+    public static Port onLoopback(List<String> interfaces) throws IOException {
+        var _ = ListenAddresses.of(interfaces);
         return new Port(InetAddress.getLoopbackAddress(), "0", List.of());
     }
 
-    /** Listens on the first of the named interfaces that has an address, or on all if none has. */
+    /** Listens on the first of the named interfaces that has an address, or on all if none is named. */
     public static Port open(List<String> interfaces) throws IOException {
-        for (String interfaceName : interfaces) {
-            if (NetworkInterface.getByName(interfaceName) instanceof NetworkInterface chosen
-                    && addressesOf(Stream.of(chosen)).findFirst().orElse(null) instanceof InetAddress address) {
-                return new Port(address, "0", List.of(address));
-            }
+        if (!interfaces.isEmpty()) {
+            InetAddress address = ListenAddresses.first(interfaces);
+            return new Port(address, "0", List.of(address));
         }
         return new Port(
                 null,
                 PortName.ownNetwork(),
-                addressesOf(NetworkInterface.networkInterfaces())
+                ListenAddresses.all().stream()
                         .filter(address -> !address.isLoopbackAddress())
                         .limit(MAX_ADDRESSES)
                         .toList());
@@ -83,13 +81,6 @@ public final class Port implements AutoCloseable {
     public void close() throws IOException {
         end(new IOException("the port was closed"));
         listener.close();
-    }
-
-    private static Stream<InetAddress> addressesOf(Stream<NetworkInterface> interfaces) {
-        return interfaces
-                .flatMap(NetworkInterface::inetAddresses)
-                .filter(address -> !address.isLinkLocalAddress())
-                .sorted(Comparator.comparing(address -> address.getAddress().length));
     }
 
     private void listen() {

@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jmpi.MpiException;
+import jmpi.internal.pmi.OtherLaunchers;
 
 /**
  * Where rank 0 listens, and who this rank is. The variables are no {@code Setting}s: they differ from rank to rank, and
@@ -37,8 +39,13 @@ public final class RendezvousAddress {
                     ADDRESS + "=" + address + ": write rank 0's host and a port, as in node0:29500 or [::1]:29500");
         }
         this.host = parts.group(1);
-        this.size = number(environment, SIZE, 1, MAX_SIZE);
-        this.rank = number(environment, RANK, 0, size - 1);
+        OtherLaunchers.Numbering numbering = !environment.containsKey(RANK)
+                        && !environment.containsKey(SIZE)
+                        && OtherLaunchers.numberingIn(environment) instanceof OtherLaunchers.Numbering launchers
+                ? launchers
+                : new OtherLaunchers.Numbering(RANK, SIZE);
+        this.size = number(environment, numbering.size(), 1, MAX_SIZE);
+        this.rank = number(environment, numbering.rank(), 0, size - 1);
         this.token = new Token(required(environment, TOKEN));
     }
 
@@ -61,13 +68,33 @@ public final class RendezvousAddress {
     }
 
     /** Returns once all ranks have come. */
-    public Exchange meet(Duration timeout) throws IOException {
+    public Exchange meet(Duration timeout, List<String> interfaces) throws IOException {
+        // A misspelt name stops every rank, so that none waits for a rank 0 that cannot listen.
+        var _ = ListenAddresses.of(interfaces);
         Deadline deadline = new Deadline(timeout);
-        return rank == 0 ? RendezvousServer.gather(this, deadline) : RendezvousClient.join(this, deadline);
+        return rank == 0 ? RendezvousServer.gather(this, interfaces, deadline) : RendezvousClient.join(this, deadline);
     }
 
     InetAddress[] resolve() throws UnknownHostException {
         return InetAddress.getAllByName(host);
+    }
+
+    /** Returns where rank 0 listens. Loopback is always allowed, since no other host can reach it. */
+    InetAddress listenAddress(List<String> interfaces) throws IOException {
+        InetAddress[] named = resolve();
+        if (named[0].isAnyLocalAddress() && !interfaces.isEmpty()) {
+            return ListenAddresses.first(interfaces);
+        }
+        List<InetAddress> allowed = ListenAddresses.of(interfaces);
+        for (InetAddress address : named) {
+            if (allowed.isEmpty() || allowed.contains(address) || address.isLoopbackAddress()) {
+                return address;
+            }
+        }
+        throw ListenAddresses.refusal(
+                interfaces,
+                ADDRESS + "=" + this + " is on none of these; name an address that is, such as "
+                        + allowed.getFirst().getHostAddress());
     }
 
     @Override

@@ -63,6 +63,9 @@ final class RendezvousClient implements Exchange {
         if (answer == null) {
             throw new IOException("a rank stopped answering while the job was forming");
         }
+        if (answer.kind() == Kind.ABORT) {
+            throw new IOException(answer.text().split(" ", 2)[1]);
+        }
         if (answer.kind() != Kind.GATHER) {
             throw new IOException("rank " + (answer.kind() == Kind.DEATH ? answer.text() : "0")
                     + " went away while the job was forming");

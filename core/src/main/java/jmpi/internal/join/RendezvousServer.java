@@ -9,6 +9,7 @@ import java.net.UnknownHostException;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
 import jmpi.internal.join.RendezvousLink.Kind;
@@ -40,10 +41,10 @@ final class RendezvousServer implements Exchange {
         this.place = place;
     }
 
-    static Exchange gather(RendezvousAddress place, Deadline deadline) throws IOException {
+    static Exchange gather(RendezvousAddress place, List<String> interfaces, Deadline deadline) throws IOException {
         RendezvousServer server = new RendezvousServer(place);
         try {
-            server.listen(deadline);
+            server.listen(interfaces, deadline);
             server.awaitAll(deadline);
             return server;
         } catch (IOException e) {
@@ -101,11 +102,11 @@ final class RendezvousServer implements Exchange {
         links.values().forEach(RendezvousLink::close);
     }
 
-    private void listen(Deadline deadline) throws IOException {
+    private void listen(List<String> interfaces, Deadline deadline) throws IOException {
         InetAddress own = null;
         while (own == null) {
             try {
-                own = place.resolve()[0];
+                own = place.listenAddress(interfaces);
             } catch (UnknownHostException e) {
                 deadline.pauseOrThrow("the name in " + RendezvousAddress.ADDRESS + "=" + place + " has no address");
             }

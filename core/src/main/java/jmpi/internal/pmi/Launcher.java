@@ -1,8 +1,8 @@
 package jmpi.internal.pmi;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
-import jmpi.ffi.Descriptor;
 import jmpi.internal.spi.Bootstrap;
 
 /** Whatever started this rank, or stands in for a launcher in a JVM that jmpi is a guest in. */
@@ -19,22 +19,33 @@ public interface Launcher extends Bootstrap, Supervisor {
 
     /** Connects to the launcher that the environment names; with none, the job is this process alone. */
     static Launcher connect(Map<String, String> environment) throws IOException {
-        String socket = environment.get(PmiLine.SOCKET_VARIABLE);
-        String inherited = environment.get("PMI_FD");
-        if (socket == null && inherited == null) {
-            if (PmixLauncher.isNamedIn(environment)) {
-                return PmixLauncher.open(environment);
-            }
+        if (!isNamedIn(environment)) {
             OtherLaunchers.refuse(environment);
-            return new NoLauncher();
+            return none();
         }
-        int rank = Integer.parseInt(environment.getOrDefault("PMI_RANK", "0"));
-        int size = Integer.parseInt(environment.getOrDefault("PMI_SIZE", "1"));
-        Descriptor link = socket != null ? Descriptor.connect(socket) : new Descriptor(Integer.parseInt(inherited));
-        return PmiClient.open(link, rank, size, socket != null);
+        if (!environment.containsKey(PmiLine.SOCKET_VARIABLE)) {
+            OtherLaunchers.refuseSharedRank(environment);
+        }
+        try {
+            return environment.containsKey(PmiLine.SOCKET_VARIABLE) || environment.containsKey("PMI_FD")
+                    ? PmiClient.open(environment)
+                    : PmixLauncher.open(environment);
+        } catch (IOException e) {
+            List<String> variables = RankAncestry.jobVariables(environment);
+            variables.sort(null);
+            throw new IOException(
+                    e.getMessage() + ". Only one process can join as each rank; if this one has inherited "
+                            + String.join(", ", variables) + " and is to run alone, unset them",
+                    e);
+        }
     }
 
-    /** Follows the last barrier. */
+    /** Returns the stand-in for a process that is a job of its own. */
+    static Launcher none() {
+        return new NoLauncher();
+    }
+
+    /** Follows the opening of the transports. */
     default void onStarted() throws IOException {}
 
     /** Follows a failure to join that perhaps only this rank knows of. */

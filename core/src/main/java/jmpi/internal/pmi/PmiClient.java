@@ -7,6 +7,8 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,7 +49,13 @@ final class PmiClient implements Launcher {
     private PmiLine job = PmiLine.of("");
 
     private String store = "";
+    private long[] programSizes = {};
+    private int universeSize;
     private boolean isAbortAnswered;
+
+    /** Until it is set, the loss of the link is a failure to join, and does not end the process. */
+    private volatile boolean isAdmitted;
+
     private volatile boolean mayHangUp;
     private volatile @Nullable Runnable onQuery;
     private volatile @Nullable Runnable beforeAbort;
@@ -59,7 +67,13 @@ final class PmiClient implements Launcher {
         this.isJmpirun = isJmpirun;
     }
 
-    static PmiClient open(Descriptor link, int rank, int size, boolean isJmpirun) throws IOException {
+    static PmiClient open(Map<String, String> environment) throws IOException {
+        int rank = Integer.parseInt(environment.getOrDefault("PMI_RANK", "0"));
+        int size = Integer.parseInt(environment.getOrDefault("PMI_SIZE", "1"));
+        String socket = environment.get(PmiLine.SOCKET_VARIABLE);
+        boolean isJmpirun = socket != null;
+        Descriptor link =
+                socket != null ? Descriptor.connect(socket) : inheritedSocket(environment.getOrDefault("PMI_FD", ""));
         PmiClient client = new PmiClient(link, rank, size, isJmpirun);
         Thread reader = new Thread(client::readResponses, "jmpi-launcher-link");
         reader.setDaemon(true);
@@ -72,6 +86,13 @@ final class PmiClient implements Launcher {
         client.ask(init);
         client.job = client.ask(PmiLine.of("get_my_kvsname"));
         client.store = client.job.get("kvsname", "");
+        client.isAdmitted = true;
+        if (isJmpirun) {
+            client.programSizes = parseCounts(environment.getOrDefault(PROGRAMS_VARIABLE, Integer.toString(size)));
+        } else {
+            client.universeSize = client.askNumber("get_universe_size", "size");
+            Programs.publish(client, client.askNumber("get_appnum", "appnum"));
+        }
         return client;
     }
 
@@ -138,6 +159,17 @@ final class PmiClient implements Launcher {
     }
 
     @Override
+    public long[] programSizes() {
+        return programSizes;
+    }
+
+    /** Hydra answers -1 unless it was given {@code -usize}. */
+    @Override
+    public int universeSize() {
+        return universeSize > 0 ? universeSize : size;
+    }
+
+    @Override
     public boolean outlivesDeaths() {
         return job.get("keep_going", "").equals("true");
     }
@@ -168,7 +200,9 @@ final class PmiClient implements Launcher {
 
     @Override
     public void onStarted() throws IOException {
-        if (outlivesDeaths() || spawnNumber() != 0) {
+        if (!isJmpirun) {
+            programSizes = Programs.countRanks(this);
+        } else if (outlivesDeaths() || spawnNumber() != 0) {
             ask(PmiLine.of(PmiLine.STARTED));
         }
     }
@@ -246,6 +280,29 @@ final class PmiClient implements Launcher {
         synchronized (writeLock) {
             link.write(line.toBytes());
         }
+    }
+
+    /** A parent that closes its child's descriptors leaves the number to whatever the JVM opens next. */
+    private static Descriptor inheritedSocket(String number) throws IOException {
+        Path link = Path.of("/proc/self/fd", number);
+        if (!Files.isSymbolicLink(link)
+                || !Files.readSymbolicLink(link).toString().startsWith("socket:")) {
+            throw new IOException("PMI_FD is " + number + ", but this process has no such socket");
+        }
+        return new Descriptor(Integer.parseInt(number));
+    }
+
+    private static long[] parseCounts(String text) {
+        String[] words = text.split(",", 0);
+        long[] counts = new long[words.length];
+        for (int i = 0; i < words.length; i++) {
+            counts[i] = Long.parseLong(words[i]);
+        }
+        return counts;
+    }
+
+    private int askNumber(String command, String field) throws IOException {
+        return Integer.parseInt(ask(PmiLine.of(command)).get(field, "-1"));
     }
 
     private static String chunkKey(int owner, String key, int chunk) {
@@ -332,6 +389,10 @@ final class PmiClient implements Launcher {
             }
         } catch (IOException e) {
             ending = "cannot be reached (" + e.getMessage() + ")";
+        }
+        if (!isAdmitted) {
+            addResponse("cmd=error rc=-1 msg=link_closed");
+            return;
         }
         System.err.println("jmpi: rank " + rank + " exits because the launcher " + ending);
         Runtime.getRuntime().halt(1);

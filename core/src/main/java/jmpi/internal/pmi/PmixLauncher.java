@@ -10,6 +10,7 @@ final class PmixLauncher implements Launcher {
     private static final String KEY_PREFIX = "jmpi.";
 
     private final Pmix pmix;
+    private long[] programSizes = {};
     private volatile @Nullable Runnable beforeAbort;
 
     private PmixLauncher(Pmix pmix) {
@@ -26,7 +27,9 @@ final class PmixLauncher implements Launcher {
             throw new IOException(
                     "PMIX_RANK is set, but no PMIX_SERVER_URI names a server; pass the launcher's PMIX_* variables on, or use jmpirun");
         }
-        return new PmixLauncher(Pmix.connect());
+        PmixLauncher launcher = new PmixLauncher(Pmix.connect());
+        Programs.publish(launcher, launcher.pmix.appNum());
+        return launcher;
     }
 
     @Override
@@ -52,6 +55,21 @@ final class PmixLauncher implements Launcher {
     @Override
     public String lookUp(int rank, String key) throws IOException {
         return PmiLine.unescape(pmix.get(rank, KEY_PREFIX + key));
+    }
+
+    @Override
+    public void onStarted() throws IOException {
+        programSizes = Programs.countRanks(this);
+    }
+
+    @Override
+    public long[] programSizes() {
+        return programSizes;
+    }
+
+    @Override
+    public int universeSize() {
+        return pmix.universeSize();
     }
 
     @Override

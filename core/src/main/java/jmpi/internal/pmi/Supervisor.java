@@ -34,6 +34,16 @@ public interface Supervisor extends JobMember {
         return 0;
     }
 
+    /** Returns how many ranks run each program of the launcher's command line. */
+    default long[] programSizes() {
+        return new long[] {size()};
+    }
+
+    /** Returns the launcher's {@code MPI_UNIVERSE_SIZE}, or the job's size if it names none. */
+    default int universeSize() {
+        return size();
+    }
+
     /** Tells whether {@link #request} works, as it does under jmpirun. */
     default boolean takesRequests() {
         return false;

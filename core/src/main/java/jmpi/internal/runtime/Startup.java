@@ -1,17 +1,21 @@
 package jmpi.internal.runtime;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import jmpi.MpiException;
 import jmpi.ffi.ThisProcess;
 import jmpi.internal.diagnosis.StallReporter;
 import jmpi.internal.join.AllGatherLauncher;
-import jmpi.internal.join.Exchange;
+import jmpi.internal.join.ProgramExchange;
 import jmpi.internal.join.RendezvousAddress;
 import jmpi.internal.pmi.JobAbort;
 import jmpi.internal.pmi.Launcher;
 import jmpi.internal.pmi.PmiLine;
+import jmpi.internal.pmi.RankAncestry;
+import jmpi.internal.pmi.SparkTask;
 import jmpi.internal.progress.ThreadMode;
 import jmpi.internal.settings.Setting;
 import jmpi.internal.settings.Settings;
@@ -29,17 +33,19 @@ public final class Startup {
     public static RankRuntime joinJob(boolean anyCaller, boolean concurrentCallers) {
         Map<String, String> environment = System.getenv();
         try {
-            if (!environment.containsKey(PmiLine.SOCKET_VARIABLE) && RendezvousAddress.isNamedIn(environment)) {
+            Launcher launcher;
+            if (RankAncestry.isStartedByRank(environment)) {
+                launcher = Launcher.none();
+            } else if (!namesJob(environment)) {
+                launcher = Launcher.connect(environment);
+            } else {
                 requireLinux();
-                Settings settings = readSettings();
-                RendezvousAddress place = RendezvousAddress.read(environment);
-                Exchange exchange = place.meet(settings.joinTimeout());
-                return start(new AllGatherLauncher(place.rank(), place.size(), exchange), anyCaller, concurrentCallers);
+                RankAncestry.markAsRank();
+                if (!environment.containsKey(PmiLine.SOCKET_VARIABLE) && RendezvousAddress.isNamedIn(environment)) {
+                    return start(meet(environment), anyCaller, concurrentCallers);
+                }
+                launcher = Launcher.connect(environment);
             }
-            if (Launcher.isNamedIn(environment)) {
-                requireLinux();
-            }
-            Launcher launcher = Launcher.connect(environment);
             if (!launcher.isLaunched() && readSettings().requiresLauncher()) {
                 throw new IOException(
                         Setting.REQUIRE_LAUNCHER.variable() + " is set, and no launcher started this process");
@@ -52,9 +58,10 @@ public final class Startup {
 
     /** As the other, for a job whose ranks the program connects. */
     public static RankRuntime joinJob(
-            int rank, int size, Exchange exchange, boolean anyCaller, boolean concurrentCallers) {
+            int rank, int size, ProgramExchange.AllGather allGather, boolean anyCaller, boolean concurrentCallers) {
         requireLinux();
         try {
+            ProgramExchange exchange = new ProgramExchange(allGather, joinTimeout());
             return start(new AllGatherLauncher(rank, size, exchange), anyCaller, concurrentCallers);
         } catch (IOException e) {
             throw cannotJoin(e);
@@ -63,6 +70,39 @@ public final class Startup {
 
     public static Settings readSettings() {
         return new Settings(System.getenv(), System.getProperties());
+    }
+
+    /** Throws if the caller is one of several tasks of Spark's, and nothing else names its job. */
+    public static void refuseSparkTask() {
+        int tasks = namesJob(System.getenv()) ? 0 : SparkTask.tasksInStage();
+        if (tasks > 1) {
+            throw new MpiException(
+                    MpiException.Reason.STATE,
+                    "Mpi.init cannot find the other ranks in one of " + tasks
+                            + " Spark tasks. To join them, use a barrier stage, and with its BarrierTaskContext call"
+                            + " Mpi.join(task.partitionId(), task.numPartitions(), task::allGather)."
+                            + " To run alone, use Mpi.run");
+        }
+    }
+
+    private static boolean namesJob(Map<String, String> environment) {
+        return Launcher.isNamedIn(environment) || RendezvousAddress.isNamedIn(environment);
+    }
+
+    private static Launcher meet(Map<String, String> environment) throws IOException {
+        Settings settings = readSettings();
+        RendezvousAddress place = RendezvousAddress.read(environment);
+        return new AllGatherLauncher(
+                place.rank(), place.size(), place.meet(settings.joinTimeout(), settings.interfaces()));
+    }
+
+    private static Duration joinTimeout() {
+        try {
+            return readSettings().joinTimeout();
+        } catch (MpiException badSetting) {
+            // It is thrown again where the other ranks can be told.
+            return Settings.DEFAULT_JOIN_TIMEOUT;
+        }
     }
 
     private static RankRuntime start(Launcher launcher, boolean anyCaller, boolean concurrentCallers)
@@ -86,26 +126,45 @@ public final class Startup {
                     settings,
                     new ThreadMode(anyCaller, concurrentCallers, settings.hasProgressThread()));
         } catch (Throwable e) {
-            try {
-                if (!launcher.isLaunched()) {
-                    leaveUnjoined(launcher, transports, e);
-                }
-            } finally {
+            if (launcher.isLaunched()) {
                 resources.close();
+            } else {
+                leaveUnjoined(launcher, transports, resources, e);
             }
             throw e;
         }
     }
 
-    private static void leaveUnjoined(Launcher launcher, @Nullable Transports transports, Throwable failure)
+    /** Other ranks may be waiting in an exchange, or may have passed the last and be waiting for a message. */
+    private static void leaveUnjoined(
+            Launcher launcher, @Nullable Transports transports, RankResources resources, Throwable failure)
             throws IOException {
+        String cause = failure instanceof MpiException ? String.valueOf(failure.getMessage()) : explain(failure);
         if (transports != null) {
-            transports.close();
-        } else if (!(failure instanceof StartupFailure)) {
-            launcher.onJoinFailure(
-                    failure instanceof MpiException ? String.valueOf(failure.getMessage()) : explain(failure));
+            abortAndClose(launcher, transports, cause);
+            launcher.onJoinFailure(cause);
+            return;
         }
-        launcher.finish();
+        try (resources) {
+            if (!(failure instanceof StartupFailure)) {
+                launcher.onJoinFailure(cause);
+            }
+            launcher.finish();
+        }
+    }
+
+    private static void abortAndClose(Launcher launcher, Transports transports, String cause) {
+        RankRuntime runtime = new RankRuntime(
+                launcher,
+                transports,
+                new StallReporter(launcher),
+                new Settings(Map.of(), new Properties()),
+                new ThreadMode(false, false, false));
+        try {
+            runtime.abort(1, "cannot join the job: " + cause);
+        } catch (MpiException aborted) {
+            runtime.ifAborted(runtime::close);
+        }
     }
 
     private static Transports connect(Launcher launcher, Settings settings, RankResources resources)

@@ -21,7 +21,7 @@ public enum Setting {
     INTERFACE(
             "name,...",
             "all but the bridges of containers and virtual machines",
-            "The network interfaces or RDMA devices to use between hosts, such as eth1 or mlx5_0:1"),
+            "The network interfaces or RDMA devices to use between hosts and to listen on, such as eth1 or mlx5_0:1"),
     PROGRESS_THREAD(
             "0 or 1", "0", "1 gives each rank a thread that advances transfers and serves windows between calls"),
     CHECK("0 or 1", "0", "1 makes each collective verify that all ranks passed matching arguments"),
@@ -31,7 +31,7 @@ public enum Setting {
             "0 or 1",
             "0",
             "1 makes Mpi.init fail, instead of running as a job of one rank, when no launcher started the process"),
-    JOIN_TIMEOUT("seconds", "300", "How long a rank waits for the others under JMPI_RENDEZVOUS"),
+    JOIN_TIMEOUT("seconds", "300", "How long a rank waits for the others in Mpi.join and under JMPI_RENDEZVOUS"),
     NAME_DIR(
             "folder",
             "~/.cache/jmpi/names",

@@ -24,6 +24,8 @@ public final class Settings {
     public static final String MPJ_VARIABLE = "JMPIRUN_MPJ";
 
     public static final long MIN_SHARED_BYTES = 1 << 20;
+    public static final Duration DEFAULT_JOIN_TIMEOUT =
+            Duration.ofSeconds(Integer.parseInt(Setting.JOIN_TIMEOUT.defaultText));
     private static final long MAX_SHARED_BYTES = 1L << 44;
     private static final List<String> TRANSPORTS = List.of("auto", "shm", "ucx");
     private static final int PREFIX_CHARS = "JMPI_".length();
@@ -36,7 +38,7 @@ public final class Settings {
     private OptionalLong maxSharedBytes = OptionalLong.empty();
     private OptionalLong maxPinnedBytes = OptionalLong.empty();
     private int maxCacheEntries = Integer.parseInt(Setting.RCACHE_MAX_ENTRIES.defaultText);
-    private int joinTimeoutSeconds = Integer.parseInt(Setting.JOIN_TIMEOUT.defaultText);
+    private Duration joinTimeout = DEFAULT_JOIN_TIMEOUT;
     private Optional<Path> nameDirectory = Optional.empty();
     private Optional<Path> profileFolder = Optional.empty();
     private Optional<Path> ucxHome = Optional.empty();
@@ -103,7 +105,7 @@ public final class Settings {
     }
 
     public Duration joinTimeout() {
-        return Duration.ofSeconds(joinTimeoutSeconds);
+        return joinTimeout;
     }
 
     public Optional<Path> profileFolder() {
@@ -178,7 +180,7 @@ public final class Settings {
                     maxSharedBytes = OptionalLong.of(ByteSize.parse(value, MIN_SHARED_BYTES, MAX_SHARED_BYTES));
                 case MAX_PINNED -> maxPinnedBytes = OptionalLong.of(ByteSize.parse(value, 0, MAX_SHARED_BYTES));
                 case RCACHE_MAX_ENTRIES -> maxCacheEntries = parseNumber(value, MAX_CACHE_ENTRIES);
-                case JOIN_TIMEOUT -> joinTimeoutSeconds = parseNumber(value, MAX_JOIN_SECONDS);
+                case JOIN_TIMEOUT -> joinTimeout = Duration.ofSeconds(parseNumber(value, MAX_JOIN_SECONDS));
                 case NAME_DIR -> nameDirectory = Optional.of(Path.of(value));
                 case PROFILE -> profileFolder = Optional.of(Path.of(value));
                 case UCX_HOME -> ucxHome = Optional.of(Path.of(value));

@@ -23,11 +23,9 @@ record KeyValueAllgather(List<String> answers, int[] byRank) {
     static KeyValueAllgather take(Bootstrap job, String question, String answer) throws IOException {
         job.publish(question, answer);
         job.barrier();
-        if (job.rank() == 0) {
-            job.publish(question + "s", summarise(job, question));
-        }
-        job.barrier();
-        List<String> parts = List.of(job.lookUp(0, question + "s").split(String.valueOf(SEPARATOR), -1));
+        // Without a launcher, each rank already holds every answer.
+        String summary = job.isLaunched() ? summaryFromRankZero(job, question) : summarise(job, question);
+        List<String> parts = List.of(summary.split(String.valueOf(SEPARATOR), -1));
         String[] indices = parts.getFirst().split(",", -1);
         int[] byRank = new int[indices.length];
         for (int rank = 0; rank < byRank.length; rank++) {
@@ -48,6 +46,14 @@ record KeyValueAllgather(List<String> answers, int[] byRank) {
             }
         }
         return -1;
+    }
+
+    private static String summaryFromRankZero(Bootstrap job, String question) throws IOException {
+        if (job.rank() == 0) {
+            job.publish(question + "s", summarise(job, question));
+        }
+        job.barrier();
+        return job.lookUp(0, question + "s");
     }
 
     private static String summarise(Bootstrap job, String question) throws IOException {

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import jmpi.Mpi;
+import jmpi.MpiException;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,10 +81,24 @@ class SparkTrainingTest {
                         .hasSize(ranks)
                         .allSatisfy(weights -> assertThat(weights).containsExactly(alone, within(1e-9)));
             }
+            assertThat(spark.parallelize(rows, ranks)
+                            .mapPartitions(_ -> List.of(init()).iterator())
+                            .collect())
+                    .hasSize(ranks)
+                    .allSatisfy(
+                            outcome -> assertThat(outcome).contains("one of " + ranks + " Spark tasks", "Mpi.join"));
             // A barrier stage needs every task slot, so its tasks ran in all of these.
             assertThat(Math.max(1, spark.statusTracker().getExecutorInfos().length - 1))
                     .isEqualTo(Integer.parseInt(args[2]));
         }
         System.exit(0);
+    }
+
+    private static String init() {
+        try (Mpi mpi = Mpi.init()) {
+            return "a job of " + mpi.world().size();
+        } catch (MpiException e) {
+            return e.getMessage();
+        }
     }
 }

@@ -37,13 +37,15 @@ public final class Pmix {
     private final SymbolLookup library;
     private final MemorySegment self = Arena.global().allocate(PROCESS_BYTES, Integer.BYTES);
     private final int size;
+    private final int appNum;
+    private final int universeSize;
 
     private Pmix(SymbolLookup library) throws IOException {
         this.library = library;
         check("PMIx_Init", self.address(), 0, 0);
-        long value = getValue(PMIX_RANK_WILDCARD, "pmix.job.size", PMIX_UINT32);
-        size = RawMemory.getInt(value + VALUE_DATA);
-        call("free", value);
+        size = getNumber(PMIX_RANK_WILDCARD, "pmix.job.size");
+        appNum = getNumberOr(0, self.get(JAVA_INT, PROCESS_RANK), "pmix.appnum");
+        universeSize = getNumberOr(size, PMIX_RANK_WILDCARD, "pmix.univ.size");
     }
 
     /** Loads the library, and connects to the server that the environment names. */
@@ -65,6 +67,14 @@ public final class Pmix {
 
     public int size() {
         return size;
+    }
+
+    public int appNum() {
+        return appNum;
+    }
+
+    public int universeSize() {
+        return universeSize;
     }
 
     /** The text must hold no NUL. */
@@ -133,6 +143,21 @@ public final class Pmix {
             }
         }
         return Optional.empty();
+    }
+
+    private int getNumber(int rank, String key) throws IOException {
+        long value = getValue(rank, key, PMIX_UINT32);
+        int number = RawMemory.getInt(value + VALUE_DATA);
+        call("free", value);
+        return number;
+    }
+
+    private int getNumberOr(int fallback, int rank, String key) {
+        try {
+            return getNumber(rank, key);
+        } catch (IOException notGiven) {
+            return fallback;
+        }
     }
 
     /** The caller frees the value. */

@@ -23,6 +23,11 @@ public final class Guest {
                 System.out.println("started");
                 continue;
             }
+            if (action.equals("interruptible")) {
+                Thread main = Thread.currentThread();
+                Thread.ofPlatform().start(() -> interruptOnEachLine(main));
+                continue;
+            }
             try (Mpi mpi = Mpi.init()) {
                 act(mpi, action);
             } catch (MpiException e) {
@@ -31,11 +36,23 @@ public final class Guest {
         }
     }
 
+    /** It keeps the JVM alive until the input ends. */
+    private static void interruptOnEachLine(Thread thread) {
+        while (IO.readln() != null) {
+            thread.interrupt();
+        }
+    }
+
     private static void act(Mpi mpi, String action) throws InterruptedException {
         Comm world = mpi.world();
         switch (action) {
             case "sum" -> System.out.println("sum " + world.allReduce(world.rank() + 1, Op.SUM));
             case "transports" -> System.out.println(mpi.statistics().transports());
+            case "port" -> {
+                String[] parts = mpi.openPort().split("/", -1);
+                System.out.println(parts[1] + " " + parts[4]);
+                IO.readln();
+            }
             case "stray" -> {
                 Thread.ofPlatform().start(() -> Integer.parseInt("stray")).join();
                 System.out.println("alive");

@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import jmpi.Buf;
@@ -66,6 +69,81 @@ class JoinTest {
                     }
                 }))
                 .containsOnly("ABORTED rank 3 aborted the job: enough");
+        failEachExchange();
+    }
+
+    /** One rank's call throws, before or after it has delivered its text. The jobs run at the same time. */
+    private static void failEachExchange() {
+        AtomicInteger calls = new AtomicInteger();
+        together(5, (rank, exchange) -> {
+            Mpi.join(rank, 5, text -> {
+                        calls.addAndGet(rank == 0 ? 1 : 0);
+                        return exchange.allGather(text);
+                    })
+                    .close();
+            return "";
+        });
+        assertThat(calls.get()).isBetween(2, 5);
+        List<CompletableFuture<List<String>>> jobs = new ArrayList<>();
+        for (int call = 1; call <= calls.get(); call++) {
+            for (boolean delivers : new boolean[] {false, true}) {
+                int failing = call;
+                int victim = jobs.size() % 5;
+                jobs.add(CompletableFuture.supplyAsync(
+                        () -> together(
+                                5,
+                                (rank, exchange) -> awaitAnybody(
+                                        rank, rank == victim ? failAt(failing, delivers, exchange) : exchange)),
+                        task -> Thread.ofPlatform().daemon().start(task)));
+            }
+        }
+        for (CompletableFuture<List<String>> job : jobs) {
+            assertThat(job.join())
+                    .hasSize(5)
+                    .allSatisfy(result -> assertThat(result).contains("allGather threw java.io.IOException: lost"));
+        }
+    }
+
+    private static Mpi.AllGather failAt(int call, boolean delivers, Mpi.AllGather exchange) {
+        AtomicInteger calls = new AtomicInteger();
+        return text -> {
+            if (calls.incrementAndGet() != call) {
+                return exchange.allGather(text);
+            }
+            if (delivers) {
+                exchange.allGather(text);
+            }
+            throw new IOException("lost");
+        };
+    }
+
+    private static String awaitAnybody(int rank, Mpi.AllGather exchange) {
+        try (Mpi mpi = Mpi.join(rank, 5, exchange)) {
+            return mpi.world().probe(Comm.ANY_SOURCE, 0).toString();
+        }
+    }
+
+    @Test
+    void anExchangeThatStaysBrokenEndsAtTheDeadline() {
+        assertThat(Job.java(Unheard.class)
+                        .env("JMPI_JOIN_TIMEOUT", "1")
+                        .run()
+                        .assertSuccess()
+                        .lines())
+                .containsExactly(
+                        "cannot join the job: after 1 s (JMPI_JOIN_TIMEOUT), allGather still waits for a rank that has failed or has not come",
+                        "interrupted false");
+    }
+
+    static final class Unheard {
+        static void main() {
+            try {
+                Mpi.join(0, 2, _ -> new SynchronousQueue<String[]>().take());
+            } catch (MpiException e) {
+                System.out.println(e.getMessage());
+            }
+            System.out.println("interrupted " + Thread.interrupted());
+        }
     }
 
     @Test

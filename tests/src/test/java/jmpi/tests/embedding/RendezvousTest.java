@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -85,6 +87,54 @@ class RendezvousTest {
                 .doesNotContain(TOKEN);
     }
 
+    /** Rank 1 has given its text to the last exchange, and is interrupted before it gets the answer. */
+    @Test
+    void aRankThatFailsInTheLastExchangeEndsTheJobThoughItsJvmLives() throws IOException {
+        RunningJob root = start(rank(0, 2, "sum"));
+        root.await("rank 0 to listen", () -> accepts(LOOPBACK));
+        try (ServerSocket proxy = new ServerSocket(0, 1, LOOPBACK)) {
+            proxy.setSoTimeout(60_000);
+            RunningJob other = start(
+                    rank(1, 2, "interruptible", "sum").env("JMPI_RENDEZVOUS", "127.0.0.1:" + proxy.getLocalPort()));
+            try (Socket client = proxy.accept();
+                    Socket server = new Socket(LOOPBACK, port)) {
+                Thread.ofVirtual().start(() -> relay(client, server, new ByteArrayOutputStream()));
+                server.setSoTimeout(60_000);
+                relayUntil(",0,2,4\n", server, client);
+                other.send("\n");
+                assertThat(other.readLine()).contains("interrupted");
+                assertThat(root.readLine())
+                        .isEqualTo("ABORTED [1] rank 1 cannot join the job: the thread was interrupted");
+                assertThat(other.handle().isAlive()).isTrue();
+            }
+        }
+    }
+
+    @Test
+    void torchrunsVariablesGiveTheRankAndTheSizeButNoSecret() {
+        assertThat(underTorchrun(0).run().stdout()).contains("JMPI_TOKEN is not set");
+        for (int rank = 0; rank < 5; rank++) {
+            start(underTorchrun(rank).env("JMPI_TOKEN", TOKEN));
+        }
+        started.forEach(rank -> assertThat(rank.readLine()).isEqualTo("sum 15"));
+    }
+
+    @Test
+    void rankZeroListensOnlyOnTheChosenInterface() {
+        RunningJob root = start(
+                rank(0, 2, "sum").env("JMPI_RENDEZVOUS", "0.0.0.0:" + port).env("JMPI_INTERFACE", "lo"));
+        root.await("rank 0 to listen", () -> accepts(LOOPBACK));
+        assertThat(accepts(InetAddress.ofLiteral("127.0.0.2"))).isFalse();
+        assertThat(rank(1, 2, "sum").env("JMPI_INTERFACE", "lo0x").run().stdout())
+                .startsWith("SETTING [] JMPI_INTERFACE=lo0x");
+        assertThat(rank(0, 2, "sum")
+                        .env("JMPI_RENDEZVOUS", "192.0.2.1:" + port)
+                        .env("JMPI_INTERFACE", "lo")
+                        .run()
+                        .stdout())
+                .contains("is on none of these", "such as 127.0.0.1");
+    }
+
     @Test
     void aTimeoutNamesTheMissingRanks() {
         assertThat(rank(1, 2, "sum").env("JMPI_JOIN_TIMEOUT", "1").run().stdout())
@@ -160,6 +210,14 @@ class RendezvousTest {
                 .env("JMPI_TOKEN", TOKEN);
     }
 
+    private Job underTorchrun(int rank) {
+        return Job.java(Guest.class, "sum")
+                .options("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+                .env("JMPI_RENDEZVOUS", "127.0.0.1:" + port)
+                .env("RANK", Integer.toString(rank))
+                .env("WORLD_SIZE", "5");
+    }
+
     private RunningJob start(Job job) {
         started.add(job.start());
         return started.getLast();
@@ -183,6 +241,22 @@ class RendezvousTest {
             }
         } catch (IOException closed) {
             // The test has seen enough.
+        }
+    }
+
+    /** Passes whole messages on, and holds back the first that has this text. */
+    private static void relayUntil(String text, Socket from, Socket to) throws IOException {
+        DataInputStream in = new DataInputStream(from.getInputStream());
+        DataOutputStream out = new DataOutputStream(to.getOutputStream());
+        while (true) {
+            byte kind = in.readByte();
+            byte[] message = in.readNBytes(in.readInt());
+            if (new String(message, ISO_8859_1).contains(text)) {
+                return;
+            }
+            out.writeByte(kind);
+            out.writeInt(message.length);
+            out.write(message);
         }
     }
 

@@ -6,11 +6,14 @@ import static jmpi.tests.launcher.Programs.javaCommand;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import jmpi.tests.Needs;
+import jmpi.tests.RunningJob;
 import jmpi.tests.RunsInBackground;
 import jmpi.tests.UcxVersion;
 import org.junit.jupiter.api.Test;
@@ -23,6 +26,55 @@ import org.junit.jupiter.params.provider.ValueSource;
 @RunsInBackground
 class SchedulerTest {
     private static final String IMB = " -check -npmin 4 -iter 2 -msglog 0:16";
+    private static final String LINEAGE = " java " + Lineage.class.getName();
+
+    /** Three programs, of which the first starts children and the second runs under a wrapper that stays. */
+    private static final String PROGRAMS =
+            "-n 1" + LINEAGE + " parent : -n 3 timeout 100" + LINEAGE + " : -n 1" + LINEAGE;
+
+    private static final String CHILD = "child 0 of 1 runs 0 of [1] in 1";
+
+    @Test
+    void hydraNumbersTheProgramsAndARanksChildIsAJobOfItsOwn() {
+        assertProgramsAndChildren(hydra("-usize 9 " + PROGRAMS), 9);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 5})
+    void soDoesOpenMpi(int version) {
+        assertProgramsAndChildren(openMpi(version, PROGRAMS), 7);
+    }
+
+    @Test
+    void soDoesJmpirun() {
+        assertProgramsAndChildren(Job.jmpirun(javaCommand(PROGRAMS.split(" "))), 5);
+    }
+
+    @Test
+    void aChildOfARankThatMetItsPeersAtARendezvousIsAJobOfItsOwn() throws IOException {
+        int port;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        String job = "JMPI_RENDEZVOUS=127.0.0.1:" + port + " JMPI_TOKEN=secret JMPI_SIZE=2 JMPI_JOIN_TIMEOUT=50";
+        try (RunningJob other = withVariables(job + " JMPI_RANK=1" + LINEAGE).start()) {
+            assertPrints(
+                    withVariables(job + " JMPI_RANK=0" + LINEAGE + " parent"),
+                    "0 of 2 runs 0 of [2] in 2",
+                    CHILD,
+                    CHILD);
+            other.await().assertSuccess();
+        }
+    }
+
+    @Test
+    void aSecondProcessOfOneRankIsToldWhatItHasInherited() {
+        Job twice = Job.jmpirun(
+                javaCommand("-np", "1", "sh", "-c", "\"$@\" && \"$@\"", "sh", "java", Programs.REPORT, "size"));
+        assertThat(twice.run().stderr()).contains("inherited PMI_RANK, PMI_SIZE, PMI_UNIX_SOCKET");
+        assertThat(withVariables("PMI_FD=3" + LINEAGE).run().assertStatus(1).stderr())
+                .contains("no such socket", "inherited PMI_FD");
+    }
 
     @Test
     void imbPassesUnderHydra() {
@@ -144,6 +196,23 @@ class SchedulerTest {
         assertPrints(Job.jmpirun("printenv", "PMI_RANK").env("LSB_MCPU_HOSTS", "localhost 2 "), "0", "1");
     }
 
+    private static void assertProgramsAndChildren(Job job, int universe) {
+        String rest = " of [1 3 1] in " + universe;
+        assertThat(job.run().assertSuccess().lines())
+                .containsExactlyInAnyOrder(
+                        "0 of 5 runs 0" + rest,
+                        "1 of 5 runs 1" + rest,
+                        "2 of 5 runs 1" + rest,
+                        "3 of 5 runs 1" + rest,
+                        "4 of 5 runs 2" + rest,
+                        CHILD,
+                        CHILD);
+    }
+
+    private static Job withVariables(String line) {
+        return Job.command(Path.of("env"), javaCommand(line.split(" ")));
+    }
+
     private static Job openMpi(int version, String line) {
         // Open MPI listens on every interface that it finds.
         Needs.toRun("root, for a network namespace", "unshare", "--net");
@@ -151,7 +220,7 @@ class SchedulerTest {
                 version == 4 ? Needs.program("mpirun.openmpi") : Needs.file(Needs.TOOLS.resolve("openmpi/bin/mpirun"));
         return Job.command(
                         mpirun,
-                        javaCommand(("--allow-run-as-root --host localhost:5 --bind-to none " + line).split(" ")))
+                        javaCommand(("--allow-run-as-root --host localhost:7 --bind-to none " + line).split(" ")))
                 .under("unshare", "--net", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh");
     }
 
