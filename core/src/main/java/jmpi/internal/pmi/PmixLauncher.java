@@ -10,10 +10,12 @@ final class PmixLauncher implements Launcher {
     private static final String KEY_PREFIX = "jmpi.";
 
     private final Pmix pmix;
+    private final PmixRankClaim claim;
     private long[] programSizes = {};
     private volatile @Nullable Runnable beforeAbort;
 
-    private PmixLauncher(Pmix pmix) {
+    private PmixLauncher(Pmix pmix, PmixRankClaim claim) {
+        this.claim = claim;
         this.pmix = pmix;
     }
 
@@ -23,11 +25,15 @@ final class PmixLauncher implements Launcher {
 
     static Launcher open(Map<String, String> environment) throws IOException {
         // Without a server the library would make this process a job of its own.
-        if (environment.keySet().stream().noneMatch(name -> name.startsWith("PMIX_SERVER_URI"))) {
-            throw new IOException(
-                    "PMIX_RANK is set, but no PMIX_SERVER_URI names a server; pass the launcher's PMIX_* variables on, or use jmpirun");
-        }
-        PmixLauncher launcher = new PmixLauncher(Pmix.connect());
+        String server = environment.entrySet().stream()
+                .filter(variable -> variable.getKey().startsWith("PMIX_SERVER_URI"))
+                .map(Map.Entry::getValue)
+                .min(String::compareTo)
+                .orElseThrow(
+                        () -> new IOException(
+                                "PMIX_RANK is set, but no PMIX_SERVER_URI names a server; pass the launcher's PMIX_* variables on, or use jmpirun"));
+        PmixRankClaim claim = PmixRankClaim.take(environment, server);
+        PmixLauncher launcher = new PmixLauncher(Pmix.connect(), claim);
         Programs.publish(launcher, launcher.pmix.appNum());
         return launcher;
     }
@@ -75,6 +81,7 @@ final class PmixLauncher implements Launcher {
     @Override
     public void finish() throws IOException {
         pmix.close();
+        claim.release();
     }
 
     @Override

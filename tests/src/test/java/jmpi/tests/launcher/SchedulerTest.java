@@ -68,10 +68,13 @@ class SchedulerTest {
     }
 
     @Test
-    void aSecondProcessOfOneRankIsToldWhatItHasInherited() {
-        Job twice = Job.jmpirun(
-                javaCommand("-np", "1", "sh", "-c", "\"$@\" && \"$@\"", "sh", "java", Programs.REPORT, "size"));
-        assertThat(twice.run().stderr()).contains("inherited PMI_RANK, PMI_SIZE, PMI_UNIX_SOCKET");
+    void aSecondProcessOfOneRankIsToldWhatItHasInherited(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("twice"), "\"$@\" && \"$@\"\n");
+        String twice = "-np 1 sh twice" + LINEAGE;
+        assertThat(Job.jmpirun(javaCommand(twice.split(" "))).in(folder).run().stderr())
+                .contains("inherited PMI_RANK, PMI_SIZE, PMI_UNIX_SOCKET");
+        assertThat(openMpi(5, twice).in(folder).run().stderr())
+                .contains("another process has joined as rank 0", "PMIX_RANK");
         assertThat(withVariables("PMI_FD=3" + LINEAGE).run().assertStatus(1).stderr())
                 .contains("no such socket", "inherited PMI_FD");
     }
