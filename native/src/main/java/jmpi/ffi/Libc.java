@@ -66,7 +66,11 @@ final class Libc {
         return callChecked(-1L, arguments);
     }
 
-    /** Calls a function whose failure does not matter. Until it is optimised, capturing {@code errno} allocates. */
+    /**
+     * Calls a function whose failure does not matter. It shares the signature of the checked calls, so that start-up
+     * links only one. That signature captures {@code errno}, which allocates until the call is optimised, and so
+     * {@link #callWithoutGarbage} has a second.
+     */
     long callUnchecked(long a, long b, long c, long d, long e) {
         return invoke(UNREAD_STATE, a, b, c, d, e, 0);
     }
