@@ -56,8 +56,9 @@ public final class Heat {
         }
         List<PersistentRequest> exchanges = List.of(haloExchange(tiles[0]), haloExchange(tiles[1]));
 
+        // Hosts may disagree on whether a file exists, so rank 0 decides.
         int steps = checkpoint
-                .filter(Files::exists)
+                .filter(path -> grid.bcast(Files.exists(path), 0))
                 .map(path -> restore(path, tiles))
                 .orElse(0);
         double change;
@@ -94,6 +95,11 @@ public final class Heat {
 
     private int restore(Path path, double[][] tiles) {
         try (MpiFile file = grid.open(path)) {
+            long bytes = Long.BYTES + (long) SIDE * SIDE * Double.BYTES;
+            if (file.size() != bytes) {
+                throw new IllegalArgumentException(
+                        path + " has " + file.size() + " bytes, but a checkpoint of side " + SIDE + " has " + bytes);
+            }
             long[] steps = new long[1];
             file.readAll(Buf.of(steps));
             file.setView(Long.BYTES, Type.DOUBLE, placeInPlate());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
@@ -58,7 +59,7 @@ class ExamplesTest {
     }
 
     @Test
-    void heat(@TempDir Path folder) {
+    void heat(@TempDir Path folder) throws IOException {
         Path undisturbed = folder.resolve("undisturbed");
         Path restarted = folder.resolve("restarted");
         List<String> alone = run(1, "Heat", undisturbed.toString());
@@ -71,6 +72,12 @@ class ExamplesTest {
         assertThat(run(2, "Heat", restarted.toString(), "1").getFirst()).startsWith("Stopped after 501 steps");
         assertThat(run(5, "Heat", restarted.toString())).isEqualTo(alone);
         assertThat(restarted).hasSameBinaryContentAs(undisturbed);
+        Files.write(restarted, Arrays.copyOf(Files.readAllBytes(restarted), 1000));
+        assertThat(Job.jmpirun("-np", "2", "examples/Heat.java", restarted.toString())
+                        .run()
+                        .assertStatus(1)
+                        .stderr())
+                .contains("has 1000 bytes, but a checkpoint of side 60 has 28808");
     }
 
     @Test
