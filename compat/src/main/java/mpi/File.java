@@ -1,7 +1,6 @@
 package mpi;
 
-import java.io.IOException;
-import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -9,11 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.LongSupplier;
-import jmpi.MpiException;
 import jmpi.MpiFile;
 import org.jspecify.annotations.Nullable;
 
-/** A file that a communicator's ranks have opened together. Of the hints, only {@code cb_buffer_size} has an effect. */
+/**
+ * A file that a communicator's ranks have opened together. Of the hints, only {@code cb_buffer_size},
+ * {@code striping_unit} and {@code striping_factor} have an effect.
+ */
 public final class File extends FileAccesses {
     private static final Map<Integer, OpenOption> OPTIONS = Map.of(
             MPI.MODE_CREATE,
@@ -29,7 +30,6 @@ public final class File extends FileAccesses {
             MPI.MODE_WRONLY | MPI.MODE_RDWR,
             StandardOpenOption.WRITE);
 
-    private final int amode;
     private final Map<String, String> hints = new LinkedHashMap<>();
     private FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
 
@@ -40,7 +40,7 @@ public final class File extends FileAccesses {
 
     /** {@code MPI_File_open}. */
     public File(Comm comm, String filename, int amode, Info info) {
-        this.amode = amode;
+        super(amode);
         errors.run(() -> {
             if (!(comm.core() instanceof jmpi.Comm ranks)) {
                 throw new MPIException(MPI.ERR_COMM, "comm is an Intercomm");
@@ -61,11 +61,7 @@ public final class File extends FileAccesses {
 
     /** {@code MPI_File_delete}. */
     public static void delete(String filename) {
-        try {
-            Files.delete(pathOf(filename));
-        } catch (IOException e) {
-            throw MPIException.of(new MpiException(MpiException.Reason.IO, "cannot delete " + filename + ": " + e, e));
-        }
+        new Errors(Errhandler.RETURN).run(() -> MpiFile.delete(Job.current(), pathOf(filename)));
     }
 
     /** {@code MPI_File_delete}. */
@@ -75,12 +71,12 @@ public final class File extends FileAccesses {
 
     /** {@code MPI_File_set_size}. */
     public void setSize(long size) {
-        errors.run(() -> open().setSize(size));
+        errors.run(() -> open().setSize(checked(size)));
     }
 
     /** {@code MPI_File_preallocate}. */
     public void preallocate(long size) {
-        errors.run(() -> open().preallocate(size));
+        errors.run(() -> open().preallocate(checked(size)));
     }
 
     /** {@code MPI_File_get_size}. */
@@ -125,9 +121,13 @@ public final class File extends FileAccesses {
                             "datarep is '" + datarep + "' but must be native, internal or external32");
             };
             long displacement =
-                    offset == MPI.DISPLACEMENT_CURRENT ? open().byteOffset(open().sharedPosition()) : offset;
+                    offset == MPI.DISPLACEMENT_CURRENT ? open().byteOffset(open().sharedPosition()) : checked(offset);
             Layout items = Datatype.committedLayoutOf(etype);
             Layout pattern = Datatype.committedLayoutOf(filetype);
+            long itemBytes = items.type().byteSize();
+            if (itemBytes > 0 && pattern.type().byteSize() % itemBytes != 0) {
+                throw new MPIException(MPI.ERR_ARG, "filetype must consist of items of etype");
+            }
             open().setView(displacement, items.type(), pattern.type(), representation);
             view = new FileView(displacement, kept(etype), kept(filetype), datarep);
             takeHints(info);
@@ -141,7 +141,7 @@ public final class File extends FileAccesses {
 
     /** {@code MPI_File_seek}. */
     public void seek(long offset, int whence) {
-        errors.run(() -> open().seek(offset + originOf(whence, open()::position)));
+        errors.run(() -> seekable().seek(checked(offset + originOf(whence, open()::position))));
     }
 
     /** {@code MPI_File_get_position}. */
@@ -151,7 +151,7 @@ public final class File extends FileAccesses {
 
     /** {@code MPI_File_get_byte_offset}. */
     public long getByteOffset(long offset) {
-        return errors.call(() -> open().byteOffset(offset));
+        return errors.call(() -> open().byteOffset(checked(offset)));
     }
 
     /** {@code MPI_File_seek_shared}. */
@@ -159,7 +159,7 @@ public final class File extends FileAccesses {
         errors.run(() -> {
             // All ranks' earlier accesses must be over before any rank looks where they have led.
             open().setAtomic(open().isAtomic());
-            open().seekShared(offset + originOf(whence, open()::sharedPosition));
+            open().seekShared(checked(offset + originOf(whence, open()::sharedPosition)));
         });
     }
 
@@ -205,7 +205,14 @@ public final class File extends FileAccesses {
 
     /** ROMIO's prefix for the kind of file system is no part of the path. */
     private static Path pathOf(String filename) {
-        return Path.of(filename.replaceFirst("^(ufs|nfs|lustre|gpfs):", ""));
+        if (filename.isEmpty()) {
+            throw new MPIException(MPI.ERR_NO_SUCH_FILE, "filename is empty");
+        }
+        try {
+            return Path.of(filename.replaceFirst("^(ufs|nfs|lustre|gpfs):", ""));
+        } catch (InvalidPathException e) {
+            throw new MPIException(MPI.ERR_BAD_FILE, e.getMessage(), e);
+        }
     }
 
     private static OpenOption[] optionsOf(int amode) {
@@ -216,8 +223,12 @@ public final class File extends FileAccesses {
                     MPI.ERR_AMODE,
                     "amode must have one of MODE_RDONLY, MODE_WRONLY and MODE_RDWR, and cannot create a read-only file");
         }
+        if ((amode & MPI.MODE_SEQUENTIAL) != 0 && (amode & MPI.MODE_RDWR) != 0) {
+            throw new MPIException(MPI.ERR_AMODE, "amode cannot have both MODE_SEQUENTIAL and MODE_RDWR");
+        }
+        int effective = (amode & MPI.MODE_CREATE) == 0 ? amode & ~MPI.MODE_EXCL : amode;
         return OPTIONS.entrySet().stream()
-                .filter(option -> (amode & option.getKey()) != 0)
+                .filter(option -> (effective & option.getKey()) != 0)
                 .map(Map.Entry::getValue)
                 .toArray(OpenOption[]::new);
     }
@@ -241,8 +252,12 @@ public final class File extends FileAccesses {
     private void takeHints(@Nullable Info info) {
         Map<String, String> given = Info.hintsOf(info);
         hints.putAll(given);
-        if (given.get("cb_buffer_size") instanceof String bytes && bytes.matches("[1-9]\\d{3,7}")) {
+        if (given.getOrDefault("striping_unit", given.get("cb_buffer_size")) instanceof String bytes
+                && bytes.matches("[1-9]\\d{3,7}")) {
             open().setStripeBytes(Integer.parseInt(bytes) & -64);
+        }
+        if (given.get("striping_factor") instanceof String count && count.matches("[1-9]\\d{0,3}")) {
+            open().setStripeCount(Integer.parseInt(count));
         }
     }
 }

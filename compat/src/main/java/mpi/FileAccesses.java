@@ -13,89 +13,99 @@ abstract class FileAccesses {
     @Nullable
     MpiFile file;
 
+    final int amode;
+
     /** The split collective that has begun, and its name. */
     private jmpi.@Nullable Request split;
 
     private String splitName = "";
 
+    FileAccesses(int amode) {
+        this.amode = amode;
+    }
+
     /** {@code MPI_File_read_at}. */
     public Status readAt(long offset, Object buf, int count, Datatype type) {
-        return errors.call(
-                () -> new Status(open().readAt(offset, Span.of(buf, count, type).view())));
+        return errors.call(() -> new Status(
+                seekable().readAt(checked(offset), Span.of(buf, count, type).view())));
     }
 
     /** {@code MPI_File_read_at_all}. */
     public Status readAtAll(long offset, Object buf, int count, Datatype type) {
-        return errors.call(() ->
-                new Status(open().readAtAll(offset, Span.of(buf, count, type).view())));
+        return errors.call(() -> new Status(
+                seekable().readAtAll(checked(offset), Span.of(buf, count, type).view())));
     }
 
     /** {@code MPI_File_write_at}. */
     public Status writeAt(long offset, Object buf, int count, Datatype type) {
-        return errors.call(() ->
-                new Status(open().writeAt(offset, Span.of(buf, count, type).view())));
+        return errors.call(() -> new Status(
+                seekable().writeAt(checked(offset), Span.of(buf, count, type).view())));
     }
 
     /** {@code MPI_File_write_at_all}. */
     public Status writeAtAll(long offset, Object buf, int count, Datatype type) {
-        return errors.call(() ->
-                new Status(open().writeAtAll(offset, Span.of(buf, count, type).view())));
+        return errors.call(() -> new Status(
+                seekable().writeAtAll(checked(offset), Span.of(buf, count, type).view())));
     }
 
     /** {@code MPI_File_iread_at}. */
     public Request iReadAt(long offset, Buffer buf, int count, Datatype type) {
         return new Request(
                 errors,
-                errors.call(() -> Pending.of(open().nonblocking()
-                        .readAt(offset, Span.of(buf, count, type).view()))));
+                errors.call(() -> Pending.of(seekable()
+                        .nonblocking()
+                        .readAt(checked(offset), Span.of(buf, count, type).view()))));
     }
 
     /** {@code MPI_File_iread_at_all}. */
     public Request iReadAtAll(long offset, Buffer buf, int count, Datatype type) {
         return new Request(
                 errors,
-                errors.call(() -> Pending.of(open().nonblocking()
-                        .readAtAll(offset, Span.of(buf, count, type).view()))));
+                errors.call(() -> Pending.of(seekable()
+                        .nonblocking()
+                        .readAtAll(checked(offset), Span.of(buf, count, type).view()))));
     }
 
     /** {@code MPI_File_iwrite_at}. */
     public Request iWriteAt(long offset, Buffer buf, int count, Datatype type) {
         return new Request(
                 errors,
-                errors.call(() -> Pending.of(open().nonblocking()
-                        .writeAt(offset, Span.of(buf, count, type).view()))));
+                errors.call(() -> Pending.of(seekable()
+                        .nonblocking()
+                        .writeAt(checked(offset), Span.of(buf, count, type).view()))));
     }
 
     /** {@code MPI_File_iwrite_at_all}. */
     public Request iWriteAtAll(long offset, Buffer buf, int count, Datatype type) {
         return new Request(
                 errors,
-                errors.call(() -> Pending.of(open().nonblocking()
-                        .writeAtAll(offset, Span.of(buf, count, type).view()))));
+                errors.call(() -> Pending.of(seekable()
+                        .nonblocking()
+                        .writeAtAll(checked(offset), Span.of(buf, count, type).view()))));
     }
 
     /** {@code MPI_File_read}. */
     public Status read(Object buf, int count, Datatype type) {
         return errors.call(
-                () -> new Status(open().read(Span.of(buf, count, type).view())));
+                () -> new Status(seekable().read(Span.of(buf, count, type).view())));
     }
 
     /** {@code MPI_File_read_all}. */
     public Status readAll(Object buf, int count, Datatype type) {
         return errors.call(
-                () -> new Status(open().readAll(Span.of(buf, count, type).view())));
+                () -> new Status(seekable().readAll(Span.of(buf, count, type).view())));
     }
 
     /** {@code MPI_File_write}. */
     public Status write(Object buf, int count, Datatype type) {
         return errors.call(
-                () -> new Status(open().write(Span.of(buf, count, type).view())));
+                () -> new Status(seekable().write(Span.of(buf, count, type).view())));
     }
 
     /** {@code MPI_File_write_all}. */
     public Status writeAll(Object buf, int count, Datatype type) {
         return errors.call(
-                () -> new Status(open().writeAll(Span.of(buf, count, type).view())));
+                () -> new Status(seekable().writeAll(Span.of(buf, count, type).view())));
     }
 
     /** {@code MPI_File_iread}. */
@@ -103,15 +113,16 @@ abstract class FileAccesses {
         return new Request(
                 errors,
                 errors.call(() -> Pending.of(
-                        open().nonblocking().read(Span.of(buf, count, type).view()))));
+                        seekable().nonblocking().read(Span.of(buf, count, type).view()))));
     }
 
     /** {@code MPI_File_iread_all}. */
     public Request iReadAll(Buffer buf, int count, Datatype type) {
         return new Request(
                 errors,
-                errors.call(() -> Pending.of(
-                        open().nonblocking().readAll(Span.of(buf, count, type).view()))));
+                errors.call(() -> Pending.of(seekable()
+                        .nonblocking()
+                        .readAll(Span.of(buf, count, type).view()))));
     }
 
     /** {@code MPI_File_iwrite}. */
@@ -119,15 +130,16 @@ abstract class FileAccesses {
         return new Request(
                 errors,
                 errors.call(() -> Pending.of(
-                        open().nonblocking().write(Span.of(buf, count, type).view()))));
+                        seekable().nonblocking().write(Span.of(buf, count, type).view()))));
     }
 
     /** {@code MPI_File_iwrite_all}. */
     public Request iWriteAll(Buffer buf, int count, Datatype type) {
         return new Request(
                 errors,
-                errors.call(() -> Pending.of(
-                        open().nonblocking().writeAll(Span.of(buf, count, type).view()))));
+                errors.call(() -> Pending.of(seekable()
+                        .nonblocking()
+                        .writeAll(Span.of(buf, count, type).view()))));
     }
 
     /** {@code MPI_File_read_shared}. */
@@ -174,8 +186,9 @@ abstract class FileAccesses {
     public void readAtAllBegin(long offset, Object buf, int count, Datatype type) {
         begin(
                 "readAtAll",
-                () -> open().nonblocking()
-                        .readAtAll(offset, Span.of(buf, count, type).view()));
+                () -> seekable()
+                        .nonblocking()
+                        .readAtAll(checked(offset), Span.of(buf, count, type).view()));
     }
 
     /** {@code MPI_File_read_at_all_end}. */
@@ -187,8 +200,9 @@ abstract class FileAccesses {
     public void writeAtAllBegin(long offset, Object buf, int count, Datatype type) {
         begin(
                 "writeAtAll",
-                () -> open().nonblocking()
-                        .writeAtAll(offset, Span.of(buf, count, type).view()));
+                () -> seekable()
+                        .nonblocking()
+                        .writeAtAll(checked(offset), Span.of(buf, count, type).view()));
     }
 
     /** {@code MPI_File_write_at_all_end}. */
@@ -200,7 +214,7 @@ abstract class FileAccesses {
     public void readAllBegin(Object buf, int count, Datatype type) {
         begin(
                 "readAll",
-                () -> open().nonblocking().readAll(Span.of(buf, count, type).view()));
+                () -> seekable().nonblocking().readAll(Span.of(buf, count, type).view()));
     }
 
     /** {@code MPI_File_read_all_end}. */
@@ -212,7 +226,9 @@ abstract class FileAccesses {
     public void writeAllBegin(Object buf, int count, Datatype type) {
         begin(
                 "writeAll",
-                () -> open().nonblocking().writeAll(Span.of(buf, count, type).view()));
+                () -> seekable()
+                        .nonblocking()
+                        .writeAll(Span.of(buf, count, type).view()));
     }
 
     /** {@code MPI_File_write_all_end}. */
@@ -250,6 +266,22 @@ abstract class FileAccesses {
             throw new MPIException(MPI.ERR_FILE, "the file was closed");
         }
         return file;
+    }
+
+    /** Returns the file for a call that does not use the shared pointer. */
+    final MpiFile seekable() {
+        if ((amode & MPI.MODE_SEQUENTIAL) != 0) {
+            throw new MPIException(
+                    MPI.ERR_UNSUPPORTED_OPERATION, "a file of MODE_SEQUENTIAL has only the shared pointer");
+        }
+        return open();
+    }
+
+    static long checked(long offsetOrSize) {
+        if (offsetOrSize < 0) {
+            throw new MPIException(MPI.ERR_ARG, "the offset or size is " + offsetOrSize + " but must not be negative");
+        }
+        return offsetOrSize;
     }
 
     private void begin(String name, Supplier<jmpi.Request> starter) {

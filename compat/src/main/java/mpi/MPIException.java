@@ -1,8 +1,11 @@
 package mpi;
 
+import java.nio.channels.NonReadableChannelException;
+import java.nio.channels.NonWritableChannelException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.util.Map;
 import jmpi.MpiException;
 import mpjdev.MPJDevException;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +13,16 @@ import org.jspecify.annotations.Nullable;
 /** A failed call. It is unchecked, as in MPJ Express, so that sources of both dialects compile. */
 public class MPIException extends MPJDevException {
     private static final long serialVersionUID = 1;
+
+    /** ROMIO's classes for the values of {@code errno} that the JDK tells apart only by their texts. */
+    private static final Map<String, Integer> CLASSES_BY_TEXT = Map.of(
+            "No space left", MPI.ERR_NO_SPACE,
+            "Disk quota exceeded", MPI.ERR_QUOTA,
+            "Read-only file system", MPI.ERR_READ_ONLY,
+            "File name too long", MPI.ERR_BAD_FILE,
+            "Is a directory", MPI.ERR_BAD_FILE,
+            "Not a directory", MPI.ERR_BAD_FILE,
+            "Too many levels of symbolic links", MPI.ERR_BAD_FILE);
 
     /** One of the {@code ERR_} constants. */
     private final int errorClass;
@@ -44,20 +57,19 @@ public class MPIException extends MPJDevException {
             case OPERATION -> MPI.ERR_OP;
             case BUFFER -> MPI.ERR_BUFFER;
             case TRUNCATED -> MPI.ERR_TRUNCATE;
-            case STATE, UNREACHABLE, SYSTEM, ABORTED -> MPI.ERR_OTHER;
+            case STATE ->
+                switch (failure.getCause()) {
+                    case NonWritableChannelException _ -> MPI.ERR_READ_ONLY;
+                    case NonReadableChannelException _ -> MPI.ERR_ACCESS;
+                    case null, default -> MPI.ERR_OTHER;
+                };
+            case UNREACHABLE, SYSTEM, ABORTED -> MPI.ERR_OTHER;
             case PROCESS_FAILED -> MPI.ERR_PROC_FAILED;
             case REVOKED -> MPI.ERR_REVOKED;
             case SPAWN -> MPI.ERR_SPAWN;
             case PORT -> MPI.ERR_PORT;
             case NAME -> MPI.ERR_SERVICE;
-            case IO ->
-                switch (failure.getCause()) {
-                    case NoSuchFileException _ -> MPI.ERR_NO_SUCH_FILE;
-                    case AccessDeniedException _ -> MPI.ERR_ACCESS;
-                    case FileAlreadyExistsException _ -> MPI.ERR_FILE_EXISTS;
-                    case null, default ->
-                        String.valueOf(failure.getMessage()).contains("No space left") ? MPI.ERR_NO_SPACE : MPI.ERR_IO;
-                };
+            case IO -> classOfFileError(failure.getCause());
             case NO_MEMORY -> MPI.ERR_NO_MEM;
             case SETTING -> MPI.ERR_ARG;
             case TOPOLOGY -> MPI.ERR_TOPOLOGY;
@@ -66,6 +78,24 @@ public class MPIException extends MPJDevException {
             case CODEC -> MPI.ERR_CONVERSION;
         };
         return new MPIException(errorClass, Job.withAdviceOnThreads(String.valueOf(failure.getMessage())), failure);
+    }
+
+    private static int classOfFileError(@Nullable Throwable cause) {
+        return switch (cause) {
+            case null -> MPI.ERR_IO;
+            case NoSuchFileException _ -> MPI.ERR_NO_SUCH_FILE;
+            case AccessDeniedException _ -> MPI.ERR_ACCESS;
+            case FileAlreadyExistsException _ -> MPI.ERR_FILE_EXISTS;
+            default -> {
+                String message = String.valueOf(cause.getMessage());
+                String afterPath = message.substring(message.lastIndexOf(':') + 1);
+                yield CLASSES_BY_TEXT.entrySet().stream()
+                        .filter(known -> afterPath.contains(known.getKey()))
+                        .map(Map.Entry::getValue)
+                        .findFirst()
+                        .orElse(MPI.ERR_IO);
+            }
+        };
     }
 
     /** Returns the same as {@link #getErrorClass}. */

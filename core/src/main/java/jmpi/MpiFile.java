@@ -51,8 +51,8 @@ public final class MpiFile implements AutoCloseable {
     @FunctionalInterface
     public interface Writer<X extends Exception> {
         /**
-         * Writes this rank's part of the new file, and leaves that open. It must wait for other ranks only in calls on
-         * that file, since only those fail when another rank's writer throws.
+         * Writes this rank's part of the new file, and leaves that open. If it throws, the other ranks' calls on that
+         * file fail.
          */
         void write(MpiFile file) throws X;
     }
@@ -224,7 +224,10 @@ public final class MpiFile implements AutoCloseable {
         guard.run(() -> impl.resize(bytes, true));
     }
 
-    /** {@code MPI_File_sync}: collectively waits until all ranks' writes are on the disk. */
+    /**
+     * {@code MPI_File_sync}: collectively waits until all ranks' writes are on the disk. If a write has failed and no
+     * call has said so yet, all ranks throw.
+     */
     public void sync() {
         guard.run(impl::sync);
     }
@@ -244,10 +247,18 @@ public final class MpiFile implements AutoCloseable {
 
     /**
      * {@code MPI_File_set_info}, for the hint {@code cb_buffer_size}: collectively sets the length and alignment of the
-     * combined accesses. The default is 1 MiB.
+     * combined accesses. The default is the stripe size on Lustre, and otherwise 1 MiB.
      */
     public void setStripeBytes(int bytes) {
         guard.run(() -> impl.setStripeBytes(bytes));
+    }
+
+    /**
+     * {@code MPI_File_set_info}, for the hint {@code striping_factor}: collectively says how many servers take the
+     * file's stripes in turn, so that each hears from one rank. On Lustre the default is the file's stripe count.
+     */
+    public void setStripeCount(int count) {
+        guard.run(() -> impl.setStripeCount(count));
     }
 
     /** {@code MPI_File_get_group}. */
@@ -267,15 +278,16 @@ public final class MpiFile implements AutoCloseable {
 
     /**
      * {@code MPI_File_close}: as {@link #close}, but it returns only once all ranks have closed, and so have finished
-     * their writes.
+     * their writes. What would make one rank's {@code close} throw makes all throw.
      */
     public void closeAll() {
-        guard.call(() -> new Request(impl.close(), Type.BYTE)).waitFor();
+        guard.run(impl::closeAll);
     }
 
     /**
-     * {@code MPI_File_close}: waits for this rank's accesses and closes the file. Every rank must call it, but it does
-     * not wait for the others, so that an exception can end the job. Closing again does nothing.
+     * {@code MPI_File_close}: finishes this rank's accesses and closes the file. It throws if a write has failed and no
+     * call has said so yet. Every rank must call it, but it does not wait for the others, so that an exception can end
+     * the job. Closing again does nothing.
      */
     @Override
     public void close() {
@@ -287,16 +299,24 @@ public final class MpiFile implements AutoCloseable {
         return "MpiFile[" + impl.path + "]";
     }
 
+    /**
+     * {@code MPI_File_delete}: deletes a file, once the other ranks have closed it if this one has. One rank calls it.
+     */
+    public static void delete(Mpi mpi, Path path) {
+        Comm self = mpi.self();
+        self.guard.run(() -> mpi.files().delete(self.impl, path));
+    }
+
     static <X extends Exception> void replace(Comm comm, Path path, Writer<X> writer) throws X {
         requireNonNull(writer, "writer");
-        Replacement replacement = comm.guard.call(() -> new Replacement(comm.mpi.windows(), comm.impl, path));
+        Replacement replacement = comm.guard.call(() -> new Replacement(comm.mpi.files(), comm.impl, path));
         try {
             writer.write(new MpiFile(comm.mpi, replacement.file));
         } catch (Throwable e) {
-            comm.guard.run(() -> replacement.finish(e));
+            comm.guard.runtime.ifOpen(() -> replacement.abandon(e));
             throw e;
         }
-        comm.guard.run(() -> replacement.finish(null));
+        replacement.comm.guard.run(replacement::commit);
     }
 
     Request start(Direction direction, Scope scope, Pointer pointer, long offset, Buf buffer, boolean isBlocking) {

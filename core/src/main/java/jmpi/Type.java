@@ -2,10 +2,8 @@ package jmpi;
 
 import java.lang.foreign.MemoryLayout;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import jmpi.internal.datatype.Datatype;
+import jmpi.internal.datatype.Numbers;
 import jmpi.internal.memory.Element;
 
 /**
@@ -129,25 +127,22 @@ public final class Type implements AutoCloseable {
 
     final Datatype datatype;
     private final Combiner combiner;
-    private final long[][] arguments;
+    private final List<List<Long>> arguments;
     private final List<Type> types;
 
     private Type(Element element) {
         this.datatype = Datatype.of(element);
         this.combiner = Combiner.NAMED;
-        this.arguments = new long[0][];
+        this.arguments = List.of();
         this.types = List.of();
         BY_ELEMENT[element.ordinal()] = this;
     }
 
-    private Type(Datatype derived, Combiner combiner, List<Type> types, long[]... arguments) {
+    private Type(Datatype derived, Combiner combiner, List<Type> types, Numbers... arguments) {
         this.datatype = derived;
         this.combiner = combiner;
         this.types = types;
-        for (int i = 0; i < arguments.length; i++) {
-            arguments[i] = arguments[i].clone();
-        }
-        this.arguments = arguments;
+        this.arguments = List.of(arguments);
         derived.handle = this;
     }
 
@@ -172,15 +167,15 @@ public final class Type implements AutoCloseable {
      * {@linkplain #resized resized}, the extent is padded to the widest element's alignment, as in C.
      */
     public static Type struct(long[] blockLengths, long[] byteOffsets, Type... types) {
+        Numbers lengths = Numbers.of(blockLengths);
+        Numbers offsets = Numbers.of(byteOffsets);
+        List<Type> members = List.of(types);
         return new Type(
-                Datatype.struct(
-                        blockLengths,
-                        byteOffsets,
-                        Stream.of(types).map(type -> type.datatype).toArray(Datatype[]::new)),
+                Datatype.struct(lengths, offsets, members.size(), i -> members.get(i).datatype),
                 Combiner.STRUCT,
-                List.of(types),
-                blockLengths,
-                byteOffsets);
+                members,
+                lengths,
+                offsets);
     }
 
     /** {@code MPI_Type_contiguous}: returns a type of {@code count} consecutive items of this one. */
@@ -205,23 +200,19 @@ public final class Type implements AutoCloseable {
 
     /** {@code MPI_Type_indexed}: returns a type of blocks of items of this one, at the given offsets in items. */
     public Type indexed(long[] blockLengths, long[] offsets) {
-        return new Type(
-                datatype.indexed(blockLengths, offsets), Combiner.INDEXED, List.of(this), blockLengths, offsets);
+        return indexed(Numbers.of(blockLengths), Numbers.of(offsets));
     }
 
     /** {@code MPI_Type_indexed}: returns a type of blocks of items of this one, at the given offsets in items. */
     public Type indexed(int[] blockLengths, int[] offsets) {
-        return indexed(widen(blockLengths), widen(offsets));
+        return indexed(Numbers.of(blockLengths), Numbers.of(offsets));
     }
 
     /** {@code MPI_Type_create_hindexed}: as {@link #indexed(long[], long[])}, with the offsets in bytes. */
     public Type hindexed(long[] blockLengths, long[] byteOffsets) {
-        return new Type(
-                datatype.hindexed(blockLengths, byteOffsets),
-                Combiner.HINDEXED,
-                List.of(this),
-                blockLengths,
-                byteOffsets);
+        Numbers lengths = Numbers.of(blockLengths);
+        Numbers offsets = Numbers.of(byteOffsets);
+        return new Type(datatype.hindexed(lengths, offsets), Combiner.HINDEXED, List.of(this), lengths, offsets);
     }
 
     /**
@@ -230,7 +221,12 @@ public final class Type implements AutoCloseable {
      */
     public Type subarray(long[] sizes, long[] subsizes, long[] starts) {
         return new Type(
-                datatype.subarray(sizes, subsizes, starts), Combiner.SUBARRAY, List.of(this), sizes, subsizes, starts);
+                datatype.subarray(sizes, subsizes, starts),
+                Combiner.SUBARRAY,
+                List.of(this),
+                Numbers.of(sizes),
+                Numbers.of(subsizes),
+                Numbers.of(starts));
     }
 
     /**
@@ -247,10 +243,10 @@ public final class Type implements AutoCloseable {
                 datatype.darray(sizes, blockLengths, grid, coords),
                 Combiner.DARRAY,
                 List.of(this),
-                sizes,
-                blockLengths,
-                widen(grid),
-                widen(coords));
+                Numbers.of(sizes),
+                Numbers.of(blockLengths),
+                Numbers.of(grid),
+                Numbers.of(coords));
     }
 
     /**
@@ -317,12 +313,7 @@ public final class Type implements AutoCloseable {
 
     /** {@code MPI_Type_get_envelope} and {@code MPI_Type_get_contents}: returns how the type was made. */
     public Contents contents() {
-        return new Contents(
-                combiner,
-                Stream.of(arguments)
-                        .map(numbers -> LongStream.of(numbers).boxed().toList())
-                        .toList(),
-                types);
+        return new Contents(combiner, arguments, types);
     }
 
     @Override
@@ -331,14 +322,14 @@ public final class Type implements AutoCloseable {
     }
 
     private Type derivedFromNumbers(Datatype derived, Combiner call, long... numbers) {
-        long[][] each = new long[numbers.length][];
+        Numbers[] each = new Numbers[numbers.length];
         for (int i = 0; i < numbers.length; i++) {
-            each[i] = new long[] {numbers[i]};
+            each[i] = Numbers.of(numbers[i]);
         }
         return new Type(derived, call, List.of(this), each);
     }
 
-    private static long[] widen(int[] numbers) {
-        return IntStream.of(numbers).asLongStream().toArray();
+    private Type indexed(Numbers lengths, Numbers offsets) {
+        return new Type(datatype.indexed(lengths, offsets), Combiner.INDEXED, List.of(this), lengths, offsets);
     }
 }

@@ -1,6 +1,7 @@
 package jmpi.internal.datatype;
 
 import java.lang.foreign.MemoryLayout;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import jmpi.MpiException;
 import jmpi.internal.errors.ArgumentChecks;
@@ -63,13 +64,16 @@ public final class Datatype {
         return derive(layout.name().orElse("layout"), layout, () -> MemoryLayouts.mapOf(layout));
     }
 
-    public static Datatype struct(long[] blockLengths, long[] byteOffsets, Datatype... types) {
-        TypeMap[] members = new TypeMap[types.length];
-        for (int i = 0; i < types.length; i++) {
-            types[i].checkNotFreed();
-            members[i] = types[i].map;
+    /** The result may keep {@code types}, which must always give the same answers. */
+    public static Datatype struct(
+            Numbers blockLengths, Numbers byteOffsets, int typeCount, IntFunction<Datatype> types) {
+        for (int i = 0; i < typeCount; i++) {
+            types.apply(i).checkNotFreed();
         }
-        return derive("struct", null, () -> TypeConstructors.struct(blockLengths, byteOffsets, members));
+        return derive(
+                "struct",
+                null,
+                () -> TypeConstructors.struct(blockLengths, byteOffsets, typeCount, i -> types.apply(i).map));
     }
 
     public Datatype contiguous(long count) {
@@ -86,11 +90,11 @@ public final class Datatype {
         return derive("hvector", () -> TypeConstructors.vector(map, count, blockLength, strideBytes));
     }
 
-    public Datatype indexed(long[] blockLengths, long[] offsets) {
+    public Datatype indexed(Numbers blockLengths, Numbers offsets) {
         return derive("indexed", () -> TypeConstructors.indexed(map, blockLengths, offsets, map.extent));
     }
 
-    public Datatype hindexed(long[] blockLengths, long[] byteOffsets) {
+    public Datatype hindexed(Numbers blockLengths, Numbers byteOffsets) {
         return derive("hindexed", () -> TypeConstructors.indexed(map, blockLengths, byteOffsets, 1));
     }
 

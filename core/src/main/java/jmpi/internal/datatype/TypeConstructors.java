@@ -1,7 +1,7 @@
 package jmpi.internal.datatype;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import jmpi.MpiException;
 import jmpi.internal.memory.Element;
 
@@ -17,22 +17,13 @@ public final class TypeConstructors {
         return block(item, 0, blockLength, "blockLength").repeated(0, notNegative(count, "count"), strideBytes);
     }
 
-    public static TypeMap indexed(TypeMap item, long[] blockLengths, long[] offsets, long unitBytes) {
-        checkSameLength("block lengths", blockLengths.length, "offsets", offsets.length);
-        List<TypeMap> blocks = new ArrayList<>();
-        for (int i = 0; i < offsets.length; i++) {
-            blocks.add(block(item, Math.multiplyExact(offsets[i], unitBytes), blockLengths[i], "a block length"));
-        }
-        return TypeMap.sequence(blocks, item);
+    public static TypeMap indexed(TypeMap item, Numbers blockLengths, Numbers offsets, long unitBytes) {
+        return TypeMap.sequence(blocks(blockLengths, offsets, unitBytes, _ -> item), item);
     }
 
-    public static TypeMap struct(long[] blockLengths, long[] offsets, TypeMap[] members) {
-        checkSameLength("block lengths", blockLengths.length, "offsets", offsets.length);
-        checkSameLength("block lengths", blockLengths.length, "types", members.length);
-        List<TypeMap> blocks = new ArrayList<>();
-        for (int i = 0; i < offsets.length; i++) {
-            blocks.add(block(members[i], offsets[i], blockLengths[i], "a block length"));
-        }
+    public static TypeMap struct(Numbers blockLengths, Numbers offsets, int typeCount, IntFunction<TypeMap> types) {
+        TypeBlocks blocks = blocks(blockLengths, offsets, 1, types);
+        checkSameLength("block lengths", blockLengths.size(), "types", typeCount);
         return TypeMap.sequence(blocks, TypeMap.of(Element.BYTE)).padded();
     }
 
@@ -89,6 +80,14 @@ public final class TypeConstructors {
                     .resized(0, Math.multiplyExact(size, box.extent));
         }
         return box;
+    }
+
+    private static TypeBlocks blocks(Numbers lengths, Numbers offsets, long unitBytes, IntFunction<TypeMap> items) {
+        checkSameLength("block lengths", lengths.size(), "offsets", offsets.size());
+        for (int block = 0; block < lengths.size(); block++) {
+            var _ = notNegative(lengths.getLong(block), "a block length");
+        }
+        return new TypeBlocks(lengths, offsets, unitBytes, items);
     }
 
     private static TypeMap block(TypeMap item, long offset, long count, String countName) {

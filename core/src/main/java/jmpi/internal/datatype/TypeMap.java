@@ -1,8 +1,9 @@
 package jmpi.internal.datatype;
 
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import jmpi.internal.memory.Dataloop;
+import jmpi.internal.memory.DataloopSequence;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.NoncontiguousMemory;
@@ -28,6 +29,24 @@ public final class TypeMap {
 
         Span with(Span other) {
             return new Span(Math.min(start, other.start), Math.max(end, other.end));
+        }
+    }
+
+    /** The least span that covers some blocks. It makes no object for each. */
+    private static final class Cover {
+        private long start = Long.MAX_VALUE;
+        private long end = Long.MIN_VALUE;
+        private boolean isEmpty = true;
+
+        void add(Span item, long at, long count, long stride) {
+            long last = Math.addExact(at, Math.multiplyExact(count - 1, stride));
+            start = Math.min(start, Math.addExact(item.start, Math.min(at, last)));
+            end = Math.max(end, Math.addExact(item.end, Math.max(at, last)));
+            isEmpty = false;
+        }
+
+        Span span() {
+            return isEmpty ? NOTHING : new Span(start, end);
         }
     }
 
@@ -65,7 +84,7 @@ public final class TypeMap {
             int alignment) {
         this.shape = shape;
         this.element = element;
-        this.isMixed = !signature.parts().isEmpty();
+        this.isMixed = signature instanceof TypeSignature.Mixed;
         this.signature = signature;
         this.bounds = bounds;
         this.data = data;
@@ -79,30 +98,58 @@ public final class TypeMap {
         Span whole = new Span(0, element.bytes);
         int alignment = Math.max(element.value().bytes, element.index().bytes);
         return new TypeMap(
-                Dataloop.run(element.bytes), element, TypeSignature.of(element), whole, whole, false, 0, alignment);
+                Dataloop.run(element.bytes),
+                element,
+                new TypeSignature.Uniform(element),
+                whole,
+                whole,
+                false,
+                0,
+                alignment);
     }
 
     /** Returns the members one after the other; {@code like} gives the element type if they are all empty. */
     public static TypeMap sequence(List<TypeMap> members, TypeMap like) {
-        List<TypeMap> filled = members.stream().filter(m -> m.shape.size > 0).toList();
-        List<TypeMap> resized = members.stream().filter(m -> m.isResized).toList();
-        Dataloop shape = Dataloop.sequence(filled.stream().map(m -> m.shape).toList());
-        TypeMap first = filled.isEmpty() ? like : filled.getFirst();
-        boolean alike =
-                filled.stream().allMatch(m -> m.element == first.element && m.signature.equals(first.signature));
+        long[] ones = new long[members.size()];
+        Arrays.fill(ones, 1);
+        return sequence(new TypeBlocks(Numbers.of(ones), Numbers.of(ones), 0, members::get), like);
+    }
+
+    static TypeMap sequence(TypeBlocks blocks, TypeMap like) {
+        DataloopSequence.Builder shape = new DataloopSequence.Builder();
+        Cover data = new Cover();
+        Cover bounds = new Cover();
+        Cover resizedBounds = new Cover();
+        TypeMap first = like;
+        boolean alike = true;
+        long displacementBits = 0;
+        int alignment = 1;
+        for (int block = 0; block < blocks.count(); block++) {
+            TypeMap item = blocks.item(block);
+            long at = blocks.byteOffset(block);
+            long count = blocks.length(block);
+            if (count > 0 && item.isResized) {
+                resizedBounds.add(item.bounds, at, count, item.extent);
+            }
+            if (blocks.dataBytes(block) > 0) {
+                first = data.isEmpty ? item : first;
+                alike &= item.signature.isSameAs(first.signature);
+                data.add(item.data, at, count, item.extent);
+                bounds.add(item.bounds, at, count, item.extent);
+                shape.add(item.shape, at, count, item.extent);
+                displacementBits |= item.displacementBits | at | (count > 1 ? item.extent : 0);
+                alignment = Math.max(alignment, item.alignment);
+            }
+        }
         return new TypeMap(
-                shape,
+                shape.build(),
                 alike ? first.element : Element.BYTE,
-                alike
-                        ? first.signature
-                        : TypeSignature.of(filled.stream()
-                                .map(m -> new TypeSignature.Part(m.signature, m.shape.size))
-                                .toList()),
-                cover(resized.isEmpty() ? filled : resized, m -> m.bounds),
-                cover(filled, m -> m.data),
-                !resized.isEmpty(),
-                filled.stream().mapToLong(m -> m.displacementBits).reduce(0, (a, b) -> a | b),
-                filled.stream().mapToInt(m -> m.alignment).max().orElse(1));
+                alike ? first.signature : new TypeSignature.Mixed(blocks),
+                (resizedBounds.isEmpty ? bounds : resizedBounds).span(),
+                data.span(),
+                !resizedBounds.isEmpty,
+                displacementBits,
+                alignment);
     }
 
     /** Returns {@code count} copies, the first at {@code offset} and each {@code stride} bytes after the last. */
@@ -159,9 +206,5 @@ public final class TypeMap {
 
     private TypeMap withBounds(Span newBounds, boolean resizes) {
         return new TypeMap(shape, element, signature, newBounds, data, resizes, displacementBits, alignment);
-    }
-
-    private static Span cover(List<TypeMap> members, Function<TypeMap, Span> spanOf) {
-        return members.stream().map(spanOf).reduce(Span::with).orElse(NOTHING);
     }
 }

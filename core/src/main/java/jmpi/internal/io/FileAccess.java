@@ -22,20 +22,34 @@ final class FileAccess {
         this.writes = writes;
         this.view = view;
         this.start = view.streamOffset(items, given.bytes);
-        this.end = start + given.bytes;
+        this.end = start + (view.isEmpty() ? 0 : given.bytes);
         boolean isCut = !(given.memory instanceof ContiguousMemory) && view.mayCut(given.element, start);
         this.buffer =
                 given.bytes > 0 && (view.isExternal32 || isCut) ? BufferViews.asBytes(given, view.isExternal32) : given;
+    }
+
+    private FileAccess(FileAccess other) {
+        this.writes = other.writes;
+        this.view = other.view;
+        this.buffer = other.buffer;
+        this.start = other.start;
+        this.end = other.end;
+    }
+
+    FileAccess copy() {
+        return new FileAccess(this);
     }
 
     long bytes() {
         return end - start;
     }
 
-    void stopAtEndOf(LocalFile file) throws IOException {
-        if (!writes) {
-            end = view.streamOffsetAt(file.size(), start, end);
-        }
+    /** Tells whether the file's size says where it ends. If not, only reading finds that out. */
+    boolean stopAtEndOf(LocalFile file) throws IOException {
+        long size = file.size();
+        boolean hasTrueSize = file.endsAt(size);
+        end = hasTrueSize ? streamOffsetAt(size) : end;
+        return hasTrueSize;
     }
 
     /** Returns the first byte of the stream that lies at or after a place in the file. */
@@ -52,32 +66,30 @@ final class FileAccess {
         return buffer.offset + streamOffset - start;
     }
 
-    /** Copies between the buffer, from this byte of the stream on, and a place in a stripe. */
-    void copy(long streamOffset, BufferDescriptor place) {
+    /** Copies between the buffer's memory, from this byte of the stream on, and a place in a stripe. */
+    void copy(Memory memory, long streamOffset, BufferDescriptor place, long bytes) {
         if (writes) {
-            Memory.copy(buffer.memory, memoryOffset(streamOffset), place.memory, place.offset, place.bytes);
+            Memory.copy(memory, memoryOffset(streamOffset), place.memory, place.offset, bytes);
         } else {
-            Memory.copy(place.memory, place.offset, buffer.memory, memoryOffset(streamOffset), place.bytes);
+            Memory.copy(place.memory, place.offset, memory, memoryOffset(streamOffset), bytes);
         }
     }
 
     /** Carries out all of it without other ranks. Any thread may call it. */
     void runAlone(LocalFile file, Stripe stripe) throws IOException {
         for (long from = start; from < end; ) {
-            long first = view.fileOffset(from);
-            long origin = first;
+            long origin = view.fileOffset(from);
             long to = view.streamOffsetAt(
-                    first - first % stripe.capacity + stripe.capacity,
-                    from,
-                    Math.min(end, from + 2L * stripe.capacity));
+                    origin - origin % stripe.capacity + stripe.capacity, from, Math.min(end, from + stripe.capacity));
             stripe.clear();
-            BufferDescriptor place = stripe.place(view.runs(from, to, origin));
+            BufferDescriptor place = view.place(from, to, stripe, origin);
             if (writes) {
-                copy(from, place);
+                copy(buffer.memory, from, place, to - from);
                 stripe.write(file, origin);
             } else {
-                stripe.read(file, origin);
-                copy(from, place);
+                long endOfFile = stripe.read(file, origin);
+                end = endOfFile == NOWHERE ? end : view.streamOffsetAt(endOfFile, from, to);
+                copy(buffer.memory, from, place, Math.min(to, end) - from);
             }
             from = to;
         }

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** Turns a failure on one rank into the same exception on all. */
 public final class FileErrors {
     /** A failure travels in this many bytes. */
-    static final int TEXT_BYTES = 4096;
+    static final int TEXT_BYTES = 8192;
+
+    /** Each takes up to 3 bytes. */
+    private static final int MAX_TEXT_CHARS = TEXT_BYTES / 3;
 
     /** Something that a rank does to a file. */
     public interface Step {
@@ -45,6 +48,8 @@ public final class FileErrors {
             return null;
         } catch (IOException e) {
             return of(action, path, e);
+        } catch (RuntimeException refusedByTheJdk) {
+            return of(action, path, new IOException(refusedByTheJdk));
         }
     }
 
@@ -74,12 +79,19 @@ public final class FileErrors {
     }
 
     static byte[] encode(@Nullable MpiException failure) {
-        String text = failure == null
-                ? ""
-                : (failure.getCause() instanceof Throwable cause
-                                ? cause.getClass().getSimpleName()
-                                : "") + " " + failure.getMessage();
-        return Arrays.copyOf(text.getBytes(UTF_8), TEXT_BYTES);
+        return Arrays.copyOf(failure == null ? new byte[0] : textOf(failure), TEXT_BYTES);
+    }
+
+    /** A long text loses its middle, since the cause comes after the path. */
+    static byte[] textOf(MpiException failure) {
+        String text = (failure.getCause() instanceof Throwable cause
+                        ? cause.getClass().getSimpleName()
+                        : "") + " " + failure.getMessage();
+        if (text.length() > MAX_TEXT_CHARS) {
+            text = text.substring(0, MAX_TEXT_CHARS / 2) + "..."
+                    + text.substring(text.length() - MAX_TEXT_CHARS / 2 + 1);
+        }
+        return text.getBytes(UTF_8);
     }
 
     static MpiException decode(CommImpl comm, int rank, Path path, byte[] text) {
@@ -90,9 +102,9 @@ public final class FileErrors {
                 parts[1] + " (on rank " + rank + ")");
         failure.initCause(
                 switch (parts[0]) {
-                    case "NoSuchFileException" -> new NoSuchFileException(path.toString());
-                    case "AccessDeniedException" -> new AccessDeniedException(path.toString());
-                    case "FileAlreadyExistsException" -> new FileAlreadyExistsException(path.toString());
+                    case "NoSuchFileException" -> new NoSuchFileException(String.valueOf(path));
+                    case "AccessDeniedException" -> new AccessDeniedException(String.valueOf(path));
+                    case "FileAlreadyExistsException" -> new FileAlreadyExistsException(String.valueOf(path));
                     default -> new IOException(parts[1]);
                 });
         return failure;

@@ -7,38 +7,32 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.nio.file.Files;
+import java.nio.channels.NonReadableChannelException;
+import java.nio.channels.NonWritableChannelException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.SequencedSet;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import jmpi.MpiException;
-import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.IntraCommFactory;
 import jmpi.internal.comm.RequestState;
 import jmpi.internal.datatype.BlockLayout;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.fault.CommunicatorFaults;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.rma.WindowRegistry;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's part of an open file. Callers have entered its communicator's guard. */
@@ -60,11 +54,6 @@ public final class FileImpl {
         SHARED
     }
 
-    private static final int DEFAULT_STRIPE_BYTES = 1 << 20;
-    private static final int MIN_STRIPE_BYTES = 64;
-    private static final int MAX_STRIPE_BYTES = 256 << 20;
-    private static final int MAX_AGGREGATORS_PER_HOST = 8;
-
     public final CommImpl comm;
 
     /** What messages call the file. */
@@ -73,82 +62,88 @@ public final class FileImpl {
     public long position;
     public boolean isAtomic;
     final LocalFile local;
-    final int[] aggregators;
-    int stripeBytes = DEFAULT_STRIPE_BYTES;
+    final DiskResources disk;
+    final @Nullable Object identity;
 
-    /** The first, even if the program never asked for its outcome. */
+    /** Whether any rank reaches it by NFS. */
+    final boolean isOnNfs;
+
+    Striping striping;
+    int[] aggregators;
+    CollectiveAccess.@Nullable Round round;
+
+    /** Even if the program has heard of it. */
     @Nullable
-    MpiException failedWrite;
+    MpiException firstFailedWrite;
 
+    private final OpenFiles files;
     private final Path actualPath;
     private final Set<OpenOption> options;
     private final SharedState shared;
-    private final Arena stripeMemory = Arena.ofShared();
-    private final AutoCloseable stripes = this::freeStripes;
-    private final ArrayDeque<Stripe> spareStripes = new ArrayDeque<>();
+
+    /** The failed writes whose outcome the program has not asked for. */
+    private final SequencedSet<FileOperation> unreported = new LinkedHashSet<>();
+
     private final SequencedSet<FileOperation> running = new LinkedHashSet<>();
 
     /** Collective calls take their steps one call after the other, or the ranks would mix them up. */
     private final ArrayDeque<Runnable> queuedCollectives = new ArrayDeque<>();
 
     private FileView view = FileView.WHOLE;
-    private @Nullable ExecutorService diskThread;
+    private boolean hasBegunClosing;
+    private @Nullable FileClosing closing;
 
-    /** Only that thread uses it. */
-    private @Nullable Stripe diskStripe;
-
-    private @Nullable FileOperation closing;
-
+    /** Collective. */
     private FileImpl(
-            WindowRegistry windows,
-            CommImpl comm,
-            Path path,
-            Path actualPath,
-            Set<OpenOption> options,
-            LocalFile local) {
+            OpenFiles files, CommImpl comm, Path path, Path actualPath, Set<OpenOption> options, LocalFile local) {
+        this.files = files;
         this.comm = comm;
         this.path = path;
         this.actualPath = actualPath;
         this.options = options;
         this.local = local;
-        this.shared = new SharedState(windows, comm);
-        ProcessTable processes = comm.runtime.transports.processes();
-        Map<Integer, Integer> seenOnHost = new HashMap<>();
-        this.aggregators = IntStream.range(0, comm.size())
-                .filter(rank -> seenOnHost.merge(processes.hostOf(comm.context.peer(rank)), 1, Integer::sum)
-                        <= MAX_AGGREGATORS_PER_HOST)
-                .toArray();
+        this.disk = new DiskResources(local);
+        this.identity = FileLookup.identityOf(actualPath);
+        this.isOnNfs = comm.collectives.allReduceMax(local instanceof NfsFile ? 1 : 0) != 0;
+        Striping own = comm.rank() == 0 ? Striping.of(actualPath) : Striping.DEFAULT;
+        int[] words = {own.bytes(), own.count()};
+        comm.collectives.bcast(BufferDescriptor.of(words), 0);
+        this.striping = new Striping(words[0], words[1]);
+        this.aggregators = striping.aggregators(hostsOf(comm));
+        this.shared = new SharedState(files.windows, comm);
     }
 
     /**
      * Opens {@code actualPath}, which messages call {@code path}. Rank 0 creates or empties it before the others open
      * it.
      */
-    public static FileImpl open(
-            WindowRegistry windows, CommImpl parent, Path path, Path actualPath, OpenOption... given) {
+    public static FileImpl open(OpenFiles files, CommImpl parent, Path path, Path actualPath, OpenOption... given) {
         Set<OpenOption> options = checked(given);
         CommImpl comm = new IntraCommFactory(parent).ofAllRanks(null);
         comm.setName("the file " + path);
         comm.runtime.engine.faults.communicators.markIndivisible(comm.context.context());
         Set<OpenOption> own = new HashSet<>(options);
-        own.removeAll(
-                comm.rank() == 0
-                        ? List.of(APPEND, DELETE_ON_CLOSE)
-                        : List.of(APPEND, DELETE_ON_CLOSE, CREATE, CREATE_NEW, TRUNCATE_EXISTING));
+        List.of(APPEND, DELETE_ON_CLOSE).forEach(own::remove);
+        if (comm.rank() != 0) {
+            List.of(CREATE, CREATE_NEW, TRUNCATE_EXISTING).forEach(own::remove);
+        }
         List<LocalFile> opened = new ArrayList<>();
         try {
-            // Some rank may still be using the file under an earlier handle.
-            comm.collectives.barrier();
-            FileErrors.runOnFirst(comm, "open", path, () -> opened.add(new LocalFile(actualPath, own)));
+            files.awaitClosed(comm, actualPath, options.contains(WRITE) || options.contains(DELETE_ON_CLOSE));
+            FileErrors.runOnFirst(comm, "open", path, () -> opened.add(LocalFile.open(actualPath, own)));
             FileErrors.runOnAll(
-                    comm, "open", path, comm.rank() == 0 ? () -> {} : () -> opened.add(new LocalFile(actualPath, own)));
-            FileImpl file = new FileImpl(windows, comm, path, actualPath, options, opened.getFirst());
-            comm.runtime.transports.resources().closeWithRank(file.local);
-            comm.runtime.transports.resources().closeWithRank(file.stripes);
+                    comm,
+                    "open",
+                    path,
+                    comm.rank() == 0 ? () -> {} : () -> opened.add(LocalFile.open(actualPath, own)));
+            FileImpl file = new FileImpl(files, comm, path, actualPath, options, opened.getFirst());
+            comm.runtime.transports.resources().closeWithRank(file.disk);
             if (options.contains(APPEND)) {
-                file.position = comm.collectives.bcast(file.size(), 0);
+                FileErrors.runOnFirst(comm, "open", path, () -> file.position = file.local.size());
+                file.position = comm.collectives.bcast(file.position, 0);
                 file.seekShared(file.position);
             }
+            files.add(file);
             return file;
         } catch (MpiException e) {
             opened.forEach(file -> FileErrors.attempt("close", path, file::close));
@@ -169,7 +164,7 @@ public final class FileImpl {
             throw new MpiException(MpiException.Reason.COUNT, "the size is " + bytes + " but must not be negative");
         }
         awaitRunning();
-        comm.collectives.barrier();
+        var _ = agreedOn("the size", bytes);
         FileErrors.runOnFirst(comm, "set the size of", path, () -> {
             if (preallocates) {
                 local.preallocate(bytes, options.contains(READ));
@@ -181,7 +176,8 @@ public final class FileImpl {
 
     public void sync() {
         awaitRunning();
-        FileErrors.runOnAll(comm, "sync", path, options.contains(WRITE) ? local::sync : () -> {});
+        MpiException failure = options.contains(WRITE) ? FileErrors.attempt("sync", path, local::sync) : null;
+        FileErrors.throwOnAll(comm, path, takeUnreported() instanceof MpiException write ? write : failure);
     }
 
     public void setView(FileView next) {
@@ -199,15 +195,23 @@ public final class FileImpl {
     }
 
     public void setStripeBytes(int bytes) {
-        if (bytes < MIN_STRIPE_BYTES || bytes > MAX_STRIPE_BYTES || bytes % MIN_STRIPE_BYTES != 0) {
+        if (!Striping.isValidLength(bytes)) {
             throw new MpiException(
                     MpiException.Reason.COUNT,
-                    "bytes is " + bytes + " but must be a multiple of " + MIN_STRIPE_BYTES + ", up to "
-                            + MAX_STRIPE_BYTES);
+                    "bytes is " + bytes + " but must be a multiple of " + Striping.MIN_BYTES + ", up to "
+                            + Striping.MAX_BYTES);
         }
         awaitRunning();
-        stripeBytes = (int) agreedOn("bytes", bytes);
-        spareStripes.clear();
+        striping = new Striping((int) agreedOn("bytes", bytes), striping.count());
+    }
+
+    public void setStripeCount(int count) {
+        if (count < 1) {
+            throw new MpiException(MpiException.Reason.COUNT, "count is " + count + " but must be positive");
+        }
+        awaitRunning();
+        striping = new Striping(striping.bytes(), (int) agreedOn("count", count));
+        aggregators = striping.aggregators(hostsOf(comm));
     }
 
     public long byteOffset(long items) {
@@ -262,70 +266,81 @@ public final class FileImpl {
                 comm.guard, isCollective ? startCollective(access, isBlocking) : startAlone(access, isBlocking));
     }
 
-    /** Ends this rank's use. The result is done when all ranks have done so, and the rank's exit waits for that. */
-    public RequestState close() {
-        if (closing == null) {
-            awaitRunning();
-            FileOperation last = new FileOperation(this, true);
-            closing = last;
-            MpiException failure = FileErrors.attempt("close", path, local::close);
-            release();
-            // The other ranks' descriptors stay valid. Later, the path might name another file.
-            if (comm.rank() == 0 && options.contains(DELETE_ON_CLOSE) && failure == null) {
-                failure = FileErrors.attempt("delete", path, () -> Files.deleteIfExists(actualPath));
-            }
-            String closed = "the file " + path + " was closed";
-            last.atEnd(() -> {
-                comm.freeOnce();
-                comm.guard.unusable = closed;
-            });
-            last.afterCollective(CollectiveVariant.BARRIER, null, null, null, CollectiveCall.NO_ROOT, last::end);
-            comm.runtime.detachedSends.adopt(last, () -> {});
-            comm.guard.unusable = closed;
-            if (failure != null) {
-                throw failure;
+    /** Ends this rank's use without waiting for another. The rank's exit waits until all have done so. */
+    public void close() {
+        close(false);
+    }
+
+    /** @param isLeftOpen whether the rank is leaving the job, which then waits for no closing of other ranks */
+    void close(boolean isLeftOpen) {
+        if (!hasBegunClosing) {
+            FileClosing last = startClosing(isLeftOpen);
+            last.hasCaller = false;
+            if (last.ownFailure != null) {
+                throw last.ownFailure;
             }
         }
-        return new RequestState(comm.guard, closing);
     }
 
-    Stripe takeStripe() {
-        return spareStripes.isEmpty() ? new Stripe(stripeMemory, stripeBytes) : spareStripes.removeLast();
-    }
-
-    void give(@Nullable Stripe stripe) {
-        if (stripe != null) {
-            spareStripes.addLast(stripe);
+    /** Waits until all ranks have closed, and throws what any of them has to report. */
+    public void closeAll() {
+        awaitRunning();
+        // Another thread may have closed it meanwhile.
+        comm.guard.checkUsable();
+        FileClosing last = startClosing(false);
+        comm.runtime.progress.await(last);
+        if (isOnNfs) {
+            var _ = FileErrors.attempt("close", path, () -> FileLookup.refresh(actualPath));
         }
+        last.throwIfFailed();
     }
 
-    ExecutorService diskThread() {
-        if (diskThread == null) {
-            diskThread = Executors.newSingleThreadExecutor(
-                    Thread.ofVirtual().name("jmpi-disk").factory());
-        }
-        return diskThread;
+    boolean isClosed() {
+        return closing != null;
+    }
+
+    boolean changesFile() {
+        return options.contains(WRITE) || options.contains(DELETE_ON_CLOSE);
+    }
+
+    void awaitClosedByAll() {
+        comm.runtime.progress.await(requireNonNull(closing));
+    }
+
+    void delete() throws IOException {
+        FileLookup.deleteIfSame(actualPath, identity);
+    }
+
+    void onReported(FileOperation operation) {
+        unreported.remove(operation);
     }
 
     /** Follows the failure of a collective call's messages, so that the other ranks do not wait for this one's. */
     void onOutOfStep(MpiException cause) {
-        if (!CommunicatorFaults.isFault(cause) && closing == null) {
+        if (!CommunicatorFaults.isFault(cause) && !running.isEmpty()) {
             comm.runtime.engine.faults.revoke(comm.context.context());
         }
     }
 
     private static Set<OpenOption> checked(OpenOption[] given) {
-        Set<OpenOption> options = new HashSet<>(List.of(given));
+        Set<OpenOption> options = new HashSet<>(Arrays.asList(given));
         if (options.contains(APPEND) && !options.contains(READ)) {
             options.add(WRITE);
         }
         if (!options.contains(WRITE)) {
             options.add(READ);
-            if (!Collections.disjoint(options, List.of(CREATE, CREATE_NEW, TRUNCATE_EXISTING))) {
-                throw new MpiException(MpiException.Reason.STATE, "the options " + List.of(given) + " need WRITE");
+            if (Stream.of(CREATE, CREATE_NEW, TRUNCATE_EXISTING).anyMatch(options::contains)) {
+                throw new MpiException(
+                        MpiException.Reason.STATE, "the options " + Arrays.toString(given) + " need WRITE");
             }
         }
         return options;
+    }
+
+    private static int[] hostsOf(CommImpl comm) {
+        return IntStream.of(comm.context.peers())
+                .map(comm.runtime.transports.processes()::hostOf)
+                .toArray();
     }
 
     private long itemsIn(boolean writes, BufferDescriptor buffer) {
@@ -333,6 +348,9 @@ public final class FileImpl {
         var _ = writes
                 ? comm.runtime.buffers.readable(buffer, "buffer")
                 : comm.runtime.buffers.writable(buffer, "buffer");
+        if (view.isEmpty()) {
+            return 0;
+        }
         if (buffer.bytes % view.etype.size != 0
                 || (buffer.bytes > 0 && !view.etype.element.accepts(buffer.element, buffer.bytes))) {
             throw new MpiException(
@@ -345,7 +363,9 @@ public final class FileImpl {
     private void checkOpenFor(boolean writes) {
         if (!options.contains(writes ? WRITE : READ)) {
             throw new MpiException(
-                    MpiException.Reason.STATE, path + " was opened without the option " + (writes ? WRITE : READ));
+                    MpiException.Reason.STATE,
+                    path + " was opened without the option " + (writes ? WRITE : READ),
+                    writes ? new NonWritableChannelException() : new NonReadableChannelException());
         }
     }
 
@@ -368,14 +388,12 @@ public final class FileImpl {
         FileOperation operation = track(new FileOperation(this, isBlocking), access);
         Consumer<@Nullable MpiException> ending = outcome -> {
             operation.failure = outcome;
-            operation.bytes = access.bytes();
             operation.end();
         };
         if (isAtomic) {
             ending.accept(runLocked(operation, access));
             return operation;
         }
-        // The disk's thread takes one access at a time, so all of its accesses share a stripe.
         boolean isInline = operation.staysOnThisThread(access.buffer.memory.isConfined());
         operation.onDisk(access.writes ? "write" : "read", isInline, () -> runAlone(access, isInline), ending);
         return operation;
@@ -383,8 +401,10 @@ public final class FileImpl {
 
     private FileOperation startCollective(FileAccess access, boolean isBlocking) {
         CollectiveAccess operation = track(new CollectiveAccess(this, access, isBlocking), access);
-        MpiException atomicOutcome = isAtomic ? runLocked(operation, access) : null;
-        queuedCollectives.addLast(isAtomic ? () -> operation.endWith(atomicOutcome) : operation::begin);
+        if (isAtomic) {
+            operation.onDoneAlone(runLocked(operation, access));
+        }
+        queuedCollectives.addLast(isAtomic ? () -> operation.agreeOnOutcome(operation::end) : operation::begin);
         operation.atEnd(() -> {
             queuedCollectives.removeFirst();
             if (!queuedCollectives.isEmpty()) {
@@ -408,25 +428,27 @@ public final class FileImpl {
     }
 
     private void runAlone(FileAccess access, boolean isInline) throws IOException {
-        access.stopAtEndOf(local);
+        Stripe stripe = isInline ? disk.takeStripe(striping.bytes()) : disk.threadsStripe();
         if (isInline) {
-            Stripe stripe = takeStripe();
-            give(stripe);
-            access.runAlone(local, stripe);
-        } else {
-            diskStripe = diskStripe == null ? new Stripe(stripeMemory, DEFAULT_STRIPE_BYTES) : diskStripe;
-            access.runAlone(local, diskStripe);
+            disk.give(stripe);
         }
+        access.runAlone(local, stripe);
     }
 
     private <T extends FileOperation> T track(T operation, FileAccess access) {
         running.add(operation);
-        operation.hasConfinedBuffer = access.buffer.memory.isConfined();
+        operation.counted = access;
         access.buffer.memory.retain();
         operation.atEnd(() -> {
             running.remove(operation);
-            failedWrite = failedWrite == null && access.writes ? operation.failure() : failedWrite;
+            if (access.writes && operation.failure != null) {
+                unreported.add(operation);
+                firstFailedWrite = firstFailedWrite == null ? operation.failure : firstFailedWrite;
+            }
             access.buffer.memory.release();
+            if (closing != null && running.isEmpty()) {
+                comm.runtime.progress.later(closing::begin);
+            }
         });
         return operation;
     }
@@ -437,17 +459,57 @@ public final class FileImpl {
         }
     }
 
-    private void release() {
-        comm.runtime.transports.resources().closeNow(local);
-        comm.runtime.transports.resources().closeNow(stripes);
-        shared.close();
+    /** Returns the failure of a write that the program has not heard of, which the caller must throw. */
+    private @Nullable MpiException takeUnreported() {
+        try {
+            if (!unreported.isEmpty()) {
+                unreported.getFirst().throwIfFailed();
+            }
+            return null;
+        } catch (MpiException e) {
+            unreported.clear();
+            return e;
+        }
     }
 
-    /** The disk's thread reaches a stripe by its address, so it must have ended. */
-    private void freeStripes() {
-        if (diskThread != null) {
-            diskThread.close();
+    private FileClosing startClosing(boolean isLeftOpen) {
+        hasBegunClosing = true;
+        String closed = "the file " + path + " was closed";
+        comm.guard.unusable = closed;
+        FileClosing last =
+                new FileClosing(files, this, isLeftOpen, options.contains(DELETE_ON_CLOSE) ? this::delete : null);
+        finishOwnParts();
+        last.note(takeUnreported());
+        running.stream()
+                .filter(call -> requireNonNull(call.counted).writes)
+                .forEach(call -> last.note(call.ownFailure));
+        shared.close();
+        closing = last;
+        last.atEnd(() -> {
+            files.remove(this);
+            round = null;
+            comm.freeOnce();
+            comm.guard.unusable = closed;
+        });
+        if (running.isEmpty()) {
+            last.begin();
         }
-        stripeMemory.close();
+        comm.runtime.detachedSends.adopt(last, () -> {});
+        return last;
+    }
+
+    /** Finishes this rank's part of every access, by waiting only for the disk. */
+    private void finishOwnParts() {
+        for (FileOperation call : List.copyOf(running)) {
+            if (call instanceof CollectiveAccess collective && collective.detach() instanceof FileAccess whole) {
+                var _ = startAlone(whole, false);
+            }
+        }
+        if (!running.isEmpty() && disk.hasThread()) {
+            // The disk's thread takes its steps in order.
+            FileOperation last = new FileOperation(this, false);
+            last.onDisk("close", false, () -> {}, _ -> last.end());
+            comm.runtime.progress.await(last);
+        }
     }
 }

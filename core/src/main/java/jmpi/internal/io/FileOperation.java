@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import jmpi.MpiException;
+import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.context.Context;
@@ -21,9 +22,17 @@ class FileOperation extends PendingOperation {
     final FileImpl file;
     final CommImpl comm;
     final ProgressEngine progress;
-    long bytes;
 
-    boolean hasConfinedBuffer;
+    /** The access that its status counts. */
+    @Nullable
+    FileAccess counted;
+
+    /** What has failed on this rank, which the others hear of in {@link #agreeOnOutcome}. */
+    @Nullable
+    MpiException ownFailure;
+
+    /** Messages that run beside its steps. It does not end before them, even if a step fails. */
+    final List<PendingOperation> background = new ArrayList<>();
 
     /** Whether the caller waits for it anyway. */
     private final boolean isBlocking;
@@ -63,14 +72,28 @@ class FileOperation extends PendingOperation {
         return awaited == null;
     }
 
+    /** Closing a file ends all use of the program's buffers. */
     @Override
     public boolean isConfined() {
-        return hasConfinedBuffer;
+        return false;
+    }
+
+    /** Its file sees it through, so releasing its request leaves nothing to wait for. */
+    @Override
+    public @Nullable PendingOperation outgoing() {
+        return null;
+    }
+
+    /** Only a call that passes the outcome on to the program asks for it. */
+    @Override
+    public @Nullable MpiException failure() {
+        file.onReported(this);
+        return failure;
     }
 
     @Override
     public long statusBytes() {
-        return bytes;
+        return counted == null ? 0 : counted.bytes();
     }
 
     @Override
@@ -87,19 +110,45 @@ class FileOperation extends PendingOperation {
         progress.finish(this);
     }
 
+    final void note(@Nullable MpiException outcome) {
+        ownFailure = ownFailure == null ? outcome : ownFailure;
+    }
+
+    /** Collectively goes on if no rank has failed, and otherwise ends with a failure on all. */
+    final void agreeOnOutcome(Runnable next) {
+        long[] failed = new long[1];
+        afterCollective(
+                CollectiveVariant.ALLREDUCE,
+                new long[] {ownFailure == null ? comm.size() : comm.rank()},
+                BufferDescriptor.of(failed),
+                Predefined.MIN,
+                CollectiveCall.NO_ROOT,
+                () -> {
+                    if (failed[0] == comm.size()) {
+                        next.run();
+                    } else {
+                        endWithFailureOf((int) failed[0]);
+                    }
+                });
+    }
+
     /** Goes on once all of some messages or collectives are done, or ends with the first failure among them. */
     final void after(List<PendingOperation> steps, Runnable next) {
         while (!steps.isEmpty() && steps.getLast().isDone()) {
-            if (steps.removeLast().failure() instanceof MpiException failure) {
-                fail(failure);
+            if (steps.removeLast().failure() instanceof MpiException cause) {
+                fail(cause);
             }
         }
         awaited = steps.isEmpty() ? null : steps.getLast();
         if (awaited != null) {
             progress.whenDone(awaited, () -> after(steps, next));
-        } else if (failure() != null) {
-            file.onOutOfStep(failure());
-            end();
+        } else if (failure != null) {
+            file.onOutOfStep(failure);
+            if (background.isEmpty()) {
+                end();
+            } else {
+                after(background, next);
+            }
         } else {
             progress.later(next);
         }
@@ -133,7 +182,7 @@ class FileOperation extends PendingOperation {
             next.accept(attempt(action, step));
             return;
         }
-        file.diskThread().execute(() -> {
+        file.disk.execute(() -> {
             MpiException outcome = attempt(action, step);
             comm.runtime.engine.faults.events.post(() -> progress.later(() -> next.accept(outcome)));
         });
@@ -145,12 +194,23 @@ class FileOperation extends PendingOperation {
 
     final @Nullable MpiException attempt(String action, FileErrors.Step step) {
         try {
-            return FileErrors.attempt(action, file.path, step);
+            step.run();
+            return null;
+        } catch (IOException e) {
+            return FileErrors.of(action, file.path, e);
         } catch (IllegalStateException closed) {
             return new MpiException(
                     MpiException.Reason.BUFFER, "the buffer was closed during the call on " + file.path, closed);
         } catch (RuntimeException | Error e) {
             return FileErrors.of(action, file.path, new IOException(e));
         }
+    }
+
+    private void endWithFailureOf(int rank) {
+        byte[] text = FileErrors.encode(ownFailure);
+        afterCollective(CollectiveVariant.BCAST, null, BufferDescriptor.of(text), null, rank, () -> {
+            fail(ownFailure != null ? ownFailure : FileErrors.decode(comm, rank, file.path, text));
+            end();
+        });
     }
 }

@@ -1,7 +1,7 @@
 package jmpi.internal.io;
 
-import java.util.stream.LongStream;
 import jmpi.MpiException;
+import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.datatype.Datatype;
 import jmpi.internal.errors.ArgumentChecks;
 import jmpi.internal.memory.Dataloop;
@@ -16,6 +16,21 @@ public final class FileView {
 
     /** No access reaches further, so that sums cannot overflow. */
     private static final long MAX_FILE_BYTES = 1L << 60;
+
+    /** Finds the places of single bytes. */
+    private final class Locator implements Dataloop.Visitor {
+        private long place;
+
+        long placeOf(long streamOffset) {
+            stream.walk(displacement, streamOffset, 1, this);
+            return place;
+        }
+
+        @Override
+        public void visit(long at, long runBytes, long stride, long count) {
+            place = at;
+        }
+    }
 
     final long displacement;
     final Datatype etype;
@@ -34,9 +49,10 @@ public final class FileView {
             throw ArgumentChecks.outOfRange(
                     MpiException.Reason.COUNT, "displacement", displacement, 0, Datatype.MAX_BYTES);
         }
-        if (etype.size == 0
-                || filetype.size % etype.size != 0
-                || (filetype.size > 0 && !etype.element.accepts(filetype.element, etype.size))) {
+        if (filetype.size > 0
+                && (etype.size == 0
+                        || filetype.size % etype.size != 0
+                        || !etype.element.accepts(filetype.element, etype.size))) {
             throw new MpiException(
                     MpiException.Reason.TYPE, "the file type " + filetype + " must consist of items of " + etype);
         }
@@ -51,36 +67,43 @@ public final class FileView {
         this.stream = filetype.map.shape.repeated(repeats ? MAX_FILE_BYTES / filetype.extent() : 1, filetype.extent());
     }
 
+    /** Tells whether the rank sees nothing of the file, so that its accesses move no data. */
+    boolean isEmpty() {
+        return filetype.size == 0;
+    }
+
     /** Returns where an access of so many bytes starts in the stream, having checked it. */
     long streamOffset(long items, long bytes) {
         if (items < 0) {
             throw new MpiException(MpiException.Reason.COUNT, "the offset is " + items + " but must not be negative");
         }
-        if (bytes > 0 && (bytes > stream.size || items > (stream.size - bytes) / etype.size)) {
+        if (bytes == 0 || isEmpty()) {
+            return 0;
+        }
+        if (bytes > stream.size || items > (stream.size - bytes) / etype.size) {
             throw new MpiException(
                     MpiException.Reason.RANGE,
                     bytes + " bytes from item " + items + " lie beyond the view, whose file type " + filetype
                             + " gives it " + stream.size + " bytes");
         }
-        return bytes == 0 ? 0 : items * etype.size;
+        return items * etype.size;
     }
 
     /** Returns a byte's place in the file. */
     long fileOffset(long streamOffset) {
-        long[] place = new long[1];
-        stream.walk(displacement, streamOffset, 1, (at, _, _, _) -> place[0] = at);
-        return place[0];
+        return new Locator().placeOf(streamOffset);
     }
 
     /**
      * Returns the first byte of a range of the stream that lies at or after a place in the file, or the range's end.
      */
     long streamOffsetAt(long fileOffset, long from, long to) {
+        Locator locator = new Locator();
         long low = from;
         long high = to;
         while (low < high) {
             long middle = (low + high) >>> 1;
-            if (fileOffset(middle) < fileOffset) {
+            if (locator.placeOf(middle) < fileOffset) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -91,21 +114,19 @@ public final class FileView {
 
     /** Returns the offset of the first item that starts at or after the end of a file. */
     long itemsBefore(long fileBytes) {
-        return Math.ceilDiv(streamOffsetAt(fileBytes, 0, stream.size), etype.size);
+        return isEmpty() ? 0 : Math.ceilDiv(streamOffsetAt(fileBytes, 0, stream.size), etype.size);
     }
 
-    /** Describes where a range of the stream lies, from an origin in the file, as {@link Stripe#place} takes it. */
-    long[] runs(long from, long to, long origin) {
-        LongStream.Builder words = LongStream.builder();
+    /** Visits the runs of a range of the stream, with their places counted from an origin in the file. */
+    void walk(long from, long to, long origin, Dataloop.Visitor visitor) {
         if (from < to) {
-            stream.walk(
-                    displacement - origin,
-                    from,
-                    to - from,
-                    (at, bytes, stride, count) ->
-                            words.add(at).add(bytes).add(stride).add(count));
+            stream.walk(displacement - origin, from, to - from, visitor);
         }
-        return words.build().toArray();
+    }
+
+    /** Names a range of the stream in a stripe that starts at an origin in the file. */
+    BufferDescriptor place(long from, long to, Stripe stripe, long origin) {
+        return stripe.place(stream, displacement - origin, from, to - from);
     }
 
     long meanRunBytes() {

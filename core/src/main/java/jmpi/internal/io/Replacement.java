@@ -1,120 +1,203 @@
 package jmpi.internal.io;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.regex.Pattern;
+import java.util.concurrent.TimeUnit;
 import jmpi.MpiException;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.IntraCommFactory;
-import jmpi.internal.rma.WindowRegistry;
+import jmpi.internal.comm.RequestState;
+import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.fault.CommunicatorFaults;
+import jmpi.internal.memory.Element;
+import jmpi.internal.p2p.SendMode;
+import jmpi.internal.process.Ranks;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a new file beside an old one, and renames it over that once every rank's data is on the disk. */
+/**
+ * Writes a {@link Draft} beside a file, and renames it over that once every rank's data is on the disk. Its calls are
+ * collective, and callers have entered the guard.
+ *
+ * <p>A rank that fails waits for nobody, since the others may be in any call. It sends them the cause and revokes the
+ * draft's communicator, which fails their calls on the draft.
+ */
 public final class Replacement {
-    private static final String INFIX = ".jmpi-";
+    private static final int CAUSE_TAG = 0;
+
+    /** The cause is sent before the revocation, which may overtake it. Only the text of an error depends on it. */
+    private static final long MAX_CAUSE_DELAY_NS = TimeUnit.SECONDS.toNanos(5);
 
     public final FileImpl file;
-    private final CommImpl comm;
+
+    /** It outlasts the revocation, and never meets the program's own calls. */
+    public final CommImpl comm;
+
     private final Path path;
-    private final Path target;
-    private final Path draft;
+    private Path target;
 
-    /** Collective, as are the other calls. Callers have entered the guard. */
-    public Replacement(WindowRegistry windows, CommImpl comm, Path path) {
+    /** Only rank 0 has it. */
+    private @Nullable Draft draft;
+
+    /** Runs when the rank leaves, if the job is aborted before this ends. */
+    private final AutoCloseable releasingDraft = this::releaseDraft;
+
+    public Replacement(OpenFiles files, CommImpl parent, Path path) {
         this.path = path;
-        Path[] resolved = {path.toAbsolutePath()};
-        // A link stays a link.
-        FileErrors.runOnAll(
-                comm, "replace", path, () -> resolved[0] = Files.exists(path) ? path.toRealPath() : resolved[0]);
-        this.target = resolved[0];
-        String prefix = "." + target.getFileName() + INFIX;
-        this.draft = target.resolveSibling(prefix
-                + "%016x"
-                        .formatted(comm.collectives.bcast(
-                                ThreadLocalRandom.current().nextLong(), 0)));
-        FileErrors.runOnFirst(comm, "replace", path, () -> deleteDrafts(prefix));
-        this.file = FileImpl.open(windows, comm, path, draft, CREATE_NEW, READ, WRITE);
-        // A rank whose writer has thrown must not meet the others' calls on the program's communicator.
-        this.comm = new IntraCommFactory(comm).ofAllRanks(null);
-    }
-
-    /**
-     * Renames the file if no rank has failed, and otherwise deletes it. It throws another rank's failure, but not this
-     * one's own.
-     */
-    public void finish(@Nullable Throwable own) {
-        MpiException failure = own == null ? syncAndClose() : abandon(own);
-        // A rank that was only told of another's failure must not be taken for its cause.
-        boolean isConsequence = failure != null && failure.reason() == MpiException.Reason.REVOKED;
+        this.target = path;
+        files.awaitClosed(parent, path, true);
+        this.comm = new IntraCommFactory(parent).ofAllRanks(null);
+        comm.runtime.transports.resources().closeWithRank(releasingDraft);
         try {
-            FileErrors.throwOnAll(comm, path, isConsequence ? null : failure);
-            FileErrors.throwOnAll(comm, path, failure);
-            FileErrors.runOnFirst(comm, "replace", path, this::rename);
+            this.file = openDraft(files);
         } catch (MpiException e) {
-            var _ = FileErrors.attempt("delete", draft, () -> Files.deleteIfExists(draft));
-            if (own == null || isConsequence) {
-                throw e;
-            }
-        } finally {
-            comm.free();
+            release();
+            throw e;
         }
     }
 
-    private @Nullable MpiException syncAndClose() {
+    /** Follows a writer that has returned. */
+    public void commit() {
         try {
             file.comm.guard.checkUsable();
             file.sync();
-            var _ = file.close();
-            return file.failedWrite;
         } catch (MpiException e) {
-            return abandon(e);
+            abandon(e);
+            throw e;
         }
-    }
-
-    /** The other ranks may be inside a collective call on the file. */
-    private MpiException abandon(Throwable cause) {
-        comm.runtime.engine.faults.revoke(file.comm.context.context());
         try {
-            var _ = file.close();
-        } catch (MpiException e) {
-            cause.addSuppressed(e);
+            // All writers have returned, so all ranks get here.
+            FileErrors.throwOnAll(comm, path, closeFile());
+            FileErrors.runOnFirst(
+                    comm, "replace", path, () -> requireNonNull(draft).commit());
+            var _ = FileErrors.attempt("replace", path, () -> FileLookup.refresh(target));
+        } finally {
+            release();
         }
-        return cause instanceof MpiException known
-                ? known
-                : new MpiException(MpiException.Reason.IO, "cannot replace " + path + ": " + cause, cause);
     }
 
-    /** A job that was killed has left its own. */
-    private void deleteDrafts(String prefix) throws IOException {
-        if (Files.isDirectory(target)) {
-            throw new FileSystemException(path.toString(), null, "Is a directory");
+    /** Follows a writer that has thrown. If another rank's failure made it do so, this throws that failure. */
+    public void abandon(Throwable thrown) {
+        try {
+            comm.runtime.progress.progressOnce();
+            long context = file.comm.context.context();
+            if (faults().ofCommunicator(context) == null) {
+                sendCause(thrown);
+                comm.runtime.engine.faults.revoke(context);
+            } else if (thrown instanceof MpiException failure
+                    && failure.reason() == MpiException.Reason.REVOKED
+                    && receiveCause() instanceof MpiException cause) {
+                throw cause;
+            }
+        } finally {
+            // Rank 0 may not get here before the exception has ended the job.
+            var _ = FileErrors.attempt("delete", path, file::delete);
+            var _ = closeFile();
+            release();
         }
-        try (DirectoryStream<Path> drafts = Files.newDirectoryStream(
-                target.resolveSibling("."),
-                each -> String.valueOf(each.getFileName()).matches(Pattern.quote(prefix) + "\\p{XDigit}{16}"))) {
-            for (Path old : drafts) {
-                Files.deleteIfExists(old);
+    }
+
+    private FileImpl openDraft(OpenFiles files) {
+        FileErrors.runOnAll(comm, "replace", path, () -> {
+            // A symbolic link stays one.
+            target = FileLookup.followLinks(path);
+            // The JDK refuses here, and not on one rank later, a name that it cannot encode.
+            var _ = Draft.pathOf(target, 0);
+            if (comm.rank() == 0) {
+                draft = Draft.of(target);
+                draft.takeOwner();
+            }
+        });
+        Path draftPath = Draft.pathOf(target, (int) comm.collectives.bcast(draft == null ? 0 : draft.number, 0));
+        FileImpl opened = FileImpl.open(files, comm, path, draftPath, READ, WRITE, NOFOLLOW_LINKS);
+        try {
+            checkSameOnAllHosts(opened);
+        } catch (MpiException e) {
+            opened.close();
+            throw e;
+        }
+        return opened;
+    }
+
+    /** If a folder's times are too coarse to show a change, NFS may take the last draft, now the target, for this. */
+    private void checkSameOnAllHosts(FileImpl opened) {
+        if (!opened.isOnNfs) {
+            return;
+        }
+        long[] own = new long[1];
+        FileErrors.runOnAll(
+                comm, "replace", path, () -> own[0] = opened.local instanceof NfsFile nfs ? nfs.inode() : 0);
+        long first = comm.collectives.bcast(own[0], 0);
+        FileErrors.runOnAll(comm, "replace", path, () -> {
+            if (own[0] != first && own[0] != 0 && first != 0) {
+                throw new IOException("this host sees another file than rank 0 under the name of the draft");
+            }
+        });
+    }
+
+    /** Returns any failed write, even one that the writer has caught. */
+    private @Nullable MpiException closeFile() {
+        try {
+            file.close();
+            return file.firstFailedWrite;
+        } catch (MpiException e) {
+            return e;
+        }
+    }
+
+    /** A death or a revocation elsewhere is sent as nothing, so that the others throw one too and can recover. */
+    private void sendCause(Throwable thrown) {
+        MpiException cause = thrown instanceof MpiException known
+                ? known
+                : new MpiException(MpiException.Reason.IO, "cannot replace " + path + ": " + thrown, thrown);
+        BufferDescriptor text =
+                BufferDescriptor.of(CommunicatorFaults.isFault(cause) ? new byte[0] : FileErrors.textOf(cause));
+        for (int rank = 0; rank < comm.size(); rank++) {
+            if (rank != comm.rank()) {
+                var _ = comm.runtime.engine.send(
+                        comm.context,
+                        0,
+                        rank,
+                        CAUSE_TAG,
+                        Element.BYTE,
+                        text.memory,
+                        0,
+                        text.bytes,
+                        SendMode.NONBLOCKING);
             }
         }
     }
 
-    private void rename() throws IOException {
-        if (Files.exists(target)
-                && Files.getFileAttributeView(target, PosixFileAttributeView.class)
-                        instanceof PosixFileAttributeView old) {
-            Files.setPosixFilePermissions(draft, old.readAttributes().permissions());
+    private @Nullable MpiException receiveCause() {
+        byte[] text = new byte[FileErrors.TEXT_BYTES];
+        RequestState receive = comm.pointToPoint.irecv(BufferDescriptor.of(text), Ranks.ANY, CAUSE_TAG);
+        try {
+            if (!receive.await(MAX_CAUSE_DELAY_NS)) {
+                return null;
+            }
+        } finally {
+            var _ = receive.cancel();
         }
-        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-        LocalFile.syncFolderOf(target);
+        receive.report();
+        return text[0] == 0 ? null : FileErrors.decode(comm, receive.source, path, text);
+    }
+
+    private CommunicatorFaults faults() {
+        return comm.runtime.engine.faults.communicators;
+    }
+
+    private void release() {
+        comm.runtime.transports.resources().closeNow(releasingDraft);
+        comm.free();
+    }
+
+    private void releaseDraft() {
+        if (draft != null) {
+            var _ = FileErrors.attempt("delete", path, draft::close);
+        }
     }
 }

@@ -2,7 +2,9 @@ package jmpi.internal.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -31,6 +33,12 @@ public final class TextShare extends InputStream {
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
     private static final int SCAN_BYTES = 8192;
 
+    /** On NFS each read is a round trip. */
+    private static final int READ_BYTES = 256 << 10;
+
+    /** The end of a file whose size says nothing, such as one in {@code /proc}. Rank 0 gets all of it. */
+    private static final long UNKNOWN = Long.MAX_VALUE;
+
     private final LocalFile file;
     private long position;
     private long end;
@@ -40,21 +48,24 @@ public final class TextShare extends InputStream {
     }
 
     /** Collective. The caller has entered the guard. */
-    public static Stream<String> lines(CommImpl comm, Path path) {
+    public static Stream<String> lines(OpenFiles files, CommImpl comm, Path path) {
+        files.awaitClosed(comm, path, false);
         List<TextShare> opened = new ArrayList<>();
         Runnable close = () -> opened.forEach(share -> FileErrors.attempt("close", path, share.file::close));
         try {
             FileErrors.runOnAll(comm, "open", path, () -> {
+                FileLookup.refresh(path);
                 if (Files.exists(path) && !Files.isRegularFile(path)) {
                     throw new FileSystemException(path.toString(), null, "it is not a regular file");
                 }
-                opened.add(new TextShare(new LocalFile(path, Set.of(StandardOpenOption.READ))));
-                opened.getFirst().end = opened.getFirst().file.size();
+                opened.add(new TextShare(LocalFile.open(path, Set.of(StandardOpenOption.READ))));
+                opened.getFirst().findEnd();
             });
             TextShare share = opened.getFirst();
             long size = comm.collectives.bcast(share.end, 0);
             FileErrors.runOnAll(comm, "read", path, () -> share.limitTo(size, comm.rank(), comm.size()));
-            BufferedReader reader = new BufferedReader(new InputStreamReader(share, UTF_8.newDecoder()));
+            BufferedReader reader = new BufferedReader(
+                    new InputStreamReader(new BufferedInputStream(share, READ_BYTES), UTF_8.newDecoder()));
             Spliterator<String> lines =
                     new Spliterators.AbstractSpliterator<>(Long.MAX_VALUE, Spliterator.ORDERED | Spliterator.NONNULL) {
                         @Override
@@ -85,6 +96,9 @@ public final class TextShare extends InputStream {
         file.read(room, position);
         int count = room.position() - offset;
         position += count;
+        if (room.hasRemaining() && end != UNKNOWN) {
+            throw new EOFException("it became shorter during the read");
+        }
         return count == 0 && length > 0 ? -1 : count;
     }
 
@@ -98,6 +112,11 @@ public final class TextShare extends InputStream {
         }
     }
 
+    private void findEnd() throws IOException {
+        long size = file.size();
+        end = file.endsAt(size) ? size : UNKNOWN;
+    }
+
     private void limitTo(long size, int rank, int ranks) throws IOException {
         ByteBuffer head = ByteBuffer.allocate(BYTE_ORDER_MARK.length);
         file.read(head, 0);
@@ -105,6 +124,11 @@ public final class TextShare extends InputStream {
             throw new IOException("it is UTF-16 text; save it as UTF-8");
         }
         long first = Arrays.equals(head.array(), BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
+        if (size == UNKNOWN) {
+            position = first;
+            end = rank == 0 ? UNKNOWN : first;
+            return;
+        }
         BlockLayout parts = BlockLayout.even(size - first, ranks);
         position = lineStart(first + parts.offset(rank), first, size);
         end = lineStart(first + parts.offset(rank) + parts.count(rank), first, size);

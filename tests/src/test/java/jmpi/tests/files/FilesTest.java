@@ -17,7 +17,7 @@ import jmpi.tests.RunningJob;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What needs more than the job suite: another MPI, a small disk, and signals. */
+/** What needs more than the job suite: another MPI, a small disk or heap, and signals. */
 class FilesTest {
     private static final int RANKS = 5;
 
@@ -102,6 +102,30 @@ class FilesTest {
                         .assertStatus(1)
                         .stderr())
                 .contains("rank 0 threw", "diverged");
+    }
+
+    @Test
+    void packageMpiGivesMpichsErrorClasses() {
+        assertThat(Job.of(2, ErrorClasses.class, folder.toString())
+                        .run()
+                        .assertSuccess()
+                        .lines())
+                .isEmpty();
+    }
+
+    @Test
+    void typesAndStripesOfMillionsOfPiecesTakeLittleMemory() {
+        List<String> bytesEach = Job.java(
+                        LittleMemory.class, folder.resolve("f").toString())
+                .options("-Xmx128m", "-XX:+UseSerialGC")
+                .run()
+                .assertSuccess()
+                .lines();
+        assertThat(bytesEach)
+                .hasSize(4)
+                .allSatisfy(line -> assertThat(Integer.parseInt(line.split(" ")[1]))
+                        .as(line)
+                        .isLessThanOrEqualTo(16));
     }
 
     private static void assertWhole(Path path) throws IOException {

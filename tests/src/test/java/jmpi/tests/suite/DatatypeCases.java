@@ -334,6 +334,45 @@ final class DatatypeCases extends Cases {
         same(Type.INT.contents(), new Type.Contents(Type.Combiner.NAMED, List.of(), List.of()));
     }
 
+    /** Messages and external32 cut it at places that only the index of its blocks finds. */
+    @Case
+    void aStructOfManyBlocksIsCutAnywhere() {
+        int blocks = 20_000;
+        Type[] kinds = {Type.BYTE, Type.INT, Type.SHORT.vector(2, 1, 2), Type.LONG.resized(0, 16)};
+        int[][] placesInItem = {{0}, {0}, {0, 4}, {0}};
+        int[] widths = {1, 4, 2, 8};
+        long[] lengths = new long[blocks];
+        long[] offsets = new long[blocks];
+        Type[] types = new Type[blocks];
+        byte[] content = new byte[64 * blocks];
+        common.nextBytes(content);
+        ByteBuffer plain = ByteBuffer.allocate(content.length);
+        ByteBuffer swapped = ByteBuffer.allocate(content.length);
+        long elements = 0;
+        for (int block = 0; block < blocks; block++) {
+            int kind = common.nextInt(kinds.length);
+            types[block] = kinds[kind];
+            lengths[block] = block % 1000 < 100 ? 0 : common.nextInt(4);
+            offsets[block] = 64L * common.nextInt(blocks);
+            for (long item = 0; item < lengths[block]; item++) {
+                for (int place : placesInItem[kind]) {
+                    int at = (int) (offsets[block] + item * kinds[kind].extent() + place);
+                    plain.put(content, at, widths[kind]);
+                    IntStream.range(0, widths[kind]).forEach(i -> swapped.put(content[at + widths[kind] - 1 - i]));
+                    elements++;
+                }
+            }
+        }
+        Type struct = Type.struct(lengths, offsets, types).commit();
+        Buf items = Buf.of(content).as(struct, 0, 1);
+        byte[] packed = new byte[plain.position()];
+        Status status = comm.sendRecv(items, next, 0, Buf.of(packed), previous, 0);
+        same(packed, Arrays.copyOf(plain.array(), packed.length));
+        same(status.elementCount(struct), elements);
+        items.packExternal(Buf.of(packed), 0);
+        same(packed, Arrays.copyOf(swapped.array(), packed.length));
+    }
+
     @Case(maxRanks = 1)
     void external32IsBigEndianAndUnpadded() {
         Type struct = Type.struct(new long[] {1, 1, 1}, new long[] {0, 2, 8}, Type.BYTE, Type.SHORT, Type.DOUBLE)

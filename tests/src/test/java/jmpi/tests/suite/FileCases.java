@@ -13,8 +13,11 @@ import static jmpi.tests.suite.Checks.refused;
 import static jmpi.tests.suite.Checks.same;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -190,6 +193,102 @@ final class FileCases extends Cases {
             refused(Reason.TYPE, "view's items", () -> file.write(Buf.of(new double[1])));
             refused(Reason.RANGE, "beyond the view", () -> file.writeAt(Long.MAX_VALUE, ints(1)));
             same(file.size(), 0);
+        }
+    }
+
+    @Case
+    void whatTheJdkRefusesIsAnErrorOfTheCall() throws IOException {
+        try (SharedFolder folder = new SharedFolder(comm)) {
+            Path path = folder.file("f", new byte[1]);
+            Path foreign =
+                    FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules/java.base/module-info.class");
+            refused(Reason.IO, "UnsupportedOperationException", () -> comm.open(path, new OpenOption() {}));
+            refused(Reason.IO, "NullPointerException", () -> comm.open(rank == size - 1 ? null : path));
+            refused(Reason.IO, "UnsupportedOperationException", () -> comm.lines(foreign));
+            refused(Reason.IO, "cannot replace", () -> comm.replaceFile(foreign, file -> {}));
+            comm.open(path).closeAll();
+        }
+    }
+
+    @Case
+    void aRankMayHaveNothingInItsView() throws IOException {
+        Type nothing = Type.INT.contiguous(0).commit();
+        try (SharedFolder folder = new SharedFolder(comm);
+                MpiFile file = comm.open(folder.path.resolve("f"), CREATE, READ, WRITE)) {
+            boolean isEmpty = rank % 2 == 1;
+            file.setView(4L * rank, rank == 1 ? nothing : Type.INT, isEmpty ? nothing : Type.INT);
+            same(file.writeAll(isEmpty ? ints() : ints(rank)).count(), isEmpty ? 0 : 1);
+            int[] found = {-1};
+            same(file.readAtAll(0, Buf.of(found)).count(), isEmpty ? 0 : 1);
+            same(found[0], isEmpty ? -1 : rank);
+            same(file.byteOffset(0), 4L * rank);
+            same(file.endPosition() == 0, isEmpty);
+        }
+    }
+
+    @Case
+    void filesWithoutATrueSizeAreReadToTheirEnd() throws IOException {
+        for (Path path : List.of(Path.of("/proc/filesystems"), Path.of("/sys/devices/system/cpu/possible"))) {
+            byte[] wanted = Files.readAllBytes(path);
+            try (MpiFile file = comm.open(path)) {
+                byte[] found = new byte[10_000];
+                long count = file.readAtAll(0, Buf.of(found)).count();
+                same(Arrays.copyOf(found, (int) count), wanted);
+                same(file.readAt(0, Buf.of(found)).count(), wanted.length);
+            }
+            try (Stream<String> share = comm.lines(path)) {
+                same(
+                        comm.allReduce(share.count(), Op.SUM),
+                        Files.readAllLines(path).size());
+            }
+        }
+    }
+
+    /** All ranks read the same pieces, whose runs are more than an aggregator takes at once. */
+    @Case
+    void fewAggregatorsServeManyPieces() throws IOException {
+        byte[] content = new byte[4000];
+        common.nextBytes(content);
+        try (SharedFolder folder = new SharedFolder(comm);
+                MpiFile file = comm.open(folder.file("f", content))) {
+            file.setStripeBytes(256);
+            file.setStripeCount(2);
+            file.setView(
+                    0,
+                    Type.BYTE,
+                    Type.BYTE
+                            .indexed(new int[] {1, 2}, new int[] {0, 2})
+                            .resized(0, 5)
+                            .commit());
+            byte[] found = new byte[2400];
+            file.readAll(Buf.of(found));
+            for (int i = 0; i < found.length; i++) {
+                same(found[i], content[i / 3 * 5 + (i % 3 == 0 ? 0 : i % 3 + 1)]);
+            }
+        }
+    }
+
+    @Case
+    void aBufferIsFreeOnceItsFileIsClosed() throws IOException {
+        try (SharedFolder folder = new SharedFolder(comm)) {
+            Path path = folder.path.resolve("f");
+            for (int steps = 0; steps < 6; steps++) {
+                int[] values = new int[100_000];
+                Arrays.fill(values, steps);
+                try (MpiFile file = comm.open(path, CREATE, WRITE, TRUNCATE_EXISTING)) {
+                    file.setView(
+                            4000L * rank,
+                            Type.INT,
+                            Type.INT.contiguous(1000).resized(0, 4000L * size).commit());
+                    file.nonblocking().writeAll(Buf.of(values)).release();
+                    IntStream.range(0, steps).forEach(step -> comm.barrier());
+                }
+                Arrays.fill(values, -1);
+                try (MpiFile file = comm.open(path)) {
+                    file.readAt(4L * values.length * rank, Buf.of(values));
+                    same(IntStream.of(values).distinct().toArray(), new int[] {steps});
+                }
+            }
         }
     }
 
