@@ -325,7 +325,7 @@ public sealed class Comm extends ScalarCollectives permits TopologyComm {
      * {@code WRITE} nor {@code APPEND} it is read-only. {@code APPEND} only starts the file pointers at its end.
      */
     public MpiFile open(Path path, OpenOption... options) {
-        return guard.call(() -> new MpiFile(mpi, FileImpl.open(mpi.windows(), impl, path, path, options)));
+        return guard.call(() -> new MpiFile(mpi, FileImpl.open(mpi.files(), impl, path, path, options)));
     }
 
     /**
@@ -341,7 +341,7 @@ public sealed class Comm extends ScalarCollectives permits TopologyComm {
      * number of bytes, and in rank order are the whole file. Lines may end with LF, CR LF or CR. Close the stream.
      */
     public Stream<String> lines(Path path) {
-        return guard.call(() -> TextShare.lines(impl, path));
+        return guard.call(() -> TextShare.lines(mpi.files(), impl, path));
     }
 
     // New windows.

@@ -10,6 +10,7 @@ import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.dynamic.Names;
 import jmpi.internal.dynamic.Ports;
 import jmpi.internal.dynamic.Spawn;
+import jmpi.internal.io.OpenFiles;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.pmi.Launcher;
 import jmpi.internal.reduce.Operation;
@@ -63,6 +64,7 @@ public final class Mpi implements AutoCloseable {
     private final Comm world;
     private final Comm self;
     private @Nullable WindowRegistry windows;
+    private @Nullable OpenFiles files;
     private boolean permitsNextInit;
     private final @Nullable InterComm parent;
     private final @Nullable Profiling profiling;
@@ -366,6 +368,13 @@ public final class Mpi implements AutoCloseable {
         return windows;
     }
 
+    OpenFiles files() {
+        if (files == null) {
+            files = new OpenFiles(runtime, windows());
+        }
+        return files;
+    }
+
     Ports ports() {
         if (ports == null) {
             ports = new Ports(runtime);
@@ -446,6 +455,9 @@ public final class Mpi implements AutoCloseable {
                     self.impl.attributes.deleteAll(self.impl);
                     world.impl.attributes.deleteAll(world.impl);
                     runtime.detachedSends.flushConfined();
+                    if (files != null) {
+                        files.closeAll();
+                    }
                 }
             } finally {
                 if (profiling != null) {

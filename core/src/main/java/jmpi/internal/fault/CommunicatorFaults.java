@@ -86,6 +86,10 @@ public final class CommunicatorFaults {
         make(communicator).isIndivisible = true;
     }
 
+    public boolean isIndivisible(long context) {
+        return stateOf(context).isIndivisible;
+    }
+
     /** Makes a new communicator's setup fail with its parent, until {@link #endSetup}. */
     public void beginSetup(long communicator, long parent, boolean needsAllMembers) {
         parents.put(communicator, new Parent(parent, needsAllMembers));

@@ -3,6 +3,8 @@ package jmpi.internal.io;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import jmpi.MpiException;
 import jmpi.internal.coll.CollectiveCall;
@@ -182,10 +184,10 @@ class FileOperation extends PendingOperation {
             next.accept(attempt(action, step));
             return;
         }
-        file.disk.execute(() -> {
-            MpiException outcome = attempt(action, step);
-            comm.runtime.engine.faults.events.post(() -> progress.later(() -> next.accept(outcome)));
-        });
+        CompletableFuture<Optional<MpiException>> outcome =
+                CompletableFuture.supplyAsync(() -> Optional.ofNullable(attempt(action, step)), file.disk::execute);
+        comm.runtime.engine.faults.events.postAfter(
+                outcome, () -> progress.later(() -> next.accept(outcome.join().orElse(null))));
     }
 
     final boolean staysOnThisThread(boolean needsIt) {

@@ -60,7 +60,7 @@ public final class MessageEngine {
     private final ContextIds ids;
     private final RewriteDetector rewrites = new RewriteDetector();
 
-    private final CollectiveMonitor monitor;
+    private final WaitMonitor monitor;
 
     /** Stands for every send that was complete at once. */
     private final Transfer alreadySent = new Transfer();
@@ -99,7 +99,7 @@ public final class MessageEngine {
         flowControl = new FlowControl(peers, Transport.MAX_PAYLOAD_BYTES);
         sender = new PacketSender(transports, transfers);
         rendezvous = new Rendezvous(transports, transfers, sender);
-        monitor = new CollectiveMonitor(sender, processes);
+        monitor = new WaitMonitor(sender, processes);
         ids = new ContextIds(processes.self(), peers);
         faults = new FaultHandler(job, transports, ids, transfers, flowControl, sender, rendezvous);
         communicators = faults.communicators;

@@ -1,12 +1,15 @@
 package jmpi.internal.p2p;
 
 import java.util.List;
+import java.util.Objects;
 import jmpi.MpiException;
 import jmpi.internal.context.Context;
 import jmpi.internal.context.ContextIds;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.progress.BlockedWait;
+import jmpi.internal.progress.FailureDetector;
+import jmpi.internal.progress.PendingOperation;
 import jmpi.internal.progress.ProgressEngine;
 import jmpi.internal.progress.WaitTarget;
 import jmpi.internal.spi.Transport;
@@ -17,7 +20,7 @@ record PacketProtocols(
         Transport transport,
         PacketReceiver receiver,
         PacketSender sender,
-        CollectiveMonitor monitor,
+        WaitMonitor monitor,
         FaultHandler faults,
         ProcessTable processes,
         ContextIds ids)
@@ -39,8 +42,13 @@ record PacketProtocols(
     }
 
     @Override
-    public @Nullable MpiException checkCollective(int peer, WaitTarget awaited) {
-        return monitor.whyUnreachable(peer, awaited);
+    public @Nullable MpiException checkLivingPeer(int peer, WaitTarget awaited) {
+        if (needsPeersProgram(awaited) && monitor.hasClosed(peer)) {
+            return Objects.requireNonNullElse(
+                    faultOfContext(awaited.context()),
+                    FailureDetector.unreachable(processes, peer, "has closed its Mpi"));
+        }
+        return awaited.signature() == 0 ? null : monitor.whyUnreachable(peer, awaited);
     }
 
     @Override
@@ -117,6 +125,13 @@ record PacketProtocols(
                 .limit(MAX_NEAR_MISSES)
                 .toList();
         return new BlockedWait(rank, "from", tagText, communicator, nearMisses, blockedNs);
+    }
+
+    /** A rank that has closed still finishes what it had started, and serves its windows and files. */
+    private boolean needsPeersProgram(WaitTarget awaited) {
+        boolean isUnmatched =
+                awaited instanceof Transfer transfer ? transfer.posted : !(awaited instanceof PendingOperation);
+        return isUnmatched && !awaited.isSend() && !faults.communicators.isIndivisible(awaited.context());
     }
 
     private boolean takeNews() {

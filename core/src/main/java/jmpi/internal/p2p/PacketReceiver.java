@@ -21,7 +21,7 @@ final class PacketReceiver implements PacketSink {
     private final PacketSender sender;
     private final Rendezvous rendezvous;
     private final UnexpectedMessagePool messagePool;
-    private final CollectiveMonitor monitor;
+    private final WaitMonitor monitor;
     private final FaultHandler faults;
     private final ProcessTable processes;
     private final FreedContexts freed = new FreedContexts();
@@ -33,7 +33,7 @@ final class PacketReceiver implements PacketSink {
             FlowControl flowControl,
             PacketSender sender,
             Rendezvous rendezvous,
-            CollectiveMonitor monitor,
+            WaitMonitor monitor,
             FaultHandler faults,
             Transports transports) {
         this.faults = faults;
@@ -85,6 +85,7 @@ final class PacketReceiver implements PacketSink {
     /** From here, no receive will be started, so that a sender would wait for ever. */
     void rejectRendezvous() {
         rejectsRendezvous = true;
+        monitor.close();
         unexpected.removeIf(this::isRefused).forEach(message -> drop(message, Packets.REJECTED));
     }
 
@@ -93,6 +94,8 @@ final class PacketReceiver implements PacketSink {
             case Packets.CANCEL ->
                 dropIf(message -> message.peer == peer && message.isRts() && sendIdOf(message) == subject);
             case Packets.COLLECTIVE_WAITING -> monitor.onWaiting(peer, subject, RawMemory.getLong(payload));
+            case Packets.WAITING -> monitor.onWaiting(peer);
+            case Packets.CLOSED -> monitor.onClosed(peer);
             case Packets.COLLECTIVE_FAILED -> monitor.onFailed(peer, subject);
             case Packets.DEATH, Packets.REVOKE, Packets.AGREEMENT, Packets.ABORT ->
                 faults.onPacket(peer, kind, subject, payload, bytes);

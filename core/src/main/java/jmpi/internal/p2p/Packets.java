@@ -90,6 +90,12 @@ public final class Packets {
     /** A step of an agreement. Subject: the communicator. Payload: the message. */
     static final int AGREEMENT = 21;
 
+    /** The sender has long waited for the receiver, and wants to hear if that closes. It asks once. */
+    static final int WAITING = 22;
+
+    /** Answers {@link #WAITING}: the sender's program has closed, and only what it left running goes on. */
+    static final int CLOSED = 23;
+
     /** As a CTS's granted bytes, says that the packets are to go on after the early ones. */
     static final long EARLY_DATA_KEPT = -1;
 
@@ -146,12 +152,18 @@ public final class Packets {
                 && kind != FRAGMENT
                 && kind != CANCEL
                 && kind != COLLECTIVE_FAILED
-                && kind != AGREEMENT;
+                && kind != AGREEMENT
+                && kind != CLOSED;
     }
 
     /** Tells whether a packet belongs to no transfer of its sender's. */
     static boolean standsAlone(int kind) {
-        return kind == CREDIT || kind == DEATH || kind == REVOKE || (kind >= CANCEL && kind <= COLLECTIVE_FAILED);
+        return kind == CREDIT
+                || kind == DEATH
+                || kind == REVOKE
+                || kind == WAITING
+                || kind == CLOSED
+                || (kind >= CANCEL && kind <= COLLECTIVE_FAILED);
     }
 
     static long subject(long context, int signature) {

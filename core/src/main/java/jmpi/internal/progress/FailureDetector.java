@@ -55,7 +55,7 @@ public record FailureDetector(
             return Objects.requireNonNullElse(
                     protocols.faultOfContext(awaited.context()), unreachable(processes, peer, why));
         }
-        return awaited.signature() == 0 ? null : protocols.checkCollective(peer, awaited);
+        return protocols.checkLivingPeer(peer, awaited);
     }
 
     void check(int peer, WaitTarget awaited) {

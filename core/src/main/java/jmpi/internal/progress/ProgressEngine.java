@@ -21,9 +21,9 @@ public final class ProgressEngine {
         /** Tells whether packets wait for room in a transport. */
         boolean hasBacklog();
 
-        /** Returns what a long wait for a live peer in a collective should throw, or null while it can complete. */
+        /** Returns what a long wait for a living peer should throw, or null while it can complete. */
         @Nullable
-        MpiException checkCollective(int peer, WaitTarget awaited);
+        MpiException checkLivingPeer(int peer, WaitTarget awaited);
 
         /** Looks for peers that have died, if nobody reports those and it is time to. The next poll acts on them. */
         void findDeaths();

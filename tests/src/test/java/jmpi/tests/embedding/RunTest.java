@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +22,7 @@ import jmpi.Comm;
 import jmpi.Mpi;
 import jmpi.MpiException;
 import jmpi.MpiException.Reason;
+import jmpi.MpiFile;
 import jmpi.Op;
 import jmpi.Request;
 import jmpi.SharedBuf;
@@ -26,6 +30,7 @@ import jmpi.ThreadLevel;
 import jmpi.Type;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -127,6 +132,51 @@ class RunTest {
             received.addAndGet(world.bcast(1, 0));
         });
         assertThat(received).hasValue(3);
+    }
+
+    /** A system call for each of these pieces takes longer than a deadlock takes to find. */
+    @Test
+    void aSlowDiskIsNoDeadlock(@TempDir Path folder) throws IOException {
+        Path path = folder.resolve("sparse");
+        int pieces = 3_000_000;
+        Mpi.run(3, mpi -> {
+            try (MpiFile file = mpi.world().open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                file.setView(0, Type.BYTE, Type.BYTE.resized(0, 2).commit());
+                if (mpi.world().rank() == 0) {
+                    file.nonblocking().writeAt(0, Buf.of(new byte[pieces])).waitFor();
+                }
+                mpi.world().barrier();
+            }
+        });
+        assertThat(Files.size(path)).isEqualTo(2L * pieces - 1);
+    }
+
+    /** Rank 0 stays behind to finish closing the file, which the others close only once their waits have thrown. */
+    @Test
+    void aRankThatHasClosedAndIsStillSendingEndsTheWaitsForIt(@TempDir Path folder) {
+        Mpi.run(5, mpi -> {
+            Comm world = mpi.world();
+            try (Comm pair = world.split(world.rank() % 4 == 0 ? 0 : 1, 0);
+                    MpiFile _ =
+                            world.open(folder.resolve("file"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                if (world.rank() == 0) {
+                    world.bsend(Buf.of(new int[1 << 20]), 3, 0);
+                    return;
+                }
+                MpiException thrown = failureOf(() -> {
+                    switch (world.rank()) {
+                        case 1 -> world.probe(0, 1);
+                        case 4 -> pair.barrier();
+                        default -> world.recv(Buf.of(new int[1]), 0, 1);
+                    }
+                });
+                assertThat(thrown.reason()).isEqualTo(Reason.UNREACHABLE);
+                if (world.rank() == 3) {
+                    assertThat(world.recv(Buf.of(new int[1 << 20]), 0, 0).count())
+                            .isEqualTo(1 << 20);
+                }
+            }
+        });
     }
 
     @Test

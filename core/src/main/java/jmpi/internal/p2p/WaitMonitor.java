@@ -1,5 +1,6 @@
 package jmpi.internal.p2p;
 
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -14,11 +15,11 @@ import jmpi.internal.progress.WaitTarget;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends waits in collectives that can never complete. A rank that has long waited for a peer tells it so, once for each
- * call. The peer then knows whom to tell if its communicator fails, and whether their calls differ. Collectives that
- * complete in time send nothing for this.
+ * Ends waits that a living peer will never complete. A rank that has long waited for a peer tells it so, and in a
+ * collective does that once for each call. The peer then knows whom to tell if it closes or its communicator fails, and
+ * whether their calls differ. Calls that complete in time send nothing for this.
  */
-final class CollectiveMonitor {
+final class WaitMonitor {
     /** What is known about one communicator. A call is its place in a sequence, and its signature. */
     private static final class State {
         final Map<Integer, Long> callsTold = new HashMap<>();
@@ -30,13 +31,43 @@ final class CollectiveMonitor {
     private final PacketSender sender;
     private final ProcessTable processes;
     private final Map<Long, State> byCommunicator = new HashMap<>();
+    private final BitSet asked = new BitSet();
+    private final BitSet waiters = new BitSet();
+    private final BitSet closedPeers = new BitSet();
+    private boolean isClosed;
 
-    CollectiveMonitor(PacketSender sender, ProcessTable processes) {
+    WaitMonitor(PacketSender sender, ProcessTable processes) {
         this.processes = processes;
         this.sender = sender;
     }
 
-    /** Returns null while the wait can still end. */
+    /** Tells whether a peer has said that its program has closed, and asks it to. */
+    boolean hasClosed(int peer) {
+        if (!asked.get(peer)) {
+            asked.set(peer);
+            sender.sendControl(peer, Packets.WAITING, 0, 0);
+        }
+        return closedPeers.get(peer);
+    }
+
+    /** Follows this rank's closing, if it stays to finish sends or files. Otherwise its peers see it go. */
+    void close() {
+        isClosed = true;
+        waiters.stream().forEach(this::onWaiting);
+    }
+
+    void onWaiting(int peer) {
+        waiters.set(peer);
+        if (isClosed) {
+            sender.sendControl(peer, Packets.CLOSED, 0, 0);
+        }
+    }
+
+    void onClosed(int peer) {
+        closedPeers.set(peer);
+    }
+
+    /** Returns null while a wait in a collective can still end. */
     @Nullable
     MpiException whyUnreachable(int peer, WaitTarget awaited) {
         long communicator = Context.communicatorOf(awaited.context());
