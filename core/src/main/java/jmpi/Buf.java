@@ -9,6 +9,8 @@ import java.nio.ByteOrder;
 import java.util.List;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.datatype.BufferViews;
+import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,24 +20,50 @@ import org.jspecify.annotations.Nullable;
  * <p>Every kind works in every call, and ranks need not use the same kind. {@link Mpi#allocate} gives the fastest.
  */
 public sealed class Buf permits SharedBuf, RegisteredBuf {
-    final BufferDescriptor descriptor;
+    final Memory memory;
+    final long offset;
+    final long bytes;
+    final Type type;
+
+    private final long count;
+
+    /** The same, as the calls that are not short take it. Races are harmless: its fields are final. */
+    private @Nullable BufferDescriptor descriptor;
 
     Buf(BufferDescriptor descriptor) {
+        this(descriptor.memory, descriptor.offset, descriptor.count(), Type.handleOf(descriptor.type));
         this.descriptor = descriptor;
     }
 
+    private Buf(Memory memory, long offset, long count, Type type) {
+        this.memory = memory;
+        this.offset = offset;
+        this.bytes = count * type.datatype.size;
+        this.type = type;
+        this.count = count;
+    }
+
+    final BufferDescriptor descriptor() {
+        BufferDescriptor known = descriptor;
+        if (known == null) {
+            known = new BufferDescriptor(memory, offset, count, type.datatype);
+            descriptor = known;
+        }
+        return known;
+    }
+
     static @Nullable BufferDescriptor descriptorOf(@Nullable Buf buffer) {
-        return buffer == null ? null : buffer.descriptor;
+        return buffer == null ? null : buffer.descriptor();
     }
 
     static List<BufferDescriptor> descriptorsOf(List<Buf> buffers) {
         return buffers.stream()
-                .map(buffer -> requireNonNull(buffer, "a buffer in the list").descriptor)
+                .map(buffer -> requireNonNull(buffer, "a buffer in the list").descriptor())
                 .toList();
     }
     /** Views an array. */
     public static Buf of(byte[] array) {
-        return new Buf(BufferDescriptor.of(array));
+        return new Buf(ContiguousMemory.ofArray(array, (long) array.length * Byte.BYTES), 0, array.length, Type.BYTE);
     }
 
     /** Views an array. */
@@ -45,32 +73,34 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
 
     /** Views an array. */
     public static Buf of(char[] array) {
-        return new Buf(BufferDescriptor.of(array));
+        return new Buf(
+                ContiguousMemory.ofArray(array, (long) array.length * Character.BYTES), 0, array.length, Type.CHAR);
     }
 
     /** Views an array. */
     public static Buf of(short[] array) {
-        return new Buf(BufferDescriptor.of(array));
+        return new Buf(ContiguousMemory.ofArray(array, (long) array.length * Short.BYTES), 0, array.length, Type.SHORT);
     }
 
     /** Views an array. */
     public static Buf of(int[] array) {
-        return new Buf(BufferDescriptor.of(array));
+        return new Buf(ContiguousMemory.ofArray(array, (long) array.length * Integer.BYTES), 0, array.length, Type.INT);
     }
 
     /** Views an array. */
     public static Buf of(long[] array) {
-        return new Buf(BufferDescriptor.of(array));
+        return new Buf(ContiguousMemory.ofArray(array, (long) array.length * Long.BYTES), 0, array.length, Type.LONG);
     }
 
     /** Views an array. */
     public static Buf of(float[] array) {
-        return new Buf(BufferDescriptor.of(array));
+        return new Buf(ContiguousMemory.ofArray(array, (long) array.length * Float.BYTES), 0, array.length, Type.FLOAT);
     }
 
     /** Views an array. */
     public static Buf of(double[] array) {
-        return new Buf(BufferDescriptor.of(array));
+        return new Buf(
+                ContiguousMemory.ofArray(array, (long) array.length * Double.BYTES), 0, array.length, Type.DOUBLE);
     }
 
     /**
@@ -102,17 +132,17 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
 
     /** Returns the type of the items. */
     public final Type type() {
-        return Type.handleOf(descriptor.type);
+        return type;
     }
 
     /** Returns the number of items. */
     public final long count() {
-        return descriptor.count();
+        return count;
     }
 
     /** {@code MPI_Pack_size}: returns how many bytes of data the items have, which is also their packed size. */
     public final long byteSize() {
-        return descriptor.bytes;
+        return bytes;
     }
 
     /**
@@ -120,7 +150,7 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
      * buffer's are, as {@link Type#DOUBLE_COMPLEX} is in doubles, unless this is a buffer of bytes.
      */
     public final Buf as(Type other) {
-        return new Buf(BufferViews.filledWith(descriptor, other.datatype));
+        return new Buf(BufferViews.filledWith(descriptor(), other.datatype));
     }
 
     /**
@@ -129,17 +159,26 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
      * @param from the index in this buffer of the first item's origin
      */
     public final Buf as(Type other, long from, long count) {
-        return new Buf(descriptor.as(other.datatype, from, count));
+        if (other == type
+                && !other.datatype.isDerived
+                && (from | count | (this.count - from - count)) >= 0
+                && from <= this.count) {
+            return slice(from, count);
+        }
+        return new Buf(descriptor().as(other.datatype, from, count));
     }
 
     /** Returns a view of {@code count} items, starting at item {@code from}. */
     public final Buf slice(long from, long count) {
-        return new Buf(descriptor.slice(from, count));
+        if ((from | count | (this.count - from - count)) < 0 || from > this.count) {
+            return new Buf(descriptor().slice(from, count));
+        }
+        return new Buf(memory, offset + from * type.datatype.size, count, type);
     }
 
     /** Copies the elements to a buffer of the same size that does not overlap this one. Any thread may call it. */
     public final void copyTo(Buf target) {
-        descriptor.copyTo(target.descriptor);
+        descriptor().copyTo(target.descriptor());
     }
 
     /**
@@ -149,7 +188,7 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
      * @return the position after the data
      */
     public final long pack(Buf packed, long position) {
-        return descriptor.pack(packed.descriptor, position);
+        return descriptor().pack(packed.descriptor(), position);
     }
 
     /**
@@ -157,7 +196,7 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
      * position after it.
      */
     public final long unpack(Buf packed, long position) {
-        return descriptor.unpack(packed.descriptor, position);
+        return descriptor().unpack(packed.descriptor(), position);
     }
 
     /**
@@ -165,16 +204,16 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
      * longer.
      */
     public final long packExternal(Buf packed, long position) {
-        return BufferViews.asBytes(descriptor, true).pack(packed.descriptor, position);
+        return BufferViews.asBytes(descriptor(), true).pack(packed.descriptor(), position);
     }
 
     /** {@code MPI_Unpack_external}: the reverse of {@link #packExternal}. */
     public final long unpackExternal(Buf packed, long position) {
-        return BufferViews.asBytes(descriptor, true).unpack(packed.descriptor, position);
+        return BufferViews.asBytes(descriptor(), true).unpack(packed.descriptor(), position);
     }
 
     @Override
     public final String toString() {
-        return descriptor.toString();
+        return descriptor().toString();
     }
 }

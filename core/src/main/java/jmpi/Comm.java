@@ -110,8 +110,7 @@ public sealed class Comm extends ScalarCollectives permits TopologyComm {
      * @return the root's rank, and the count that came
      */
     public Status bcastPrefix(Buf buffer, int root) {
-        return guard.call(
-                () -> Status.of(root, ANY_TAG, buffer.type(), impl.collectives.bcastPrefix(buffer.descriptor, root)));
+        return Status.of(root, ANY_TAG, buffer.type, impl.collectives.bcastPrefix(buffer.descriptor(), root));
     }
 
     // New communicators.
@@ -375,7 +374,7 @@ public sealed class Comm extends ScalarCollectives permits TopologyComm {
      */
     public Window createWindow(Buf buffer, long unitBytes) {
         return guard.call(
-                () -> new Window(mpi, WindowImpl.create(mpi.windows(), impl, buffer.descriptor, unitBytes), buffer));
+                () -> new Window(mpi, WindowImpl.create(mpi.windows(), impl, buffer.descriptor(), unitBytes), buffer));
     }
 
     /**

@@ -13,8 +13,13 @@ import jmpi.internal.comm.Hints;
 import jmpi.internal.comm.PointToPoint;
 import jmpi.internal.comm.PointToPoint.Mode;
 import jmpi.internal.comm.Recovery;
+import jmpi.internal.context.Context;
+import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.p2p.SendMode;
+import jmpi.internal.p2p.Transfer;
 import jmpi.internal.p2p.UnexpectedMessage;
 import jmpi.internal.process.Ranks;
+import jmpi.internal.process.UsualCaller;
 import jmpi.internal.records.RecordCodec;
 import jmpi.internal.runtime.CallGuard;
 import jmpi.internal.runtime.RankRuntime;
@@ -29,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * leaves the communicator unusable. After a member's death only the collectives fail. In both cases {@link #shrink}
  * replaces it.
  */
+@SuppressWarnings("ReferenceEquality")
 public abstract sealed class Communicator implements AutoCloseable permits ScalarCollectives, InterComm {
     /** {@code MPI_ANY_SOURCE}: as a source, matches a message from any rank. */
     public static final int ANY_SOURCE = Ranks.ANY;
@@ -47,6 +53,9 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
     final CallGuard guard;
     private final RankRuntime runtime;
     private final PointToPoint pointToPoint;
+    private final MessageEngine engine;
+    private final UsualCaller usualCaller;
+    private final Context context;
 
     Communicator(Mpi mpi, CommImpl impl) {
         this.mpi = mpi;
@@ -54,6 +63,9 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
         this.guard = impl.guard;
         this.runtime = impl.runtime;
         this.pointToPoint = impl.pointToPoint;
+        this.engine = runtime.engine;
+        this.usualCaller = runtime.usualCaller;
+        this.context = impl.context;
         impl.handle = this;
     }
 
@@ -81,7 +93,29 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
      * @param tag any number from 0
      */
     public void send(Buf buffer, int dest, int tag) {
-        sendAndWait("send", buffer, dest, tag, Mode.STANDARD);
+        if (!isUsual(buffer, dest, tag)) {
+            sendAndWait("send", buffer, dest, tag, Mode.STANDARD);
+            return;
+        }
+        long effects = engine.effects;
+        try {
+            Transfer send = engine.send(
+                    context,
+                    0,
+                    dest,
+                    tag,
+                    buffer.type.datatype.element,
+                    buffer.memory,
+                    buffer.offset,
+                    buffer.bytes,
+                    SendMode.BLOCKING);
+            if (send != engine.alreadySent) {
+                pointToPoint.await(send);
+            }
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        }
     }
 
     /** {@code MPI_Ssend}: as {@link #send}, but returns only once a receive has matched the message. */
@@ -115,7 +149,26 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
 
     /** {@code MPI_Isend}: starts a {@link #send}. */
     public Request isend(Buf buffer, int dest, int tag) {
-        return sendWithRequest("isend", buffer, dest, tag, Mode.STANDARD);
+        if (!isUsual(buffer, dest, tag)) {
+            return sendWithRequest("isend", buffer, dest, tag, Mode.STANDARD);
+        }
+        long effects = engine.effects;
+        try {
+            Transfer send = engine.send(
+                    context,
+                    0,
+                    dest,
+                    tag,
+                    buffer.type.datatype.element,
+                    buffer.memory,
+                    buffer.offset,
+                    buffer.bytes,
+                    SendMode.NONBLOCKING);
+            return new Request(guard, send == engine.alreadySent ? null : send, Type.BYTE);
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        }
     }
 
     /** {@code MPI_Issend}: starts an {@link #ssend}. */
@@ -161,34 +214,50 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
      * @param tag a tag or {@link Comm#ANY_TAG}
      */
     public Status recv(Buf buffer, int source, int tag) {
-        long effects = runtime.enter("recv");
+        if (!isUsual(buffer, source, tag)) {
+            return recvGenerally(buffer, source, tag);
+        }
+        long effects = engine.effects;
         try {
-            return Status.of(pointToPoint.recv(buffer.descriptor, source, tag), buffer.type());
+            Transfer receive = engine.receive(
+                    context, 0, source, tag, buffer.type.datatype.element, buffer.memory, buffer.offset, buffer.bytes);
+            pointToPoint.await(receive);
+            return Status.of(receive, buffer.type, null);
         } catch (Throwable e) {
             guard.onThrow(e, effects);
             throw e;
-        } finally {
-            runtime.leave();
         }
     }
 
     /** {@code MPI_Irecv}: starts a {@link #recv}. */
     public Request irecv(Buf buffer, int source, int tag) {
-        long effects = runtime.enter("irecv");
+        if (!isUsual(buffer, source, tag)) {
+            return irecvGenerally(buffer, source, tag);
+        }
+        long effects = engine.effects;
         try {
-            return new Request(pointToPoint.irecv(buffer.descriptor, source, tag), buffer.type());
+            return new Request(
+                    guard,
+                    engine.receive(
+                            context,
+                            0,
+                            source,
+                            tag,
+                            buffer.type.datatype.element,
+                            buffer.memory,
+                            buffer.offset,
+                            buffer.bytes),
+                    buffer.type);
         } catch (Throwable e) {
             guard.onThrow(e, effects);
             throw e;
-        } finally {
-            runtime.leave();
         }
     }
 
     /** {@code MPI_Recv_init}: makes a request that is an {@link #irecv} each time that it is started. */
     public PersistentRequest recvInit(Buf buffer, int source, int tag) {
         return guard.call(() ->
-                new PersistentRequest(guard, buffer.type(), pointToPoint.recvInit(buffer.descriptor, source, tag)));
+                new PersistentRequest(guard, buffer.type(), pointToPoint.recvInit(buffer.descriptor(), source, tag)));
     }
 
     /**
@@ -198,9 +267,9 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
     public Status sendRecv(Buf send, int dest, int sendTag, Buf recv, int source, int recvTag) {
         long effects = runtime.enter("sendRecv");
         try {
-            return Status.of(
-                    pointToPoint.sendRecv(send.descriptor, dest, sendTag, recv.descriptor, source, recvTag),
-                    recv.type());
+            Transfer pair =
+                    pointToPoint.sendRecv(send.descriptor(), dest, sendTag, recv.descriptor(), source, recvTag, true);
+            return Status.of(pointToPoint.awaitReceive("sendRecv", pair), recv.type, null);
         } catch (Throwable e) {
             guard.onThrow(e, effects);
             throw e;
@@ -215,7 +284,9 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
      */
     public Request isendRecv(Buf send, int dest, int sendTag, Buf recv, int source, int recvTag) {
         return guard.call(() -> new Request(
-                pointToPoint.isendRecv(send.descriptor, dest, sendTag, recv.descriptor, source, recvTag), recv.type()));
+                guard,
+                pointToPoint.sendRecv(send.descriptor(), dest, sendTag, recv.descriptor(), source, recvTag, false),
+                recv.type()));
     }
 
     /**
@@ -301,7 +372,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
                 impl.collectives.arguments,
                 description -> guard.call("nonblocking collective", () -> {
                     description.run();
-                    return new Request(impl.collectives.startDescribed(), Type.BYTE);
+                    return new Request(guard, impl.collectives.startDescribed(), Type.BYTE);
                 }));
     }
 
@@ -610,10 +681,23 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
                 root);
     }
 
+    /**
+     * Tells whether a message may go straight to the engine, since no check could fail and nothing records the call.
+     */
+    private boolean isUsual(@Nullable Buf buffer, int rank, int tag) {
+        return Thread.currentThread() == usualCaller.thread
+                && guard.unusable == null
+                && (rank | tag | (context.peers.length - 1 - rank)) >= 0
+                && buffer != null
+                && !buffer.type.datatype.isDerived
+                && (buffer.memory.needsNoChecks || buffer.memory.isOpenToAllThreadsOf(runtime.buffers.heap()));
+    }
+
     private void sendAndWait(String call, Buf buffer, int dest, int tag, Mode mode) {
         long effects = runtime.enter(call);
         try {
-            pointToPoint.send(call, buffer.descriptor, dest, tag, mode);
+            var _ = pointToPoint.send(
+                    call, buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, dest, tag, mode, true);
         } catch (Throwable e) {
             guard.onThrow(e, effects);
             throw e;
@@ -625,7 +709,38 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
     private Request sendWithRequest(String call, Buf buffer, int dest, int tag, Mode mode) {
         long effects = runtime.enter(call);
         try {
-            return new Request(pointToPoint.isend(call, buffer.descriptor, dest, tag, mode), Type.BYTE);
+            Transfer send = pointToPoint.send(
+                    call, buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, dest, tag, mode, false);
+            return new Request(guard, send == engine.alreadySent ? null : send, Type.BYTE);
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
+    }
+
+    private Status recvGenerally(Buf buffer, int source, int tag) {
+        long effects = runtime.enter("recv");
+        try {
+            Transfer receive =
+                    pointToPoint.irecv(buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, source, tag);
+            return Status.of(pointToPoint.awaitReceive("recv", receive), buffer.type, null);
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
+    }
+
+    private Request irecvGenerally(Buf buffer, int source, int tag) {
+        long effects = runtime.enter("irecv");
+        try {
+            return new Request(
+                    guard,
+                    pointToPoint.irecv(buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, source, tag),
+                    buffer.type);
         } catch (Throwable e) {
             guard.onThrow(e, effects);
             throw e;
@@ -638,10 +753,10 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
         return guard.call(
                 "sendInit",
                 () -> new PersistentRequest(
-                        guard, Type.BYTE, pointToPoint.sendInit(call, buffer.descriptor, dest, tag, mode)));
+                        guard, Type.BYTE, pointToPoint.sendInit(call, buffer.descriptor(), dest, tag, mode)));
     }
 
     private Buf copyOf(Buf buffer) {
-        return guard.call(() -> new Buf(pointToPoint.copyOf(buffer.descriptor)));
+        return guard.call(() -> new Buf(pointToPoint.copyOf(buffer.descriptor())));
     }
 }

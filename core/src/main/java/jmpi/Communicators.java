@@ -9,7 +9,6 @@ import java.util.function.Supplier;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.Duplication;
 import jmpi.internal.comm.Recovery;
-import jmpi.internal.comm.RequestState;
 import jmpi.internal.comm.Shrink;
 import jmpi.internal.fault.Agreement;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +31,7 @@ final class Communicators {
         return original.guard.call("idup", () -> {
             Duplication duplication = new Duplication(original.impl, false);
             return new ValueRequest<>(
+                    original.guard,
                     duplication.start(),
                     _ -> original.guard.child().call(() -> constructor.apply(original.mpi, duplication.finish())));
         });
@@ -41,7 +41,8 @@ final class Communicators {
         return comm.guard.callToRecover("iagree", () -> {
             Agreement agreement = new Recovery(comm.impl).startAgreement(flags);
             return new ValueRequest<>(
-                    new RequestState(comm.guard, agreement),
+                    comm.guard,
+                    agreement,
                     _ -> result.apply(agreement.decision().agreedFlags()));
         });
     }
@@ -54,8 +55,7 @@ final class Communicators {
             Communicator old, BiFunction<Mpi, CommImpl, C> constructor) {
         return old.guard.callToRecover("ishrink", () -> {
             Shrink shrink = new Recovery(old.impl).startShrink();
-            return new ValueRequest<>(
-                    new RequestState(old.guard, shrink), _ -> constructor.apply(old.mpi, shrink.result()));
+            return new ValueRequest<>(old.guard, shrink, _ -> constructor.apply(old.mpi, shrink.result()));
         });
     }
 

@@ -26,6 +26,7 @@ public final class Message {
 
     /** {@code MPI_Imrecv}: starts to receive the message, as {@link Comm#irecv} would. */
     public Request irecv(Buf buffer) {
-        return message.guard.call(() -> new Request(message.irecv(buffer.descriptor, status), buffer.type()));
+        return message.guard.call(
+                () -> new Request(message.guard, message.irecv(buffer.descriptor(), status), buffer.type()));
     }
 }

@@ -311,7 +311,7 @@ public final class Mpi implements AutoCloseable {
      * @param buffer writable native memory in native byte order, and no mapped file
      */
     public RegisteredBuf register(Buf buffer) {
-        return self.guard.call(() -> reserve(buffer.descriptor));
+        return self.guard.call(() -> reserve(buffer.descriptor()));
     }
 
     /** Returns this rank's transports and the present values of its counters. */
@@ -327,7 +327,7 @@ public final class Mpi implements AutoCloseable {
     public void reduceLocal(Buf in, Buf inOut, Op op) {
         long effects = runtime.enter("reduceLocal");
         try {
-            combine(in.descriptor, inOut.descriptor, op.impl);
+            combine(in.descriptor(), inOut.descriptor(), op.impl);
         } catch (Throwable e) {
             self.guard.onThrow(e, effects);
             throw e;

@@ -323,6 +323,8 @@ public final class MpiFile implements AutoCloseable {
         return guard.call(
                 direction == Direction.READ ? "MpiFile.read" : "MpiFile.write",
                 () -> new Request(
-                        impl.start(direction, scope, pointer, offset, buffer.descriptor, isBlocking), buffer.type()));
+                        guard,
+                        impl.start(direction, scope, pointer, offset, buffer.descriptor(), isBlocking),
+                        buffer.type()));
     }
 }

@@ -81,6 +81,7 @@ public final class ObjectCalls<T> {
     public ValueRequest<Received<T>> irecv(int source, int tag) {
         ChunkedMemory bytes = new ChunkedMemory();
         return comm.guard.call(() -> new ValueRequest<>(
+                comm.guard,
                 comm.impl.pointToPoint.irecv(messages.bufferFor(source, bytes), source, tag),
                 status -> decode(bytes, status)));
     }

@@ -18,7 +18,7 @@ public final class PartitionedRequest extends PersistentRequest {
 
     static PartitionedRequest of(Communicator comm, boolean sends, Buf buffer, int count, int partner, int tag) {
         return comm.guard.call(() -> new PartitionedRequest(
-                comm.guard, buffer.type(), new Partitions(comm.impl, sends, buffer.descriptor, count, partner, tag)));
+                comm.guard, buffer.type(), new Partitions(comm.impl, sends, buffer.descriptor(), count, partner, tag)));
     }
 
     /** {@code MPI_Start}: begins a round, in which the sender marks each partition as ready once. */
@@ -30,7 +30,7 @@ public final class PartitionedRequest extends PersistentRequest {
 
     /** {@code MPI_Pready}: sends a partition, which must then be left alone until the request is complete. */
     public void ready(int partition) {
-        state.guard.run(() -> partitions.ready(partition));
+        guard.run(() -> partitions.ready(partition));
     }
 
     /**
@@ -38,6 +38,6 @@ public final class PartitionedRequest extends PersistentRequest {
      * read.
      */
     public boolean hasArrived(int partition) {
-        return state.guard.call(() -> partitions.hasArrived(partition));
+        return guard.call(() -> partitions.hasArrived(partition));
     }
 }

@@ -2,7 +2,7 @@ package jmpi;
 
 import java.util.List;
 import java.util.RandomAccess;
-import jmpi.internal.comm.RequestState;
+import jmpi.internal.comm.Starter;
 import jmpi.internal.runtime.CallGuard;
 
 /**
@@ -10,29 +10,33 @@ import jmpi.internal.runtime.CallGuard;
  * started it counts as complete and reported. It holds only Java memory, and so needs no freeing.
  */
 public sealed class PersistentRequest extends Request permits PartitionedRequest {
-    private final RequestState.Starter starter;
+    private final Starter starter;
     private boolean released;
 
     /** What {@link #waitAll} last returned when this request came first, which a loop gets again. */
-    List<Status> lastStatuses = List.of();
+    StatusList lastStatuses = StatusList.EMPTY;
 
-    PersistentRequest(CallGuard guard, Type type, RequestState.Starter starter) {
-        super(RequestState.inactive(guard), type);
+    private Request[] lastRequests = {};
+
+    PersistentRequest(CallGuard guard, Type type, Starter starter) {
+        super(guard, null, type);
+        isReported = true;
         this.starter = starter;
     }
 
     /** {@code MPI_Start}: starts the call with what its buffers hold now, and returns this request. */
     public PersistentRequest start() {
-        CallGuard guard = state.guard;
+
         long effects = guard.runtime.enter("start");
         try {
             guard.checkUsable();
-            if (released || !state.isComplete()) {
+            if (released || !isComplete()) {
                 throw new MpiException(
                         MpiException.Reason.STATE,
                         released ? "the request was released" : "the request is still running; wait for it first");
             }
-            state = state.restart(starter.start());
+            operation = starter.start();
+            isReported = false;
             return this;
         } catch (Throwable e) {
             guard.onThrow(e, effects);
@@ -63,5 +67,20 @@ public sealed class PersistentRequest extends Request permits PartitionedRequest
     public void release() {
         super.release();
         released = true;
+    }
+
+    /** Returns a list that starts with this request as an array, which is the last one if the list is the same. */
+    @SuppressWarnings("ReferenceEquality")
+    final Request[] asArray(List<? extends Request> requests) {
+        Request[] last = lastRequests;
+        boolean isSame = last.length == requests.size() && requests instanceof RandomAccess;
+        for (int i = 0; isSame && i < last.length; i++) {
+            isSame = last[i] == requests.get(i);
+        }
+        if (!isSame) {
+            last = requests.toArray(new Request[0]);
+            lastRequests = last;
+        }
+        return last;
     }
 }

@@ -1,20 +1,19 @@
 package jmpi;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.RandomAccess;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import jmpi.internal.comm.RequestSets;
-import jmpi.internal.comm.RequestState;
+import jmpi.internal.diagnosis.CallEvent;
+import jmpi.internal.diagnosis.Trace;
+import jmpi.internal.operation.PendingOperation;
+import jmpi.internal.p2p.Transfer;
+import jmpi.internal.process.Ranks;
+import jmpi.internal.progress.ProgressEngine;
+import jmpi.internal.runtime.CallGuard;
 import jmpi.internal.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
 
@@ -28,32 +27,36 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class Request permits PersistentRequest, ValueRequest {
     /** The index that {@link #waitAny} and {@link #testAny} give when every request has been reported. */
-    public static final int NONE = RequestSets.NONE;
+    public static final int NONE = -1;
 
-    /** Among threads, a persistent request has a new one for each start. */
-    RequestState state;
+    final CallGuard guard;
+
+    /** Null once the outcome has been taken from it. */
+    @Nullable
+    PendingOperation operation;
+
+    /** Whether a wait or test has told the program of its completion. */
+    boolean isReported;
 
     /** What a receive's status counts. */
-    final Type type;
+    private final Type type;
 
-    private final RankRuntime runtime;
+    /** A {@link Status} or an {@link MpiException}, once the operation is gone. */
+    private Object outcome = Status.EMPTY;
 
-    /** The last that was reported. */
-    private Status status = Status.EMPTY;
-
-    Request(RequestState state, Type type) {
-        this.state = state;
+    /** With no operation, the request is complete. */
+    Request(CallGuard guard, @Nullable PendingOperation operation, Type type) {
+        this.guard = guard;
+        this.operation = operation;
         this.type = type;
-        this.runtime = state.guard.runtime;
     }
 
     /** {@code MPI_Wait}: waits until the request is complete. Only a receive's status is not empty. */
     public final Status waitFor() {
+        RankRuntime runtime = guard.runtime;
         long effects = runtime.enter("wait");
         try {
-            RequestState awaited = state;
-            awaited.await();
-            return report(awaited);
+            return await();
         } catch (Throwable e) {
             onThrow(e, effects);
             throw e;
@@ -67,12 +70,15 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * {@link #waitFor()}, it throws if the rank that the request names has left.
      */
     public final Optional<Status> waitFor(Duration timeout) {
+        RankRuntime runtime = guard.runtime;
         long effects = runtime.enter(timeout.isZero() ? "test" : "wait");
         try {
-            RequestState awaited = state;
-            return awaited.await(Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)))
-                    ? Optional.of(report(awaited))
-                    : Optional.empty();
+            PendingOperation awaited = operation;
+            if (awaited != null && !awaited.isDone()) {
+                runtime.progress.await(
+                        awaited, timeout.isZero() ? 0 : Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
+            }
+            return awaited == null || awaited.isDone() ? Optional.of(report(awaited)) : Optional.empty();
         } catch (Throwable e) {
             onThrow(e, effects);
             throw e;
@@ -94,17 +100,18 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * <p>It needs {@link ThreadLevel#MULTIPLE} or {@code JMPI_PROGRESS_THREAD=1}.
      */
     public final CompletableFuture<Status> toFuture() {
+        RankRuntime runtime = guard.runtime;
         runtime.enter("toFuture");
         try {
             if (!runtime.allowsFutures) {
-                throw state.guard.failed(
+                throw guard.failed(
                         new MpiException(
                                 MpiException.Reason.STATE,
                                 "nothing would complete the future; ask Mpi.init for ThreadLevel.MULTIPLE, or set JMPI_PROGRESS_THREAD=1"));
             }
-            RequestState awaited = state;
+            PendingOperation awaited = operation;
             return CompletableFuture.supplyAsync(
-                    () -> awaitForFuture(awaited), awaited.isComplete() ? Runnable::run : Thread::startVirtualThread);
+                    () -> awaitForFuture(awaited), isComplete() ? Runnable::run : Thread::startVirtualThread);
         } finally {
             runtime.leave();
         }
@@ -117,9 +124,10 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * @return whether this call cancelled the request
      */
     public final boolean cancel() {
+        RankRuntime runtime = guard.runtime;
         long effects = runtime.enter("cancel");
         try {
-            return state.cancel();
+            return operation instanceof Transfer transfer && runtime.engine.cancel(transfer);
         } catch (Throwable e) {
             onThrow(e, effects);
             throw e;
@@ -133,20 +141,66 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * as complete and reported; a send goes on after {@link Mpi#close}, so its buffer must then stay as it is.
      */
     public void release() {
-        runtime.ifOpen(() -> state.free());
+        guard.runtime.ifOpen(() -> {
+            if (operation instanceof PendingOperation running && running.outgoing() instanceof PendingOperation send) {
+                guard.runtime.detachedSends.adopt(send, () -> {});
+            }
+            operation = null;
+            outcome = Status.EMPTY;
+            isReported = true;
+        });
     }
 
     /**
      * {@code MPI_Waitall}: waits for all the requests and returns their statuses. If some fail, it throws the first
      * failure once all are complete, apart from those that can never be, as when their peer has exited.
      */
+    @SuppressWarnings("ReferenceEquality")
     public static List<Status> waitAll(Request... requests) {
-        return waitAll(requests, List.of(), requests.length);
+        if (requests.length == 0) {
+            return StatusList.EMPTY;
+        }
+        Request first = requests[0];
+        RankRuntime runtime = first.guard.runtime;
+        long effects = runtime.enter("waitAll");
+        try {
+            for (Request request : requests) {
+                if (request == null) {
+                    throw new NullPointerException("request");
+                }
+            }
+            // A loop of persistent requests gets the same list again, and so makes no garbage.
+            StatusList list =
+                    first instanceof PersistentRequest persistent ? persistent.lastStatuses : StatusList.EMPTY;
+            Status[] statuses = list.statuses.length == requests.length ? list.statuses : new Status[requests.length];
+            for (int i = 0; i < requests.length; i++) {
+                Status status = requests[i].await();
+                if (status != statuses[i]) {
+                    statuses = statuses == list.statuses ? statuses.clone() : statuses;
+                    statuses[i] = status;
+                }
+            }
+            list = statuses == list.statuses ? list : new StatusList(statuses);
+            if (first instanceof PersistentRequest persistent) {
+                persistent.lastStatuses = list;
+            }
+            return list;
+        } catch (MpiException e) {
+            throw failAll(requests, e, effects);
+        } catch (Throwable e) {
+            first.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
     }
 
     /** {@code MPI_Waitall}: as {@link #waitAll(Request...)}. */
     public static List<Status> waitAll(List<? extends Request> requests) {
-        return requests instanceof RandomAccess ? waitAll(null, requests, requests.size()) : waitAll(toArray(requests));
+        return waitAll(
+                !requests.isEmpty() && requests.getFirst() instanceof PersistentRequest first
+                        ? first.asArray(requests)
+                        : toArray(requests));
     }
 
     /**
@@ -159,9 +213,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
                 requests,
                 Optional.of(List.of()),
                 false,
-                _ -> Stream.of(requests).allMatch(Request::testOrThrow)
-                        ? Optional.of(waitAll(requests))
-                        : Optional.empty());
+                _ -> areAllComplete(requests) ? Optional.of(waitAll(requests)) : Optional.empty());
     }
 
     /** {@code MPI_Testall}: as {@link #testAll(Request...)}. */
@@ -174,7 +226,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * all have been. Its {@link #waitFor()} then gives its status, or throws its failure, at once.
      */
     public static int waitAny(Request... requests) {
-        return among("waitAny", requests, NONE, true, states -> RequestSets.reportNext(states, 0));
+        return among("waitAny", requests, NONE, true, all -> RequestSets.reportNext(all, 0));
     }
 
     /** {@code MPI_Waitany}: as {@link #waitAny(Request...)}. */
@@ -189,9 +241,9 @@ public sealed class Request permits PersistentRequest, ValueRequest {
                 requests,
                 OptionalInt.of(NONE),
                 false,
-                states -> wouldWait(requests, states)
+                all -> RequestSets.wouldWait(all)
                         ? OptionalInt.empty()
-                        : OptionalInt.of(RequestSets.reportNext(states, 0)));
+                        : OptionalInt.of(RequestSets.reportNext(all, 0)));
     }
 
     /** {@code MPI_Testany}: as {@link #testAny(Request...)}. */
@@ -220,7 +272,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
                 requests,
                 Optional.of(new int[0]),
                 false,
-                states -> wouldWait(requests, states) ? Optional.empty() : Optional.of(RequestSets.reportAll(states)));
+                all -> RequestSets.wouldWait(all) ? Optional.empty() : Optional.of(RequestSets.reportAll(all)));
     }
 
     /** {@code MPI_Testsome}: as {@link #testSome(Request...)}. */
@@ -228,147 +280,160 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         return testSome(toArray(requests));
     }
 
-    /** Takes an array or a list as it is, so that a loop of persistent requests makes no garbage. */
-    private static List<Status> waitAll(Request @Nullable [] array, List<? extends Request> list, int count) {
-        if (count == 0) {
-            return List.of();
-        }
-        Request first = at(array, list, 0);
+    final boolean isComplete() {
+        return operation == null || operation.isDone();
+    }
 
-        long effects = first.runtime.enter("waitAll");
+    /** Waits and reports. The caller has entered the guard. */
+    final Status await() {
+        PendingOperation awaited = operation;
+        if (awaited == null) {
+            isReported = true;
+            return outcome instanceof Status status ? status : report(null);
+        }
+        RankRuntime runtime = guard.runtime;
+        if (runtime.usualCaller.thread == null) {
+            CallEvent event = Trace.begin();
+            runtime.progress.await(awaited);
+            runtime.trace.endWait(event, "wait", awaited);
+            return report(awaited);
+        }
+        if (!awaited.done || awaited.partner != null) {
+            runtime.progress.await(awaited);
+        }
+        if (!(awaited instanceof Transfer transfer && transfer.failure == null && transfer.partner == null)) {
+            return report(awaited);
+        }
+        runtime.engine.effects++;
+        Status status = Status.of(transfer, type, outcome);
+        outcome = status;
+        operation = null;
+        isReported = true;
+        runtime.engine.recycle(transfer);
+        return status;
+    }
+
+    /** Throws at once what a wait would throw after its first sleep, which would add up over many requests. */
+    final void checkReachable() {
+        ProgressEngine progress = guard.runtime.progress;
+        if (operation instanceof PendingOperation running
+                && !running.isDone()
+                && running.peer() != guard.runtime.rank
+                && !progress.engine.isStopped()) {
+            progress.checkReachable(running.pending());
+        }
+    }
+
+    final boolean testOrThrow() {
         try {
-            for (int i = 0; i < count; i++) {
-                requireNonNull(at(array, list, i), "request");
-            }
-            for (int i = 0; i < count; i++) {
-                at(array, list, i).state.await();
-            }
-            List<Status> last = first instanceof PersistentRequest persistent ? persistent.lastStatuses : List.of();
-            boolean isAsLast = last.size() == count;
-            for (int i = 0; i < count; i++) {
-                Request awaited = at(array, list, i);
-                Status status = awaited.report(awaited.state);
-                isAsLast = isAsLast && status.equals(last.get(i));
-            }
-            if (isAsLast) {
-                return last;
-            }
-            Status[] statuses = new Status[count];
-            for (int i = 0; i < count; i++) {
-                statuses[i] = at(array, list, i).status;
-            }
-            List<Status> result = Collections.unmodifiableList(Arrays.asList(statuses));
-            if (first instanceof PersistentRequest persistent) {
-                persistent.lastStatuses = result;
-            }
-            return result;
+            return operation == null || guard.runtime.progress.test(operation);
         } catch (MpiException e) {
-            throw finishFailedWait(array == null ? list : Arrays.asList(array), e, effects);
-        } catch (Throwable e) {
-            first.onThrow(e, effects);
-            throw e;
-        } finally {
-            first.runtime.leave();
+            e.request = this;
+            throw guard.failed(e);
         }
     }
 
-    /** Follows a failure in {@link #waitAll}: ends all the requests that can end, and returns the first failure. */
-    private static MpiException finishFailedWait(List<? extends Request> requests, MpiException noticed, long effects) {
-        Request blamed = requests.getFirst();
-        MpiException first = null;
+    private static MpiException failAll(Request[] requests, MpiException noticed, long effects) {
+        MpiException failure;
         try {
-            for (Request request : requests) {
-                MpiException failure = request.state.awaitIfReachable();
-                try {
-                    if (failure == null) {
-                        request.report(request.state);
-                    }
-                } catch (MpiException e) {
-                    failure = e;
-                }
-                if (first == null && failure != null) {
-                    first = failure;
-                    blamed = request;
-                }
-            }
+            failure = RequestSets.finishFailedWait(requests, noticed);
         } catch (Throwable e) {
-            blamed.onThrow(e, effects);
+            requests[0].onThrow(e, effects);
             throw e;
         }
-        MpiException thrown = first == null ? noticed : first;
-        blamed.onThrow(thrown, effects);
-        return thrown;
+        failure.request().orElse(requests[0]).onThrow(failure, effects);
+        return failure;
     }
 
-    private static Request at(Request @Nullable [] array, List<? extends Request> list, int index) {
-        return array == null ? list.get(index) : array[index];
+    private static boolean areAllComplete(Request[] requests) {
+        for (Request request : requests) {
+            if (!request.testOrThrow()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static Request[] toArray(List<? extends Request> requests) {
-        return requests.toArray(new Request[0]);
+        return requests.toArray(new Request[requests.size()]);
     }
 
     /** Waits for a request to report, or only advances transfers, and then looks at them all. */
-    private static <T> T among(
-            String call, Request[] requests, T ifNone, boolean waits, Function<RequestState[], T> look) {
+    private static <T> T among(String call, Request[] requests, T ifNone, boolean waits, Function<Request[], T> look) {
         if (requests.length == 0) {
             return ifNone;
         }
-        RankRuntime runtime = requests[0].runtime;
+        RankRuntime runtime = requests[0].guard.runtime;
         long effects = runtime.enter(call);
         try {
-            RequestState[] states = new RequestState[requests.length];
-            for (int i = 0; i < states.length; i++) {
-                states[i] = requests[i].state;
-            }
             if (waits) {
-                RequestSets.awaitUnreported(call, states);
+                RequestSets.awaitUnreported(call, requests);
             } else {
                 runtime.progress.progressOnce();
             }
-            return look.apply(states);
+            return look.apply(requests);
         } catch (Throwable e) {
-            requests[0].state.guard.onThrow(e, effects);
+            requests[0].guard.onThrow(e, effects);
             throw e;
         } finally {
             runtime.leave();
         }
     }
 
-    /** Throws if that wait could never end. */
-    private static boolean wouldWait(Request[] requests, RequestState[] states) {
-        if (RequestSets.hasAnswer(states)) {
-            return false;
+    /**
+     * Returns the status of an operation that is done, or throws its failure. Among threads, another may have reported
+     * it meanwhile, and even have started the request again.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    private Status report(@Nullable PendingOperation done) {
+        RankRuntime runtime = guard.runtime;
+        runtime.engine.effects++;
+        Object result = done == null ? outcome : outcomeOf(done);
+        if (operation == done || operation == null) {
+            isReported = true;
+            outcome = result;
+            operation = null;
         }
-        RequestSets.checkFaults(states);
-        int index = RequestSets.runningWithSolePeer(states);
-        if (index != NONE) {
-            requests[index].testOrThrow();
+        if (done instanceof Transfer transfer && runtime.isSingleThreaded) {
+            runtime.engine.recycle(transfer);
+        } else if (done != null && runtime.isSingleThreaded) {
+            done.recycle();
         }
-        return true;
+        if (result instanceof Status status) {
+            return status;
+        }
+        throw (MpiException) result;
     }
 
-    private boolean testOrThrow() {
+    private Object outcomeOf(PendingOperation done) {
+
         try {
-            return state.test();
+            done.throwIfFailed();
         } catch (MpiException e) {
-            e.request = this;
-            throw state.guard.failed(e);
+            return e;
         }
+        if (done instanceof Transfer transfer) {
+            return Status.of(transfer, type, outcome);
+        }
+        return done.statusBytes() < 0
+                ? Status.EMPTY
+                : Status.of(done.statusSource(), done.statusTag(), type, done.statusBytes());
     }
 
-    private Status report(RequestState complete) {
-        complete.report();
-        status = status.describes(complete) ? status : Status.of(complete, type);
-        return status;
-    }
-
-    private Status awaitForFuture(RequestState awaited) {
+    /** Runs on a thread of jmpi's own, and reports nothing. */
+    private Status awaitForFuture(@Nullable PendingOperation awaited) {
+        RankRuntime runtime = guard.runtime;
         runtime.lock();
-        long effects = runtime.progress.effects;
+        long effects = runtime.engine.effects;
         try {
-            awaited.awaitForFuture();
-            return Status.of(awaited, type);
+            if (awaited != null && !awaited.isDone()) {
+                awaitInBackground(awaited);
+            }
+            Object result = awaited == null ? outcome : outcomeOf(awaited);
+            if (result instanceof MpiException failure) {
+                throw failure;
+            }
+            return (Status) result;
         } catch (Throwable e) {
             onThrow(e, effects);
             throw e;
@@ -377,10 +442,28 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         }
     }
 
+    private void awaitInBackground(PendingOperation running) {
+        RankRuntime runtime = guard.runtime;
+        try {
+            if (runtime.isClosed()) {
+                throw new MpiException(MpiException.Reason.STATE, "Mpi is closed");
+            }
+            if (running.peer() == runtime.rank || running.peer() == Ranks.ANY) {
+                // The program can still send to itself, and a wait with a limit is never given up as unreachable.
+                runtime.progress.await(running, Long.MAX_VALUE - 1);
+            }
+            runtime.progress.await(running);
+        } catch (MpiException e) {
+            if (!running.isDone()) {
+                throw e;
+            }
+        }
+    }
+
     private void onThrow(Throwable thrown, long effects) {
         if (thrown instanceof MpiException failure) {
             failure.request = this;
         }
-        state.guard.onThrow(thrown, effects);
+        guard.onThrow(thrown, effects);
     }
 }

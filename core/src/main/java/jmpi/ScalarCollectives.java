@@ -45,29 +45,29 @@ abstract sealed class ScalarCollectives extends Communicator permits Comm {
 
     /** {@code MPI_Allreduce}: as {@link #allReduce(int, Op)}. */
     public boolean allReduce(boolean value, Op op) {
-        return reduceBits(CollectiveVariant.ALLREDUCE, Element.BOOLEAN, value ? 1 : 0, op) != 0;
+        return impl.collectives.allReduce(Element.BOOLEAN, value ? 1 : 0, Op.implOf(op)) != 0;
     }
 
     /** {@code MPI_Allreduce}: returns the reduction of every rank's value. */
     public int allReduce(int value, Op op) {
-        return (int) reduceBits(CollectiveVariant.ALLREDUCE, Element.INT, value, op);
+        return (int) impl.collectives.allReduce(Element.INT, value, Op.implOf(op));
     }
 
     /** {@code MPI_Allreduce}: as {@link #allReduce(int, Op)}. */
     public long allReduce(long value, Op op) {
-        return reduceBits(CollectiveVariant.ALLREDUCE, Element.LONG, value, op);
+        return impl.collectives.allReduce(Element.LONG, value, Op.implOf(op));
     }
 
     /** {@code MPI_Allreduce}: as {@link #allReduce(int, Op)}. */
     public float allReduce(float value, Op op) {
         return Float.intBitsToFloat(
-                (int) reduceBits(CollectiveVariant.ALLREDUCE, Element.FLOAT, Float.floatToRawIntBits(value), op));
+                (int) impl.collectives.allReduce(Element.FLOAT, Float.floatToRawIntBits(value), Op.implOf(op)));
     }
 
     /** {@code MPI_Allreduce}: as {@link #allReduce(int, Op)}. */
     public double allReduce(double value, Op op) {
         return Double.longBitsToDouble(
-                reduceBits(CollectiveVariant.ALLREDUCE, Element.DOUBLE, Double.doubleToRawLongBits(value), op));
+                impl.collectives.allReduce(Element.DOUBLE, Double.doubleToRawLongBits(value), Op.implOf(op)));
     }
 
     /** {@code MPI_Reduce}: as {@link #reduce(int, Op, int)}. */

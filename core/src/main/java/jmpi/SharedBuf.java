@@ -24,7 +24,7 @@ public final class SharedBuf extends Buf implements AutoCloseable {
     private final UserAllocator.Lease lease;
 
     private SharedBuf(RankRuntime runtime, UserAllocator.Lease lease, Type type, long count) {
-        super(Buf.of(lease.segment(), Type.BYTE).as(type, 0, count).descriptor);
+        super(Buf.of(lease.segment(), Type.BYTE).as(type, 0, count).descriptor());
         this.runtime = runtime;
         this.lease = lease;
     }
@@ -84,7 +84,7 @@ public final class SharedBuf extends Buf implements AutoCloseable {
     }
 
     private ByteBuffer bytesOf(Element wanted) {
-        if (descriptor.element.storage() != wanted && descriptor.element != Element.BYTE) {
+        if (descriptor().element.storage() != wanted && descriptor().element != Element.BYTE) {
             throw new MpiException(
                     MpiException.Reason.TYPE, "the buffer is " + this + ", so it has no view as " + wanted);
         }

@@ -1,7 +1,7 @@
 package jmpi;
 
 import java.util.Objects;
-import jmpi.internal.comm.MessageStatus;
+import jmpi.internal.p2p.Transfer;
 import jmpi.internal.p2p.UnexpectedMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +33,7 @@ public final class Status {
         this.cancelled = cancelled;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     static Status of(int source, int tag, Type type, long bytes) {
         int index = (int) ((((bytes << 20) + ((long) tag << 10) + source) * 0x9E37_79B9_7F4A_7C15L)
                 >>> (Long.SIZE - RECENT_BITS));
@@ -40,7 +41,7 @@ public final class Status {
         if (status == null
                 || status.source != source
                 || status.tag != tag
-                || !status.type.equals(type)
+                || status.type != type
                 || status.bytes != bytes) {
             status = new Status(source, tag, type, bytes, false);
             RECENT[index] = status;
@@ -48,15 +49,21 @@ public final class Status {
         return status;
     }
 
-    static Status of(MessageStatus fields, Type type) {
-        if (fields.source >= 0) {
-            return of(fields.source, fields.tag, type, fields.bytes);
+    /**
+     * Describes a transfer that has succeeded. A persistent request passes its last status, which is often the same.
+     */
+    static Status of(Transfer done, Type type, @Nullable Object last) {
+        int source = (int) (done.envelope >> Integer.SIZE);
+        if (done.isSend || done.cancelled || source < 0) {
+            return done.cancelled ? CANCELLED : done.isSend ? EMPTY : FROM_NULL_RANK;
         }
-        return fields.isCancelled ? CANCELLED : fields.source == Comm.NULL_RANK ? FROM_NULL_RANK : EMPTY;
-    }
-
-    boolean describes(MessageStatus fields) {
-        return source == fields.source && tag == fields.tag && bytes == fields.bytes && cancelled == fields.isCancelled;
+        int tag = (int) done.envelope;
+        return last instanceof Status same
+                        && same.source == source
+                        && same.tag == tag
+                        && same.bytes == done.messageBytes
+                ? same
+                : of(source, tag, type, done.messageBytes);
     }
 
     /** Describes a probed message, or with null that of the null rank. */

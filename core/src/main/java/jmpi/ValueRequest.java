@@ -1,7 +1,8 @@
 package jmpi;
 
 import java.util.function.Function;
-import jmpi.internal.comm.RequestState;
+import jmpi.internal.operation.PendingOperation;
+import jmpi.internal.runtime.CallGuard;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,8 @@ public final class ValueRequest<T> extends Request {
     private final Function<Status, T> maker;
     private @Nullable T value;
 
-    ValueRequest(RequestState state, Function<Status, T> maker) {
-        super(state, Type.BYTE);
+    ValueRequest(CallGuard guard, PendingOperation operation, Function<Status, T> maker) {
+        super(guard, operation, Type.BYTE);
         this.maker = maker;
     }
 

@@ -4,7 +4,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import jmpi.internal.comm.RequestState;
 import jmpi.internal.memory.Element;
 import jmpi.internal.rma.RmaOperation;
 import jmpi.internal.rma.WindowAccess;
@@ -110,7 +109,7 @@ public final class Window implements AutoCloseable {
      * that misses fails later, in its request or in the call that completes it.
      */
     public long attach(Buf buffer) {
-        return guard.call(() -> impl.attach(buffer.descriptor));
+        return guard.call(() -> impl.attach(buffer.descriptor()));
     }
 
     /** {@code MPI_Win_detach}: takes away the buffer for which {@link #attach} returned the displacement. */
@@ -128,42 +127,42 @@ public final class Window implements AutoCloseable {
      * @param displacement where the data starts, in the target's units
      */
     public void put(Buf origin, int rank, long displacement) {
-        access.move(true, origin.descriptor, rank, displacement, null, false);
+        access.move(true, origin.descriptor(), rank, displacement, null, false);
     }
 
     /** {@code MPI_Put}: as {@link #put(Buf, int, long)}, into as many items of {@code layout} as the buffer fills. */
     public void put(Buf origin, int rank, long displacement, Type layout) {
-        access.move(true, origin.descriptor, rank, displacement, layout.datatype, false);
+        access.move(true, origin.descriptor(), rank, displacement, layout.datatype, false);
     }
 
     /** {@code MPI_Get}: fills a buffer from a rank's window. It has the data after a flush or the epoch's end. */
     public void get(Buf origin, int rank, long displacement) {
-        access.move(false, origin.descriptor, rank, displacement, null, false);
+        access.move(false, origin.descriptor(), rank, displacement, null, false);
     }
 
     /** {@code MPI_Get}: as {@link #get(Buf, int, long)}, from as many items of {@code layout} as fill the buffer. */
     public void get(Buf origin, int rank, long displacement, Type layout) {
-        access.move(false, origin.descriptor, rank, displacement, layout.datatype, false);
+        access.move(false, origin.descriptor(), rank, displacement, layout.datatype, false);
     }
 
     /** {@code MPI_Rput}: as {@link #put(Buf, int, long)}. When the request is complete, the buffer may be changed. */
     public Request rput(Buf origin, int rank, long displacement) {
-        return request(() -> access.move(true, origin.descriptor, rank, displacement, null, true));
+        return request(() -> access.move(true, origin.descriptor(), rank, displacement, null, true));
     }
 
     /** {@code MPI_Rput}: as {@link #put(Buf, int, long, Type)}, with a request. */
     public Request rput(Buf origin, int rank, long displacement, Type layout) {
-        return request(() -> access.move(true, origin.descriptor, rank, displacement, layout.datatype, true));
+        return request(() -> access.move(true, origin.descriptor(), rank, displacement, layout.datatype, true));
     }
 
     /** {@code MPI_Rget}: as {@link #get(Buf, int, long)}. When the request is complete, the buffer has the data. */
     public Request rget(Buf origin, int rank, long displacement) {
-        return request(() -> access.move(false, origin.descriptor, rank, displacement, null, true));
+        return request(() -> access.move(false, origin.descriptor(), rank, displacement, null, true));
     }
 
     /** {@code MPI_Rget}: as {@link #get(Buf, int, long, Type)}, with a request. */
     public Request rget(Buf origin, int rank, long displacement, Type layout) {
-        return request(() -> access.move(false, origin.descriptor, rank, displacement, layout.datatype, true));
+        return request(() -> access.move(false, origin.descriptor(), rank, displacement, layout.datatype, true));
     }
 
     // Atomic accesses.
@@ -175,7 +174,7 @@ public final class Window implements AutoCloseable {
      * @param op a predefined operation, or {@link Op#REPLACE}
      */
     public void accumulate(Buf origin, int rank, long displacement, Op op) {
-        atomics.update(origin.descriptor, null, rank, displacement, null, op.impl, false);
+        atomics.update(origin.descriptor(), null, rank, displacement, null, op.impl, false);
     }
 
     /**
@@ -183,7 +182,7 @@ public final class Window implements AutoCloseable {
      * buffer fills.
      */
     public void accumulate(Buf origin, int rank, long displacement, Type layout, Op op) {
-        atomics.update(origin.descriptor, null, rank, displacement, layout.datatype, op.impl, false);
+        atomics.update(origin.descriptor(), null, rank, displacement, layout.datatype, op.impl, false);
     }
 
     /**
@@ -192,7 +191,7 @@ public final class Window implements AutoCloseable {
      * one element this is MPI's fetch-and-op.
      */
     public void getAccumulate(Buf origin, Buf result, int rank, long displacement, Op op) {
-        atomics.update(origin.descriptor, result.descriptor, rank, displacement, null, op.impl, false);
+        atomics.update(origin.descriptor(), result.descriptor(), rank, displacement, null, op.impl, false);
     }
 
     /**
@@ -200,7 +199,7 @@ public final class Window implements AutoCloseable {
      * {@code layout} as fill the result.
      */
     public void getAccumulate(Buf origin, Buf result, int rank, long displacement, Type layout, Op op) {
-        atomics.update(origin.descriptor, result.descriptor, rank, displacement, layout.datatype, op.impl, false);
+        atomics.update(origin.descriptor(), result.descriptor(), rank, displacement, layout.datatype, op.impl, false);
     }
 
     /**
@@ -208,13 +207,13 @@ public final class Window implements AutoCloseable {
      * be changed.
      */
     public Request raccumulate(Buf origin, int rank, long displacement, Op op) {
-        return request(() -> atomics.update(origin.descriptor, null, rank, displacement, null, op.impl, true));
+        return request(() -> atomics.update(origin.descriptor(), null, rank, displacement, null, op.impl, true));
     }
 
     /** {@code MPI_Raccumulate}: as {@link #accumulate(Buf, int, long, Type, Op)}, with a request. */
     public Request raccumulate(Buf origin, int rank, long displacement, Type layout, Op op) {
         return request(
-                () -> atomics.update(origin.descriptor, null, rank, displacement, layout.datatype, op.impl, true));
+                () -> atomics.update(origin.descriptor(), null, rank, displacement, layout.datatype, op.impl, true));
     }
 
     /**
@@ -222,14 +221,14 @@ public final class Window implements AutoCloseable {
      * the result is there.
      */
     public Request rgetAccumulate(Buf origin, Buf result, int rank, long displacement, Op op) {
-        return request(
-                () -> atomics.update(origin.descriptor, result.descriptor, rank, displacement, null, op.impl, true));
+        return request(() ->
+                atomics.update(origin.descriptor(), result.descriptor(), rank, displacement, null, op.impl, true));
     }
 
     /** {@code MPI_Rget_accumulate}: as {@link #getAccumulate(Buf, Buf, int, long, Type, Op)}, with a request. */
     public Request rgetAccumulate(Buf origin, Buf result, int rank, long displacement, Type layout, Op op) {
         return request(() -> atomics.update(
-                origin.descriptor, result.descriptor, rank, displacement, layout.datatype, op.impl, true));
+                origin.descriptor(), result.descriptor(), rank, displacement, layout.datatype, op.impl, true));
     }
 
     /**
@@ -237,7 +236,7 @@ public final class Window implements AutoCloseable {
      * {@code expected}. {@code result} has the old one after a flush or the epoch's end.
      */
     public void compareAndSwap(Buf origin, Buf expected, Buf result, int rank, long displacement) {
-        atomics.compareAndSwap(origin.descriptor, expected.descriptor, result.descriptor, rank, displacement);
+        atomics.compareAndSwap(origin.descriptor(), expected.descriptor(), result.descriptor(), rank, displacement);
     }
 
     /**
@@ -408,7 +407,7 @@ public final class Window implements AutoCloseable {
      * all accesses are over.
      */
     public void free() {
-        guard.call(() -> new Request(sync.end("free"), Type.BYTE)).waitFor();
+        guard.call(() -> new Request(guard, sync.end("free"), Type.BYTE)).waitFor();
         guard.runtime.ifOpen(guard.runtime.progress::progressOnce);
     }
 
@@ -444,6 +443,6 @@ public final class Window implements AutoCloseable {
     }
 
     private Request request(Supplier<@Nullable RmaOperation> starter) {
-        return guard.call(() -> new Request(new RequestState(guard, starter.get()), Type.BYTE));
+        return guard.call(() -> new Request(guard, starter.get(), Type.BYTE));
     }
 }

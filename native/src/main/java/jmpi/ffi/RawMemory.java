@@ -160,8 +160,9 @@ public final class RawMemory {
         }
     }
 
+    /** A volatile load is the same instruction, and one call less for the interpreter. */
     public static long getLongAcquire(long address) {
-        return UNSAFE != null ? UNSAFE.getLongAcquire(null, address) : (long) Handles.LONG.getAcquire(ALL, address);
+        return UNSAFE != null ? UNSAFE.getLongVolatile(null, address) : (long) Handles.LONG.getAcquire(ALL, address);
     }
 
     public static long getLongVolatile(long address) {

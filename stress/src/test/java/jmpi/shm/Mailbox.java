@@ -1,6 +1,5 @@
 package jmpi.shm;
 
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.ContiguousMemory;
@@ -15,7 +14,7 @@ final class Mailbox {
     static final int NOTHING = 0;
     static final int DAMAGED = -1;
 
-    private static final BlockRing INBOXES = new BlockRing(Inbox.BYTES);
+    private static final BlockRing INBOXES = new BlockRing(Inbox.bytesWithLanes(0));
     private static final long THIRD_CELL = 2L << Integer.SIZE;
 
     private final BlockRing.Block block = INBOXES.next();
@@ -24,7 +23,7 @@ final class Mailbox {
 
     Mailbox() {
         RawMemory.zero(block.address(), Inbox.cell(0, THIRD_CELL));
-        reader = new InboxReader(block.address());
+        reader = new InboxReader(block.address(), _ -> false);
     }
 
     /** Starts the queue at a position, with so many packets of an unknown writer waiting before it. */
@@ -37,7 +36,7 @@ final class Mailbox {
         long head = position - ((long) waiting << Integer.SIZE);
         RawMemory.putLong(block.address() + Inbox.TAIL, position);
         RawMemory.putLong(block.address() + Inbox.HEAD, head);
-        reader = new InboxReader(block.address());
+        reader = new InboxReader(block.address(), _ -> false);
     }
 
     /** Returns the source of the packet at a position, or {@link #NOTHING}. */
@@ -61,7 +60,7 @@ final class Mailbox {
         long word = word(source);
         long[] words = new long[bytes / Long.BYTES];
         Arrays.fill(words, word);
-        Memory payload = ContiguousMemory.ofArray(words, MemorySegment.ofArray(words));
+        Memory payload = ContiguousMemory.of(words);
         return () -> writer.trySend(word, bytes, payload, 0, bytes);
     }
 

@@ -8,7 +8,7 @@ import jmpi.internal.spi.Transport;
  * and a rank's memory, the same at any number of ranks.
  *
  * <pre>
- * | tail | head | asleep | claim | closed | doorbell | cells ... | bulk ring ... |       each word on lines of its own
+ * | tail | head | asleep | claim | closed | doorbell | lanes left | cells ... | bulk ring ... | lanes ... |
  *
  * cell:      | header | control | subject | payload if it fits, else the position that was claimed |
  * header:     | cell number + 1 : 26 | source : 22 | payload bytes : 16 |
@@ -32,8 +32,17 @@ final class Inbox {
 
     /** One more than the descriptor of the reader's doorbell, or 0 while it sleeps on a futex. */
     static final int DOORBELL = 5 * RawMemory.PADDING_BYTES;
+    /** How many of the reader's {@link Lane}s no writer has taken. It goes on falling below 0. */
+    static final int LANES_LEFT = 6 * RawMemory.PADDING_BYTES;
+
+    /** Enough for the 26 neighbours of a cell in three dimensions. Each one in use lengthens a poll. */
+    static final int MAX_LANES = 32;
+
+    /** As a packet's length, says that its writer has taken the lane which the control word numbers. */
+    static final int LANE_OPENED = 0xFFFF;
+
     /** Where the first page has room for words that are not the inbox's. */
-    static final int SPARE_WORDS = 6 * RawMemory.PADDING_BYTES;
+    static final int SPARE_WORDS = 7 * RawMemory.PADDING_BYTES;
 
     static final int CONTROL = 8;
     static final int SUBJECT = 16;
@@ -52,12 +61,20 @@ final class Inbox {
 
     private static final int FIRST_CELL = 4096;
     private static final int BULK = FIRST_CELL + CELLS * CELL_BYTES;
-    private static final int NUMBER_SHIFT = 38;
+    static final int NUMBER_SHIFT = 38;
     private static final int SOURCE_SHIFT = 16;
 
-    static final int BYTES = BULK + BULK_BYTES;
+    private static final int LANES = BULK + BULK_BYTES;
 
     private Inbox() {}
+
+    static long bytesWithLanes(int lanes) {
+        return LANES + (long) lanes * Lane.BYTES;
+    }
+
+    static long lane(long inbox, int number) {
+        return inbox + bytesWithLanes(number);
+    }
 
     /**
      * Returns the position that follows a packet. A payload never wraps round the ring's end; it skips to the start.
@@ -108,7 +125,7 @@ final class Inbox {
     }
 
     static boolean fitsCell(int payloadBytes) {
-        return payloadBytes <= CELL_BYTES - PAYLOAD;
+        return payloadBytes <= CELL_BYTES - PAYLOAD || payloadBytes == LANE_OPENED;
     }
 
     static int cells(long position) {

@@ -3,43 +3,102 @@ package jmpi.shm;
 import java.lang.invoke.VarHandle;
 import java.util.function.LongPredicate;
 import jmpi.ffi.RawMemory;
+import jmpi.internal.process.PeerMap;
 import jmpi.internal.spi.PacketSink;
+import jmpi.internal.spi.PacketSource;
 
-/** The owner's end of an {@link Inbox}. */
-final class InboxReader {
+/** The owner's end of an {@link Inbox} and of its {@link Lane}s. */
+final class InboxReader implements PacketSource {
+    /** Looking for a dead writer's cell takes the tail's cache line from the writers, so it is done rarely. */
+    private static final int POLLS_PER_RECOVERY = 1 << 14;
+
+    /** Set when a sleep found a cell that was claimed and unwritten. Another thread may have been the sleeper. */
+    volatile boolean isBlocked;
+
+    private final LongPredicate isAbandoned;
+    private int emptyPolls;
+
     private final long inbox;
     private long head;
 
-    InboxReader(long inbox) {
+    private final PeerMap<LaneReader> lanesBySource = new PeerMap<>();
+    private final LaneReader[] lanes = new LaneReader[Inbox.MAX_LANES];
+    private int laneCount;
+
+    /** The address of the head's cell, and its header but for the source and the length. */
+    private long cell;
+
+    private long expected;
+
+    /** @param isAbandoned tells of a position that is claimed and unwritten whether it stays so */
+    InboxReader(long inbox, LongPredicate isAbandoned) {
+        this.isAbandoned = isAbandoned;
         this.inbox = inbox;
-        this.head = RawMemory.getLong(inbox + Inbox.HEAD);
+        moveTo(RawMemory.getLong(inbox + Inbox.HEAD));
     }
 
-    boolean poll(PacketSink sink) {
-        long cell = Inbox.cell(inbox, head);
-        long header = RawMemory.getLongAcquire(cell);
-        if (!Inbox.isFor(header, head)) {
-            return false;
+    /** Delivers a packet from each lane that has one, and from the inbox. */
+    @Override
+    public boolean poll(PacketSink sink) {
+        boolean moved = false;
+        for (int i = 0; i < laneCount; i++) {
+            LaneReader lane = lanes[i];
+            long header = RawMemory.getLongAcquire(lane.record);
+            if ((header & ~Lane.BYTES_MASK) == lane.expected) {
+                lane.deliver((char) header, sink);
+                moved = true;
+            }
         }
+        long header = RawMemory.getLongAcquire(cell);
+        if ((header ^ expected) >>> Inbox.NUMBER_SHIFT == 0) {
+            deliver(header, sink);
+            return true;
+        }
+        if (++emptyPolls % POLLS_PER_RECOVERY == 0 || isBlocked) {
+            isBlocked = false;
+            skipIfAbandoned();
+        }
+        return moved;
+    }
+
+    /** Tells whether a source has no packet waiting, nor any rank one in the inbox. */
+    boolean hasNothingFrom(int source) {
+        return isEmpty() && (!(lanesBySource.get(source) instanceof LaneReader lane) || lane.isEmpty());
+    }
+
+    private void deliver(long header, PacketSink sink) {
         int bytes = Inbox.bytes(header);
+        int source = Inbox.source(header);
+        if (lanesBySource.get(source) instanceof LaneReader lane && !lane.admitInboxPacket()) {
+            return;
+        }
         if (!Inbox.fitsCell(bytes)) {
             // It differs only after a skipped cell, whose length nobody knows.
             head = RawMemory.getLong(cell + Inbox.PAYLOAD);
         }
         try {
-            if (Inbox.source(header) != Inbox.NO_SOURCE) {
+            long control = RawMemory.getLong(cell + Inbox.CONTROL);
+            if (bytes == Inbox.LANE_OPENED) {
+                lanes[laneCount] = new LaneReader(Inbox.lane(inbox, (int) control), source);
+                lanesBySource.put(source, lanes[laneCount++]);
+            } else if (source != Inbox.NO_SOURCE) {
                 sink.onPacket(
-                        Inbox.source(header),
-                        RawMemory.getLong(cell + Inbox.CONTROL),
+                        source,
+                        control,
                         RawMemory.getLong(cell + Inbox.SUBJECT),
                         Inbox.payload(inbox, head, bytes),
                         bytes);
             }
         } finally {
-            head = Inbox.after(head, bytes);
+            moveTo(Inbox.after(head, bytes));
             RawMemory.putLongRelease(inbox + Inbox.HEAD, head);
         }
-        return true;
+    }
+
+    private void moveTo(long position) {
+        head = position;
+        cell = Inbox.cell(inbox, position);
+        expected = Inbox.header(position, 0, 0);
     }
 
     /** Tells whether no packet is waiting or being written. */
@@ -47,16 +106,19 @@ final class InboxReader {
         return Inbox.cells(RawMemory.getLongVolatile(inbox + Inbox.TAIL)) == Inbox.cells(head);
     }
 
-    /** Passes over the oldest cell if it is claimed and unwritten, and a test of its position says that it stays so. */
-    void skipIfAbandoned(LongPredicate isAbandoned) {
+    /** Passes over the oldest cell if it is claimed, and will never be written. */
+    void skipIfAbandoned() {
         if (!isEmpty() && !isWritten() && isAbandoned.test(head) && !isWritten()) {
             RawMemory.putLongRelease(Inbox.cell(inbox, head), Inbox.header(head, Inbox.NO_SOURCE, 0));
         }
     }
 
-    void arm() {
+    /** Tells whether writers may not have seen before that the reader wants to be woken. */
+    boolean arm() {
+        boolean isNew = RawMemory.getIntVolatile(inbox + Inbox.ASLEEP) == 0;
         RawMemory.putIntVolatile(inbox + Inbox.ASLEEP, 1);
         VarHandle.fullFence();
+        return isNew;
     }
 
     private boolean isWritten() {

@@ -6,7 +6,8 @@ import jmpi.internal.memory.OutboundCopier;
 
 /** One rank's way into another's {@link Inbox}. */
 final class InboxWriter {
-    private final long inbox;
+
+    final long inbox;
     /** This rank's peer number at the reader. */
     final int source;
 
@@ -54,13 +55,14 @@ final class InboxWriter {
             if (!Inbox.fitsCell(bytes)) {
                 RawMemory.putLong(cell + Inbox.PAYLOAD, position);
             }
-            copier.copy(payload, offset, Inbox.payload(inbox, position, bytes), bytes);
+            if (bytes != Inbox.LANE_OPENED) {
+                copier.copy(payload, offset, Inbox.payload(inbox, position, bytes), bytes);
+            }
             filledBy = source;
         } finally {
             RawMemory.putLong(cell + Inbox.CONTROL, control);
             RawMemory.putLong(cell + Inbox.SUBJECT, subject);
             RawMemory.putLongRelease(cell, Inbox.header(position, filledBy, bytes));
-            // The claim was the fence: a reader that armed too late to be seen here sees the tail, and stays awake.
             wake();
         }
         return true;

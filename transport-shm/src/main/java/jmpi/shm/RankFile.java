@@ -14,7 +14,7 @@ import jmpi.internal.spi.RankResources;
  * @param path where other processes open it, until its owner closes
  */
 record RankFile(String path, int pid, long address, long bytes) implements AutoCloseable {
-    private static final long HEAP = RawMemory.alignUp(Inbox.BYTES, SharedFiles.PAGE_BYTES);
+    private static final long HEAP = RawMemory.alignUp(Inbox.bytesWithLanes(Inbox.MAX_LANES), SharedFiles.PAGE_BYTES);
 
     /** Makes this rank's file. It is sparse, and twice the limit so that fragmentation rarely refuses an allocation. */
     static RankFile create(long heapLimitBytes, RankResources resources) throws IOException {
@@ -23,6 +23,7 @@ record RankFile(String path, int pid, long address, long bytes) implements AutoC
         resources.closeWithRank(descriptor);
         RankFile file = map(descriptor.publicPath(), bytes);
         resources.closeWithLastView(file);
+        RawMemory.putInt(file.address + Inbox.LANES_LEFT, Inbox.MAX_LANES);
         return file;
     }
 

@@ -43,7 +43,7 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public long address(int peer, long location) {
-        return requireNonNull(peers.get(peer)).heap() + location;
+        return peers.require(peer).heap() + location;
     }
 
     @Override
@@ -53,25 +53,30 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public boolean prefersWrites(int peer, long bytes) {
-        return requireNonNull(peers.get(peer)).writer().copier.beatsReading(bytes);
+        return peers.require(peer).writer.copier.beatsReading(bytes);
     }
 
     @Override
     public void wake(int peer) {
-        ShmPeer other = requireNonNull(peers.get(peer));
-        if (!other.isReleased()) {
-            other.writer().wake();
+        ShmPeer other = peers.require(peer);
+        if (!other.isReleased) {
+            other.writer.wake();
         }
     }
 
     @Override
+    public long asleepWord(int peer) {
+        return peers.require(peer).inbox() + Inbox.ASLEEP;
+    }
+
+    @Override
     public void retainHeap(int peer) {
-        requireNonNull(peers.get(peer)).retainHeap();
+        peers.require(peer).retainHeap();
     }
 
     @Override
     public void releaseHeap(int peer) {
-        requireNonNull(peers.get(peer)).releaseHeap();
+        peers.require(peer).releaseHeap();
     }
 
     @Override
@@ -93,10 +98,7 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public boolean write(int peer, long keyAddress, Memory source, long offset, long bytes, Completion completion) {
-        requireNonNull(peers.get(peer))
-                .writer()
-                .copier
-                .copy(source, offset, address(peer, RawMemory.getLong(keyAddress)), bytes);
+        peers.require(peer).writer.copier.copy(source, offset, address(peer, RawMemory.getLong(keyAddress)), bytes);
         completion.onPutDone(bytes);
         return true;
     }

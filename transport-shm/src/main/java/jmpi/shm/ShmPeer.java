@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A rank on this host, this one included. */
 final class ShmPeer {
     private final long inbox;
-    private final InboxWriter writer;
+    final InboxWriter writer;
 
     /** Null if the ranks are threads, whose locations are plain addresses. */
     private final @Nullable RankFile file;
@@ -17,8 +17,11 @@ final class ShmPeer {
     /** The transport, until it releases the peer, and each segment or window that lies in its heap. */
     private int users = 1;
 
-    private boolean isReleased;
+    /** From then on its inbox is not touched. */
+    boolean isReleased;
+
     private long lastClaim;
+    private @Nullable LaneWriter endpoint;
 
     ShmPeer(long inbox, InboxWriter writer, @Nullable RankFile file, @Nullable RankResources resources) {
         this.inbox = inbox;
@@ -27,12 +30,15 @@ final class ShmPeer {
         this.resources = resources;
     }
 
-    long inbox() {
-        return inbox;
+    LaneWriter endpoint() {
+        if (endpoint == null) {
+            endpoint = new LaneWriter(writer);
+        }
+        return endpoint;
     }
 
-    InboxWriter writer() {
-        return writer;
+    long inbox() {
+        return inbox;
     }
 
     @Nullable
@@ -43,11 +49,6 @@ final class ShmPeer {
     /** Returns the address of location 0. */
     long heap() {
         return file == null ? 0 : file.heap();
-    }
-
-    /** From then on its inbox is not touched. */
-    boolean isReleased() {
-        return isReleased;
     }
 
     boolean hasClosed() {

@@ -3,14 +3,15 @@ package jmpi.shm;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.util.function.LongPredicate;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.PeerMap;
 import jmpi.internal.process.ProcessTable;
+import jmpi.internal.spi.Endpoint;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.HostTransport;
 import jmpi.internal.spi.PacketSink;
+import jmpi.internal.spi.PacketSource;
 import jmpi.internal.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,11 @@ final class ShmTransport implements HostTransport {
     /** Short enough for the reader to start early, and long enough to outweigh a packet's own cost. */
     private static final int FRAGMENT_BYTES = 16 << 10;
 
-    /** Looking for a dead writer's cell takes the tail's cache line from the writers, so it is done rarely. */
-    private static final int POLLS_PER_RECOVERY = 1 << 14;
+    /**
+     * A writer looks for a sleeper with no fence after its packet, which would make it wait for the reader's cache. So
+     * a packet can miss a reader that arms at that very moment, and the first sleep after arming is short.
+     */
+    private static final long MAX_FIRST_SLEEP_NS = 1_000_000;
 
     private final PeerMap<ShmPeer> peers;
     private final InboxReader reader;
@@ -34,11 +38,7 @@ final class ShmTransport implements HostTransport {
     /** Under a launcher a rank is gone only when its process is, so that its own failure is reported first. */
     private final boolean isLaunched;
 
-    private final LongPredicate isAbandoned;
-    private int emptyPolls;
-
-    /** Set when a sleep found a cell that was claimed and unwritten. Another thread may have been the sleeper. */
-    private volatile boolean isBlocked;
+    private volatile boolean isNewlyArmed;
 
     ShmTransport(
             ProcessTable processes,
@@ -50,11 +50,10 @@ final class ShmTransport implements HostTransport {
         this.files = files;
         this.peers = peers;
         this.inbox = requireNonNull(peers.get(processes.self())).inbox();
-        this.reader = new InboxReader(inbox);
+        this.reader = new InboxReader(inbox, new AbandonedCells(peers, processes));
         this.heaps = heaps;
         this.wakeup = wakeup;
         this.isLaunched = isLaunched;
-        this.isAbandoned = new AbandonedCells(peers, processes);
     }
 
     @Override
@@ -69,8 +68,13 @@ final class ShmTransport implements HostTransport {
 
     @Override
     public boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
-        ShmPeer other = requireNonNull(peers.get(peer));
-        return other.isReleased() || other.writer().trySend(control, subject, payload, offset, bytes);
+        ShmPeer other = peers.require(peer);
+        return other.isReleased || other.endpoint().trySend(control, subject, payload, offset, bytes);
+    }
+
+    @Override
+    public Endpoint endpoint(int peer) {
+        return peers.require(peer).endpoint();
     }
 
     @Override
@@ -80,19 +84,19 @@ final class ShmTransport implements HostTransport {
 
     @Override
     public boolean poll(PacketSink sink) {
-        if (reader.poll(sink)) {
-            return true;
-        }
-        if (++emptyPolls % POLLS_PER_RECOVERY == 0 || isBlocked) {
-            isBlocked = false;
-            reader.skipIfAbandoned(isAbandoned);
-        }
-        return false;
+        return reader.poll(sink);
+    }
+
+    @Override
+    public PacketSource source() {
+        return reader;
     }
 
     @Override
     public void arm() {
-        reader.arm();
+        if (reader.arm()) {
+            isNewlyArmed = true;
+        }
     }
 
     @Override
@@ -103,30 +107,34 @@ final class ShmTransport implements HostTransport {
     @Override
     public void sleep(long timeoutNs, int descriptor) {
         if (reader.isEmpty()) {
-            wakeup.sleep(timeoutNs, descriptor);
+            long limitNs = isNewlyArmed ? Math.min(timeoutNs, MAX_FIRST_SLEEP_NS) : timeoutNs;
+            isNewlyArmed = false;
+            wakeup.sleep(limitNs, descriptor);
         } else {
-            isBlocked = true;
+            reader.isBlocked = true;
             Thread.yield();
         }
     }
 
     @Override
     public @Nullable String whyGone(int peer) {
-        ShmPeer other = requireNonNull(peers.get(peer));
-        reader.skipIfAbandoned(isAbandoned);
+        ShmPeer other = peers.require(peer);
+        reader.skipIfAbandoned();
         // A last packet may be stuck behind one that another rank is still writing.
-        return ((!isLaunched && other.hasClosed()) || other.hasExited()) && reader.isEmpty() ? "has exited" : null;
+        return ((!isLaunched && other.hasClosed()) || other.hasExited()) && reader.hasNothingFrom(peer)
+                ? "has exited"
+                : null;
     }
 
     @Override
     public boolean hasDied(int peer) {
-        ShmPeer other = requireNonNull(peers.get(peer));
+        ShmPeer other = peers.require(peer);
         return !other.hasClosed() && other.hasExited() && !other.hasClosed();
     }
 
     @Override
     public boolean mayHaveDied(int peer) {
-        return !requireNonNull(peers.get(peer)).hasClosed();
+        return !peers.require(peer).hasClosed();
     }
 
     @Override
@@ -136,9 +144,9 @@ final class ShmTransport implements HostTransport {
 
     @Override
     public void release(int peer) {
-        requireNonNull(peers.get(peer)).release();
+        peers.require(peer).release();
 
-        reader.skipIfAbandoned(isAbandoned);
+        reader.skipIfAbandoned();
     }
 
     @Override

@@ -38,12 +38,14 @@ final class ThreadTransports {
             rank.closeWithRank(inboxMemory);
             rank.closeWithLastView(heapMemory);
         }
-        long inboxBytes = RawMemory.alignUp(Inbox.BYTES, RawMemory.PADDING_BYTES);
+        int lanes = Math.min(size, Inbox.MAX_LANES);
+        long inboxBytes = RawMemory.alignUp(Inbox.bytesWithLanes(lanes), RawMemory.PADDING_BYTES);
         long first = RawMemory.allocate(inboxMemory.arena, size * inboxBytes);
         long[] inboxes = new long[size];
         Wakeup[] wakeups = new Wakeup[size];
         for (int rank = 0; rank < size; rank++) {
             inboxes[rank] = first + rank * inboxBytes;
+            RawMemory.putInt(inboxes[rank] + Inbox.LANES_LEFT, lanes);
             wakeups[rank] = new Wakeup.ByParking(inboxes[rank]);
         }
         List<HostTransport> transports = new ArrayList<>();

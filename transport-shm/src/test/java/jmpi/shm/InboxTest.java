@@ -30,21 +30,22 @@ class InboxTest {
 
     private record Packet(int source, long control, long subject, ByteBuffer payload) {}
 
-    private final MemorySegment memory = Arena.ofAuto().allocate(Inbox.BYTES + 64, RawMemory.PADDING_BYTES);
+    private final MemorySegment memory = Arena.ofAuto().allocate(Inbox.bytesWithLanes(0) + 64, RawMemory.PADDING_BYTES);
     private final long inbox = memory.address();
     private final ArrayDeque<Packet> model = new ArrayDeque<>();
-    private InboxReader reader = new InboxReader(inbox);
+    private long abandoned = -1;
+    private InboxReader reader = new InboxReader(inbox, cell -> cell == abandoned);
 
     @Property(seed = "1", tries = 20)
     void deliversWhatAQueueWould(@ForAll Random random) {
         memory.fill((byte) 0);
-        reader = new InboxReader(inbox);
+        reader = new InboxReader(inbox, cell -> cell == abandoned);
         exercise(random);
     }
 
     @ParameterizedTest
     @ValueSource(longs = {1L << 26, 1L << 31, 1L << 32})
-    void countersMayWrap(long cellsAtWrap) throws ReflectiveOperationException {
+    void countersMayWrap(long cellsAtWrap) {
         long bulkAtWrap = Math.max(cellsAtWrap, 1L << 31);
         long position = (cellsAtWrap - 100) << Integer.SIZE | (bulkAtWrap - 6400);
         // Getting here by sending would take minutes, so this sets up what the last lap would have left.
@@ -54,9 +55,7 @@ class InboxTest {
         }
         RawMemory.putLong(inbox + Inbox.TAIL, position);
         RawMemory.putLong(inbox + Inbox.HEAD, position);
-        var head = InboxReader.class.getDeclaredField("head");
-        head.setAccessible(true);
-        head.setLong(reader, position);
+        reader = new InboxReader(inbox, cell -> cell == abandoned);
         exercise(new Random(cellsAtWrap));
     }
 
@@ -97,10 +96,11 @@ class InboxTest {
         for (int bytes : new int[] {8, 3000, 8, 20_000}) {
             assertThat(send(writer, 0, bytes, random)).isTrue();
         }
-        reader.skipIfAbandoned(_ -> false);
+        reader.skipIfAbandoned();
         assertThat(poll()).isEmpty();
         assertThat(poll()).isEmpty();
-        reader.skipIfAbandoned(position -> position == 0);
+        abandoned = 0;
+        reader.skipIfAbandoned();
         assertThat(poll()).isEmpty();
         drain();
         exercise(random);
@@ -129,7 +129,7 @@ class InboxTest {
             }
         }
         drain();
-        assertThat(memory.asSlice(Inbox.BYTES).toArray(JAVA_BYTE))
+        assertThat(memory.asSlice(Inbox.bytesWithLanes(0)).toArray(JAVA_BYTE))
                 .as("the bytes past the inbox")
                 .containsOnly(0);
     }

@@ -23,4 +23,7 @@ public enum Collective {
     public String label() {
         return label;
     }
+
+    /** The ordinal, which the interpreter reads without a call. */
+    public final int number = ordinal();
 }

@@ -3,16 +3,21 @@ package jmpi.internal.comm;
 import static jmpi.internal.coll.CollectiveCall.NO_ROOT;
 
 import java.util.List;
+import jdk.jfr.FlightRecorder;
 import jmpi.MpiException;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.args.CollectiveArguments;
 import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.coll.exec.CollectiveEngine;
 import jmpi.internal.coll.hierarchy.Team;
+import jmpi.internal.coll.shm.CollectiveSegment;
+import jmpi.internal.coll.shm.ShortCollectives;
 import jmpi.internal.datatype.BlockLayout;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.datatype.Datatype;
+import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.Element;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.reduce.Predefined;
 import jmpi.internal.reduce.ReduceOp;
 import jmpi.internal.runtime.CallGuard;
@@ -24,10 +29,13 @@ import org.jspecify.annotations.Nullable;
  * A communicator's collectives: it has their arguments checked, and hands the calls to the {@link CollectiveEngine}.
  */
 public final class CommCollectives {
+
     public final CollectiveArguments arguments;
     public final Team team;
     private final CallGuard guard;
     private final RankRuntime runtime;
+    private final boolean hasShortAllReduce;
+    private final @Nullable ShortCollectives shortCollectives;
     private boolean inCollective;
 
     CommCollectives(CallGuard guard, CollectiveArguments arguments) {
@@ -36,6 +44,9 @@ public final class CommCollectives {
         this.arguments = arguments;
         this.team = arguments.team;
         team.owner = guard;
+
+        this.shortCollectives = runtime.collectives.shortCollectivesOf(team);
+        this.hasShortAllReduce = shortCollectives != null && shortCollectives.takesScalarAllReduce();
     }
 
     /** Makes a blocking call. Arguments that the variant does not have are null, or {@link CollectiveCall#NO_ROOT}. */
@@ -49,9 +60,23 @@ public final class CommCollectives {
             int root) {
         long effects = runtime.enter(variant.call);
         try {
-            guard.checkUsable();
-            arguments.describe(variant, send, sendBlocks, recv, recvBlocks, op, root);
-            runDescribed();
+            if (variant.isPlain
+                    && sendBlocks == null
+                    && recvBlocks == null
+                    && shortCollectives != null
+                    && segmentForShortCall() instanceof CollectiveSegment segment
+                    && shortCollectives.takes(variant.collective, send, recv, op, root)) {
+                try {
+                    shortCollectives.run(segment, team.nextTag(), variant.collective, send, recv, op, root);
+                } catch (Throwable e) {
+                    onShortCallFailure(e);
+                    throw e;
+                }
+            } else {
+                guard.checkUsable();
+                arguments.describe(variant, send, sendBlocks, recv, recvBlocks, op, root);
+                runDescribed();
+            }
         } catch (Throwable e) {
             guard.onThrow(e, effects);
             throw e;
@@ -65,6 +90,30 @@ public final class CommCollectives {
             arguments.describeEach(amongNeighbors, send, recv);
             runDescribed();
         });
+    }
+
+    /** As {@link #callOnScalar}, for the commonest such call. */
+    public long allReduce(Element element, long bits, @Nullable ReduceOp op) {
+        long effects = runtime.enter("allReduce");
+        try {
+            if (op == null
+                    || !hasShortAllReduce
+                    || !(segmentForShortCall() instanceof CollectiveSegment segment)
+                    || !(op.predefinedFor(element) instanceof Predefined operation)) {
+                return callOnScalar(CollectiveVariant.ALLREDUCE, element, bits, op, NO_ROOT);
+            }
+            try {
+                return segment.allReduce(team.nextTag(), element, bits, operation);
+            } catch (Throwable e) {
+                onShortCallFailure(e);
+                throw e;
+            }
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
+        }
     }
 
     /** Makes a blocking call on one value, given and returned as bits. */
@@ -82,12 +131,12 @@ public final class CommCollectives {
     }
 
     /** Starts the call that {@link #arguments} last described. The caller has entered the guard. */
-    public RequestState startDescribed() {
-        return new RequestState(guard, runtime.collectives.start(team));
+    public PendingOperation startDescribed() {
+        return runtime.collectives.start(team);
     }
 
     /** Returns what starts a persistent call, which the caller has had checked once. */
-    public RequestState.Starter persistent(Runnable description) {
+    public Starter persistent(Runnable description) {
         int tag = team.nextPersistentTag();
         return () -> {
             description.run();
@@ -101,7 +150,7 @@ public final class CommCollectives {
         call(CollectiveVariant.BARRIER, null, null, null, null, null, NO_ROOT);
     }
 
-    public RequestState startBarrier() {
+    public PendingOperation startBarrier() {
         arguments.describe(CollectiveVariant.BARRIER, null, null, null, null, null, NO_ROOT);
         return startDescribed();
     }
@@ -158,26 +207,20 @@ public final class CommCollectives {
 
     /** Broadcasts into the start of buffers that may be longer than the root's, and returns the length. */
     public long bcastPrefix(BufferDescriptor buffer, int root) {
-        if (arguments.rank == root) {
-            runtime.buffers.readable(buffer, "buffer");
-        } else {
-            runtime.buffers.writable(buffer, "buffer");
+        long effects = runtime.enter("bcast");
+        try {
+            guard.checkUsable();
+            return bcastLengthAndData(buffer, root);
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            runtime.leave();
         }
-        long bytes = bcast(buffer.bytes, root);
-        Element element = buffer.element;
-        if (bytes > buffer.bytes || !element.accepts(Element.BYTE, bytes)) {
-            // A rank that cannot take the data still passes it on.
-            bcast(BufferDescriptor.temporary(Element.BYTE, bytes), root);
-            throw new MpiException(
-                    bytes > buffer.bytes ? MpiException.Reason.TRUNCATED : MpiException.Reason.TYPE,
-                    "the root sent " + bytes + " bytes, which do not fit this rank's " + buffer);
-        }
-        bcast(new BufferDescriptor(buffer.memory, buffer.offset, element.countIn(bytes), Datatype.of(element)), root);
-        return bytes;
     }
 
     void checkNoCollectiveRuns() {
-        if (inCollective) {
+        if (inCollective || (team.segment != null && team.segment.isRunning)) {
             throw new MpiException(
                     MpiException.Reason.STATE,
                     "another thread is in a collective on this communicator; give each thread its own dup()");
@@ -192,5 +235,47 @@ public final class CommCollectives {
         } finally {
             inCollective = false;
         }
+    }
+
+    /** Returns null if anything is unusual, which only the general way knows how to handle or to record. */
+    private @Nullable CollectiveSegment segmentForShortCall() {
+        boolean isUnusual = guard.unusable != null
+                || inCollective
+                || runtime.engine.faults.communicators.any
+                || (runtime.usualCaller.thread == null
+                        && (runtime.engine.profiler != null || FlightRecorder.isInitialized()));
+        CollectiveSegment segment = team.segment;
+        return isUnusual || segment == null || segment.isRunning ? null : segment;
+    }
+
+    /** Every rank hears of a death or a revocation by itself. */
+    private void onShortCallFailure(Throwable cause) {
+        if (!CommunicatorFaults.isFault(cause)) {
+            runtime.collectives.fail(team);
+        }
+    }
+
+    private long bcastLengthAndData(BufferDescriptor buffer, int root) {
+        if (arguments.rank == root) {
+            runtime.buffers.readable(buffer, "buffer");
+        } else {
+            runtime.buffers.writable(buffer, "buffer");
+        }
+        long bytes = bcast(buffer.bytes, root);
+        Element element = buffer.element;
+        if (bytes > buffer.bytes || !element.accepts(Element.BYTE, bytes)) {
+            // A rank that cannot take the data still passes it on.
+            bcast(BufferDescriptor.temporary(Element.BYTE, bytes), root);
+            throw new MpiException(
+                    bytes > buffer.bytes ? MpiException.Reason.TRUNCATED : MpiException.Reason.TYPE,
+                    "the root sent " + bytes + " bytes, which do not fit this rank's " + buffer);
+        }
+        bcast(
+                bytes == buffer.bytes
+                        ? buffer
+                        : new BufferDescriptor(
+                                buffer.memory, buffer.offset, element.countIn(bytes), Datatype.of(element)),
+                root);
+        return bytes;
     }
 }

@@ -1,11 +1,9 @@
 package jmpi.internal.comm;
 
-import static java.util.Objects.requireNonNull;
-
 import jmpi.MpiException;
 import jmpi.internal.coll.exec.CommunicatorSetup;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.p2p.MessageEngine;
-import jmpi.internal.progress.PendingOperation;
 
 /**
  * {@code MPI_Comm_dup} and {@code MPI_Comm_idup}, which need one exchange: of an id and of segments. Callers have
@@ -39,16 +37,15 @@ public final class Duplication {
         return finish();
     }
 
-    public RequestState start() {
+    public PendingOperation start() {
         setup.describe(original.runtime.collectives);
-        RequestState request = exchange.startDescribed();
-        PendingOperation call = requireNonNull(request.operation);
-        request.whenDone(() -> {
+        PendingOperation call = exchange.startDescribed();
+        original.runtime.progress.whenDone(call, () -> {
             if (call.failure() != null) {
                 setup.abandon();
             }
         });
-        return request;
+        return call;
     }
 
     /** Follows the completion of {@link #start}'s request. */
@@ -74,7 +71,7 @@ public final class Duplication {
                 exchange.runDescribed();
                 tellOthers.run();
             } else {
-                exchange.startDescribed().whenDone(tellOthers);
+                original.runtime.progress.whenDone(exchange.startDescribed(), tellOthers);
             }
             throw e;
         }

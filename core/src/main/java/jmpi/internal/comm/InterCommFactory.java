@@ -58,11 +58,14 @@ public final class InterCommFactory {
     private static String exchange(PointToPoint link, String own, int partner, int tag) {
         byte[] out = own.getBytes(UTF_8);
         int[] length = new int[1];
-        link.sendRecv(
-                BufferDescriptor.of(new int[] {out.length}), partner, tag, BufferDescriptor.of(length), partner, tag);
+        swap(link, BufferDescriptor.of(new int[] {out.length}), BufferDescriptor.of(length), partner, tag);
         byte[] in = new byte[length[0]];
-        link.sendRecv(BufferDescriptor.of(out), partner, tag, BufferDescriptor.of(in), partner, tag);
+        swap(link, BufferDescriptor.of(out), BufferDescriptor.of(in), partner, tag);
         return new String(in, UTF_8);
+    }
+
+    private static void swap(PointToPoint link, BufferDescriptor out, BufferDescriptor in, int partner, int tag) {
+        var _ = link.awaitReceive("sendRecv", link.sendRecv(out, partner, tag, in, partner, tag, true));
     }
 
     static CommImpl of(CommImpl parent, long id, ProcessGroup own, ProcessGroup remote) {

@@ -83,8 +83,7 @@ public record IntraCommFactory(CommImpl parent) {
         for (int distance = reach / 2; distance > 0; distance /= 2) {
             int child = own + distance;
             if (child < members.length) {
-                var _ = meetsDeath(() -> internal.send(
-                        "send", BufferDescriptor.of(id), members[child], tag, PointToPoint.Mode.STANDARD));
+                var _ = meetsDeath(() -> internal.send(BufferDescriptor.of(id), members[child], tag));
             }
         }
         return id[0];

@@ -2,6 +2,7 @@ package jmpi.internal.comm;
 
 import jmpi.MpiException;
 import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.p2p.Transfer;
 import jmpi.internal.p2p.UnexpectedMessage;
 import jmpi.internal.runtime.CallGuard;
 import org.jspecify.annotations.Nullable;
@@ -21,18 +22,15 @@ public final class MatchedMessage {
     }
 
     /** An error names the message by {@code description}. */
-    public RequestState irecv(BufferDescriptor buffer, Object description) {
+    public Transfer irecv(BufferDescriptor buffer, Object description) {
         guard.runtime.buffers.writable(buffer, "buffer");
         if (isReceived) {
             throw new MpiException(MpiException.Reason.STATE, "the message (" + description + ") was already received");
         }
-        guard.runtime.progress.effects++;
+        guard.runtime.engine.effects++;
         isReceived = true;
         return message == null
-                ? RequestState.fromNullRank(guard, null)
-                : new RequestState(
-                        guard,
-                        guard.runtime.engine.receive(
-                                message, buffer.element, buffer.memory, buffer.offset, buffer.bytes));
+                ? guard.runtime.engine.receiveNothing()
+                : guard.runtime.engine.receive(message, buffer.element, buffer.memory, buffer.offset, buffer.bytes);
     }
 }

@@ -5,11 +5,12 @@ import jmpi.MpiException;
 import jmpi.internal.context.Context;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.errors.ArgumentChecks;
+import jmpi.internal.operation.CompoundOperation;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.p2p.SendMode;
 import jmpi.internal.p2p.Transfer;
-import jmpi.internal.progress.CompoundOperation;
-import jmpi.internal.progress.PendingOperation;
+import jmpi.internal.progress.ProgressEngine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * first of those tags travels once, in a setup message that the receiver matches by the program's tag. Callers have
  * entered the guard.
  */
-public final class Partitions implements RequestState.Starter {
+public final class Partitions implements Starter {
     private static final int MAX_PARTITIONS = 1 << 20;
 
     /** The words of the setup message. */
@@ -35,7 +36,7 @@ public final class Partitions implements RequestState.Starter {
         int unready;
 
         Round() {
-            super(data.context(), data.peer(partner));
+            super(data.context(), data.peer(peerRank));
         }
 
         @Override
@@ -45,7 +46,7 @@ public final class Partitions implements RequestState.Starter {
 
         @Override
         public int statusSource() {
-            return partner;
+            return peerRank;
         }
 
         @Override
@@ -60,25 +61,27 @@ public final class Partitions implements RequestState.Starter {
     }
 
     private final MessageEngine engine;
+    private final ProgressEngine progress;
     private final Context data;
     private final boolean sends;
     private final BufferDescriptor buffer;
     private final int partitions;
-    private final int partner;
+    private final int peerRank;
     private final int tag;
     private final long[] setup = new long[3];
     private final Transfer setupMessage;
     private @Nullable Round round;
 
-    public Partitions(CommImpl comm, boolean sends, BufferDescriptor buffer, int partitions, int partner, int tag) {
+    public Partitions(CommImpl comm, boolean sends, BufferDescriptor buffer, int partitions, int peerRank, int tag) {
         this.engine = comm.runtime.engine;
+        this.progress = comm.runtime.progress;
         this.data = comm.context.withId(comm.context.context() + Context.PARTITIONS);
         this.sends = sends;
         this.buffer = sends
                 ? comm.runtime.buffers.readable(buffer, "buffer")
                 : comm.runtime.buffers.writable(buffer, "buffer");
         this.partitions = partitions;
-        this.partner = ArgumentChecks.checkRank(sends ? "dest" : "source", partner, data.size());
+        this.peerRank = ArgumentChecks.checkRank(sends ? "dest" : "source", peerRank, data.size());
         this.tag = ArgumentChecks.checkTag("tag", tag);
         if (partitions < 1 || partitions > MAX_PARTITIONS || buffer.count() % partitions != 0) {
             throw new MpiException(
@@ -94,9 +97,9 @@ public final class Partitions implements RequestState.Starter {
             setup[BYTES] = buffer.bytes;
             comm.partitionTags += partitions;
             setupMessage = engine.send(
-                    setups, 0, partner, tag, words.element, words.memory, 0, words.bytes, SendMode.NONBLOCKING);
+                    setups, 0, peerRank, tag, words.element, words.memory, 0, words.bytes, SendMode.NONBLOCKING);
         } else {
-            setupMessage = engine.receive(setups, 0, partner, tag, words.element, words.memory, 0, words.bytes);
+            setupMessage = engine.receive(setups, 0, peerRank, tag, words.element, words.memory, 0, words.bytes);
         }
     }
 
@@ -114,7 +117,7 @@ public final class Partitions implements RequestState.Starter {
         } else if (setupMessage.isDone()) {
             receiveAll(next);
         } else {
-            engine.progress.whenDone(setupMessage, () -> receiveAll(next));
+            progress.whenDone(setupMessage, () -> receiveAll(next));
         }
         return next;
     }
@@ -133,7 +136,7 @@ public final class Partitions implements RequestState.Starter {
                 engine.send(
                         data,
                         0,
-                        partner,
+                        peerRank,
                         tagOf(partition),
                         buffer.element,
                         buffer.memory,
@@ -141,18 +144,18 @@ public final class Partitions implements RequestState.Starter {
                         bytes,
                         SendMode.NONBLOCKING));
         if (--current.unready == 0) {
-            current.waitsFor(data.peer(partner));
+            current.waitsFor(data.peer(peerRank));
         }
     }
 
     public boolean hasArrived(int partition) {
         Round current = current(false, partition);
-        engine.progress.progressOnce();
+        progress.progressOnce();
         if (current.isDone()) {
             current.throwIfFailed();
             return true;
         }
-        engine.progress.checkReachablePeriodically(current);
+        progress.checkReachablePeriodically(current);
         long theirs = current.transfers.length;
         return theirs > 0
                 && LongStream.range(partition * theirs / partitions, Math.ceilDiv((partition + 1) * theirs, partitions))
@@ -180,11 +183,11 @@ public final class Partitions implements RequestState.Starter {
         if (current.failure == null && setup[BYTES] != buffer.bytes) {
             current.fail(new MpiException(
                     MpiException.Reason.COUNT,
-                    "the partitioned send from rank " + partner + " with tag " + tag + " has " + setup[BYTES]
+                    "the partitioned send from rank " + peerRank + " with tag " + tag + " has " + setup[BYTES]
                             + " bytes, but the buffer has " + buffer.bytes));
         }
         if (current.failure != null) {
-            engine.progress.finish(current);
+            progress.finish(current);
             return;
         }
         current.transfers = new Transfer[(int) setup[COUNT]];
@@ -197,7 +200,7 @@ public final class Partitions implements RequestState.Starter {
                     engine.receive(
                             data,
                             0,
-                            partner,
+                            peerRank,
                             tagOf(piece),
                             buffer.element,
                             buffer.memory,
@@ -208,12 +211,12 @@ public final class Partitions implements RequestState.Starter {
 
     private void follow(Round current, int index, Transfer transfer) {
         current.transfers[index] = transfer;
-        engine.progress.whenDone(transfer, () -> {
+        progress.whenDone(transfer, () -> {
             if (transfer.failure() instanceof MpiException failure) {
                 current.fail(failure);
             }
             if (--current.unfinished == 0) {
-                engine.progress.finish(current);
+                progress.finish(current);
             }
         });
     }

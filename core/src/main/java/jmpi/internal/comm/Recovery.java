@@ -5,17 +5,17 @@ import java.util.stream.IntStream;
 import jmpi.MpiException;
 import jmpi.internal.fault.Agreement;
 import jmpi.internal.fault.Decision;
+import jmpi.internal.fault.FailureNotices;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.p2p.FaultHandler;
 import jmpi.internal.p2p.Transfer;
-import jmpi.internal.progress.FailureDetector;
-import jmpi.internal.progress.PendingOperation;
 
 /** The calls of ULFM on a communicator, which work whoever has died. Callers have entered the guard. */
 public record Recovery(CommImpl comm) {
     public void revoke() {
         // If another rank has revoked it, this one need not tell all members.
         comm.runtime.progress.progressOnce();
-        comm.runtime.progress.effects++;
+        comm.runtime.engine.effects++;
         faults().revoke(id());
         comm.runtime.progress.progressOnce();
     }
@@ -75,7 +75,7 @@ public record Recovery(CommImpl comm) {
         revoke();
         while (faults().findUnfinished() instanceof Transfer transfer
                 && !comm.runtime.progress.hasFailed(transfer.peer())) {
-            comm.runtime.progress.awaitAtMost(transfer, FailureDetector.CHECK_PERIOD_NS);
+            comm.runtime.progress.awaitAtMost(transfer, FailureNotices.CHECK_PERIOD_NS);
         }
     }
 
@@ -102,7 +102,7 @@ public record Recovery(CommImpl comm) {
                 Decision.contribution(flags, faults().communicators.acknowledgedCount(id()), proposedId);
         Agreement agreement =
                 faults().agreements.start(id(), comm.allRanks().context.peers(), contribution);
-        comm.runtime.progress.effects++;
+        comm.runtime.engine.effects++;
         return agreement;
     }
 

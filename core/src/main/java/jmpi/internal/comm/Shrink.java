@@ -9,8 +9,8 @@ import jmpi.internal.context.Context;
 import jmpi.internal.fault.Agreement;
 import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.fault.Decision;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.process.ProcessGroup;
-import jmpi.internal.progress.PendingOperation;
 import jmpi.internal.progress.ProgressEngine;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +88,7 @@ public final class Shrink extends PendingOperation {
         CommunicatorSetup setup = new CommunicatorSetup(
                 comm.collectives.team, comm.runtime.collectives.segments(), CommunicatorSetup.NO_ID);
         setup.describe(comm.runtime.collectives);
-        stage = comm.collectives.startDescribed().operation();
+        stage = comm.collectives.startDescribed();
         progress.whenDone(stage, () -> {
             if (stage.failure() instanceof MpiException failure) {
                 setup.abandon();

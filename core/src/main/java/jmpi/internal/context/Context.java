@@ -2,8 +2,8 @@ package jmpi.internal.context;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import jmpi.internal.operation.WaitTarget;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.WaitTarget;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator as the engine sees it: an id that its messages carry, and the job's rank for each of its ranks. */
@@ -25,8 +25,10 @@ public final class Context implements WaitTarget {
 
     public final long id;
     private final ContextIds ids;
-    private final int rank;
-    private final int[] peers;
+    public final int rank;
+
+    /** The peer number of each of its ranks. It must not be changed. */
+    public final int[] peers;
     /** Null unless this is a {@link #subset}. */
     private final int @Nullable [] communicatorRanks;
 

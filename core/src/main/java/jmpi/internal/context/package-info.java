@@ -1,7 +1,7 @@
 /**
  * Context ids, which keep the messages of different communicators and collectives apart.
  *
- * <p>May use: {@code process}, {@code progress}.
+ * <p>May use: {@code operation}, {@code process}.
  */
 @NullMarked
 package jmpi.internal.context;

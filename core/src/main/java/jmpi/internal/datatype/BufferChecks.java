@@ -3,6 +3,7 @@ package jmpi.internal.datatype;
 import static java.util.Objects.requireNonNull;
 
 import jmpi.MpiException;
+import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
 import org.jspecify.annotations.Nullable;
 
@@ -13,24 +14,30 @@ import org.jspecify.annotations.Nullable;
  */
 public record BufferChecks(SharedHeap heap, boolean refusesConfined) {
     public BufferDescriptor readable(@Nullable BufferDescriptor buffer, String name) {
-        requireNonNull(buffer, name).checkReadable(name);
-        checkShareable(buffer, name);
+        check(requireNonNull(buffer, name).memory, buffer.type, false, name);
         return buffer;
     }
 
     public BufferDescriptor writable(@Nullable BufferDescriptor buffer, String name) {
-        requireNonNull(buffer, name).checkWritable(name);
-        checkShareable(buffer, name);
+        check(requireNonNull(buffer, name).memory, buffer.type, true, name);
         return buffer;
     }
 
-    private void checkShareable(BufferDescriptor buffer, String name) {
-        if (buffer.memory.isForeignTo(heap)) {
+    public void check(Memory memory, Datatype type, boolean writes, String name) {
+        if (type.isDerived || !(memory.needsNoChecks || memory.isOpenToAllThreadsOf(heap))) {
+            checkEachRule(memory, type, writes, name);
+        }
+    }
+
+    private void checkEachRule(Memory memory, Datatype type, boolean writes, String name) {
+        type.checkNotFreed();
+        memory.checkAccess(writes, name);
+        if (memory.isForeignTo(heap)) {
             throw new MpiException(
                     MpiException.Reason.BUFFER,
                     name + " was allocated by another rank's Mpi, or an earlier one; each must allocate its own");
         }
-        if (refusesConfined && buffer.memory.isConfined()) {
+        if (refusesConfined && memory.isConfined()) {
             throw new MpiException(
                     MpiException.Reason.BUFFER,
                     name + " is confined to this thread, but above ThreadLevel.FUNNELED, or with a progress thread, any"

@@ -1,6 +1,5 @@
 package jmpi.internal.datatype;
 
-import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import jmpi.MpiException;
 import jmpi.internal.errors.ArgumentChecks;
@@ -36,7 +35,7 @@ public final class BufferDescriptor {
     }
 
     public static BufferDescriptor of(byte[] array) {
-        return ofArray(array, MemorySegment.ofArray(array), Element.BYTE);
+        return ofArray(array, array.length, Element.BYTE);
     }
 
     public static BufferDescriptor of(boolean[] array) {
@@ -44,27 +43,27 @@ public final class BufferDescriptor {
     }
 
     public static BufferDescriptor of(char[] array) {
-        return ofArray(array, MemorySegment.ofArray(array), Element.CHAR);
+        return ofArray(array, array.length, Element.CHAR);
     }
 
     public static BufferDescriptor of(short[] array) {
-        return ofArray(array, MemorySegment.ofArray(array), Element.SHORT);
+        return ofArray(array, array.length, Element.SHORT);
     }
 
     public static BufferDescriptor of(int[] array) {
-        return ofArray(array, MemorySegment.ofArray(array), Element.INT);
+        return ofArray(array, array.length, Element.INT);
     }
 
     public static BufferDescriptor of(long[] array) {
-        return ofArray(array, MemorySegment.ofArray(array), Element.LONG);
+        return ofArray(array, array.length, Element.LONG);
     }
 
     public static BufferDescriptor of(float[] array) {
-        return ofArray(array, MemorySegment.ofArray(array), Element.FLOAT);
+        return ofArray(array, array.length, Element.FLOAT);
     }
 
     public static BufferDescriptor of(double[] array) {
-        return ofArray(array, MemorySegment.ofArray(array), Element.DOUBLE);
+        return ofArray(array, array.length, Element.DOUBLE);
     }
 
     public long count() {
@@ -83,16 +82,12 @@ public final class BufferDescriptor {
             throw ArgumentChecks.outOfRange(MpiException.Reason.COUNT, "the data's length", bytes, 0, most);
         }
         long[] words = new long[(int) Math.ceilDiv(bytes, Long.BYTES)];
-        return new BufferDescriptor(
-                ContiguousMemory.ofArray(words, MemorySegment.ofArray(words)),
-                0,
-                element.countIn(bytes),
-                Datatype.of(element));
+        return new BufferDescriptor(ContiguousMemory.of(words), 0, element.countIn(bytes), Datatype.of(element));
     }
 
-    private static BufferDescriptor ofArray(Object array, MemorySegment view, Element element) {
+    private static BufferDescriptor ofArray(Object array, long length, Element element) {
         return new BufferDescriptor(
-                ContiguousMemory.ofArray(array, view), 0, element.countIn(view.byteSize()), Datatype.of(element));
+                ContiguousMemory.ofArray(array, length * element.bytes), 0, length, Datatype.of(element));
     }
 
     public BufferDescriptor slice(long from, long count) {
@@ -143,19 +138,12 @@ public final class BufferDescriptor {
 
     public void checkReadable(String name) {
         type.checkNotFreed();
-        if (!memory.isOpen()) {
-            throw new MpiException(MpiException.Reason.BUFFER, name + " is closed");
-        }
-        if (!memory.isAccessible()) {
-            throw new MpiException(MpiException.Reason.BUFFER, name + " is confined to another thread");
-        }
+        memory.checkAccess(false, name);
     }
 
     public void checkWritable(String name) {
-        checkReadable(name);
-        if (memory.isReadOnly()) {
-            throw new MpiException(MpiException.Reason.BUFFER, name + " is read-only, but the call writes to it");
-        }
+        type.checkNotFreed();
+        memory.checkAccess(true, name);
     }
 
     /** Checks that data can pass between this buffer and {@code other}, in units of {@code unitBytes}. */

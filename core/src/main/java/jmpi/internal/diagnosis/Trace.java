@@ -3,9 +3,9 @@ package jmpi.internal.diagnosis;
 import jdk.jfr.FlightRecorder;
 import jmpi.internal.context.Context;
 import jmpi.internal.context.ContextIds;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.PendingOperation;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -9,8 +9,8 @@ import java.util.concurrent.CompletionException;
 import jmpi.MpiException;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.context.Context;
+import jmpi.internal.operation.CompoundOperation;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.CompoundOperation;
 import jmpi.internal.runtime.RankRuntime;
 
 /** A wait for another thread's result, during which messages go on, and which a fault of a communicator ends. */

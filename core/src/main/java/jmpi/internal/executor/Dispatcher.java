@@ -12,12 +12,11 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
 import jmpi.internal.comm.CommImpl;
-import jmpi.internal.comm.PointToPoint;
-import jmpi.internal.comm.RequestState;
 import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.fault.FailureNotices;
+import jmpi.internal.operation.CompoundOperation;
+import jmpi.internal.p2p.Transfer;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.CompoundOperation;
-import jmpi.internal.progress.FailureDetector;
 import jmpi.internal.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +32,12 @@ public final class Dispatcher {
     private static final BufferDescriptor NOTHING = BufferDescriptor.of(new byte[0]);
 
     /** Whether a worker that has closed, or that no transport watches, is still there shows only when asked. */
-    private static final long CHECK_PERIOD_NS = 2 * FailureDetector.CHECK_PERIOD_NS;
+    private static final long CHECK_PERIOD_NS = 2 * FailureNotices.CHECK_PERIOD_NS;
 
     private record Slot(CommImpl comm, int rank) {}
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record Assignment(Slot slot, RemoteTask<?> task, RequestState send, RequestState reply, int[] length) {}
+    private record Assignment(Slot slot, RemoteTask<?> task, Transfer send, Transfer reply, int[] length) {}
 
     public final TaskQueue queue;
     private final CommImpl first;
@@ -197,12 +196,11 @@ public final class Dispatcher {
             return;
         }
         int[] length = new int[1];
-        RequestState reply = slot.comm.pointToPoint.irecv(BufferDescriptor.of(length), slot.rank, Worker.LENGTH);
-        RequestState send = slot.comm.pointToPoint.isend(
-                "isend", BufferDescriptor.of(bytes), slot.rank, Worker.TASK, PointToPoint.Mode.STANDARD);
+        Transfer reply = slot.comm.pointToPoint.irecv(BufferDescriptor.of(length), slot.rank, Worker.LENGTH);
+        Transfer send = slot.comm.pointToPoint.isend(BufferDescriptor.of(bytes), slot.rank, Worker.TASK);
         Assignment assignment = new Assignment(slot, task, send, reply, length);
         running.add(assignment);
-        reply.whenDone(() -> {
+        runtime.progress.whenDone(reply, () -> {
             answered.addLast(assignment);
             onChange();
         });
@@ -211,13 +209,13 @@ public final class Dispatcher {
     private void collect(Assignment assignment) {
         RemoteTask<?> task = assignment.task;
         try {
-            if (!running.contains(assignment) || !assignment.reply.test()) {
+            if (!running.contains(assignment) || !runtime.progress.test(assignment.reply)) {
                 return;
             }
-            assignment.reply.report();
+            assignment.reply.throwIfFailed();
             byte[] outcome = new byte[assignment.length[0]];
             assignment.slot.comm.pointToPoint.recv(BufferDescriptor.of(outcome), assignment.slot.rank, Worker.OUTCOME);
-            assignment.send.await();
+            runtime.progress.await(assignment.send);
             running.remove(assignment);
             idle.addLast(assignment.slot);
             queue.deliver(() -> task.finish(outcome));
@@ -262,7 +260,7 @@ public final class Dispatcher {
 
     private static void dismiss(Slot slot) {
         try {
-            slot.comm.pointToPoint.send("send", NOTHING, slot.rank, Worker.TASK, PointToPoint.Mode.STANDARD);
+            slot.comm.pointToPoint.send(NOTHING, slot.rank, Worker.TASK);
         } catch (MpiException e) {
             if (!isLoss(e)) {
                 throw e;

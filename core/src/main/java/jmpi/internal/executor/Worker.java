@@ -51,9 +51,8 @@ public final class Worker {
         }
         byte[] outcome = run(task);
         comm.guard.run(() -> {
-            manager.send(
-                    "send", BufferDescriptor.of(new int[] {outcome.length}), 0, LENGTH, PointToPoint.Mode.STANDARD);
-            manager.send("send", BufferDescriptor.of(outcome), 0, OUTCOME, PointToPoint.Mode.STANDARD);
+            manager.send(BufferDescriptor.of(new int[] {outcome.length}), 0, LENGTH);
+            manager.send(BufferDescriptor.of(outcome), 0, OUTCOME);
         });
         return true;
     }

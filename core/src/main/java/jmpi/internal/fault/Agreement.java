@@ -7,11 +7,11 @@ import java.util.BitSet;
 import jmpi.MpiException;
 import jmpi.internal.context.Context;
 import jmpi.internal.fault.AgreementMessage.Kind;
+import jmpi.internal.operation.CompletionQueue;
+import jmpi.internal.operation.CompoundOperation;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.process.ProcessGroup;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.CompletionQueue;
-import jmpi.internal.progress.CompoundOperation;
-import jmpi.internal.progress.PendingOperation;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import jmpi.MpiException;
 import jmpi.internal.fault.AgreementMessage.Kind;
+import jmpi.internal.operation.CompletionQueue;
 import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.CompletionQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each communicator's {@link Agreement}s one after the other, and answers for the last one that has ended. */

@@ -9,7 +9,6 @@ import jmpi.internal.context.Context;
 import jmpi.internal.context.ContextIds;
 import jmpi.internal.process.ProcessGroup;
 import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.FailureDetector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -162,7 +161,7 @@ public final class CommunicatorFaults {
             return new MpiException(
                     MpiException.Reason.REVOKED, ids.nameOf(context) + " has been revoked; call shrink for a new one");
         }
-        return state.dead.length == 0 ? null : FailureDetector.death(processes, state.dead);
+        return state.dead.length == 0 ? null : processes.death(state.dead);
     }
 
     /** Returns the failure of a message to or from a peer, or null. */
@@ -170,7 +169,7 @@ public final class CommunicatorFaults {
         if (hasFailed(context)) {
             return ofCommunicator(context);
         }
-        return processes.isReleased(peer) ? FailureDetector.unreachable(processes, peer, "has exited") : null;
+        return processes.isReleased(peer) ? processes.unreachable(peer, "has exited") : null;
     }
 
     /** Returns what a wait for a message from any of some peers has to throw, or null. */
@@ -188,7 +187,7 @@ public final class CommunicatorFaults {
         if (dead.length == 0) {
             return null;
         }
-        MpiException death = FailureDetector.death(processes, dead);
+        MpiException death = processes.death(dead);
         return new MpiException(
                 death.reason(),
                 death.worldRanks(),

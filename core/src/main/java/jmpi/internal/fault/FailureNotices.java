@@ -12,10 +12,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import jmpi.MpiException;
+import jmpi.internal.operation.ExternalEvents;
 import jmpi.internal.process.ProcessId;
 import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.ExternalEvents;
-import jmpi.internal.progress.FailureDetector;
 import jmpi.internal.spi.JobMember;
 import jmpi.internal.spi.PacketSink;
 import jmpi.internal.spi.Transport;
@@ -35,6 +34,9 @@ public final class FailureNotices implements Consumer<ProcessId> {
     public interface Listener {
         void onPeerFailed(int peer);
     }
+
+    /** A waiting rank asks this often whether its peer is still there. */
+    public static final long CHECK_PERIOD_NS = 200_000_000;
 
     private static final String DIED = "has died";
 
@@ -79,7 +81,9 @@ public final class FailureNotices implements Consumer<ProcessId> {
     /** Dead processes of other jobs, which this rank may be about to meet. */
     private final Set<ProcessId> deadStrangers = new HashSet<>();
 
-    private boolean isDue;
+    /** Whether {@link #declare} has work. Every poll reads it. */
+    public boolean isDue;
+
     private long scanPeriodNs = MIN_SCAN_PERIOD_NS;
     private long lastScanNs = System.nanoTime();
 
@@ -158,7 +162,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
     }
 
     public long checkPeriodNs() {
-        return scans() ? scanPeriodNs : FailureDetector.CHECK_PERIOD_NS;
+        return scans() ? scanPeriodNs : CHECK_PERIOD_NS;
     }
 
     /** Looks at the peers that no launcher of this rank's watches, if it is time to. */
@@ -251,8 +255,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
                 release(peer);
             }
         }
-        scanPeriodNs =
-                Math.clamp(scanned * SCAN_PERIOD_NS_PER_PEER, MIN_SCAN_PERIOD_NS, FailureDetector.CHECK_PERIOD_NS);
+        scanPeriodNs = Math.clamp(scanned * SCAN_PERIOD_NS_PER_PEER, MIN_SCAN_PERIOD_NS, CHECK_PERIOD_NS);
         lastScanNs = System.nanoTime();
     }
 

@@ -1,7 +1,7 @@
 package jmpi.internal.fault;
 
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.process.ProcessId;
-import jmpi.internal.progress.PendingOperation;
 
 /** The packets that this package has the engine send. Those for a released peer are dropped. */
 public interface FaultPackets {

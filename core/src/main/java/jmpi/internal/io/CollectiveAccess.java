@@ -17,9 +17,9 @@ import jmpi.internal.memory.DataloopSequence;
 import jmpi.internal.memory.DetachableMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.p2p.SendMode;
-import jmpi.internal.progress.PendingOperation;
 import jmpi.internal.reduce.Predefined;
 import org.jspecify.annotations.Nullable;
 

@@ -29,10 +29,10 @@ import java.util.stream.Stream;
 import jmpi.MpiException;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.IntraCommFactory;
-import jmpi.internal.comm.RequestState;
 import jmpi.internal.datatype.BlockLayout;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.fault.CommunicatorFaults;
+import jmpi.internal.operation.PendingOperation;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's part of an open file. Callers have entered its communicator's guard. */
@@ -245,7 +245,7 @@ public final class FileImpl {
      * Starts an access. The offset counts only with {@link Pointer#EXPLICIT}, and a collective one by the shared
      * pointer is in rank order.
      */
-    public RequestState start(
+    public PendingOperation start(
             Direction direction,
             Scope scope,
             Pointer pointer,
@@ -260,10 +260,9 @@ public final class FileImpl {
             access = new FileAccess(
                     writes, view, isCollective ? reserveInOrder(items) : shared.fetchAndAdd(items), buffer);
         }
-        comm.runtime.progress.effects++;
+        comm.runtime.engine.effects++;
         position += pointer == Pointer.OWN ? items : 0;
-        return new RequestState(
-                comm.guard, isCollective ? startCollective(access, isBlocking) : startAlone(access, isBlocking));
+        return isCollective ? startCollective(access, isBlocking) : startAlone(access, isBlocking);
     }
 
     /** Ends this rank's use without waiting for another. The rank's exit waits until all have done so. */

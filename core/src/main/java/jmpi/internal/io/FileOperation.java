@@ -12,8 +12,8 @@ import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.context.Context;
 import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.PendingOperation;
 import jmpi.internal.progress.ProgressEngine;
 import jmpi.internal.reduce.Predefined;
 import jmpi.internal.reduce.ReduceOp;
@@ -171,7 +171,7 @@ class FileOperation extends PendingOperation {
                 null,
                 op == null ? null : ReduceOp.of(op),
                 root);
-        after(new ArrayList<>(List.of(comm.collectives.startDescribed().operation())), next);
+        after(new ArrayList<>(List.of(comm.collectives.startDescribed())), next);
     }
 
     /**
@@ -191,7 +191,7 @@ class FileOperation extends PendingOperation {
     }
 
     final boolean staysOnThisThread(boolean needsIt) {
-        return needsIt || (isBlocking && comm.runtime.isSingleThreaded());
+        return needsIt || (isBlocking && comm.runtime.isSingleThreaded);
     }
 
     final @Nullable MpiException attempt(String action, FileErrors.Step step) {

@@ -11,11 +11,11 @@ import java.util.concurrent.TimeUnit;
 import jmpi.MpiException;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.IntraCommFactory;
-import jmpi.internal.comm.RequestState;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.Element;
 import jmpi.internal.p2p.SendMode;
+import jmpi.internal.p2p.Transfer;
 import jmpi.internal.process.Ranks;
 import org.jspecify.annotations.Nullable;
 
@@ -174,16 +174,17 @@ public final class Replacement {
 
     private @Nullable MpiException receiveCause() {
         byte[] text = new byte[FileErrors.TEXT_BYTES];
-        RequestState receive = comm.pointToPoint.irecv(BufferDescriptor.of(text), Ranks.ANY, CAUSE_TAG);
+        Transfer receive = comm.pointToPoint.irecv(BufferDescriptor.of(text), Ranks.ANY, CAUSE_TAG);
         try {
-            if (!receive.await(MAX_CAUSE_DELAY_NS)) {
+            comm.runtime.progress.await(receive, MAX_CAUSE_DELAY_NS);
+            if (!receive.isDone()) {
                 return null;
             }
         } finally {
-            var _ = receive.cancel();
+            var _ = comm.runtime.engine.cancel(receive);
         }
-        receive.report();
-        return text[0] == 0 ? null : FileErrors.decode(comm, receive.source, path, text);
+        receive.throwIfFailed();
+        return text[0] == 0 ? null : FileErrors.decode(comm, receive.source(), path, text);
     }
 
     private CommunicatorFaults faults() {

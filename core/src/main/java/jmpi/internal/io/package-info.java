@@ -3,8 +3,8 @@
  * {@link jmpi.internal.io.FileImpl}.
  *
  * <p>May use: {@code coll}, {@code coll.args}, {@code comm}, {@code context}, {@code datatype}, {@code errors},
- * {@code fault}, {@code memory}, {@code p2p}, {@code pmi}, {@code process}, {@code progress}, {@code reduce},
- * {@code rma}, {@code runtime}, {@code spi}, {@code transport}.
+ * {@code fault}, {@code memory}, {@code operation}, {@code p2p}, {@code pmi}, {@code process}, {@code progress},
+ * {@code reduce}, {@code rma}, {@code runtime}, {@code spi}, {@code transport}.
  */
 @NullMarked
 package jmpi.internal.io;

@@ -3,7 +3,6 @@ package jmpi.internal.memory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -152,6 +151,6 @@ public final class ChunkedMemory extends Memory {
     }
 
     private static ContiguousMemory flat(byte[] chunk) {
-        return ContiguousMemory.ofArray(chunk, MemorySegment.ofArray(chunk));
+        return ContiguousMemory.of(chunk);
     }
 }

@@ -18,8 +18,12 @@ public final class ContiguousMemory extends Memory {
     /** Runs of several words take a pass for each word, over few enough runs to stay in the cache. */
     private static final int RUNS_PER_PASS = 256;
 
-    /** Null where jmpi controls the memory's lifetime and so may use its address. */
-    private final @Nullable MemorySegment checked;
+    /**
+     * Null where jmpi controls the memory's lifetime and so may use its address, and for an array until it is needed.
+     */
+    private @Nullable MemorySegment checked;
+
+    private final boolean hasAddress;
 
     private final @Nullable Allocation allocation;
 
@@ -48,6 +52,7 @@ public final class ContiguousMemory extends Memory {
         super(origin, start, guard);
         this.capacityBytes = capacityBytes;
         this.checked = checked;
+        this.hasAddress = checked == null;
         this.allocation = allocation;
         this.heap = allocation == null ? null : allocation.heap;
         this.isCollected = checked != null && origin == null && CollectedMemory.owns(checked);
@@ -56,9 +61,29 @@ public final class ContiguousMemory extends Memory {
         this.rawStart = array == null ? start : RawMemory.firstElementOf(array) + start;
     }
 
-    /** Wraps {@code array}, given with the segment that views all of it. */
-    public static ContiguousMemory ofArray(Object array, MemorySegment view) {
-        return new ContiguousMemory(array, 0, view.byteSize(), null, view, null);
+    /** Programs make one of these for each message, so it does as little as it can. */
+    private ContiguousMemory(Object array, long bytes) {
+        super(array, 0, null);
+        this.capacityBytes = bytes;
+        this.hasAddress = false;
+        this.allocation = null;
+        this.isCollected = false;
+        this.isStable = RawMemory.REACHES_ARRAYS;
+        this.array = isStable ? array : null;
+        this.rawStart = isStable ? RawMemory.firstElementOf(array) : 0;
+    }
+
+    /** Wraps a primitive array that is so many bytes long. */
+    public static ContiguousMemory ofArray(Object array, long bytes) {
+        return new ContiguousMemory(array, bytes);
+    }
+
+    public static ContiguousMemory of(byte[] array) {
+        return new ContiguousMemory(array, array.length);
+    }
+
+    public static ContiguousMemory of(long[] array) {
+        return new ContiguousMemory(array, (long) array.length * Long.BYTES);
     }
 
     /** Wraps any segment, and recognises views of the shared heap. */
@@ -90,7 +115,7 @@ public final class ContiguousMemory extends Memory {
 
     /** Tells whether a device could both read and write the memory, given a lifetime. */
     public boolean isRegistrable() {
-        return checked == null || (checked.isNative() && !checked.isReadOnly() && !checked.isMapped());
+        return hasAddress || (checked != null && checked.isNative() && !checked.isReadOnly() && !checked.isMapped());
     }
 
     /** Returns the same {@linkplain #isRegistrable registrable} memory, with a lifetime that the user vouches for. */
@@ -98,6 +123,36 @@ public final class ContiguousMemory extends Memory {
         ContiguousMemory memory = new ContiguousMemory(null, position(0), capacityBytes, checked, checked, allocation);
         memory.lifetime = userLifetime;
         return memory;
+    }
+
+    @Override
+    public void copyToAddress(long offset, long address, long bytes) {
+        if (array != null) {
+            RawMemory.copy(array, rawStart + offset, null, address, bytes);
+        } else if (hasAddress) {
+            try {
+                RawMemory.copy(null, rawStart + offset, null, address, bytes);
+            } finally {
+                Reference.reachabilityFence(this);
+            }
+        } else {
+            copyTo(offset, ADDRESSES, address, bytes);
+        }
+    }
+
+    @Override
+    public void copyFromAddress(long address, long offset, long bytes) {
+        if (array != null) {
+            RawMemory.copy(null, address, array, rawStart + offset, bytes);
+        } else if (hasAddress) {
+            try {
+                RawMemory.copy(null, address, null, rawStart + offset, bytes);
+            } finally {
+                Reference.reachabilityFence(this);
+            }
+        } else {
+            ADDRESSES.copyTo(address, this, offset, bytes);
+        }
     }
 
     void copyTo(long offset, ContiguousMemory to, long toOffset, long bytes) {
@@ -124,8 +179,8 @@ public final class ContiguousMemory extends Memory {
         copyTo(offset + tail, ADDRESSES, address + tail, bytes - tail);
         try {
             StreamingStores.copy(
-                    checked == null ? RawMemory.ALL : checked,
-                    (checked == null ? position(offset) : offset) + head,
+                    segment() instanceof MemorySegment source ? source : RawMemory.ALL,
+                    (hasAddress ? position(offset) : offset) + head,
                     address + head,
                     tail - head);
         } finally {
@@ -138,16 +193,38 @@ public final class ContiguousMemory extends Memory {
         return checked != null && checked.isMapped();
     }
 
+    /** Returns null for memory that has an address. */
+    private @Nullable MemorySegment segment() {
+        if (checked == null && !hasAddress) {
+            // A switch on patterns would take a cold JVM many milliseconds to link.
+            Object any = requireNonNull(origin());
+            checked = any instanceof byte[] bytes
+                    ? MemorySegment.ofArray(bytes)
+                    : any instanceof char[] chars
+                            ? MemorySegment.ofArray(chars)
+                            : any instanceof short[] shorts
+                                    ? MemorySegment.ofArray(shorts)
+                                    : any instanceof int[] ints
+                                            ? MemorySegment.ofArray(ints)
+                                            : any instanceof long[] longs
+                                                    ? MemorySegment.ofArray(longs)
+                                                    : any instanceof float[] floats
+                                                            ? MemorySegment.ofArray(floats)
+                                                            : MemorySegment.ofArray((double[]) any);
+        }
+        return checked;
+    }
+
     private void checkInside(long offset, long bytes) {
-        if (checked != null && (offset | bytes | (capacityBytes - offset - bytes)) < 0) {
+        if (!hasAddress && (offset | bytes | (capacityBytes - offset - bytes)) < 0) {
             throw new IndexOutOfBoundsException(offset);
         }
     }
 
     // Each branch names the constant segment, so that its half of the copy's checks folds away.
     private void copyChecked(long offset, ContiguousMemory to, long toOffset, long bytes) {
-        MemorySegment source = checked;
-        MemorySegment target = to.checked;
+        MemorySegment source = segment();
+        MemorySegment target = to.segment();
         if (source == null) {
             MemorySegment.copy(RawMemory.ALL, position(offset), requireNonNull(target), toOffset, bytes);
         } else if (target == null) {
@@ -216,8 +293,13 @@ public final class ContiguousMemory extends Memory {
     }
 
     @Override
+    public boolean isOpenAtAddress() {
+        return hasAddress && isOpen();
+    }
+
+    @Override
     public long address(long offset) {
-        return checked == null ? position(offset) : NO_ADDRESS;
+        return hasAddress ? rawStart + offset : NO_ADDRESS;
     }
 
     /** Returns the user's segment if only the garbage collector frees it. */
@@ -233,7 +315,7 @@ public final class ContiguousMemory extends Memory {
 
     @Override
     public @Nullable MemorySegment closableSegment() {
-        return isStable ? null : checked;
+        return isStable ? null : segment();
     }
 
     @Override

@@ -13,7 +13,7 @@ public abstract sealed class ConvertedMemory extends Memory permits BooleanMemor
     static final class Bounce {
         final byte[] array = new byte[BOUNCE_BYTES];
         final MemorySegment segment = MemorySegment.ofArray(array);
-        final ContiguousMemory memory = ContiguousMemory.ofArray(array, segment);
+        final ContiguousMemory memory = ContiguousMemory.of(array);
     }
 
     ConvertedMemory(@Nullable Object origin, long start, @Nullable MemorySegment guard) {

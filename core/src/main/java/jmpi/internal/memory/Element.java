@@ -38,6 +38,10 @@ public enum Element {
     private static final Element[] ALL = values();
 
     public final int bytes;
+
+    /** The ordinal, which the interpreter reads without a call. */
+    public final int number = ordinal();
+
     private final Kind kind;
     private final Element first;
     private final Element second;

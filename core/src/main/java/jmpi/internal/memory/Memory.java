@@ -3,6 +3,7 @@ package jmpi.internal.memory;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import jmpi.MpiException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +24,17 @@ public abstract class Memory {
     private final @Nullable Object origin;
     private final long start;
     private final @Nullable MemorySegment guard;
+    private final MemorySegment.@Nullable Scope scope;
     private final boolean isConfined;
     private final boolean isReadOnly;
 
-    /** The heap that the program allocated it from, if any. */
-    @Nullable
-    SharedHeap heap;
+    /**
+     * The heap that the program allocated it from, if any. Only such memory needs to be {@linkplain #retain retained}.
+     */
+    public @Nullable SharedHeap heap;
+
+    /** Whether any thread of any rank may always read and write it, as an array. */
+    public final boolean needsNoChecks;
 
     /**
      * @param origin the Java object that holds the bytes, or null for native memory
@@ -39,6 +45,8 @@ public abstract class Memory {
         this.origin = origin;
         this.start = start;
         this.guard = guard;
+        this.scope = guard == null ? null : guard.scope();
+        this.needsNoChecks = guard == null;
         this.isConfined = guard != null && !guard.isAccessibleBy(OtherThread.THREAD);
         this.isReadOnly = guard != null && guard.isReadOnly();
     }
@@ -63,6 +71,14 @@ public abstract class Memory {
         } else {
             from.read(fromOffset, to, toOffset, bytes);
         }
+    }
+
+    public void copyToAddress(long offset, long address, long bytes) {
+        read(offset, ContiguousMemory.ADDRESSES, address, bytes);
+    }
+
+    public void copyFromAddress(long address, long offset, long bytes) {
+        write(offset, ContiguousMemory.ADDRESSES, address, bytes);
     }
 
     abstract void read(long offset, Memory to, long toOffset, long bytes);
@@ -116,11 +132,31 @@ public abstract class Memory {
     public void countCopiers(int change) {}
 
     public final boolean isOpen() {
-        return guard == null || guard.scope().isAlive();
+        return scope == null || scope.isAlive();
     }
 
-    public final boolean isAccessible() {
-        return !isConfined || requireNonNull(guard).isAccessibleBy(Thread.currentThread());
+    /** Tells whether the memory is open and writable, and neither confined nor another rank's. */
+    @SuppressWarnings("ReferenceEquality")
+    public final boolean isOpenToAllThreadsOf(SharedHeap own) {
+        return !isConfined && !isReadOnly && (heap == null || heap == own) && (scope == null || scope.isAlive());
+    }
+
+    /** Checks that the calling thread can use the memory now. An error calls it by the given name. */
+    public final void checkAccess(boolean writes, String name) {
+        if (!isOpen()) {
+            throw new MpiException(MpiException.Reason.BUFFER, name + " is closed");
+        }
+        if (isConfined && !requireNonNull(guard).isAccessibleBy(Thread.currentThread())) {
+            throw new MpiException(MpiException.Reason.BUFFER, name + " is confined to another thread");
+        }
+        if (writes && isReadOnly) {
+            throw new MpiException(MpiException.Reason.BUFFER, name + " is read-only, but the call writes to it");
+        }
+    }
+
+    /** Tells whether the memory is allocated and open, so that a copy into it cannot fail while it is retained. */
+    public boolean isOpenAtAddress() {
+        return false;
     }
 
     public final boolean isConfined() {

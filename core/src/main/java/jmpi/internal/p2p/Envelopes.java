@@ -12,12 +12,13 @@ final class Envelopes {
 
     static final int EXACT = 0;
 
-    private static final long ANY_TAG = 0xFFFF_FFFFL;
+    static final long ANY_TAG = 0xFFFF_FFFFL;
+    static final long ANY_SOURCE = ~ANY_TAG;
 
     private Envelopes() {}
 
     static long of(int source, int tag) {
-        return (long) source << Integer.SIZE | Integer.toUnsignedLong(tag);
+        return (long) source << Integer.SIZE | (tag & ANY_TAG);
     }
 
     static int source(long envelope) {
@@ -34,10 +35,11 @@ final class Envelopes {
 
     /** Returns the one pattern of the given shape that matches an envelope. */
     static long pattern(long envelope, int shape) {
-        return envelope | ((shape & 1) != 0 ? ANY_TAG : 0) | ((shape & 2) != 0 ? ~ANY_TAG : 0);
+        return envelope | ((shape & 1) != 0 ? ANY_TAG : 0) | ((shape & 2) != 0 ? ANY_SOURCE : 0);
     }
 
-    static boolean matches(long pattern, long envelope) {
-        return pattern == pattern(envelope, shape(pattern));
+    /** Returns the bits of an envelope that a pattern ignores. */
+    static long wildcards(long pattern) {
+        return (pattern < 0 ? ANY_SOURCE : 0) | ((int) pattern == Ranks.ANY ? ANY_TAG : 0);
     }
 }

@@ -15,12 +15,10 @@ import jmpi.internal.fault.AbortNotices;
 import jmpi.internal.fault.Agreements;
 import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.fault.FailureNotices;
+import jmpi.internal.operation.ExternalEvents;
+import jmpi.internal.operation.WaitTarget;
 import jmpi.internal.process.ProcessId;
 import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.EngineLock;
-import jmpi.internal.progress.ExternalEvents;
-import jmpi.internal.progress.FailureDetector;
-import jmpi.internal.progress.WaitTarget;
 import jmpi.internal.spi.JobMember;
 import jmpi.internal.transport.Transports;
 import org.jspecify.annotations.Nullable;
@@ -32,13 +30,15 @@ public final class FaultHandler implements FailureNotices.Listener {
     public final Agreements agreements;
     public final AbortNotices aborts;
     public final ExternalEvents events;
+    /** Hears that waits may have to throw, though what they wait for is not done. */
+    public @Nullable Runnable onFault;
+
     private final ProcessTable processes;
     private final TransferPool transfers;
     private final FlowControl flowControl;
     private final PacketSender sender;
     private final Rendezvous rendezvous;
     private @Nullable PacketReceiver receiver;
-    private @Nullable EngineLock threads;
 
     /** The communicator of the recovery loop whose step each thread is running. */
     private final Map<Thread, Long> steps = new HashMap<>();
@@ -64,9 +64,8 @@ public final class FaultHandler implements FailureNotices.Listener {
     }
 
     /** Takes the parts that are made after this one. */
-    void connect(PacketReceiver packets, @Nullable EngineLock lock) {
+    void connect(PacketReceiver packets) {
         receiver = packets;
-        threads = lock;
         notices.addListener(this);
     }
 
@@ -95,8 +94,27 @@ public final class FaultHandler implements FailureNotices.Listener {
                 .orElse(null);
     }
 
+    /** Returns what a wait must throw for a known death or revocation that does not end it by itself, or null. */
+    public @Nullable MpiException faultOf(WaitTarget awaited) {
+        if (!communicators.any) {
+            return null;
+        }
+        revokeIfStepHasFailed(awaited);
+        if (awaited.involvesAllMembers()) {
+            return communicators.ofCommunicator(awaited.context());
+        }
+        return awaited.candidates() instanceof int[] candidates
+                ? communicators.ofWildcard(awaited.context(), candidates)
+                : null;
+    }
+
+    /** Returns the death or revocation after which no message of a context will be received, or null. */
+    public @Nullable MpiException faultOfContext(long context) {
+        return communicators.any && communicators.hasFailed(context) ? communicators.ofCommunicator(context) : null;
+    }
+
     /** The ranks that have left a failed step will send nothing more for it, on whichever communicator. */
-    void onWait(WaitTarget awaited) {
+    private void revokeIfStepHasFailed(WaitTarget awaited) {
         if (!steps.isEmpty()
                 && !awaited.outlivesPeers()
                 && steps.get(Thread.currentThread()) instanceof Long loop
@@ -145,7 +163,7 @@ public final class FaultHandler implements FailureNotices.Listener {
         hopeless.addAll(requireNonNull(receiver)
                 .posted
                 .removeIf(receive -> receive.peer == peer && receive.candidates == null));
-        MpiException cause = FailureDetector.unreachable(processes, peer, "has exited");
+        MpiException cause = processes.unreachable(peer, "has exited");
         for (Transfer transfer : hopeless) {
             transfer.fail(cause);
             rendezvous.abort(transfer);
@@ -166,8 +184,8 @@ public final class FaultHandler implements FailureNotices.Listener {
             }
         }
         receiver.dropIf(this::isUnwanted);
-        if (threads != null) {
-            threads.wakeSleepers();
+        if (onFault != null) {
+            onFault.run();
         }
     }
 

@@ -1,6 +1,9 @@
 package jmpi.internal.p2p;
 
-import jmpi.internal.process.PeerMap;
+import java.util.Arrays;
+import jmpi.internal.spi.Endpoint;
+import jmpi.internal.spi.Transport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the eager messages that may wait at a receiver, from each sender and from all together. Past its credit a
@@ -22,16 +25,35 @@ final class FlowControl {
     private static final int PACKETS_PER_WIDE_WINDOW = 4;
 
     /** The two directions between this rank and a peer. */
-    private static final class Account {
+    static final class Account {
+        /** The longest message that may take the short path, or -1 until one has gone the general way. */
+        int maxShortBytes = -1;
+
+        /** Null unless the peer is on this host. */
+        @Nullable
+        Endpoint endpoint;
+
         int available;
         int owed;
         int returnThreshold;
         boolean isWide;
         /** A waiting message's storage is up to twice its length. Few peers stay within the bound even so. */
         boolean chargesStorage;
+
+        void allowShortPath(@Nullable Endpoint peer) {
+            endpoint = peer;
+            maxShortBytes = Transport.SAFE_PAYLOAD_BYTES;
+        }
+
+        int cost(int payloadBytes) {
+            return (chargesStorage ? UnexpectedMessagePool.capacityFor(payloadBytes) : payloadBytes) + OVERHEAD_BYTES;
+        }
     }
 
-    private final PeerMap<Account> accounts = new PeerMap<>();
+    /** By peer, and made when first needed. */
+    @Nullable
+    Account[] accounts = {};
+
     private final int windowBytes;
     private final int wideningBytes;
 
@@ -55,15 +77,17 @@ final class FlowControl {
 
     /** Takes back what a peer that has ended was given. */
     void forget(int peer) {
-        if (peer < peers && accounts.get(peer) instanceof Account account && account.isWide) {
+        if (peer < peers && accountOf(peer).isWide) {
             keptBackBytes += wideningBytes;
         }
-        accounts.put(peer, null);
+        if (peer < accounts.length) {
+            accounts[peer] = null;
+        }
     }
 
     boolean trySpend(int peer, int payloadBytes) {
         Account account = accountOf(peer);
-        int cost = cost(account, payloadBytes);
+        int cost = account.cost(payloadBytes);
         if (account.available < cost) {
             return false;
         }
@@ -72,7 +96,7 @@ final class FlowControl {
     }
 
     void refund(int peer, int payloadBytes) {
-        regain(peer, cost(accountOf(peer), payloadBytes));
+        regain(peer, accountOf(peer).cost(payloadBytes));
     }
 
     void regain(int peer, int credit) {
@@ -81,8 +105,9 @@ final class FlowControl {
 
     /** Notes that a peer's message has been received, and returns the credit to send it now, which is mostly 0. */
     int consume(int peer, int payloadBytes) {
-        Account account = accountOf(peer);
-        int total = account.owed + cost(account, payloadBytes);
+        Account account = peer < accounts.length && accounts[peer] instanceof Account known ? known : accountOf(peer);
+        int total =
+                account.owed + (account.chargesStorage ? account.cost(payloadBytes) : payloadBytes + OVERHEAD_BYTES);
         boolean due = total >= account.returnThreshold;
         account.owed = due ? 0 : total;
         return due ? total : 0;
@@ -102,13 +127,8 @@ final class FlowControl {
         return wideningBytes;
     }
 
-    private static int cost(Account account, int payloadBytes) {
-        return (account.chargesStorage ? UnexpectedMessagePool.capacityFor(payloadBytes) : payloadBytes)
-                + OVERHEAD_BYTES;
-    }
-
-    private Account accountOf(int peer) {
-        Account account = accounts.get(peer);
+    Account accountOf(int peer) {
+        Account account = peer < accounts.length ? accounts[peer] : null;
         return account != null ? account : open(peer, peers, windowBytes);
     }
 
@@ -117,7 +137,10 @@ final class FlowControl {
         account.available = window;
         account.returnThreshold = window / PACKETS_PER_WIDE_WINDOW;
         account.chargesStorage = 2L * ranks * MAX_WINDOW_BYTES > BYTES_FOR_ALL_PEERS;
-        accounts.put(peer, account);
+        if (peer >= accounts.length) {
+            accounts = Arrays.copyOf(accounts, peer + 1 + accounts.length / 4);
+        }
+        accounts[peer] = account;
         return account;
     }
 }

@@ -1,51 +1,75 @@
 package jmpi.internal.p2p;
 
+import java.util.stream.Stream;
 import jmpi.Counter;
 import jmpi.MpiException;
 import jmpi.internal.context.Context;
 import jmpi.internal.context.ContextIds;
-import jmpi.internal.errors.FatalErrorHandler;
 import jmpi.internal.fault.CommunicatorFaults;
+import jmpi.internal.fault.FailureNotices;
+import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.RewriteDetector;
+import jmpi.internal.operation.CompletionQueue;
+import jmpi.internal.operation.ExternalEvents;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.CompletionQueue;
-import jmpi.internal.progress.EngineLock;
-import jmpi.internal.progress.FailureDetector;
-import jmpi.internal.progress.ProgressEngine;
-import jmpi.internal.progress.StallListener;
-import jmpi.internal.progress.ThreadMode;
-import jmpi.internal.progress.WaitTarget;
+import jmpi.internal.profile.CallProfiler;
 import jmpi.internal.registration.RegistrationCache;
+import jmpi.internal.spi.Endpoint;
 import jmpi.internal.spi.JobMember;
+import jmpi.internal.spi.PacketSource;
 import jmpi.internal.spi.Transport;
-import jmpi.internal.stats.Counters;
 import jmpi.internal.transport.Transports;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts sends and receives: it chooses between the eager and the rendezvous protocol, and matches. Arguments have been
- * checked, and the caller is the only thread, or holds the {@link EngineLock}.
+ * Starts sends and receives: it chooses between the eager and the rendezvous protocol, and matches. It never waits.
+ * Arguments have been checked, and the caller is the only thread, or holds the engine's lock.
  */
 public final class MessageEngine {
     /** Above this, a peer copying unchanged data from the sender's heap once beats copying into and out of a packet. */
     private static final int MAX_EAGER_SHARED_BYTES = Transport.SAFE_PAYLOAD_BYTES;
 
-    /** How long a failed call waits for a peer to let go of its buffer. */
-    private static final long MAX_DRAIN_NS = 10_000_000_000L;
+    private static final int EAGER_MESSAGES = Counter.EAGER_MESSAGES.ordinal();
+    private static final int EAGER_BYTES = Counter.EAGER_BYTES.ordinal();
 
-    public final ProgressEngine progress;
+    /** A call that must not block takes at most this many packets, or a flood would hold it for ever. */
+    public static final int MAX_PACKETS_PER_CALL = 1024;
+
+    /**
+     * Counts what calls have done that cannot be taken back, so that one which throws is known to have done nothing, or
+     * something. A turn of progress counts only while it runs. It is a field because a full stack allows no call.
+     */
+    public long effects;
+
+    /** Null unless the job is profiled. */
+    public @Nullable CallProfiler profiler;
+
+    /** Hears that something has moved, if threads may be asleep on the engine. */
+    public @Nullable Runnable onProgress;
+
+    /** Set when the rank has closed under calls that still wait. */
+    public boolean isClosed;
+
+    public final CompletionQueue completions = new CompletionQueue();
+    public final WaitMonitor monitor;
     public final FaultHandler faults;
     private final CommunicatorFaults communicators;
 
+    private final FailureNotices notices;
     private final Transport transport;
+
+    /** The same, or the host's alone while there is no network. */
+    private PacketSource polled;
+
     private final ProcessTable processes;
     private final boolean hasOtherCallers;
     private final TransferPool transfers;
 
-    private final Counters counters;
+    private final long[] counts;
+    private final ExternalEvents events;
 
     private final boolean hasOwnCore;
 
@@ -60,41 +84,24 @@ public final class MessageEngine {
     private final ContextIds ids;
     private final RewriteDetector rewrites = new RewriteDetector();
 
-    private final WaitMonitor monitor;
-
     /** Stands for every send that was complete at once. */
-    private final Transfer alreadySent = new Transfer();
+    public final Transfer alreadySent = new Transfer();
 
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Probe(long context, int tag, int @Nullable [] candidates) implements WaitTarget {}
+    /** Stands for an {@link SendMode#IMMEDIATE} send that could not leave at once, and has done nothing. */
+    public final Transfer notSent = new Transfer();
 
-    /** A failed call cannot get its buffer back from a peer. It is no {@code MpiException}, and so fails the job. */
-    private static final class StuckTransferException extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        StuckTransferException(String peer, Throwable cause) {
-            super(
-                    "a call failed while " + peer + " could still reach its buffer, and that rank does not answer",
-                    cause);
-        }
-    }
-
-    public MessageEngine(
-            JobMember job,
-            Transports transports,
-            StallListener stallListener,
-            ThreadMode threadMode,
-            FatalErrorHandler fatal) {
+    /** @param hasOtherCallers whether another thread of this rank may call meanwhile */
+    public MessageEngine(JobMember job, Transports transports, boolean hasOtherCallers) {
         int peers = transports.processes().size();
         if (peers > Packets.MAX_RANKS) {
             throw new MpiException(MpiException.Reason.RANK, "a job has at most " + Packets.MAX_RANKS + " ranks");
         }
         transport = transports.transport();
-        counters = transports.counters();
+        counts = transports.counters().values;
         processes = transports.processes();
         hasOwnCore = processes.hasOwnCore();
-        hasOtherCallers = threadMode.concurrentCallers();
-        CompletionQueue completions = new CompletionQueue();
+        this.hasOtherCallers = hasOtherCallers;
+
         transfers = new TransferPool(completions);
         flowControl = new FlowControl(peers, Transport.MAX_PAYLOAD_BYTES);
         sender = new PacketSender(transports, transfers);
@@ -103,17 +110,13 @@ public final class MessageEngine {
         ids = new ContextIds(processes.self(), peers);
         faults = new FaultHandler(job, transports, ids, transfers, flowControl, sender, rendezvous);
         communicators = faults.communicators;
+        events = faults.events;
+        notices = faults.notices;
         receiver = new PacketReceiver(transfers, flowControl, sender, rendezvous, monitor, faults, transports);
-        progress = new ProgressEngine(
-                transports,
-                new PacketProtocols(transport, receiver, sender, monitor, faults, processes, ids),
-                completions,
-                stallListener,
-                threadMode,
-                fatal);
+        polled = transports.hostTransport().source();
         alreadySent.isSend = true;
         alreadySent.done = true;
-        faults.connect(receiver, progress.threads());
+        faults.connect(receiver);
         onNetworkOpened(transports);
     }
 
@@ -121,6 +124,7 @@ public final class MessageEngine {
     public void onNetworkOpened(Transports transports) {
         if (transports.cache() instanceof RegistrationCache cache) {
             rendezvous.useRdma(cache, transports.arena());
+            polled = transport;
         }
     }
 
@@ -138,10 +142,6 @@ public final class MessageEngine {
         return processes.self();
     }
 
-    public Transfer alreadySent() {
-        return alreadySent;
-    }
-
     /** The signature is that of the collective which it is part of, or 0. */
     public Transfer send(
             Context context,
@@ -153,44 +153,99 @@ public final class MessageEngine {
             long offset,
             long bytes,
             SendMode mode) {
-        progress.effects++;
-        int peer = context.peer(dest);
-        long envelope = Envelopes.of(context.rank(), tag);
-        if (progress.profiler != null) {
-            progress.profiler.onSend(peer, bytes, memory.isOnJavaHeap(), Context.isForUser(context.id));
+        effects++;
+        int peer = context.peers[dest];
+        long envelope = (long) context.rank << Integer.SIZE | (tag & Envelopes.ANY_TAG);
+        FlowControl.Account account = peer < flowControl.accounts.length ? flowControl.accounts[peer] : null;
+        if (account == null
+                || bytes > account.maxShortBytes
+                || account.available < 2 * bytes + 2 * FlowControl.OVERHEAD_BYTES
+                || mode == SendMode.SYNCHRONOUS
+                || sender.hasBacklog
+                || events.anyDue
+                || communicators.any
+                || profiler != null) {
+            return mode == SendMode.IMMEDIATE
+                    ? notSent
+                    : sendAny(start(context, signature, dest, envelope, element, memory, offset, bytes), mode);
+        }
+        account.available -=
+                account.chargesStorage ? account.cost((int) bytes) : (int) bytes + FlowControl.OVERHEAD_BYTES;
+        counts[EAGER_MESSAGES]++;
+        counts[EAGER_BYTES] += bytes;
+        long control = (long) element.number << Packets.ELEMENT_SHIFT | envelope;
+        long subject = (long) signature << Packets.SIGNATURE_SHIFT | context.id;
+        boolean isAccepted = false;
+        try {
+            if (account.endpoint instanceof Endpoint endpoint) {
+                if (endpoint.trySend(control, subject, memory, offset, (int) bytes)) {
+                    return alreadySent;
+                }
+            } else {
+                isAccepted = transport.trySend(peer, control, subject, memory, offset, (int) bytes);
+                if (isAccepted && transport.haveLeft(peer)) {
+                    return alreadySent;
+                }
+            }
+        } catch (IllegalStateException closedByAnotherThread) {
+            // The queued path meets the same exception, and turns it into the transfer's failure.
+        }
+        if (mode == SendMode.IMMEDIATE && !isAccepted) {
+            flowControl.refund(peer, (int) bytes);
+            counts[EAGER_MESSAGES]--;
+            counts[EAGER_BYTES] -= bytes;
+            return notSent;
+        }
+        Transfer send = start(context, signature, dest, envelope, element, memory, offset, bytes);
+        if (isAccepted) {
+            sender.completeOnceLeft(send);
+        } else {
+            sender.send(send, Packets.EAGER);
+        }
+        return send;
+    }
+
+    private Transfer start(
+            Context context,
+            int signature,
+            int dest,
+            long envelope,
+            Element element,
+            Memory memory,
+            long offset,
+            long bytes) {
+        Transfer send =
+                transfers.start(true, context.peers[dest], context.id, envelope, element, memory, offset, bytes);
+        send.signature = signature;
+        send.dest = dest;
+        return send;
+    }
+
+    private Transfer sendAny(Transfer send, SendMode mode) {
+        int peer = send.peer;
+        long bytes = send.bytes;
+        if (profiler != null) {
+            profiler.onSend(peer, bytes, send.memory.isOnJavaHeap(), Context.isForUser(send.context));
         }
         // A rank that only sends would not poll.
-        if (signature == 0 && faults.events.areDue()) {
-            progress.poll();
+        if (send.signature == 0 && events.anyDue) {
+            poll();
         }
-
-        boolean isRewritten = bytes > MAX_EAGER_SHARED_BYTES && rewrites.isRewritten(memory, offset, bytes);
+        boolean isRewritten = bytes > MAX_EAGER_SHARED_BYTES && rewrites.isRewritten(send.memory, send.offset, bytes);
         boolean eager = mode != SendMode.SYNCHRONOUS
-                && suitsEager(peer, memory, offset, bytes, isRewritten)
+                && suitsEager(peer, send.memory, send.offset, bytes, isRewritten)
                 && spendCredit(peer, (int) bytes);
         // Looking for credit may have brought news.
-        if (communicators.any && communicators.ofMessage(context.id, peer) instanceof MpiException fault) {
+        if (communicators.any && communicators.ofMessage(send.context, peer) instanceof MpiException fault) {
             if (eager) {
                 flowControl.refund(peer, (int) bytes);
             }
-            return failed(transfers.start(true, peer, context.id, envelope, element, memory, offset, bytes), fault);
+            return failed(send, fault);
         }
-        boolean accepted = false;
         if (eager) {
-            counters.add(Counter.EAGER_MESSAGES, 1);
-            counters.add(Counter.EAGER_BYTES, bytes);
-            long control = Packets.control(Packets.EAGER, element, envelope);
-            accepted = trySendNow(peer, control, Packets.subject(context.id, signature), memory, offset, (int) bytes);
-            if (accepted && transport.haveLeft(peer)) {
-                return alreadySent;
-            }
-        }
-        Transfer send = transfers.start(true, peer, context.id, envelope, element, memory, offset, bytes);
-        send.signature = signature;
-        send.dest = dest;
-        if (accepted) {
-            sender.completeOnceLeft(send);
-        } else if (eager) {
+            flowControl.accountOf(peer).allowShortPath(transport.endpoint(peer));
+            counts[EAGER_MESSAGES]++;
+            counts[EAGER_BYTES] += bytes;
             sender.send(send, Packets.EAGER);
         } else {
             rendezvous.start(send, mode, isRewritten);
@@ -208,12 +263,15 @@ public final class MessageEngine {
             Memory memory,
             long offset,
             long bytes) {
-        progress.effects++;
-        long pattern = Envelopes.of(source, tag);
-        Transfer receive = transfers.start(
-                false, awaitedPeer(context, source), context.id, pattern, element, memory, offset, bytes);
+        effects++;
+        long pattern = (long) source << Integer.SIZE | (tag & Envelopes.ANY_TAG);
+        int peer = source == Ranks.ANY ? awaitedPeer(context, source) : context.peers[source];
+        Transfer receive = transfers.start(false, peer, context.id, pattern, element, memory, offset, bytes);
         receive.signature = signature;
-        UnexpectedMessage message = receiver.unexpected.find(context.id, pattern);
+        receive.wildcards =
+                (source == Ranks.ANY ? Envelopes.ANY_SOURCE : 0) | (tag == Ranks.ANY ? Envelopes.ANY_TAG : 0);
+        UnexpectedMessage message =
+                receiver.unexpected.size == 0 ? null : receiver.unexpected.find(context.id, pattern);
         if (communicators.any && whyNoMessage(context, source, message) instanceof MpiException fault) {
             return failed(receive, fault);
         }
@@ -236,41 +294,91 @@ public final class MessageEngine {
         return receive;
     }
 
-    /** Makes {@code receive} stand for both transfers, and returns it. */
-    public Transfer join(Transfer receive, Transfer send) {
-        receive.partner = send;
+    /** Returns a receive from the null rank, which is done. */
+    public Transfer receiveNothing() {
+        Transfer receive = transfers.start(
+                false,
+                processes.self(),
+                0,
+                Envelopes.of(Ranks.NULL_RANK, Ranks.ANY),
+                Element.BYTE,
+                ContiguousMemory.ADDRESSES,
+                0,
+                0);
+        receive.messageBytes = 0;
+        transfers.complete(receive);
         return receive;
     }
 
-    /** Returns the message that a receive would match now. */
-    public @Nullable UnexpectedMessage findMessage(Context context, int source, int tag) {
-        progress.progressOnce();
-        UnexpectedMessage message = find(context, Envelopes.of(source, tag));
+    /** Returns the message that a receive would match now, and throws if none will ever come. */
+    public @Nullable UnexpectedMessage probe(Context context, int source, int tag) {
+        // The first look with a new kind of wildcard indexes the waiting messages.
+        effects++;
+        UnexpectedMessage message = receiver.unexpected.find(context.id, Envelopes.of(source, tag));
+        effects--;
         if (communicators.any) {
-            checkProbe(context, source, message);
+            MpiException fault = message == null && source == Ranks.ANY
+                    ? communicators.ofWildcard(context.id, context.peers())
+                    : whyNoMessage(context, source, message);
+            if (fault != null) {
+                throw fault;
+            }
         }
         return message;
     }
 
-    public UnexpectedMessage awaitMessage(Context context, int source, int tag) {
-        long pattern = Envelopes.of(source, tag);
-        Probe probe = null;
-        for (int idle = 0; ; ) {
-            UnexpectedMessage message = find(context, pattern);
-            if (communicators.any) {
-                checkProbe(context, source, message);
-            }
-            if (message != null) {
-                return message;
-            }
-            probe = probe == null ? new Probe(context.id, tag, source == Ranks.ANY ? context.peers() : null) : probe;
-            idle = progress.progressOrPause(idle, awaitedPeer(context, source), probe);
+    /** Returns them oldest first. */
+    public Stream<UnexpectedMessage> unexpectedMessages() {
+        return receiver.unexpected.stream();
+    }
+
+    /** Takes what has arrived, sends what has room and runs what is due, and tells whether there was any. */
+    public boolean progress() {
+        long effectsBefore = effects++;
+        boolean moved = polled.poll(receiver);
+        if (sender.hasBacklog || events.anyDue || notices.isDue) {
+            moved |= takeNewsAndFlush();
+        }
+        if (completions.anyDue) {
+            completions.run();
+            moved = true;
+        }
+        if (moved && onProgress != null) {
+            onProgress.run();
+        }
+        effects = effectsBefore;
+        return moved;
+    }
+
+    /** As {@link #progress}, but runs no completion callback, and so is safe inside one. */
+    public boolean poll() {
+        boolean moved = polled.poll(receiver);
+        moved |= takeNewsAndFlush();
+        if (moved) {
+            noteProgress();
+        }
+        return moved;
+    }
+
+    /** Tells whether there is something to do that no packet will announce. */
+    public boolean hasWork() {
+        return sender.hasBacklog || notices.isDue || completions.anyDue;
+    }
+
+    /** Tells whether the rank has closed or the job has been aborted. A call must then leave the transport alone. */
+    public boolean isStopped() {
+        return isClosed || processes.isAborted();
+    }
+
+    public void noteProgress() {
+        if (onProgress != null) {
+            onProgress.run();
         }
     }
 
     /** Takes a message that was found out of matching. */
     public UnexpectedMessage reserve(UnexpectedMessage message) {
-        progress.effects++;
+        effects++;
         receiver.unexpected.remove(message);
         return message;
     }
@@ -285,61 +393,33 @@ public final class MessageEngine {
         if (!transfer.posted) {
             return false;
         }
-        progress.effects++;
+        effects++;
         receiver.posted.remove(transfer);
         transfer.cancelled = true;
         transfers.complete(transfer);
-        progress.noteProgress();
+        noteProgress();
         return true;
     }
 
     /** Starts to end a transfer whose call has failed. Unless a peer has already matched it, it moves nothing. */
     public void startCancel(Transfer transfer) {
-        if (!transfer.done && !withdraw(transfer) && transfer.isRendezvous && !progress.isStopped()) {
-            progress.effects++;
+        if (!transfer.done && !withdraw(transfer) && transfer.isRendezvous && !isStopped()) {
+            effects++;
             sender.sendControl(transfer.peer, Packets.CANCEL, transfers.identify(transfer), 0);
         }
     }
 
-    /**
-     * Waits until no peer can touch a cancelled transfer's buffer, which the program is about to get back.
-     *
-     * <p>If the peer makes no jmpi call for long, the job fails, unless the call failed by a death or a revocation.
-     */
-    public void drain(Transfer transfer, Throwable cause) {
-        long startNs = System.nanoTime();
-        while (!transfer.done && !progress.isStopped() && !progress.hasFailed(transfer.peer)) {
-            if (System.nanoTime() - startNs > MAX_DRAIN_NS && !CommunicatorFaults.isFault(cause)) {
-                throw new StuckTransferException(processes.nameOf(transfer.peer), cause);
-            }
-            long movedBefore = transfer.movedBytes;
-            progress.awaitAtMost(transfer, FailureDetector.CHECK_PERIOD_NS);
-            startNs = transfer.movedBytes == movedBefore ? startNs : System.nanoTime();
-        }
-    }
-
-    /** Cancels and drains a blocking call's transfer, or pair of them. */
-    public void abandon(Transfer transfer, Throwable cause) {
-        Transfer partner = transfer.partner;
-        transfer.partner = null;
-        startCancel(transfer);
-        if (partner != null) {
-            abandon(partner, cause);
-        }
-        drain(transfer, cause);
-    }
-
     /** Makes the ranks that wait for this one in a communicator's collectives throw. */
     public void failCollectives(long context) {
-        progress.effects++;
-        if (!progress.isStopped()) {
+        effects++;
+        if (!isStopped()) {
             monitor.fail(context);
         }
     }
 
     /** Gives back what a freed communicator's unreceived messages hold. */
     public void free(long context) {
-        progress.effects++;
+        effects++;
         monitor.onFreed(context);
         receiver.onFreed(context);
         faults.agreements.onFreed(context);
@@ -347,26 +427,28 @@ public final class MessageEngine {
 
     /** Fails the sends that wait for a receive of this rank's, which has closed. */
     public void rejectRendezvous() {
-        progress.effects++;
+        effects++;
         receiver.rejectRendezvous();
     }
 
     @SuppressWarnings("ReferenceEquality")
     public void recycle(Transfer transfer) {
+        if (transfer.partner instanceof Transfer send) {
+            transfer.partner = null;
+            recycle(send);
+        }
         if (transfer != alreadySent) {
-            if (transfer.partner != null && transfer.partner != alreadySent) {
-                transfers.recycle(transfer.partner);
-            }
             transfers.recycle(transfer);
         }
     }
 
-    /** The first look with a new kind of wildcard indexes the waiting messages. */
-    private @Nullable UnexpectedMessage find(Context context, long pattern) {
-        progress.effects++;
-        UnexpectedMessage message = receiver.unexpected.find(context.id, pattern);
-        progress.effects--;
-        return message;
+    private boolean takeNewsAndFlush() {
+        boolean moved = events.anyDue;
+        if (moved) {
+            events.run();
+        }
+        moved |= notices.isDue && notices.declare(receiver);
+        return (sender.hasBacklog && sender.flush()) || moved;
     }
 
     private Transfer failed(Transfer transfer, MpiException fault) {
@@ -383,16 +465,7 @@ public final class MessageEngine {
         return communicators.hasFailed(context.id) ? communicators.ofCommunicator(context.id) : null;
     }
 
-    private void checkProbe(Context context, int source, @Nullable UnexpectedMessage found) {
-        MpiException fault = found == null && source == Ranks.ANY
-                ? communicators.ofWildcard(context.id, context.peers())
-                : whyNoMessage(context, source, found);
-        if (fault != null) {
-            throw fault;
-        }
-    }
-
-    private int awaitedPeer(Context context, int source) {
+    public int awaitedPeer(Context context, int source) {
         if (source != Ranks.ANY) {
             return context.peer(source);
         }
@@ -417,21 +490,12 @@ public final class MessageEngine {
         }
         // A rank that only sends has not yet seen the credit that came back.
         int packets = 0;
-        while (packets < ProgressEngine.MAX_PACKETS_PER_CALL && progress.poll()) {
+        while (packets < MAX_PACKETS_PER_CALL && poll()) {
             packets++;
         }
         if (packets == 0 && !hasOwnCore) {
             Thread.yield();
         }
         return flowControl.trySpend(peer, bytes);
-    }
-
-    private boolean trySendNow(int peer, long control, long subject, Memory memory, long offset, int bytes) {
-        try {
-            return sender.trySend(peer, control, subject, memory, offset, bytes);
-        } catch (IllegalStateException closedByAnotherThread) {
-            // The queued path meets the same exception, and turns it into the transfer's failure.
-            return false;
-        }
     }
 }

@@ -4,6 +4,7 @@ import java.util.function.Predicate;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.context.Context;
 import jmpi.internal.context.FreedContexts;
+import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.ProcessTable;
@@ -23,6 +24,7 @@ final class PacketReceiver implements PacketSink {
     private final UnexpectedMessagePool messagePool;
     private final WaitMonitor monitor;
     private final FaultHandler faults;
+    private final CommunicatorFaults communicators;
     private final ProcessTable processes;
     private final FreedContexts freed = new FreedContexts();
     private boolean rejectsRendezvous;
@@ -37,6 +39,7 @@ final class PacketReceiver implements PacketSink {
             FaultHandler faults,
             Transports transports) {
         this.faults = faults;
+        this.communicators = faults.communicators;
         this.processes = transports.processes();
         this.storedRts = RawMemory.allocate(transports.arena(), Packets.MAX_CONTROL_BYTES);
         this.monitor = monitor;
@@ -49,26 +52,37 @@ final class PacketReceiver implements PacketSink {
 
     @Override
     public void onPacket(int peer, long control, long subject, long payload, int bytes) {
-        if (faults.communicators.any && processes.isReleased(peer)) {
+        if (communicators.any && processes.isReleased(peer)) {
             return;
         }
-        int kind = Packets.kind(control);
-        if (kind == Packets.EAGER || kind == Packets.RTS) {
-            Transfer receive = posted.take(Packets.context(subject), Packets.envelope(control));
-            if (receive == null) {
-                keep(peer, control, subject, payload, bytes);
-                return;
-            }
-            receive.messageSignature = Packets.signature(subject);
-            if (kind == Packets.EAGER) {
-                deliver(receive, peer, control, ContiguousMemory.ADDRESSES, payload, bytes);
-            } else {
-                answerRts(receive, peer, control, payload, bytes, true);
-            }
-        } else if (kind == Packets.CREDIT) {
-            flowControl.regain(peer, (int) subject);
-        } else {
+        int kind = (int) (control >>> Packets.KIND_SHIFT);
+        if (kind > Packets.RTS) {
             onOtherPacket(peer, kind, subject, payload, bytes);
+            return;
+        }
+        long envelope = control & Packets.ENVELOPE_MASK;
+        Transfer receive = posted.take(subject & Packets.CONTEXT_MASK, envelope);
+        if (receive == null) {
+            keep(peer, control, subject, payload, bytes);
+            return;
+        }
+        receive.messageSignature = (int) (subject >>> Packets.SIGNATURE_SHIFT);
+        if (kind == Packets.RTS) {
+            answerRts(receive, peer, control, payload, bytes, true);
+        } else if (control >>> Packets.ELEMENT_SHIFT != receive.element.number
+                || bytes > receive.bytes
+                || !(receive.memory.needsNoChecks || receive.memory.isOpenAtAddress())) {
+            deliver(receive, peer, control, ContiguousMemory.ADDRESSES, payload, bytes);
+        } else {
+            receive.peer = peer;
+            receive.envelope = envelope;
+            receive.messageBytes = bytes;
+            receive.memory.copyFromAddress(payload, receive.offset, bytes);
+            transfers.complete(receive);
+            int credit = flowControl.consume(peer, bytes);
+            if (credit > 0) {
+                sender.sendControl(peer, Packets.CREDIT, credit, 0);
+            }
         }
     }
 
@@ -91,6 +105,7 @@ final class PacketReceiver implements PacketSink {
 
     private void onOtherPacket(int peer, int kind, long subject, long payload, int bytes) {
         switch (kind) {
+            case Packets.CREDIT -> flowControl.regain(peer, (int) subject);
             case Packets.CANCEL ->
                 dropIf(message -> message.peer == peer && message.isRts() && sendIdOf(message) == subject);
             case Packets.COLLECTIVE_WAITING -> monitor.onWaiting(peer, subject, RawMemory.getLong(payload));
@@ -169,7 +184,7 @@ final class PacketReceiver implements PacketSink {
         message.control = control;
         message.payloadBytes = bytes;
         message.bytes = Packets.kind(control) == Packets.EAGER ? bytes : RawMemory.getLong(payload + Packets.FIRST);
-        Memory.copy(ContiguousMemory.ADDRESSES, payload, message.payload, 0, bytes);
+        message.payload.copyFromAddress(payload, 0, bytes);
         if (freed.contains(message.context) || faults.isUnwanted(message)) {
             drop(message, Packets.FIN);
         } else if (isRefused(message)) {

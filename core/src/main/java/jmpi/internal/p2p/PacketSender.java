@@ -2,7 +2,6 @@ package jmpi.internal.p2p;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -11,10 +10,10 @@ import jmpi.internal.fault.FaultPackets;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.process.PeerMap;
 import jmpi.internal.process.ProcessId;
 import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.PendingOperation;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
 import jmpi.internal.spi.Transport;
@@ -43,6 +42,9 @@ final class PacketSender implements FaultPackets {
     @Nullable
     RdmaReadSender readSender;
 
+    /** Whether packets wait for room in a transport. Every send and every poll reads it. */
+    boolean hasBacklog;
+
     private final long words;
     private final BitSet keepersOfEarlyData = new BitSet();
     private final PeerMap<SendQueue> sendQueues = new PeerMap<>();
@@ -55,10 +57,6 @@ final class PacketSender implements FaultPackets {
         this.transfers = transfers;
         this.processes = transports.processes();
         this.words = RawMemory.allocate(transports.arena(), Packets.MAX_CONTROL_BYTES);
-    }
-
-    boolean hasBacklog() {
-        return !blocked.isEmpty();
     }
 
     boolean fitsOnePacket(int peer, long bytes) {
@@ -125,6 +123,7 @@ final class PacketSender implements FaultPackets {
             queue.removeFirst();
         }
         blocked.remove(queue);
+        hasBacklog = !blocked.isEmpty();
         sendQueues.put(peer, null);
         return removed;
     }
@@ -172,6 +171,7 @@ final class PacketSender implements FaultPackets {
                 blocked.removeLast();
             }
         }
+        hasBacklog = !blocked.isEmpty();
         return moved;
     }
 
@@ -192,7 +192,7 @@ final class PacketSender implements FaultPackets {
     }
 
     private static Memory memoryOf(byte[] bytes) {
-        return ContiguousMemory.ofArray(bytes, MemorySegment.ofArray(bytes));
+        return ContiguousMemory.of(bytes);
     }
 
     private boolean isQueueing(int peer) {
@@ -208,6 +208,7 @@ final class PacketSender implements FaultPackets {
         if (!queue.isListed) {
             queue.isListed = true;
             blocked.add(queue);
+            hasBacklog = true;
         }
         return queue;
     }

@@ -100,7 +100,7 @@ public final class Packets {
     static final long EARLY_DATA_KEPT = -1;
 
     /** A subject is a context, with a collective's signature in the bits from here. */
-    private static final int SIGNATURE_SHIFT = ContextIds.BITS;
+    static final int SIGNATURE_SHIFT = ContextIds.BITS;
 
     /** An RTS's location when the sender has no use for a grant. */
     static final long PACKETS_ONLY = -2;
@@ -128,9 +128,12 @@ public final class Packets {
 
     static final int MAX_CONTROL_BYTES = Transport.SAFE_PAYLOAD_BYTES;
 
-    private static final int KIND_SHIFT = 59;
-    private static final int ELEMENT_SHIFT = 54;
+    static final int KIND_SHIFT = 59;
+    static final int ELEMENT_SHIFT = 54;
     private static final int ELEMENT_MASK = 31;
+
+    static final long ENVELOPE_MASK = (1L << ELEMENT_SHIFT) - 1;
+    static final long CONTEXT_MASK = (1L << SIGNATURE_SHIFT) - 1;
 
     private Packets() {}
 
@@ -139,7 +142,7 @@ public final class Packets {
     }
 
     static long control(int kind, Element element, long envelope) {
-        return control(kind) | (long) element.ordinal() << ELEMENT_SHIFT | envelope;
+        return control(kind) | (long) element.number << ELEMENT_SHIFT | envelope;
     }
 
     /**
@@ -171,7 +174,7 @@ public final class Packets {
     }
 
     static long context(long subject) {
-        return subject & ((1L << SIGNATURE_SHIFT) - 1);
+        return subject & CONTEXT_MASK;
     }
 
     static int signature(long subject) {
@@ -187,6 +190,6 @@ public final class Packets {
     }
 
     static long envelope(long control) {
-        return control & ((1L << ELEMENT_SHIFT) - 1);
+        return control & ENVELOPE_MASK;
     }
 }

@@ -12,62 +12,102 @@ import org.jspecify.annotations.Nullable;
  */
 final class PostedQueue {
     private final KeyedQueues<Transfer> indexed = new KeyedQueues<>();
-
     private final int[] indexedByShape = new int[Envelopes.SHAPES];
-
-    /** All of these are newer than all that are indexed. */
-    private final KeyedQueues.Unkeyed<Transfer> listed = new KeyedQueues.Unkeyed<>();
-
+    private int indexedCount;
     private long indexings;
+
+    /** The ends of the list that is searched. All of it is newer than all that are indexed. */
+    private @Nullable Transfer oldest;
+
+    private @Nullable Transfer newest;
 
     void add(Transfer receive) {
         receive.posted = true;
         receive.postOrder = Transfer.NOT_INDEXED;
-        listed.add(receive.link);
+        if (newest == null) {
+            oldest = receive;
+        } else {
+            newest.newer = receive;
+            receive.older = newest;
+        }
+        newest = receive;
     }
 
     /** Removes and returns the oldest receive that matches a message. */
     @Nullable
     Transfer take(long context, long envelope) {
-        Transfer found = indexed.isEmpty() ? null : oldestIndexed(context, envelope);
-        if (found == null) {
-            found = oldestListed(context, envelope);
+        Transfer found = oldest;
+        if (found == null
+                || indexedCount > 0
+                || found.context != context
+                || (envelope | found.wildcards) != found.envelope) {
+            return found == null && indexedCount == 0 ? null : takeAny(context, envelope);
         }
-        if (found != null) {
-            remove(found);
+        Transfer next = found.newer;
+        oldest = next;
+        if (next == null) {
+            newest = null;
+        } else {
+            next.older = null;
+            found.newer = null;
         }
+        found.posted = false;
         return found;
     }
 
     void remove(Transfer receive) {
         receive.posted = false;
-        if (receive.postOrder == Transfer.NOT_INDEXED) {
-            listed.remove(receive.link);
-        } else {
-            indexed.remove(receive.link);
+        if (receive.postOrder != Transfer.NOT_INDEXED) {
+            indexed.remove(requireNonNull(receive.link));
             indexedByShape[Envelopes.shape(receive.envelope)]--;
+            indexedCount--;
+            return;
         }
+        Transfer older = receive.older;
+        Transfer newer = receive.newer;
+        if (older == null) {
+            oldest = newer;
+        } else {
+            older.newer = newer;
+        }
+        if (newer == null) {
+            newest = older;
+        } else {
+            newer.older = older;
+        }
+        receive.older = null;
+        receive.newer = null;
     }
 
     /** Removes and returns some receives. It looks at all, and so is for rare events. */
     List<Transfer> removeIf(Predicate<Transfer> unwanted) {
         List<Transfer> found = indexed.entries();
-        for (KeyedQueues.Link<Transfer> link = listed.oldest(); link != null; link = listed.after(link)) {
-            found.add(link.entry);
+        for (Transfer receive = oldest; receive != null; receive = receive.newer) {
+            found.add(receive);
         }
         found.removeIf(unwanted.negate());
         found.forEach(this::remove);
         return found;
     }
 
-    private @Nullable Transfer oldestListed(long context, long envelope) {
+    private @Nullable Transfer takeAny(long context, long envelope) {
+        Transfer found = search(context, envelope);
+        if (found != null) {
+            remove(found);
+        }
+        return found;
+    }
+
+    private @Nullable Transfer search(long context, long envelope) {
+        if (indexedCount > 0 && oldestIndexed(context, envelope) instanceof Transfer found) {
+            return found;
+        }
         int passed = 0;
-        for (KeyedQueues.Link<Transfer> link = listed.oldest(); link != null; ) {
-            Transfer receive = link.entry;
-            if (receive.context == context && Envelopes.matches(receive.envelope, envelope)) {
+        for (Transfer receive = oldest; receive != null; ) {
+            if (receive.context == context && (envelope | receive.wildcards) == receive.envelope) {
                 return receive;
             }
-            link = listed.after(link);
+            receive = receive.newer;
             if (++passed == KeyedQueues.MAX_SEARCHED) {
                 indexOldest(passed);
                 passed = 0;
@@ -78,23 +118,26 @@ final class PostedQueue {
 
     private void indexOldest(int count) {
         for (int i = 0; i < count; i++) {
-            Transfer receive = requireNonNull(listed.oldest()).entry;
-            listed.remove(receive.link);
+            Transfer receive = requireNonNull(oldest);
+            remove(receive);
+            receive.posted = true;
             receive.postOrder = indexings++;
+            receive.link = receive.link == null ? new KeyedQueues.Link<>(receive) : receive.link;
             indexed.add(receive.link, receive.context, receive.envelope);
             indexedByShape[Envelopes.shape(receive.envelope)]++;
+            indexedCount++;
         }
     }
 
     private @Nullable Transfer oldestIndexed(long context, long envelope) {
-        Transfer oldest = null;
+        Transfer first = null;
         for (int shape = 0; shape < Envelopes.SHAPES; shape++) {
             Transfer candidate =
                     indexedByShape[shape] == 0 ? null : indexed.oldest(context, Envelopes.pattern(envelope, shape));
-            if (candidate != null && (oldest == null || candidate.postOrder < oldest.postOrder)) {
-                oldest = candidate;
+            if (candidate != null && (first == null || candidate.postOrder < first.postOrder)) {
+                first = candidate;
             }
         }
-        return oldest;
+        return first;
     }
 }

@@ -9,7 +9,6 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.PeerMap;
 import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.FailureDetector;
 import jmpi.internal.registration.RegistrationCache;
 import jmpi.internal.spi.HostMemory;
 import jmpi.internal.spi.RemoteWrites;
@@ -102,7 +101,7 @@ final class Rendezvous {
         boolean isAccepted = receive.accept(peer, control, bytes);
         if (processes.isReleased(peer)) {
             // The RTS was kept so that the peer's later messages cannot take its place.
-            receive.fail(FailureDetector.unreachable(processes, peer, "has exited"));
+            receive.fail(processes.unreachable(peer, "has exited"));
             transfers.complete(receive);
         } else if (!isAccepted || bytes == 0) {
             sender.send(receive, Packets.FIN);

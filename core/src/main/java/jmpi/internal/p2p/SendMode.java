@@ -7,5 +7,7 @@ public enum SendMode {
     /** It waits for the send, and so is there to answer a CTS. */
     BLOCKING,
     /** It must not see the send complete before a receive has matched it. */
-    SYNCHRONOUS
+    SYNCHRONOUS,
+    /** It is about to change the buffer, and makes a copy if the send gives {@link MessageEngine#notSent}. */
+    IMMEDIATE
 }

@@ -5,8 +5,8 @@ import jmpi.internal.context.Context;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.PendingOperation;
 import jmpi.internal.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +17,20 @@ public final class Transfer extends PendingOperation {
     static final int NO_ID = -1;
     static final long NOT_INDEXED = -1;
 
-    final KeyedQueues.Link<Transfer> link = new KeyedQueues.Link<>(this);
+    /** Its neighbours among the posted receives that are searched, or the next spare one. */
+    @Nullable
+    Transfer older;
 
-    boolean isSend;
+    @Nullable
+    Transfer newer;
+
+    /** Its place among the posted receives that are hashed. */
+    KeyedQueues.@Nullable Link<Transfer> link;
+
+    /** The bits of an envelope that a receive's pattern ignores. */
+    long wildcards;
+
+    public boolean isSend;
 
     /** For a send, the rank that its call named. */
     public int dest = Ranks.ANY;
@@ -37,7 +48,7 @@ public final class Transfer extends PendingOperation {
     int messageSignature;
 
     /** A receive's pattern until it is matched, else the message's envelope. */
-    long envelope;
+    public long envelope;
 
     Element element = Element.BYTE;
     Memory memory = ContiguousMemory.ADDRESSES;
@@ -45,14 +56,10 @@ public final class Transfer extends PendingOperation {
     /** The buffer's length. */
     long bytes;
 
-    long messageBytes;
-
+    public long messageBytes;
     boolean posted;
     long postOrder;
-    boolean cancelled;
-    /** The send that must also be done before this receive counts as done. */
-    @Nullable
-    Transfer partner;
+    public boolean cancelled;
 
     /** The kind of packet that it has to send next, and its place in the queue for that. */
     int nextPacket;
@@ -92,11 +99,6 @@ public final class Transfer extends PendingOperation {
 
     private RdmaReadSender.@Nullable Exposed exposed;
     private RdmaReadReceiver.@Nullable Incoming incoming;
-
-    @Override
-    public boolean isDone() {
-        return done && (partner == null || partner.done);
-    }
 
     @Override
     public long context() {
@@ -157,7 +159,7 @@ public final class Transfer extends PendingOperation {
 
     @Override
     public Transfer pending() {
-        return done && partner != null ? partner : this;
+        return done && partner instanceof Transfer send ? send : this;
     }
 
     @Override
@@ -172,6 +174,10 @@ public final class Transfer extends PendingOperation {
     @Override
     public int tag() {
         return Envelopes.tag(envelope);
+    }
+
+    public long movedBytes() {
+        return movedBytes;
     }
 
     public long messageBytes() {

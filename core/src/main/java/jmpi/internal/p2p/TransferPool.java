@@ -2,7 +2,6 @@ package jmpi.internal.p2p;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -10,7 +9,7 @@ import java.util.stream.Stream;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
-import jmpi.internal.progress.CompletionQueue;
+import jmpi.internal.operation.CompletionQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and ends transfers, reuses them, and finds them by the ids that packets carry. */
@@ -19,7 +18,8 @@ final class TransferPool {
 
     final CompletionQueue completions;
 
-    private final ArrayDeque<Transfer> spares = new ArrayDeque<>();
+    private @Nullable Transfer spare;
+    private int spares;
     /** Also what keeps an send buffer from being collected. */
     private @Nullable Transfer[] byId = new Transfer[0];
 
@@ -39,9 +39,13 @@ final class TransferPool {
             Memory memory,
             long offset,
             long bytes) {
-        Transfer transfer = spares.pollLast();
+        Transfer transfer = spare;
         if (transfer == null) {
             transfer = new Transfer();
+        } else {
+            spare = transfer.newer;
+            transfer.newer = null;
+            spares--;
         }
         transfer.isSend = isSend;
         transfer.peer = peer;
@@ -58,7 +62,9 @@ final class TransferPool {
         transfer.movedBytes = 0;
         transfer.done = false;
         transfer.cancelled = false;
-        memory.retain();
+        if (memory.heap != null) {
+            memory.retain();
+        }
         return transfer;
     }
 
@@ -91,16 +97,23 @@ final class TransferPool {
         }
         transfer.keepsEarlyData = false;
         transfer.pipelineStartNs = 0;
-        transfer.memory.release();
+        if (transfer.memory.heap != null) {
+            transfer.memory.release();
+        }
         transfer.memory = ContiguousMemory.ADDRESSES;
-        completions.complete(transfer);
+        transfer.done = true;
+        if (transfer.onComplete != null || transfer.sleepers != null) {
+            completions.complete(transfer);
+        }
     }
 
     void recycle(Transfer transfer) {
         transfer.failure = null;
-        transfer.partner = null;
-        if (spares.size() < MAX_SPARES) {
-            spares.addLast(transfer);
+
+        if (spares < MAX_SPARES) {
+            transfer.newer = spare;
+            spare = transfer;
+            spares++;
         }
     }
 

@@ -1,14 +1,13 @@
 package jmpi.internal.p2p;
 
-import java.lang.foreign.MemorySegment;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /** A message that came before its receive: the packet that brought it, kept for later. */
 public final class UnexpectedMessage {
-    int peer;
-    long context;
+    public int peer;
+    public long context;
     long envelope;
     long control;
     int signature;
@@ -21,13 +20,13 @@ public final class UnexpectedMessage {
 
     int payloadBytes;
 
-    private final KeyedQueues.Link<UnexpectedMessage> exact = new KeyedQueues.Link<>(this);
+    final KeyedQueues.Link<UnexpectedMessage> exact = new KeyedQueues.Link<>(this);
     /** By shape, and made when first needed. */
     private KeyedQueues.@Nullable Link<UnexpectedMessage> @Nullable [] wildcards;
 
     UnexpectedMessage(int capacityBytes) {
         storage = new byte[capacityBytes];
-        payload = ContiguousMemory.ofArray(storage, MemorySegment.ofArray(storage));
+        payload = ContiguousMemory.of(storage);
     }
 
     KeyedQueues.Link<UnexpectedMessage> link(int shape) {

@@ -23,13 +23,17 @@ final class UnexpectedQueue {
 
     private long arrivals;
 
+    /** Most receives find it 0, and need not search. */
+    int size;
+
     UnexpectedQueue() {
         isIndexed[Envelopes.EXACT] = true;
     }
 
     void add(UnexpectedMessage message) {
+        size++;
         message.sequence = Transfer.NOT_INDEXED;
-        listed.add(message.link(Envelopes.EXACT));
+        listed.add(message.exact);
     }
 
     /** Returns the oldest message that matches a pattern. */
@@ -39,10 +43,11 @@ final class UnexpectedQueue {
         if (found != null) {
             return found;
         }
+        long wildcards = Envelopes.wildcards(pattern);
         int passed = 0;
         for (KeyedQueues.Link<UnexpectedMessage> link = listed.oldest(); link != null; ) {
             UnexpectedMessage message = link.entry;
-            if (message.context == context && Envelopes.matches(pattern, message.envelope)) {
+            if (message.context == context && (message.envelope | wildcards) == pattern) {
                 return message;
             }
             link = listed.after(link);
@@ -56,7 +61,7 @@ final class UnexpectedQueue {
 
     /** Removes and returns some messages. It looks at all, and so is for rare events. */
     List<UnexpectedMessage> removeIf(Predicate<UnexpectedMessage> unwanted) {
-        if (listed.oldest() == null && indexed.isEmpty()) {
+        if (size == 0) {
             return List.of();
         }
         List<UnexpectedMessage> found = Stream.concat(indexed.entries().stream(), listedInOrder())
@@ -73,8 +78,9 @@ final class UnexpectedQueue {
     }
 
     void remove(UnexpectedMessage message) {
+        size--;
         if (message.sequence == Transfer.NOT_INDEXED) {
-            listed.remove(message.link(Envelopes.EXACT));
+            listed.remove(message.exact);
             return;
         }
         for (int shape = 0; shape < Envelopes.SHAPES; shape++) {

@@ -9,9 +9,9 @@ import java.util.Set;
 import jmpi.MpiException;
 import jmpi.internal.context.CallSignature;
 import jmpi.internal.context.Context;
+import jmpi.internal.operation.PendingOperation;
+import jmpi.internal.operation.WaitTarget;
 import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.FailureDetector;
-import jmpi.internal.progress.WaitTarget;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * collective does that once for each call. The peer then knows whom to tell if it closes or its communicator fails, and
  * whether their calls differ. Calls that complete in time send nothing for this.
  */
-final class WaitMonitor {
+public final class WaitMonitor {
     /** What is known about one communicator. A call is its place in a sequence, and its signature. */
     private static final class State {
         final Map<Integer, Long> callsTold = new HashMap<>();
@@ -41,8 +41,17 @@ final class WaitMonitor {
         this.sender = sender;
     }
 
+    /**
+     * Tells whether a wait is for a call that the peer has yet to make. A rank that has closed still finishes the
+     * others.
+     */
+    public static boolean needsPeersProgram(WaitTarget awaited) {
+        return !awaited.isSend()
+                && (awaited instanceof Transfer transfer ? transfer.posted : !(awaited instanceof PendingOperation));
+    }
+
     /** Tells whether a peer has said that its program has closed, and asks it to. */
-    boolean hasClosed(int peer) {
+    public boolean hasClosed(int peer) {
         if (!asked.get(peer)) {
             asked.set(peer);
             sender.sendControl(peer, Packets.WAITING, 0, 0);
@@ -68,8 +77,7 @@ final class WaitMonitor {
     }
 
     /** Returns null while a wait in a collective can still end. */
-    @Nullable
-    MpiException whyUnreachable(int peer, WaitTarget awaited) {
+    public @Nullable MpiException whyUnreachable(int peer, WaitTarget awaited) {
         long communicator = Context.communicatorOf(awaited.context());
         State state = stateOf(communicator);
         // The calls that make communicators from an inter-communicator count their tags apart.
@@ -87,7 +95,7 @@ final class WaitMonitor {
             }
         }
         return state.failedPeers.contains(peer)
-                ? FailureDetector.unreachable(processes, peer, "left this communicator's collectives after a failure")
+                ? processes.unreachable(peer, "left this communicator's collectives after a failure")
                 : null;
     }
 

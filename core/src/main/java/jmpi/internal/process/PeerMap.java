@@ -12,6 +12,12 @@ public final class PeerMap<T> {
         return peer < values.length ? (T) values[peer] : null;
     }
 
+    /** Returns the value of a peer that is known to have one. */
+    @SuppressWarnings({"unchecked", "NullAway"})
+    public T require(int peer) {
+        return (T) values[peer];
+    }
+
     public void put(int peer, @Nullable T value) {
         if (peer >= values.length) {
             values = Arrays.copyOf(values, peer + 1 + values.length / 4);

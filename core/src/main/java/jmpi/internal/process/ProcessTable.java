@@ -45,6 +45,8 @@ public final class ProcessTable {
     private long jobId;
     private int size;
     private boolean spansHosts;
+    public final UsualCaller usualCaller = new UsualCaller();
+
     private volatile @Nullable MpiException abortCause;
 
     /**
@@ -197,7 +199,7 @@ public final class ProcessTable {
     }
 
     public boolean isLocal(int peer) {
-        return hostOf(peer) == worldHosts[self];
+        return (peer < worldHosts.length ? worldHosts[peer] : added(peer).host) == worldHosts[self];
     }
 
     /**
@@ -228,6 +230,25 @@ public final class ProcessTable {
         return Collections.unmodifiableList(deadInOrder);
     }
 
+    /** Returns what a call throws that depends on dead peers. */
+    public MpiException death(int... peers) {
+        return new MpiException(
+                MpiException.Reason.PROCESS_FAILED,
+                worldRanksOf(peers),
+                "this call depends on " + nameOf(peers[0]) + ", which " + whyFailed(peers[0])
+                        + (peers.length == 1 ? "" : ", and on " + (peers.length - 1) + " more that have died"));
+    }
+
+    /** Returns what a wait throws that a peer will never end. The words complete "the peer, which ...". */
+    public MpiException unreachable(int peer, String which) {
+        return isDead(peer)
+                ? death(peer)
+                : new MpiException(
+                        MpiException.Reason.UNREACHABLE,
+                        worldRanksOf(peer),
+                        "this call would wait for ever: it waits for " + nameOf(peer) + ", which " + which);
+    }
+
     public boolean isDead(int peer) {
         return dead.get(peer);
     }
@@ -247,6 +268,7 @@ public final class ProcessTable {
             return false;
         }
         abortCause = cause;
+        usualCaller.thread = null;
         return true;
     }
 

@@ -7,6 +7,9 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import jmpi.MpiException;
 import jmpi.internal.errors.FatalErrorHandler;
+import jmpi.internal.operation.PendingOperation;
+import jmpi.internal.operation.WaitTarget;
+import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.spi.RankResources;
 import jmpi.internal.transport.Transports;
@@ -60,25 +63,29 @@ public final class EngineLock {
      */
     private final Condition anyChange = lock.newCondition();
 
+    private final MessageEngine engine;
     private final FailureDetector failureDetector;
     private final SpinLimits spinLimits;
     private final ProgressThread progressThread;
     private final Yielder yielder = new Yielder();
-    private boolean stopped;
+
     private @Nullable Thread closer;
     private int entered;
     private @Nullable RankResources closing;
 
     EngineLock(
-            ProgressEngine engine,
+            MessageEngine engine,
             Transports transports,
             FailureDetector failureDetector,
             SpinLimits spinLimits,
             StallProbe stallProbe,
             FatalErrorHandler fatal) {
+        this.engine = engine;
         this.failureDetector = failureDetector;
         this.spinLimits = spinLimits;
         this.progressThread = new ProgressThread(this, engine, transports, failureDetector, stallProbe, fatal);
+        engine.onProgress = this::onProgress;
+        engine.faults.onFault = this::wakeSleepers;
     }
 
     public void enter() {
@@ -113,7 +120,7 @@ public final class EngineLock {
 
     /** Makes every call that waits throw, except that which finishes the closing. */
     public void failWaiters() {
-        stopped = true;
+        engine.isClosed = true;
         wakeSleepers();
     }
 
@@ -127,15 +134,11 @@ public final class EngineLock {
         closer = Thread.currentThread();
     }
 
-    boolean isStopped() {
-        return stopped;
-    }
-
     public void stopProgress() {
         progressThread.stop();
     }
 
-    void onProgress() {
+    private void onProgress() {
         progressEvents++;
         wakePollers();
     }
@@ -234,7 +237,7 @@ public final class EngineLock {
     }
 
     private void checkRunning() {
-        if (stopped && !Thread.currentThread().equals(closer)) {
+        if (engine.isClosed && !Thread.currentThread().equals(closer)) {
             throw new MpiException(MpiException.Reason.STATE, "Mpi was closed while this call was waiting");
         }
     }

@@ -4,6 +4,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
+import jmpi.internal.operation.WaitTarget;
+import jmpi.internal.p2p.FaultHandler;
+import jmpi.internal.p2p.WaitMonitor;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.spi.Transport;
@@ -14,31 +17,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hasOtherCallers whether another thread of this rank may yet start the matching call
  */
-public record FailureDetector(
-        Transport transport, ProcessTable processes, ProgressEngine.Protocols protocols, boolean hasOtherCallers) {
-    public static final long CHECK_PERIOD_NS = 200_000_000;
-
-    public static MpiException unreachable(ProcessTable processes, int peer, String which) {
-        return processes.isDead(peer)
-                ? death(processes, peer)
-                : unreachable(
-                        "it waits for " + processes.nameOf(peer) + ", which " + which, processes.worldRanksOf(peer));
-    }
-
-    public static MpiException death(ProcessTable processes, int... dead) {
-        return new MpiException(
-                MpiException.Reason.PROCESS_FAILED,
-                processes.worldRanksOf(dead),
-                "this call depends on " + processes.nameOf(dead[0]) + ", which " + processes.whyFailed(dead[0])
-                        + (dead.length == 1 ? "" : ", and on " + (dead.length - 1) + " more that have died"));
-    }
+record FailureDetector(
+        Transport transport,
+        ProcessTable processes,
+        FaultHandler faults,
+        WaitMonitor monitor,
+        boolean hasOtherCallers) {
 
     /** Returns what the wait should throw, or null while the wait can still end. */
     @Nullable
     MpiException whyUnreachable(int peer, WaitTarget awaited) {
         if (awaited.outlivesPeers()) {
-            // Asking is what makes the protocols notice.
-            var _ = peer == Ranks.ANY ? null : protocols.whyFailed(peer);
+            // Asking is what makes this rank notice that a peer is gone.
+            var _ = peer == Ranks.ANY ? null : faults.notices.whyFailed(peer);
             return null;
         }
         if (peer == processes.self()) {
@@ -50,12 +41,18 @@ public record FailureDetector(
         if (peer == Ranks.ANY) {
             return whyWildcardUnreachable(awaited.candidates());
         }
-        if (protocols.whyFailed(peer) instanceof String why) {
+        if (faults.notices.whyFailed(peer) instanceof String why) {
             // The peer may have exited because of that fault.
             return Objects.requireNonNullElse(
-                    protocols.faultOfContext(awaited.context()), unreachable(processes, peer, why));
+                    faults.faultOfContext(awaited.context()), processes.unreachable(peer, why));
         }
-        return protocols.checkLivingPeer(peer, awaited);
+        if (WaitMonitor.needsPeersProgram(awaited)
+                && !faults.communicators.isIndivisible(awaited.context())
+                && monitor.hasClosed(peer)) {
+            return Objects.requireNonNullElse(
+                    faults.faultOfContext(awaited.context()), processes.unreachable(peer, "has closed its Mpi"));
+        }
+        return awaited.signature() == 0 ? null : monitor.whyUnreachable(peer, awaited);
     }
 
     void check(int peer, WaitTarget awaited) {
@@ -86,12 +83,12 @@ public record FailureDetector(
 
         int[] others = gone.build().toArray();
         if (IntStream.of(others)
-                .anyMatch(other -> protocols.mayProveDead(other) && protocols.whyFailed(other) == null)) {
+                .anyMatch(other -> faults.notices.outlives(other) && faults.notices.whyFailed(other) == null)) {
             return null;
         }
         int[] dead = IntStream.of(others).filter(processes::isDead).toArray();
         return dead.length > 0
-                ? death(processes, dead)
+                ? processes.death(dead)
                 : unreachable(
                         "every other rank " + (count == processes.size() ? "" : "of the communicator ") + "has exited",
                         processes.worldRanksOf(others));

@@ -1,5 +1,7 @@
 package jmpi.internal.progress;
 
+import jmpi.internal.fault.FailureNotices;
+import jmpi.internal.operation.WaitTarget;
 import jmpi.internal.spi.Transport;
 
 /**
@@ -17,7 +19,7 @@ final class IdleStrategy {
     /** Longer than waking a rank takes, or two ranks would keep falling asleep in turn. */
     private static final long SPIN_NS = 100_000;
 
-    private static final int SPINS_PER_CLOCK_READ = 16;
+    private static final int SPINS_PER_CLOCK_READ = 64;
 
     private final Transport transport;
     private final FailureDetector failureDetector;
@@ -41,7 +43,7 @@ final class IdleStrategy {
     static long sleepNs(boolean hasBacklog, long idleNs, FailureDetector failureDetector) {
         return hasBacklog
                 ? Math.clamp(idleNs / 4, MIN_SLEEP_NS, MAX_SLEEP_NS)
-                : failureDetector.protocols().checkPeriodNs();
+                : failureDetector.faults().notices.checkPeriodNs();
     }
 
     /**
@@ -71,14 +73,14 @@ final class IdleStrategy {
         switch (idle - armAt) {
             case 0 -> {
                 asleepSinceNs = System.nanoTime();
-                nextLivenessCheckNs = asleepSinceNs + FailureDetector.CHECK_PERIOD_NS;
+                nextLivenessCheckNs = asleepSinceNs + FailureNotices.CHECK_PERIOD_NS;
                 transport.arm();
             }
             case 1 ->
                 transport.sleep(
                         Math.min(maxSleepNs, sleepNs(hasBacklog, System.nanoTime() - asleepSinceNs, failureDetector)));
             case 2 -> {
-                failureDetector.protocols().findDeaths();
+                failureDetector.faults().notices.findDeaths();
                 stallProbe.report(asleepSinceNs, maxSleepNs == Long.MAX_VALUE, Thread.currentThread(), peer, awaited);
                 if (maxSleepNs != Long.MAX_VALUE || !isUnreachable(peer, awaited)) {
                     transport.arm();
@@ -101,7 +103,7 @@ final class IdleStrategy {
         if (now - nextLivenessCheckNs < 0) {
             return false;
         }
-        nextLivenessCheckNs = now + FailureDetector.CHECK_PERIOD_NS;
+        nextLivenessCheckNs = now + FailureNotices.CHECK_PERIOD_NS;
         return failureDetector.whyUnreachable(peer, awaited) != null;
     }
 }

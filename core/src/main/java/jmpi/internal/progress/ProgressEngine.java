@@ -1,7 +1,18 @@
 package jmpi.internal.progress;
 
+import jdk.jfr.FlightRecorder;
 import jmpi.MpiException;
+import jmpi.internal.context.Context;
 import jmpi.internal.errors.FatalErrorHandler;
+import jmpi.internal.fault.CommunicatorFaults;
+import jmpi.internal.fault.FailureNotices;
+import jmpi.internal.operation.CompletionQueue;
+import jmpi.internal.operation.CompoundOperation;
+import jmpi.internal.operation.PendingOperation;
+import jmpi.internal.operation.WaitTarget;
+import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.p2p.Transfer;
+import jmpi.internal.p2p.UnexpectedMessage;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.profile.CallProfiler;
@@ -13,66 +24,33 @@ import org.jspecify.annotations.Nullable;
  * {@link EngineLock}.
  */
 public final class ProgressEngine {
-    /** The protocols that progress drives. */
-    public interface Protocols {
-        /** Takes what has arrived and sends what has room, and tells whether there was any. */
-        boolean poll();
-
-        /** Tells whether packets wait for room in a transport. */
-        boolean hasBacklog();
-
-        /** Returns what a long wait for a living peer should throw, or null while it can complete. */
-        @Nullable
-        MpiException checkLivingPeer(int peer, WaitTarget awaited);
-
-        /** Looks for peers that have died, if nobody reports those and it is time to. The next poll acts on them. */
-        void findDeaths();
-
-        /** Hears that a call can do nothing until a peer, or any, answers. */
-        void onWaitFor(int peer);
-
-        /** Returns how long a rank may sleep before it has to look at its peers again. */
-        long checkPeriodNs();
-
-        /** Returns why a peer will never answer again, or null. It may ask the transport, which is slow. */
-        @Nullable
-        String whyFailed(int peer);
-
-        /** Tells whether this rank would outlive a peer's death, and so has to tell that from an exit. */
-        boolean mayProveDead(int peer);
-
-        /** Returns what a wait must throw for a known death or revocation that does not end it by itself, or null. */
-        @Nullable
-        MpiException faultOf(WaitTarget awaited);
-
-        /** Returns the death or revocation after which no message of a context will be received, or null. */
-        @Nullable
-        MpiException faultOfContext(long context);
-
-        /** Tells whether something other than a peer, such as the disk, will yet move this rank. */
-        boolean hasUnfinishedWork();
-
-        BlockedWait describe(int peer, WaitTarget awaited, long blockedNs);
-    }
-
-    /** A call that must not block takes at most this many packets, or a flood would hold it for ever. */
-    public static final int MAX_PACKETS_PER_CALL = 1024;
+    /** How long a failed call waits for a peer to let go of its buffer. */
+    private static final long MAX_DRAIN_NS = 10_000_000_000L;
 
     private static final int PAUSES_PER_CLOCK_READ = 16;
 
-    /** A profile counts a wait only after these, since reading the clock would lengthen a short one. */
-    private static final int UNTIMED_SPINS = 15;
+    /** A spinning wait reads the clock, and looks for faults and other threads, only once in this many turns. */
+    private static final int SPINS_PER_PAUSE = 64;
 
-    /**
-     * Counts what calls have done that cannot be taken back, so that one which throws is known to have done nothing, or
-     * something. A turn of progress counts only while it runs. It is a field because a full stack allows no call.
-     */
-    public long effects;
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Probe(long context, int tag, int @Nullable [] candidates) implements WaitTarget {}
 
-    /** Null unless the job is profiled. */
-    public @Nullable CallProfiler profiler;
+    /** A failed call cannot get its buffer back from a peer. It is no {@code MpiException}, and so fails the job. */
+    private static final class StuckTransferException extends RuntimeException {
+        private static final long serialVersionUID = 1;
 
+        StuckTransferException(String peer, Throwable cause) {
+            super(
+                    "a call failed while " + peer + " could still reach its buffer, and that rank does not answer",
+                    cause);
+        }
+    }
+
+    public final MessageEngine engine;
+
+    private final FailureNotices notices;
     private final boolean hasOwnCore;
+    private final int spins;
     private final ProcessTable processes;
 
     private final IdleStrategy idleStrategy;
@@ -86,28 +64,27 @@ public final class ProgressEngine {
     /** Null if there is only one thread, which then pays nothing for the others. */
     private final @Nullable EngineLock threads;
 
-    private final Protocols protocols;
     private final CompletionQueue completions;
 
     public ProgressEngine(
             Transports transports,
-            Protocols protocols,
-            CompletionQueue completions,
+            MessageEngine engine,
             StallListener stallListener,
             ThreadMode threadMode,
             FatalErrorHandler fatal) {
         SpinLimits spinLimits = SpinLimits.of(transports.processes().hasOwnCore());
         this.processes = transports.processes();
-        this.protocols = protocols;
-
-        this.completions = completions;
+        this.engine = engine;
+        this.notices = engine.faults.notices;
+        this.completions = engine.completions;
         this.hasOwnCore = spinLimits.hasOwnCore();
+        this.spins = threadMode.needsLock() ? Math.min(SPINS_PER_PAUSE, spinLimits.spins()) : spinLimits.spins();
         this.failureDetector = new FailureDetector(
-                transports.transport(), transports.processes(), protocols, threadMode.concurrentCallers());
-        StallProbe stallProbe = new StallProbe(stallListener, protocols);
+                transports.transport(), processes, engine.faults, engine.monitor, threadMode.concurrentCallers());
+        StallProbe stallProbe = new StallProbe(stallListener, engine, processes);
         this.idleStrategy = new IdleStrategy(failureDetector, spinLimits, stallProbe);
         this.threads = threadMode.needsLock()
-                ? new EngineLock(this, transports, failureDetector, spinLimits, stallProbe, fatal)
+                ? new EngineLock(engine, transports, failureDetector, spinLimits, stallProbe, fatal)
                 : null;
     }
 
@@ -119,14 +96,7 @@ public final class ProgressEngine {
      * Runs an action in a later turn of progress, once the operation is done. There can be one, and it must not wait.
      */
     public void whenDone(PendingOperation operation, Runnable action) {
-        PendingOperation pending = operation.pending();
-        if (operation.isDone()) {
-            completions.add(action);
-        } else if (operation.hasLaterPart()) {
-            pending.onComplete = () -> whenDone(operation, action);
-        } else {
-            pending.onComplete = action;
-        }
+        completions.whenDone(operation, action);
     }
 
     /** Runs an action in a later turn of progress. */
@@ -140,37 +110,58 @@ public final class ProgressEngine {
 
     /** Throws if a peer will never answer again. */
     public void checkAlive(int peer) {
-        if (protocols.whyFailed(peer) instanceof String why) {
-            throw FailureDetector.unreachable(processes, peer, why);
+        if (notices.whyFailed(peer) instanceof String why) {
+            throw processes.unreachable(peer, why);
         }
     }
 
     /** For a loop that spins on shared memory, perhaps inside a callback: throws if a death may keep it from ending. */
     public void checkWhileSpinning(WaitTarget awaited) {
         processes.checkNotAborted();
-        protocols.findDeaths();
-        poll();
+        notices.findDeaths();
+        engine.poll();
         checkFaults(awaited);
     }
 
     /** Throws if a death or a revocation that is already known keeps a wait from going on. */
     public void checkFaults(WaitTarget awaited) {
-        if (protocols.faultOf(awaited) instanceof MpiException fault) {
+        if (engine.faults.faultOf(awaited) instanceof MpiException fault) {
             throw fault;
         }
     }
 
     public boolean hasFailed(int peer) {
-        return protocols.whyFailed(peer) != null;
+        return notices.whyFailed(peer) != null;
     }
 
     public void await(PendingOperation operation) {
-        for (int idle = 0; !operation.isDone(); ) {
-            idle = progress() ? afterProgress() : pause(idle, operation, Long.MAX_VALUE);
+        for (int idle = 0; !operation.done || (operation.partner != null && !operation.partner.done); ) {
+            if (engine.progress()) {
+                idle = threads == null ? 0 : threads.afterProgress();
+            } else if (idle < spins && (idle + 1) % SPINS_PER_PAUSE != 0) {
+                Thread.onSpinWait();
+                idle++;
+            } else {
+                idle = pause(idle, operation, Long.MAX_VALUE);
+            }
         }
-        if (profiler != null) {
-            profiler.onWaitEnd(operation.peer());
+        if (engine.profiler != null) {
+            engine.profiler.onWaitEnd(operation.peer());
         }
+    }
+
+    /** Waits for an operation, and throws its failure. */
+    public void awaitSuccess(PendingOperation operation) {
+        await(operation);
+        operation.throwIfFailed();
+    }
+
+    /** Tells whether an operation is done, and throws now and then if it can never be. */
+    public boolean test(PendingOperation operation) {
+        if (!operation.isDone()) {
+            checkReachablePeriodically(operation);
+        }
+        return operation.isDone();
     }
 
     /** Throws as {@link #checkReachablePeriodically} does. */
@@ -178,7 +169,7 @@ public final class ProgressEngine {
         long startNs = System.nanoTime();
         long leftNs = timeoutNs;
         do {
-            awaitAtMost(operation, Math.min(leftNs, FailureDetector.CHECK_PERIOD_NS));
+            awaitAtMost(operation, Math.min(leftNs, FailureNotices.CHECK_PERIOD_NS));
             if (operation.isDone()) {
                 return;
             }
@@ -196,8 +187,8 @@ public final class ProgressEngine {
         checkFaults(pending);
         long now = System.nanoTime();
         pending.lastCheckedNs = pending.lastCheckedNs == 0 ? now : pending.lastCheckedNs;
-        if (now - pending.lastCheckedNs < FailureDetector.CHECK_PERIOD_NS
-                && now - lastCheckedNs < FailureDetector.CHECK_PERIOD_NS) {
+        if (now - pending.lastCheckedNs < FailureNotices.CHECK_PERIOD_NS
+                && now - lastCheckedNs < FailureNotices.CHECK_PERIOD_NS) {
             return;
         }
         pending.lastCheckedNs = now;
@@ -229,7 +220,7 @@ public final class ProgressEngine {
             if (leftNs <= 0) {
                 return;
             }
-            idle = progress() ? afterProgress() : pause(idle, operation, leftNs);
+            idle = engine.progress() ? afterProgress() : pause(idle, operation, leftNs);
         }
     }
 
@@ -238,63 +229,72 @@ public final class ProgressEngine {
      * turns.
      */
     public int progressOrPause(int idle, int peer, WaitTarget awaited) {
-        if (progress()) {
+        if (engine.progress()) {
             return afterProgress();
+        }
+        if (idle < spins && (idle + 1) % SPINS_PER_PAUSE != 0) {
+            Thread.onSpinWait();
+            return idle + 1;
         }
         return pause(idle, peer, awaited, null, Long.MAX_VALUE);
     }
 
+    /** Returns the message that a receive would match now. */
+    public @Nullable UnexpectedMessage findMessage(Context context, int source, int tag) {
+        progressOnce();
+        return engine.probe(context, source, tag);
+    }
+
+    public UnexpectedMessage awaitMessage(Context context, int source, int tag) {
+        Probe probe = null;
+        for (int idle = 0; ; ) {
+            if (engine.probe(context, source, tag) instanceof UnexpectedMessage message) {
+                return message;
+            }
+            probe = probe == null ? new Probe(context.id, tag, source == Ranks.ANY ? context.peers() : null) : probe;
+            idle = progressOrPause(idle, engine.awaitedPeer(context, source), probe);
+        }
+    }
+
+    /** Cancels and drains a blocking call's transfer, or pair of them. */
+    public void abandon(Transfer transfer, Throwable cause) {
+        PendingOperation partner = transfer.partner;
+        transfer.partner = null;
+        engine.startCancel(transfer);
+        if (partner instanceof Transfer send) {
+            abandon(send, cause);
+        }
+        drain(transfer, cause);
+    }
+
+    /**
+     * Waits until no peer can touch a cancelled transfer's buffer, which the program is about to get back.
+     *
+     * <p>If the peer makes no jmpi call for long, the job fails, unless the call failed by a death or a revocation.
+     */
+    public void drain(Transfer transfer, Throwable cause) {
+        long startNs = System.nanoTime();
+        while (!transfer.done && !engine.isStopped() && !hasFailed(transfer.peer())) {
+            if (System.nanoTime() - startNs > MAX_DRAIN_NS && !CommunicatorFaults.isFault(cause)) {
+                throw new StuckTransferException(processes.nameOf(transfer.peer()), cause);
+            }
+            long movedBefore = transfer.movedBytes();
+            awaitAtMost(transfer, FailureNotices.CHECK_PERIOD_NS);
+            startNs = transfer.movedBytes() == movedBefore ? startNs : System.nanoTime();
+        }
+    }
+
     /** Does what can be done without waiting. A program that polls in vain gives way to whoever needs its core. */
     public void progressOnce() {
-        protocols.findDeaths();
+        notices.findDeaths();
         int packets = 0;
-        while (packets < MAX_PACKETS_PER_CALL && progress()) {
+        while (packets < MessageEngine.MAX_PACKETS_PER_CALL && engine.progress()) {
             packets++;
         }
         if (packets == 0 && threads != null) {
             threads.afterEmptyPoll();
         } else if (packets == 0 && !hasOwnCore) {
             Yielder.letOthersRun();
-        }
-    }
-
-    boolean progress() {
-        long effectsBefore = effects++;
-        boolean moved = poll();
-        if (completions.areDue()) {
-            completions.run();
-            noteProgress();
-            moved = true;
-        }
-        effects = effectsBefore;
-        return moved;
-    }
-
-    /** Tells whether there is something to do that no packet will announce. */
-    boolean hasWork() {
-        return protocols.hasBacklog() || completions.areDue();
-    }
-
-    /** As {@link #progress}, but runs no completion callback, and so is safe inside one. */
-    public boolean poll() {
-        boolean moved = protocols.poll();
-        if (moved) {
-            noteProgress();
-        }
-        return moved;
-    }
-
-    /**
-     * Another thread can close the runtime under a call that waits, or the job can be aborted. The call must then leave
-     * the transport alone.
-     */
-    public boolean isStopped() {
-        return (threads != null && threads.isStopped()) || processes.isAborted();
-    }
-
-    public void noteProgress() {
-        if (threads != null) {
-            threads.onProgress();
         }
     }
 
@@ -309,20 +309,23 @@ public final class ProgressEngine {
 
     private int pause(int idle, int peer, WaitTarget awaited, @Nullable PendingOperation only, long maxSleepNs) {
         try {
+            if (FlightRecorder.isInitialized()) {
+                // The short path records nothing.
+                processes.usualCaller.thread = null;
+            }
             processes.checkNotAborted();
             checkFaults(awaited);
-            protocols.onWaitFor(peer);
-            int untimed = hasOwnCore && threads == null ? UNTIMED_SPINS : 0;
-            CallProfiler timer = idle >= untimed ? profiler : null;
+            notices.onWaitFor(peer);
+            CallProfiler timer = engine.profiler;
             if (timer != null) {
-                timer.beforePause(idle == untimed, peer, awaited.isUsersReceive());
+                timer.beforePause(idle == (hasOwnCore ? SPINS_PER_PAUSE - 1 : 0), peer, awaited.isUsersReceive());
             }
             // Other ranks' packets may keep the wait from ever sleeping long enough for its own check.
-            if (++pauses % PAUSES_PER_CLOCK_READ == 0) {
-                protocols.findDeaths();
+            if (hasOwnCore || ++pauses % PAUSES_PER_CLOCK_READ == 0) {
+                notices.findDeaths();
             }
             int next = threads == null
-                    ? idleStrategy.pause(idle, peer, awaited, protocols.hasBacklog(), maxSleepNs)
+                    ? idleStrategy.pause(idle, peer, awaited, engine.hasWork(), maxSleepNs)
                     : threads.pause(idle, peer, awaited, only, maxSleepNs);
             if (timer != null) {
                 timer.afterPause();
@@ -331,13 +334,13 @@ public final class ProgressEngine {
         } catch (MpiException unreachable) {
             throw giveUp(awaited, unreachable);
         } catch (Throwable e) {
-            effects++;
+            engine.effects++;
             throw e;
         }
     }
 
     private MpiException giveUp(WaitTarget awaited, MpiException unreachable) {
-        if (awaited instanceof CompoundOperation task && !task.isDone() && !isStopped()) {
+        if (awaited instanceof CompoundOperation task && !task.isDone() && !engine.isStopped()) {
             task.onUnreachable(unreachable);
         }
         return unreachable;

@@ -7,6 +7,9 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import jmpi.internal.errors.FatalErrorHandler;
+import jmpi.internal.fault.FailureNotices;
+import jmpi.internal.operation.WaitTarget;
+import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.transport.Transports;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +34,7 @@ final class ProgressThread implements Runnable {
             int peer, int @Nullable [] candidates, @Nullable WaitTarget collective) {}
 
     private final EngineLock threads;
-    private final ProgressEngine engine;
+    private final MessageEngine engine;
     private final Transports transports;
     private final FailureDetector failureDetector;
     private final StallProbe stallProbe;
@@ -51,7 +54,7 @@ final class ProgressThread implements Runnable {
 
     ProgressThread(
             EngineLock threads,
-            ProgressEngine engine,
+            MessageEngine engine,
             Transports transports,
             FailureDetector failureDetector,
             StallProbe stallProbe,
@@ -143,7 +146,7 @@ final class ProgressThread implements Runnable {
             stopping = true;
             return;
         }
-        failureDetector.protocols().findDeaths();
+        failureDetector.faults().notices.findDeaths();
         int turns = 0;
         while (turns < TURNS_PER_ROUND && engine.progress()) {
             turns++;
@@ -153,7 +156,7 @@ final class ProgressThread implements Runnable {
             seenEvents = threads.calls + threads.progressEvents;
             quietSinceNs = now;
         }
-        if (now - lastWatchNs >= FailureDetector.CHECK_PERIOD_NS) {
+        if (now - lastWatchNs >= FailureNotices.CHECK_PERIOD_NS) {
             watch(now);
         }
         if (turns > 0) {

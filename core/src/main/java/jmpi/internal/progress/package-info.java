@@ -2,7 +2,8 @@
  * The progress engine: polling, waiting, the lock and the progress thread, and noticing that a wait can never end. It
  * knows no protocol.
  *
- * <p>May use: {@code errors}, {@code process}, {@code profile}, {@code spi}, {@code transport}.
+ * <p>May use: {@code context}, {@code errors}, {@code fault}, {@code memory}, {@code operation}, {@code p2p},
+ * {@code process}, {@code profile}, {@code spi}, {@code transport}.
  */
 @NullMarked
 package jmpi.internal.progress;

@@ -56,7 +56,7 @@ abstract class Kernel {
                             default -> MemorySegment.ofArray(new long[count]);
                         };
         lanes = view.heapBase().orElseThrow();
-        lanesMemory = ContiguousMemory.ofArray(lanes, view);
+        lanesMemory = ContiguousMemory.ofArray(lanes, BLOCK_BYTES);
     }
 
     static boolean exists(Predefined operation, Element element) {

@@ -22,6 +22,9 @@ public enum Predefined implements ElementOperation {
 
     private static final Predefined[] ALL = values();
 
+    /** The ordinal, which the interpreter reads without a call. */
+    public final int number = ordinal();
+
     public static Predefined ofOrdinal(int ordinal) {
         return ALL[ordinal];
     }
@@ -64,6 +67,19 @@ public enum Predefined implements ElementOperation {
                 RawMemory.copy(b, a, element.bytes);
             }
         }
+    }
+
+    /** Combines two numbers of a signed primitive type, each given as its bits. */
+    public long combine(Element element, long left, long right) {
+        if (element == Element.DOUBLE) {
+            double a = Double.longBitsToDouble(left);
+            double b = Double.longBitsToDouble(right);
+            return Double.doubleToRawLongBits(this == SUM ? a + b : apply(a, b));
+        }
+        return element == Element.FLOAT
+                ? Float.floatToRawIntBits(
+                        (float) apply(Float.intBitsToFloat((int) left), Float.intBitsToFloat((int) right)))
+                : apply(left, right);
     }
 
     /** Returns a primitive type on which this operation gives the same bits, if there is one, else {@code element}. */

@@ -12,16 +12,30 @@ import org.jspecify.annotations.Nullable;
  * An {@code MPI_Op}, with the checks of what it applies to.
  *
  * @param onItems null unless the operation takes whole items of derived types
+ * @param predefinedOn has a bit for each element that a predefined reduction applies to, by ordinal
  */
 public record ReduceOp(
-        ElementOperation operation, String name, @Nullable ItemFunction onItems) {
+        ElementOperation operation, String name, @Nullable ItemFunction onItems, int predefinedOn) {
     /** Combines the items in {@code right} into those in {@code left}. */
     public interface ItemFunction {
         void combine(MemorySegment left, MemorySegment right, Datatype type);
     }
 
     public static ReduceOp of(Predefined operation) {
-        return new ReduceOp(operation, operation.name(), null);
+        int elements = 0;
+        for (Element element : Element.values()) {
+            elements |= operation.supports(element) && !operation.isOneSidedOnly() ? 1 << element.number : 0;
+        }
+        return new ReduceOp(operation, operation.name(), null, elements);
+    }
+
+    public ReduceOp(ElementOperation operation, String name, @Nullable ItemFunction onItems) {
+        this(operation, name, onItems, 0);
+    }
+
+    /** Returns the operation if it is predefined and applies to an element, else null. */
+    public @Nullable Predefined predefinedFor(Element element) {
+        return (predefinedOn & 1 << element.number) == 0 ? null : (Predefined) operation;
     }
     /** Returns the operation, having checked that it applies to both buffers. */
     public Operation on(BufferDescriptor input, BufferDescriptor output) {

@@ -6,6 +6,7 @@ import jmpi.internal.errors.ErrorRule;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.process.UsualCaller;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +23,14 @@ public final class Reducer {
     private final long stagedRight;
     private final Arena arena;
     private final @Nullable Kernel[] kernels = new Kernel[Predefined.values().length * ELEMENTS];
-    private boolean inUserCode;
-    private final ErrorRule errors;
+    /** Whether a user's function is running, and so must not be let back into the runtime. */
+    public boolean isInUserCode;
 
-    public Reducer(Arena arena, ErrorRule errors) {
+    private final ErrorRule errors;
+    private final UsualCaller usualCaller;
+
+    public Reducer(Arena arena, ErrorRule errors, UsualCaller usualCaller) {
+        this.usualCaller = usualCaller;
         this.errors = errors;
         this.arena = arena;
         this.stagedLeft = RawMemory.allocate(arena, BLOCK_BYTES);
@@ -44,14 +49,15 @@ public final class Reducer {
             long outOffset,
             long bytes) {
         if (any instanceof ItemOperation onItems) {
-            inUserCode = true;
+            isInUserCode = true;
+            usualCaller.thread = null;
             try {
                 onItems.reduce(left, leftOffset, right, rightOffset, out, outOffset, bytes);
             } catch (Throwable e) {
                 errors.onThrownByUser(e);
                 throw e;
             } finally {
-                inUserCode = false;
+                isInUserCode = false;
             }
             return;
         }
@@ -111,11 +117,6 @@ public final class Reducer {
         }
     }
 
-    /** Tells whether a user's function is running, and so must not be let back into the runtime. */
-    public boolean isInUserCode() {
-        return inUserCode;
-    }
-
     private static long addressOf(Memory memory, long offset, int bytes, long stage) {
         long address = memory.address(offset);
         if (address != Memory.NO_ADDRESS) {
@@ -139,14 +140,15 @@ public final class Reducer {
             ElementOperation operation, Element element, long left, long right, Memory out, long offset, int bytes) {
         RawMemory.copy(left, stagedLeft, bytes);
         RawMemory.copy(right, stagedRight, bytes);
-        inUserCode = true;
+        isInUserCode = true;
+        usualCaller.thread = null;
         try {
             operation.combine(element, stagedLeft, stagedRight, (int) element.countIn(bytes));
         } catch (Throwable e) {
             errors.onThrownByUser(e);
             throw e;
         } finally {
-            inUserCode = false;
+            isInUserCode = false;
         }
         Memory.copy(ContiguousMemory.ADDRESSES, stagedLeft, out, offset, bytes);
     }

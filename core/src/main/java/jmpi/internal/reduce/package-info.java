@@ -1,7 +1,7 @@
 /**
  * Reduction operations, and the loops that apply them.
  *
- * <p>May use: {@code datatype}, {@code errors}, {@code memory}.
+ * <p>May use: {@code datatype}, {@code errors}, {@code memory}, {@code process}.
  */
 @NullMarked
 package jmpi.internal.reduce;

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import jmpi.MpiException;
 import jmpi.internal.comm.CommImpl;
-import jmpi.internal.comm.PointToPoint;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.process.ProcessTable;
@@ -79,12 +78,11 @@ record JobClock(long originNs, long runId) {
     }
 
     private static void send(CommImpl comm, long[] time, int dest) {
-        comm.guard.run(
-                () -> comm.pointToPoint.send("send", BufferDescriptor.of(time), dest, 0, PointToPoint.Mode.STANDARD));
+        comm.guard.run(() -> comm.pointToPoint.send(BufferDescriptor.of(time), dest, 0));
     }
 
     private static void receive(CommImpl comm, long[] time, int source) {
-        var _ = comm.guard.call(() -> comm.pointToPoint.recv(BufferDescriptor.of(time), source, 0));
+        comm.guard.run(() -> comm.pointToPoint.recv(BufferDescriptor.of(time), source, 0));
     }
 
     /** A death is for the program's own calls to report. */

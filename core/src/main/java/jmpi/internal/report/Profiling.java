@@ -44,7 +44,7 @@ public final class Profiling {
                         && network.describe().contains("tcp")
                 ? network.fallbackReason().orElse("")
                 : null;
-        this.profiler = new CallProfiler(runtime.transports.processes(), clock.originNs(), !runtime.isSingleThreaded());
+        this.profiler = new CallProfiler(runtime.transports.processes(), clock.originNs(), !runtime.isSingleThreaded);
     }
 
     /** Collective. */
@@ -58,7 +58,7 @@ public final class Profiling {
             throw new MpiException(MpiException.Reason.SETTING, ReportFiles.describeFailure(folder, e), e);
         }
         runtime.lock();
-        runtime.progress.profiler = profiling.profiler;
+        runtime.startProfiling(profiling.profiler);
         runtime.unlock();
         runtime.launcher.beforeAbort(() -> profiling.handOver(false, true));
         Runtime.getRuntime().addShutdownHook(profiling.hook);

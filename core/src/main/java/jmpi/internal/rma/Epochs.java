@@ -2,7 +2,7 @@ package jmpi.internal.rma;
 
 import java.util.Arrays;
 import jmpi.MpiException;
-import jmpi.internal.comm.RequestState;
+import jmpi.internal.p2p.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** Which one-sided calls a rank may make on a window now. */
@@ -27,7 +27,7 @@ final class Epochs {
     /** The targets of {@code start}, and the notices that {@code post} waits for; null outside their epochs. */
     int @Nullable [] started;
 
-    RequestState @Nullable [] posted;
+    Transfer @Nullable [] posted;
 
     private boolean fenced;
 

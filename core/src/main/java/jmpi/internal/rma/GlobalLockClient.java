@@ -3,8 +3,8 @@ package jmpi.internal.rma;
 import java.util.ArrayDeque;
 import java.util.stream.Stream;
 import jmpi.MpiException;
+import jmpi.internal.operation.CompoundOperation;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.CompoundOperation;
 import jmpi.internal.progress.ProgressEngine;
 
 /**
@@ -38,13 +38,13 @@ final class GlobalLockClient {
         this.targets = targets;
         this.window = targets[0].window;
         this.own = targets[window.context().rank()];
-        this.progress = window.engine().progress;
+        this.progress = window.progress();
         this.spansHosts = Stream.of(targets).anyMatch(target -> target.lock == null);
     }
 
     /** Several threads may be here at once, for exclusive locks. */
     void acquire(boolean exclusive) {
-        progress.effects++;
+        progress.engine.effects++;
         for (int idle = 0; isChanging; ) {
             idle = progress.progressOrPause(idle, Ranks.ANY, window.context());
         }
@@ -63,7 +63,7 @@ final class GlobalLockClient {
     }
 
     void release() {
-        progress.effects++;
+        progress.engine.effects++;
         if (--users == 0) {
             isChanging = true;
             try {
@@ -76,7 +76,7 @@ final class GlobalLockClient {
 
     private void endChange() {
         isChanging = false;
-        progress.noteProgress();
+        progress.engine.noteProgress();
     }
 
     private void takeHolds(boolean exclusive) {
@@ -146,7 +146,7 @@ final class GlobalLockClient {
     }
 
     private void releaseHolds() {
-        while (!progress.isStopped() && holds.poll() instanceof Hold(WindowTarget owner, int generation)) {
+        while (!progress.engine.isStopped() && holds.poll() instanceof Hold(WindowTarget owner, int generation)) {
             if (owner.lock == null) {
                 tell(owner, RmaRequest.Kind.UNLOCK_GLOBAL, generation);
             } else if (window.release(owner.lock.globalLock(), generation)

@@ -1,8 +1,8 @@
 package jmpi.internal.rma;
 
 import jmpi.MpiException;
+import jmpi.internal.operation.CompoundOperation;
 import jmpi.internal.p2p.Transfer;
-import jmpi.internal.progress.CompoundOperation;
 import jmpi.internal.progress.ProgressEngine;
 
 /** One call's transfers to a target. It is done when the origin's buffers are free again. */
@@ -48,7 +48,7 @@ public final class RmaOperation extends CompoundOperation {
             endPart();
             return;
         }
-        ProgressEngine progress = target.window.engine().progress;
+        ProgressEngine progress = target.window.progress();
         // Whether the peer has died or left may take a moment to tell.
         progress.later(() -> {
             try {
@@ -74,7 +74,7 @@ public final class RmaOperation extends CompoundOperation {
             return;
         }
         addPart();
-        target.window.engine().progress.whenDone(transfer, () -> {
+        target.window.progress().whenDone(transfer, () -> {
             check(transfer);
             endPart();
         });

@@ -40,7 +40,7 @@ public final class TargetServer implements Runnable {
 
     public void listen() {
         listening = window.receive(Ranks.ANY, RmaRequest.TAG, inboxMemory, 0, RmaRequest.MAX_BYTES);
-        window.engine().progress.whenDone(listening, this);
+        window.progress().whenDone(listening, this);
     }
 
     public void stop() {
@@ -125,7 +125,7 @@ public final class TargetServer implements Runnable {
     private void receive(int source, Region run) {
         int replyTag = request.replyTag();
         Transfer data = window.receive(source, replyTag + 1, run.memory(), run.offset(), run.bytes());
-        window.engine().progress.whenDone(data, () -> answer(source, replyTag, data.failure() == null));
+        window.progress().whenDone(data, () -> answer(source, replyTag, data.failure() == null));
     }
 
     private void get(int source, Region[] runs) {
@@ -161,7 +161,7 @@ public final class TargetServer implements Runnable {
 
     private void replyWithResults(int source, int bytes) {
         byte[] copy = RawMemory.ALL.asSlice(window.atomics().results, bytes).toArray(JAVA_BYTE);
-        window.send(source, request.replyTag(), ContiguousMemory.ofArray(copy, MemorySegment.ofArray(copy)), 0, bytes);
+        window.send(source, request.replyTag(), ContiguousMemory.of(copy), 0, bytes);
     }
 
     /** Returns what answers the present request, now or later. */

@@ -173,8 +173,8 @@ public final class WindowAccess {
     }
 
     void noteAccess(WindowTarget target, long bytes) {
-        if (runtime.progress.profiler != null) {
-            runtime.progress.profiler.traffic.onMessage(target.peer, bytes, false);
+        if (runtime.engine.profiler != null) {
+            runtime.engine.profiler.traffic.onMessage(target.peer, bytes, false);
         }
     }
 }

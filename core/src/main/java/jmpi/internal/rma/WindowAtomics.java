@@ -105,7 +105,7 @@ public final class WindowAtomics {
                     && (address & (element.bytes - 1)) == 0
                     && (operation == null || operation == Predefined.SUM)) {
                 AtomicsLock lock = requireNonNull(target.atomicsLock);
-                runtime.progress.effects++;
+                runtime.engine.effects++;
                 lock.lockShared();
                 try {
                     return operation == null

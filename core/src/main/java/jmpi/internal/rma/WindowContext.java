@@ -6,6 +6,7 @@ import jmpi.internal.memory.Memory;
 import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.p2p.SendMode;
 import jmpi.internal.p2p.Transfer;
+import jmpi.internal.progress.ProgressEngine;
 import jmpi.internal.transport.Transports;
 
 /**
@@ -13,7 +14,8 @@ import jmpi.internal.transport.Transports;
  *
  * @param context the window's ranks, with an id for its requests and replies
  */
-public record WindowContext(MessageEngine engine, Transports transports, AtomicUpdater atomics, Context context) {
+public record WindowContext(
+        MessageEngine engine, ProgressEngine progress, Transports transports, AtomicUpdater atomics, Context context) {
     Transfer send(int rank, int tag, Memory memory, long offset, long bytes) {
         return engine.send(context, 0, rank, tag, Element.BYTE, memory, offset, bytes, SendMode.NONBLOCKING);
     }

@@ -16,7 +16,6 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.IntraCommFactory;
 import jmpi.internal.comm.Recovery;
-import jmpi.internal.comm.RequestState;
 import jmpi.internal.datatype.BlockLayout;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.datatype.BufferViews;
@@ -28,7 +27,7 @@ import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.memory.UserAllocator;
-import jmpi.internal.progress.PendingOperation;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.registration.ExplicitRegistration;
 import jmpi.internal.registration.RemoteRegistration;
 import jmpi.internal.runtime.RankRuntime;
@@ -84,7 +83,8 @@ public final class WindowImpl {
         this.host = runtime.transports.host();
         this.isDynamic = isDynamic;
         this.comm = new IntraCommFactory(parent).ofAllRanks(null);
-        this.window = new WindowContext(runtime.engine, runtime.transports, windows.atomics, comm.internal().context);
+        this.window = new WindowContext(
+                runtime.engine, runtime.progress, runtime.transports, windows.atomics, comm.internal().context);
         comm.setName("a window of " + parent.context.name());
         runtime.engine.faults.communicators.markIndivisible(comm.context.context());
         localPeers().forEach(host::retainHeap);
@@ -178,16 +178,15 @@ public final class WindowImpl {
     }
 
     /** Ends the program's use. The memory stays exposed until every rank has done so, which the result tells. */
-    RequestState close() {
+    PendingOperation close() {
         // A barrier would end at a death, while survivors still access this rank's memory.
-        RequestState everyone = IntStream.of(comm.context.peers()).anyMatch(runtime.engine.faults.notices::outlives)
-                ? new RequestState(comm.guard, new Recovery(comm).startBarrier())
+        PendingOperation everyone = IntStream.of(comm.context.peers()).anyMatch(runtime.engine.faults.notices::outlives)
+                ? new Recovery(comm).startBarrier()
                 : comm.collectives.startBarrier();
         // The server must hear of deaths until then.
         comm.collectives.team.onStarted();
-        PendingOperation barrier = everyone.operation();
-        everyone.whenDone(() -> {
-            if (barrier.failure() == null) {
+        runtime.progress.whenDone(everyone, () -> {
+            if (everyone.failure() == null) {
                 destroy();
             } else {
                 // Other ranks may still reach the memory, which therefore stays.

@@ -46,7 +46,7 @@ public record WindowLock(long address) {
         return new AtomicsLock(
                 address + RawMemory.PADDING_BYTES,
                 window.context().rank(),
-                () -> window.engine().progress.checkWhileSpinning(window.context()));
+                () -> window.progress().checkWhileSpinning(window.context()));
     }
 
     /** That of the window's rank 0 serves the window; {@link GlobalLockClient} says what the others are for. */

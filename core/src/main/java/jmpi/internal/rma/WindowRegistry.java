@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.LongStream;
 import jmpi.internal.comm.CommImpl;
-import jmpi.internal.comm.RequestState;
 import jmpi.internal.datatype.BlockLayout;
 import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.process.ProcessGroup;
 import jmpi.internal.runtime.RankRuntime;
 import jmpi.internal.spi.RankResources;
@@ -16,7 +16,7 @@ import jmpi.internal.spi.RankResources;
  * The windows that hold memory on this rank: those that it has open, and those that it has closed before some others.
  */
 public final class WindowRegistry {
-    private record Closing(ProcessGroup ranks, RequestState everyone) {}
+    private record Closing(ProcessGroup ranks, PendingOperation everyone) {}
 
     /** What all of the rank's windows update elements with. */
     final AtomicUpdater atomics;
@@ -39,7 +39,7 @@ public final class WindowRegistry {
         open.put(id, views);
     }
 
-    void onClose(long id, ProcessGroup ranks, RequestState everyone) {
+    void onClose(long id, ProcessGroup ranks, PendingOperation everyone) {
         open.remove(id);
         closing.put(id, new Closing(ranks, everyone));
     }
@@ -61,8 +61,7 @@ public final class WindowRegistry {
         LongStream.of(openSomewhere).forEach(own::remove);
         for (Closing window : own.values()) {
             if (window.ranks.difference(comm.group()).size() == 0) {
-                window.everyone.await();
-                window.everyone.report();
+                comm.runtime.progress.awaitSuccess(window.everyone);
             }
         }
         comm.runtime.progress.progressOnce();

@@ -6,10 +6,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jmpi.MpiException;
 import jmpi.internal.comm.CommImpl;
-import jmpi.internal.comm.PointToPoint;
-import jmpi.internal.comm.RequestState;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.operation.PendingOperation;
+import jmpi.internal.p2p.Transfer;
 import jmpi.internal.process.ProcessGroup;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.rma.WindowTarget.Locking;
@@ -67,13 +67,8 @@ public final class WindowSync {
                 .boxed()
                 .flatMap(rank -> Stream.of(
                         comm.pointToPoint.irecv(NOTHING, rank, COMPLETED),
-                        comm.pointToPoint.isend(
-                                "isend",
-                                NOTHING,
-                                tellsOrigins ? rank : Ranks.NULL_RANK,
-                                POSTED,
-                                PointToPoint.Mode.STANDARD)))
-                .toArray(RequestState[]::new);
+                        comm.pointToPoint.isend(NOTHING, tellsOrigins ? rank : Ranks.NULL_RANK, POSTED)))
+                .toArray(Transfer[]::new);
     }
 
     public void start(ProcessGroup ranks, boolean awaitsPosts) {
@@ -96,22 +91,20 @@ public final class WindowSync {
         IntStream.of(started).forEach(rank -> epochs.grants[rank] = Epochs.Grant.NONE);
         completeThen(
                 IntStream.of(started).mapToObj(rank -> targets[rank]).toArray(WindowTarget[]::new),
-                () -> IntStream.of(started)
-                        .forEach(rank ->
-                                comm.pointToPoint.send("send", NOTHING, rank, COMPLETED, PointToPoint.Mode.STANDARD)));
+                () -> IntStream.of(started).forEach(rank -> comm.pointToPoint.send(NOTHING, rank, COMPLETED)));
     }
 
     public void waitFor() {
-        RequestState[] notices = posted("waitFor");
-        Stream.of(notices).forEach(RequestState::await);
-        Stream.of(notices).forEach(RequestState::report);
+        Transfer[] notices = posted("waitFor");
+        Stream.of(notices).forEach(comm.runtime.progress::await);
+        Stream.of(notices).forEach(Transfer::throwIfFailed);
         epochs.posted = null;
     }
 
     public boolean test() {
-        RequestState[] notices = posted("test");
+        Transfer[] notices = posted("test");
         runtime.progress.progressOnce();
-        boolean ended = Stream.of(notices).allMatch(RequestState::test);
+        boolean ended = Stream.of(notices).allMatch(comm.runtime.progress::test);
         if (ended) {
             waitFor();
         }
@@ -222,7 +215,7 @@ public final class WindowSync {
         }
     }
     /** Frees the window on this rank. The request completes when all ranks have done so. */
-    public RequestState end(String call) {
+    public PendingOperation end(String call) {
         if (runtime.engine.faults.communicators.ofCommunicator(comm.context.context()) == null) {
             epochs.checkAllEnded(call);
         } else {
@@ -246,7 +239,7 @@ public final class WindowSync {
         }
     }
 
-    private RequestState[] posted(String call) {
+    private Transfer[] posted(String call) {
         if (epochs.posted == null) {
             throw Epochs.refusal(call, "post was not called");
         }
@@ -269,7 +262,7 @@ public final class WindowSync {
         try {
             globalLock.acquire(true);
         } catch (MpiException e) {
-            if (!runtime.progress.isStopped()) {
+            if (!runtime.progress.engine.isStopped()) {
                 locked.unlock(true);
             }
             throw e;

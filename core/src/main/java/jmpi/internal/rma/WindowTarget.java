@@ -2,13 +2,11 @@ package jmpi.internal.rma;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.FailureDetector;
 import jmpi.internal.registration.RemoteRegistration;
 import jmpi.internal.spi.HostMemory;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +69,7 @@ public final class WindowTarget {
     }
 
     static Memory memoryOf(long[] words) {
-        return ContiguousMemory.ofArray(words, MemorySegment.ofArray(words));
+        return ContiguousMemory.of(words);
     }
 
     /** Starts a put or a get. Returns null if it is already complete. */
@@ -101,7 +99,7 @@ public final class WindowTarget {
                     ? issue(RmaRequest.Kind.UPDATE, update, operand, OriginBuffer.NONE, place, isRequested)
                     : issue(RmaRequest.Kind.FETCH_AND_UPDATE, update, operand, result, place, isRequested);
         }
-        window.engine().progress.effects++;
+        window.engine().effects++;
         AtomicUpdater atomics = window.atomics();
         AtomicsLock words = requireNonNull(atomicsLock);
         if (place.layout() == null) {
@@ -131,7 +129,7 @@ public final class WindowTarget {
     /** Waits for the accesses that have been started so far, and throws the first failure among them. */
     public void await() {
         for (long last = serial; !running.isEmpty() && running.getFirst().serial <= last; ) {
-            window.engine().progress.await(running.getFirst());
+            window.progress().await(running.getFirst());
         }
 
         if (failed instanceof RmaOperation access) {
@@ -144,12 +142,12 @@ public final class WindowTarget {
     void checkAlive() {
         if (window.engine().faults.communicators.any
                 && window.transports().processes().isDead(peer)) {
-            throw FailureDetector.death(window.transports().processes(), peer);
+            throw window.transports().processes().death(peer);
         }
     }
 
     void lock(boolean exclusive) {
-        window.engine().progress.effects++;
+        window.engine().effects++;
         if (lock == null) {
             var _ = awaitLock(exclusive ? RmaRequest.Kind.LOCK_EXCLUSIVE : RmaRequest.Kind.LOCK_SHARED, 0);
             return;
@@ -158,7 +156,7 @@ public final class WindowTarget {
         if (!lock.tryEnter(ticket, exclusive)) {
             lock.addWaiters(false, 1);
             for (int idle = 0; !lock.tryEnter(ticket, exclusive); ) {
-                idle = window.engine().progress.progressOrPause(idle, Ranks.ANY, window.context());
+                idle = window.progress().progressOrPause(idle, Ranks.ANY, window.context());
             }
             lock.addWaiters(false, -1);
         }
@@ -166,7 +164,7 @@ public final class WindowTarget {
 
     /** Follows a flush. */
     void unlock(boolean exclusive) {
-        window.engine().progress.effects++;
+        window.engine().effects++;
         if (lock == null) {
             tell(exclusive ? RmaRequest.Kind.UNLOCK_EXCLUSIVE : RmaRequest.Kind.UNLOCK_SHARED, 0);
             return;
@@ -194,7 +192,7 @@ public final class WindowTarget {
         sendAndAwait(new RmaOperation(this, 0, true), kind, nextTag(), word);
         if (rank == window.context().rank()) {
             // Those that wait must not depend on this rank's next call.
-            window.engine().progress.progressOnce();
+            window.progress().progressOnce();
         }
     }
 
@@ -206,7 +204,7 @@ public final class WindowTarget {
 
     void awaitRoom() {
         for (int idle = 0; partsRunning >= MAX_PARTS_RUNNING; ) {
-            idle = window.engine().progress.progressOrPause(idle, peer, running.getFirst());
+            idle = window.progress().progressOrPause(idle, peer, running.getFirst());
         }
     }
 
@@ -223,7 +221,7 @@ public final class WindowTarget {
         if (failed == null && access.failure() != null && !access.isRequested) {
             failed = access;
         }
-        window.engine().progress.finish(access);
+        window.progress().finish(access);
     }
 
     private RmaOperation issue(
@@ -243,11 +241,11 @@ public final class WindowTarget {
         request[request.length - 1] = word;
         send(access, request);
         access.endStarting();
-        window.engine().progress.await(access);
+        window.progress().await(access);
     }
 
     private RmaOperation begin(boolean isRequested) {
-        window.engine().progress.effects++;
+        window.engine().effects++;
         RmaOperation access = new RmaOperation(this, ++serial, isRequested);
         running.add(access);
         return access;

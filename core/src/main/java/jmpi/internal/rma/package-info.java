@@ -4,7 +4,7 @@
  * {@link jmpi.internal.rma.TargetServer}.
  *
  * <p>May use: {@code coll.hierarchy}, {@code comm}, {@code context}, {@code datatype}, {@code errors}, {@code fault},
- * {@code memory}, {@code p2p}, {@code process}, {@code profile}, {@code progress}, {@code reduce},
+ * {@code memory}, {@code operation}, {@code p2p}, {@code process}, {@code profile}, {@code progress}, {@code reduce},
  * {@code registration}, {@code runtime}, {@code spi}, {@code transport}.
  */
 @NullMarked

@@ -3,6 +3,7 @@ package jmpi.internal.runtime;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import jdk.jfr.FlightRecorder;
 import jmpi.MpiException;
 import jmpi.internal.coll.exec.CollectiveEngine;
 import jmpi.internal.coll.select.SelectionTable;
@@ -13,12 +14,13 @@ import jmpi.internal.errors.ErrorRule;
 import jmpi.internal.errors.FatalErrorHandler;
 import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.UserAllocator;
-import jmpi.internal.p2p.DetachedSends;
 import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.pmi.JobAbort;
 import jmpi.internal.pmi.Supervisor;
 import jmpi.internal.process.ProcessTable;
+import jmpi.internal.process.UsualCaller;
 import jmpi.internal.profile.CallProfiler;
+import jmpi.internal.progress.DetachedSends;
 import jmpi.internal.progress.EngineLock;
 import jmpi.internal.progress.ProgressEngine;
 import jmpi.internal.progress.StallListener;
@@ -63,6 +65,9 @@ public final class RankRuntime {
     /** Whether MPJ Express's rules hold, such as negative tags. */
     public final boolean isMpj;
 
+    /** Whether one thread makes all calls and progress, so that what a finished call held can be reused. */
+    public final boolean isSingleThreaded;
+
     public final Supervisor launcher;
     public final Settings settings;
 
@@ -75,6 +80,8 @@ public final class RankRuntime {
     private final @Nullable EngineLock threads;
 
     private final ArrayDeque<ScalarBuffer> scalarBuffers = new ArrayDeque<>();
+
+    public final UsualCaller usualCaller;
 
     private boolean closed;
 
@@ -94,29 +101,32 @@ public final class RankRuntime {
             ThreadMode threadMode) {
         this.launcher = launcher;
         this.processes = transports.processes();
+        this.usualCaller = processes.usualCaller;
         this.jobAbort = launcher.isLaunched() ? new JobAbort(launcher) : new GuestAbort(launcher, processes);
         this.settings = settings;
         this.isMpj = settings.isMpj();
         this.transports = transports;
         this.allowsAnyCaller = threadMode.anyCaller();
-        this.reducer = new Reducer(transports.arena(), errors);
+        this.reducer = new Reducer(transports.arena(), errors, usualCaller);
         scalarBuffers.add(new ScalarBuffer(transports.arena()));
         this.allowsFutures = threadMode.concurrentCallers() || threadMode.progressThread();
         this.printsStatistics = settings.printsStatistics();
         this.rank = launcher.rank();
         this.size = launcher.size();
-        this.engine = new MessageEngine(launcher, transports, stallListener, threadMode, jobAbort);
-        this.progress = engine.progress;
+        this.engine = new MessageEngine(launcher, transports, threadMode.concurrentCallers());
+        this.progress = new ProgressEngine(transports, engine, stallListener, threadMode, jobAbort);
         this.threads = progress.threads();
+        this.isSingleThreaded = threads == null;
+
         this.trace = new Trace(rank, engine.ids());
         this.buffers = new BufferChecks(transports.host().heap(), threads != null);
         Selector selector =
                 Selector.SUBSTITUTE.orElse(new SelectionTable(settings.algorithms(), settings.tunedChoices()));
         this.collectives =
-                new CollectiveEngine(engine, reducer, errors, transports, selector, settings.checksCollectives());
+                new CollectiveEngine(progress, reducer, errors, transports, selector, settings.checksCollectives());
         this.allocator = new UserAllocator(transports.host().heap());
         this.detachedSends = new DetachedSends(
-                engine, transports.host().heap(), transports.processes(), settings.isMpj() ? threads : null);
+                progress, transports.host().heap(), transports.processes(), settings.isMpj() ? threads : null);
         launcher.onDeath(engine.faults.notices);
         if (threads != null && threadMode.progressThread()) {
             threads.enter();
@@ -131,26 +141,46 @@ public final class RankRuntime {
      * @param key names the call, as {@link CallProfiler#begin} takes it
      * @return the count of effects so far, for {@link #onThrow}
      */
+    @SuppressWarnings("ReferenceEquality")
     public long enter(Object key) {
+        if (Thread.currentThread() != usualCaller.thread) {
+            enterUnusually(key);
+        }
+        return engine.effects;
+    }
+
+    /** Has every call from here on timed. */
+    public void startProfiling(CallProfiler profiler) {
+        usualCaller.thread = null;
+        engine.profiler = profiler;
+    }
+
+    private void enterUnusually(Object key) {
         if (threads != null) {
             enter(threads);
-        } else if (closed || !owner.equals(Thread.currentThread()) || reducer.isInUserCode()) {
+        } else if (closed || !owner.equals(Thread.currentThread()) || reducer.isInUserCode) {
             throw unusable(mayCall());
         }
         if (fatal != null || processes.isAborted()) {
             refuseAsEnded();
         }
-        if (progress.profiler != null) {
-            progress.profiler.begin(key);
+        if (engine.profiler != null) {
+            engine.profiler.begin(key);
+        } else if (threads == null && !FlightRecorder.isInitialized()) {
+            usualCaller.thread = owner;
+            // An abort may have cleared it just before.
+            if (processes.isAborted()) {
+                usualCaller.thread = null;
+            }
         }
-        return progress.effects;
     }
 
     /** Fails the job if {@link CallGuard}'s rule asks for that. */
     void onThrow(Throwable thrown, long effectsAtEntry) {
-        if (progress.effects != effectsAtEntry && fatal == null) {
+        if (engine.effects != effectsAtEntry && fatal == null) {
             // Noted before any call, for which the stack may have no room. The next call then fails the job.
             fatal = thrown;
+            usualCaller.thread = null;
             if (!errors.isSurvivable(thrown)) {
                 jobAbort.onFatal(thrown);
             }
@@ -184,9 +214,15 @@ public final class RankRuntime {
     }
 
     public void leave() {
+        if (threads != null || engine.profiler != null) {
+            leaveUnusually();
+        }
+    }
+
+    private void leaveUnusually() {
         try {
-            if (progress.profiler != null) {
-                progress.profiler.end();
+            if (engine.profiler != null) {
+                engine.profiler.end();
             }
         } finally {
             unlock();
@@ -204,7 +240,7 @@ public final class RankRuntime {
         lock();
         try {
             if (!closed && !hasEnded()) {
-                if (!mayCall() || reducer.isInUserCode()) {
+                if (!mayCall() || reducer.isInUserCode) {
                     throw unusable(mayCall());
                 }
                 runAsCall(action);
@@ -218,7 +254,7 @@ public final class RankRuntime {
     public void reclaim() {
         lock();
         try {
-            if ((threads != null || mayCall()) && !closed && !reducer.isInUserCode()) {
+            if ((threads != null || mayCall()) && !closed && !reducer.isInUserCode) {
                 allocator.reclaim();
             }
         } finally {
@@ -236,11 +272,6 @@ public final class RankRuntime {
         if (threads != null) {
             scalarBuffers.addLast(scalar);
         }
-    }
-
-    /** Tells whether one thread makes all calls and progress, so that what a finished call held can be reused. */
-    public boolean isSingleThreaded() {
-        return threads == null;
     }
 
     /** Any thread may call it. Under a launcher it ends the process, and otherwise it throws. */
@@ -264,7 +295,7 @@ public final class RankRuntime {
         lock();
         try {
             if (!closed && hasEnded()) {
-                if (!mayCall() || reducer.isInUserCode()) {
+                if (!mayCall() || reducer.isInUserCode) {
                     throw unusable(mayCall());
                 }
                 action.run();
@@ -281,6 +312,7 @@ public final class RankRuntime {
         }
         announceAbort();
         closed = true;
+        usualCaller.thread = null;
         withdrawSendBuffers();
         if (threads != null) {
             threads.failWaiters();
@@ -298,8 +330,8 @@ public final class RankRuntime {
     }
 
     private void runAsCall(Runnable closing) {
-        long effects = progress.effects;
-        CallProfiler profiler = progress.profiler;
+        long effects = engine.effects;
+        CallProfiler profiler = engine.profiler;
         if (profiler != null) {
             profiler.begin("close");
         }
@@ -434,7 +466,7 @@ public final class RankRuntime {
     private void enter(EngineLock shared) {
         boolean mayCall = mayCall();
         shared.enter();
-        if (closed || !mayCall || reducer.isInUserCode()) {
+        if (closed || !mayCall || reducer.isInUserCode) {
             MpiException refusal = unusable(mayCall);
             shared.leave();
             throw refusal;

@@ -24,8 +24,16 @@ public interface HostMemory {
     /** Returns this process's address for a location in a peer's heap. */
     long address(int peer, long location);
 
-    /** Wakes a peer if it sleeps. A full fence must separate this call from the store that the peer waits for. */
+    /** Wakes a peer if it sleeps. It follows the store that the peer waits for, and needs no fence in between. */
     void wake(int peer);
+
+    /**
+     * Returns the address of an int that is 0 while a peer needs no {@link #wake}, or 0 if there is none. It lasts as
+     * long as the peer's heap.
+     */
+    default long asleepWord(int peer) {
+        return 0;
+    }
 
     /** Keeps a peer's heap mapped, even after {@link Transport#release}, until as many {@link #releaseHeap}s. */
     default void retainHeap(int peer) {}

@@ -17,6 +17,11 @@ public interface HostTransport extends Transport {
                 List<ProcessTable> processes, List<RankResources> resources, long maxSharedBytes);
     }
 
+    /** Returns what {@link #poll} polls, for a caller that has no other transport. */
+    default PacketSource source() {
+        return this;
+    }
+
     HostMemory hostMemory();
 
     RemoteWrites remoteWrites();

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Carries packets between ranks, reliably and in order for each pair. A packet is two header words, which mean nothing
  * to the transport, and a payload. One thread at a time calls it.
  */
-public interface Transport extends AutoCloseable {
+public interface Transport extends PacketSource, AutoCloseable {
     /** No packet that holds a whole message has a longer payload. */
     int MAX_PAYLOAD_BYTES = 32 << 10;
     /** Every link takes a payload of this length. */
@@ -29,11 +29,13 @@ public interface Transport extends AutoCloseable {
      */
     boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes);
 
+    /** Returns null if the only way to the peer is {@link #trySend}. */
+    default @Nullable Endpoint endpoint(int peer) {
+        return null;
+    }
+
     /** Tells whether all packets for this peer will reach it even if this rank polls no more. */
     boolean haveLeft(int peer);
-
-    /** Delivers packets that have arrived, and tells whether anything happened. The sink may send but not poll. */
-    boolean poll(PacketSink sink);
 
     /**
      * Asks to be woken by the next packet or {@link HostMemory#wake}, with a full fence. The caller then polls, checks

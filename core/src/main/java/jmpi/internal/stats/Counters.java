@@ -7,7 +7,8 @@ import jmpi.Counter;
 
 /** One rank's live counters. */
 public final class Counters {
-    private final long[] values = new long[Counter.values().length];
+    /** By ordinal. */
+    public final long[] values = new long[Counter.values().length];
 
     public void add(Counter counter, long amount) {
         values[counter.ordinal()] += amount;

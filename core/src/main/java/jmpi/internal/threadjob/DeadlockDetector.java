@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import jmpi.internal.diagnosis.RankState;
 import jmpi.internal.diagnosis.StallReport;
+import jmpi.internal.fault.FailureNotices;
 import jmpi.internal.progress.BlockedWait;
-import jmpi.internal.progress.FailureDetector;
 import jmpi.internal.progress.StallListener;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +20,10 @@ final class DeadlockDetector {
     /** Enough for the ranks to find out for themselves that a peer has gone, or that their collectives differ. */
     private static final int LOOKS = 5;
 
-    private static final long LOOK_PERIOD_NS = FailureDetector.CHECK_PERIOD_NS * 3 / 4;
+    private static final long LOOK_PERIOD_NS = FailureNotices.CHECK_PERIOD_NS * 3 / 4;
 
     /** A rank that has not looked for this long has left its wait. */
-    private static final long STALE_NS = 3 * FailureDetector.CHECK_PERIOD_NS;
+    private static final long STALE_NS = 3 * FailureNotices.CHECK_PERIOD_NS;
 
     private final class Rank implements StallListener {
         private long idleSinceNs;

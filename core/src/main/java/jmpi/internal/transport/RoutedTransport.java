@@ -3,6 +3,7 @@ package jmpi.internal.transport;
 import java.util.concurrent.locks.Lock;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.ProcessTable;
+import jmpi.internal.spi.Endpoint;
 import jmpi.internal.spi.HostTransport;
 import jmpi.internal.spi.NetworkTransport;
 import jmpi.internal.spi.PacketSink;
@@ -34,9 +35,14 @@ final class RoutedTransport implements Transport {
 
     @Override
     public boolean trySend(int peer, long control, long subject, Memory payload, long offset, int bytes) {
-        return networkTo(peer) instanceof NetworkTransport far
-                ? far.trySend(peer, control, subject, payload, offset, bytes)
-                : host.trySend(peer, control, subject, payload, offset, bytes);
+        return (network == null || processes.isLocal(peer))
+                ? host.trySend(peer, control, subject, payload, offset, bytes)
+                : network.trySend(peer, control, subject, payload, offset, bytes);
+    }
+
+    @Override
+    public @Nullable Endpoint endpoint(int peer) {
+        return networkTo(peer) == null ? host.endpoint(peer) : null;
     }
 
     @Override
@@ -84,7 +90,7 @@ final class RoutedTransport implements Transport {
 
     @Override
     public boolean haveLeft(int peer) {
-        return networkTo(peer) instanceof NetworkTransport far ? far.haveLeft(peer) : host.haveLeft(peer);
+        return network == null || processes.isLocal(peer) || network.haveLeft(peer);
     }
 
     @Override

@@ -6,9 +6,9 @@ import java.util.ArrayDeque;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import jmpi.internal.context.ContextIds;
+import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.process.ProcessId;
 import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.PendingOperation;
 import org.junit.jupiter.api.Test;
 
 class CommunicatorFaultsTest {

@@ -95,7 +95,7 @@ class MemoryCopyTest {
     @Test
     void noCopyPassesTheEndOfAnArray() {
         byte[] bytes = new byte[512];
-        ContiguousMemory array = ContiguousMemory.ofArray(bytes, MemorySegment.ofArray(bytes));
+        ContiguousMemory array = ContiguousMemory.of(bytes);
         try (Arena arena = Arena.ofConfined()) {
             long address = arena.allocate(1024).address();
             Memory other = ContiguousMemory.at(address);
@@ -152,7 +152,7 @@ class MemoryCopyTest {
 
     private static Sample array(int bytes, Random random) {
         byte[] array = noise(bytes, random);
-        return new Sample(ContiguousMemory.ofArray(array, MemorySegment.ofArray(array)), i -> array[i]);
+        return new Sample(ContiguousMemory.of(array), i -> array[i]);
     }
 
     private static Sample booleans(int count, Random random) {

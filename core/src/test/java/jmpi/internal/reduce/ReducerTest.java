@@ -22,6 +22,7 @@ import jmpi.internal.errors.ErrorRule;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.process.UsualCaller;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -47,7 +48,7 @@ class ReducerTest {
     /** One element; the second half is a pair's index or a complex number's imaginary part, and otherwise 0. */
     private record Item(long bits, long second) {}
 
-    private final Reducer reducer = new Reducer(Arena.global(), new ErrorRule());
+    private final Reducer reducer = new Reducer(Arena.global(), new ErrorRule(), new UsualCaller());
 
     static Stream<Arguments> supported() {
         return Stream.of(Predefined.values())

@@ -28,7 +28,7 @@ class InfoTest {
                         .run()
                         .assertSuccess()
                         .stdout())
-                .contains("compile-commands.txt", "Tier3InvocationThreshold")
+                .contains("compile-commands.txt", "--add-exports")
                 .doesNotContainIgnoringCase("error");
     }
 

@@ -25,12 +25,17 @@ public enum CollectiveVariant {
     /** What a profile calls it. */
     public final String call;
 
-    final Collective collective;
+    public final Collective collective;
+
+    /** Whether it is the collective's plain form, with one count for all ranks. */
+    public final boolean isPlain;
+
     final boolean hasRoot;
 
     CollectiveVariant(String call, Collective collective) {
         this.call = call;
         this.collective = collective;
+        this.isPlain = name().equals(collective.name());
         this.hasRoot = switch (collective) {
             case BCAST, GATHER, SCATTER, REDUCE -> true;
             default -> false;

@@ -1,6 +1,7 @@
 package jmpi.internal.coll.exec;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.hierarchy.Team;
@@ -8,12 +9,15 @@ import jmpi.internal.coll.hierarchy.TeamFactory;
 import jmpi.internal.coll.select.Selector;
 import jmpi.internal.coll.shm.CollectiveSegment;
 import jmpi.internal.coll.shm.SegmentPool;
+import jmpi.internal.coll.shm.ShortCollectives;
 import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.errors.ErrorRule;
+import jmpi.internal.operation.CompoundOperation;
 import jmpi.internal.p2p.MessageEngine;
-import jmpi.internal.progress.CompoundOperation;
+import jmpi.internal.progress.ProgressEngine;
 import jmpi.internal.reduce.Reducer;
 import jmpi.internal.transport.Transports;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a rank's collective calls. Each call that is under way has a {@link CollectiveExecutor} of its own. */
 public final class CollectiveEngine {
@@ -23,6 +27,7 @@ public final class CollectiveEngine {
     private static final long SPARE_SCRATCH_BYTES = 64 << 10;
 
     final MessageEngine engine;
+    final ProgressEngine progress;
     final Reducer reducer;
     final ErrorRule errors;
     final Trace trace;
@@ -38,20 +43,21 @@ public final class CollectiveEngine {
     private CollectiveExecutor next;
 
     public CollectiveEngine(
-            MessageEngine engine,
+            ProgressEngine progress,
             Reducer reducer,
             ErrorRule errors,
             Transports transports,
             Selector selector,
             boolean checks) {
-        this.engine = engine;
+        this.progress = progress;
+        this.engine = progress.engine;
         this.reducer = reducer;
         this.errors = errors;
         this.trace = new Trace(engine.self(), engine.ids());
         this.transports = transports;
         this.selector = selector;
         this.checks = checks;
-        this.segments = new SegmentPool(engine, transports.host(), transports.processes());
+        this.segments = new SegmentPool(progress, transports.host(), transports.processes(), transports.counters());
         engine.faults.notices.addListener(segments);
         this.teams = new TeamFactory(transports.processes());
         this.next = new CollectiveExecutor(this);
@@ -59,6 +65,19 @@ public final class CollectiveEngine {
 
     public TeamFactory teams() {
         return teams;
+    }
+
+    /** Returns null if the team's calls must all go the general way. */
+    public @Nullable ShortCollectives shortCollectivesOf(Team team) {
+        if (checks || team.hostCount != 1) {
+            return null;
+        }
+        long[] mostBytes = new long[Collective.values().length];
+        Arrays.fill(mostBytes, -1);
+        for (Collective collective : ShortCollectives.COLLECTIVES) {
+            mostBytes[collective.number] = selector.mostDirectBytes(collective, team.context.size());
+        }
+        return new ShortCollectives(reducer, transports.host().heap(), team.context, mostBytes);
     }
 
     public SegmentPool segments() {
@@ -94,7 +113,7 @@ public final class CollectiveEngine {
 
     /** Starts the call that was described, under the team's next tag. */
     public CompoundOperation start(Team team) {
-        engine.progress.effects++;
+        engine.effects++;
         return start(team, team.nextTag());
     }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
-import jmpi.Counter;
 import jmpi.MpiException;
 import jmpi.internal.coll.Algorithm;
 import jmpi.internal.coll.CollectiveCall;
@@ -23,10 +22,9 @@ import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.fault.FailureNotices;
 import jmpi.internal.memory.SharedHeap;
+import jmpi.internal.operation.CompoundOperation;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.CompoundOperation;
-import jmpi.internal.stats.Counters;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +40,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
     private final Schedule schedule;
     private final ScratchBuffer inputCopy;
     private final Stages stages;
-    private final Counters counters;
+
     private final FailureNotices notices;
     private final @Nullable ConsistencyCheck consistencyCheck;
     /** One that has been reported, for the next call on the same team. */
@@ -87,12 +85,12 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         }
 
         @Override
-        protected void onUnreachable(MpiException cause) {
+        public void onUnreachable(MpiException cause) {
             if (failure() == null) {
                 fail(cause);
                 abandon(team, unfinished, cause);
             }
-            List.copyOf(unfinished).forEach(transfer -> owner.engine.drain(transfer, cause));
+            List.copyOf(unfinished).forEach(transfer -> owner.progress.drain(transfer, cause));
             endFailedRun(unfinished);
             unfinished.clear();
             finishOnceDrained();
@@ -103,13 +101,13 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
             unfinished.removeIf(Transfer::isDone);
             if (!unfinished.isEmpty()) {
                 waitsFor(unfinished.getFirst().peer());
-                owner.engine.progress.whenDone(unfinished.getFirst(), this::finishOnceDrained);
+                owner.progress.whenDone(unfinished.getFirst(), this::finishOnceDrained);
             } else if (!isDone()) {
                 endFailedRun(unfinished);
                 releaseBuffers();
                 trim(0);
                 team.onFinished();
-                owner.engine.progress.finish(this);
+                owner.progress.finish(this);
             }
         }
     }
@@ -117,20 +115,20 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
     CollectiveExecutor(CollectiveEngine owner) {
         SharedHeap heap = owner.transports.host().heap();
         this.owner = owner;
-        this.counters = owner.transports.counters();
+
         this.notices = owner.engine.faults.notices;
         this.call = new CollectiveCall(owner.reducer);
-        this.schedule = new Schedule(owner.engine, call, heap);
+        this.schedule = new Schedule(owner.progress, call, heap);
         this.inputCopy = new ScratchBuffer(heap);
         this.stages = new Stages(this, call, schedule, owner.reducer, heap);
         this.consistencyCheck = owner.checks
-                ? new ConsistencyCheck(owner.engine, owner.reducer, heap, owner.transports.processes())
+                ? new ConsistencyCheck(owner.progress, owner.reducer, heap, owner.transports.processes())
                 : null;
     }
 
     void run(Team team) {
         CallEvent event = Trace.begin();
-        owner.engine.progress.effects++;
+        owner.engine.effects++;
         beginCall(team, team.nextTag());
         notices.collectives++;
         try {
@@ -140,14 +138,14 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
             }
             execute(team);
             owner.trace.end(event, call.collective.label(), team.context, call.root, Ranks.ANY, call.bytes);
-            if (owner.engine.progress.profiler != null) {
-                owner.engine.progress.profiler.traffic.onCollective(call.bytes);
+            if (owner.engine.profiler != null) {
+                owner.engine.profiler.traffic.onCollective(call.bytes);
             }
         } catch (Throwable e) {
             if (owner.errors.isSurvivable(e)) {
                 List<Transfer> unfinished = new ArrayList<>();
                 abandon(team, unfinished, e);
-                unfinished.forEach(transfer -> owner.engine.drain(transfer, e));
+                unfinished.forEach(transfer -> owner.progress.drain(transfer, e));
                 endFailedRun(unfinished);
             }
             throw e;
@@ -183,7 +181,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         CollectiveSegment segment = started == null ? team.segment : null;
         Algorithm algorithm = owner.selector.select(part, segment != null, team.hosts);
         if (algorithm instanceof DirectAlgorithm direct) {
-            counters.add(Counter.DIRECT_COLLECTIVES, 1);
+
             requireNonNull(segment).run(direct, part, tag, signature);
         } else if (algorithm instanceof ScheduledAlgorithm scheduled) {
             scheduled.plan(part, schedule.of(part, team.context));
@@ -212,7 +210,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
     }
 
     private void execute(Team team) {
-        owner.engine.progress.checkFaults(team.context);
+        owner.progress.checkFaults(team.context);
         if (call.isEmpty) {
             return;
         }
@@ -240,7 +238,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         try {
             if (nextAwaited(running, plans) instanceof Transfer awaited) {
                 running.waitsFor(awaited.peer());
-                owner.engine.progress.whenDone(awaited, this);
+                owner.progress.whenDone(awaited, this);
                 return;
             }
         } catch (Throwable e) {
@@ -259,7 +257,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         started = null;
         finishCall();
         running.team.onFinished();
-        owner.engine.progress.finish(running);
+        owner.progress.finish(running);
     }
 
     private @Nullable Transfer nextAwaited(NonblockingCall running, boolean isFirst) {
@@ -281,7 +279,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
     }
 
     private void beginCall(Team team, int callTag) {
-        owner.engine.progress.effects++;
+        owner.engine.effects++;
         isBusy = true;
         tag = callTag;
         signature = call.signature(team.ownGroup != null);

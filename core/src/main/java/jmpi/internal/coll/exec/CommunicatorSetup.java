@@ -1,6 +1,5 @@
 package jmpi.internal.coll.exec;
 
-import java.lang.foreign.MemorySegment;
 import jmpi.internal.coll.Algorithm;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
@@ -47,7 +46,7 @@ public final class CommunicatorSetup implements Algorithm {
         this.segments = segments;
         this.spreadsId = proposedId != NO_ID;
         this.words = new long[WORDS * (local == null ? 1 : local.context.size())];
-        this.memory = ContiguousMemory.ofArray(words, MemorySegment.ofArray(words));
+        this.memory = ContiguousMemory.of(words);
         words[WORDS * own + ID] = proposedId;
         SegmentPool.Reservation reservation =
                 segments == null || local == null ? SegmentPool.Reservation.NONE : segments.reserve(local.context);

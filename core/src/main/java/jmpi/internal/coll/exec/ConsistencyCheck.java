@@ -19,9 +19,9 @@ import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
-import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.process.Ranks;
+import jmpi.internal.progress.ProgressEngine;
 import jmpi.internal.reduce.Predefined;
 import jmpi.internal.reduce.Reducer;
 import org.jspecify.annotations.Nullable;
@@ -139,10 +139,10 @@ final class ConsistencyCheck {
 
     private int ownSize;
 
-    ConsistencyCheck(MessageEngine engine, Reducer reducer, SharedHeap heap, ProcessTable processes) {
+    ConsistencyCheck(ProgressEngine progress, Reducer reducer, SharedHeap heap, ProcessTable processes) {
         this.processes = processes;
         exchange = new CollectiveCall(reducer);
-        schedule = new Schedule(engine, exchange, heap);
+        schedule = new Schedule(progress, exchange, heap);
     }
 
     /** Plans the exchange. It shares the call's tag, since its messages come first between each pair of ranks. */

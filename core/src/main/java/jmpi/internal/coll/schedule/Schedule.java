@@ -17,6 +17,7 @@ import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.p2p.SendMode;
 import jmpi.internal.p2p.Transfer;
+import jmpi.internal.progress.ProgressEngine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +74,7 @@ public final class Schedule {
     }
 
     private final MessageEngine engine;
+    private final ProgressEngine progress;
     private final CollectiveCall whole;
     private final SharedHeap heap;
 
@@ -92,8 +94,9 @@ public final class Schedule {
     private int started;
     private int finished;
 
-    public Schedule(MessageEngine engine, CollectiveCall whole, SharedHeap heap) {
-        this.engine = engine;
+    public Schedule(ProgressEngine progress, CollectiveCall whole, SharedHeap heap) {
+        this.progress = progress;
+        this.engine = progress.engine;
         this.whole = whole;
         this.call = whole;
         this.heap = heap;
@@ -177,7 +180,7 @@ public final class Schedule {
         mode = SendMode.BLOCKING;
         try {
             for (Transfer awaited = advance(tag, signature); awaited != null; awaited = advance(tag, signature)) {
-                engine.progress.await(awaited);
+                progress.await(awaited);
             }
         } finally {
             mode = SendMode.NONBLOCKING;

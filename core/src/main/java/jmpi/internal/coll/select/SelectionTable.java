@@ -195,6 +195,16 @@ public final class SelectionTable implements Selector {
         throw new AssertionError("no row for " + call.collective);
     }
 
+    @Override
+    public long mostDirectBytes(Collective collective, int ranks) {
+        for (Row row : byCollective[collective.ordinal()]) {
+            if (ranks <= row.maxRanks) {
+                return row.tuned == null && row.name.equals("direct") ? row.maxBytes : -1;
+            }
+        }
+        return -1;
+    }
+
     private static boolean canServe(
             Algorithm algorithm, CollectiveCall call, boolean hasSegment, @Nullable HostHierarchy hosts) {
         if (algorithm instanceof HierarchicalAlgorithm hierarchical) {

@@ -1,6 +1,7 @@
 package jmpi.internal.coll.select;
 
 import jmpi.internal.coll.Algorithm;
+import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.hierarchy.HostHierarchy;
 import org.jspecify.annotations.Nullable;
@@ -13,4 +14,9 @@ public interface Selector {
     ScopedValue<Selector> SUBSTITUTE = ScopedValue.newInstance();
 
     Algorithm select(CollectiveCall call, boolean hasSegment, @Nullable HostHierarchy hosts);
+
+    /** Returns a length up to which so many ranks with a segment always use the algorithm "direct", or -1. */
+    default long mostDirectBytes(Collective collective, int ranks) {
+        return -1;
+    }
 }

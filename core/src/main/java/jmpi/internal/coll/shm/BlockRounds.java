@@ -30,7 +30,7 @@ final class BlockRounds {
                 segment.copier.copy(
                         send.memory(),
                         send.offset(member) + done,
-                        staged + place(call, call.rank, member) * pieceBytes,
+                        staged + place(call.size, call.rank, member) * pieceBytes,
                         bytes);
             }
         }
@@ -43,11 +43,11 @@ final class BlockRounds {
      */
     static long pieceFrom(int member, CollectiveCall call, CollectiveSegment segment, long skip, long pieceBytes) {
         return segment.posts[member]
-                + (segment.isByReference(member) ? skip : place(call, member, call.rank) * pieceBytes);
+                + (segment.isByReference(member) ? skip : place(call.size, member, call.rank) * pieceBytes);
     }
 
     /** A rank's own piece comes last, so that the others lie nearest to the line that announces them. */
-    private static int place(CollectiveCall call, int poster, int reader) {
-        return reader > poster ? reader - poster - 1 : reader - poster - 1 + call.size;
+    static int place(int size, int poster, int reader) {
+        return reader > poster ? reader - poster - 1 : reader - poster - 1 + size;
     }
 }

@@ -2,19 +2,24 @@ package jmpi.internal.coll.shm;
 
 import java.lang.invoke.VarHandle;
 import java.util.List;
+import jmpi.Counter;
 import jmpi.MpiException;
+import jmpi.ffi.RawMemory;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.context.CallSignature;
 import jmpi.internal.context.Context;
 import jmpi.internal.fault.CommunicatorFaults;
+import jmpi.internal.fault.FailureNotices;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.OutboundCopier;
 import jmpi.internal.memory.RewriteDetector;
-import jmpi.internal.p2p.MessageEngine;
-import jmpi.internal.progress.WaitTarget;
+import jmpi.internal.operation.WaitTarget;
+import jmpi.internal.progress.ProgressEngine;
+import jmpi.internal.reduce.Predefined;
+import jmpi.internal.reduce.Scalars;
 import jmpi.internal.spi.HostMemory;
 
 /**
@@ -28,9 +33,16 @@ public final class CollectiveSegment implements WaitTarget {
     /** Below this length, staging costs less than waiting for the readers of a post by reference. */
     private static final int MIN_REFERENCED_BYTES = 1024;
 
-    private static final int BYTES_SHIFT = 12;
-    private static final int COLLECTIVE_SHIFT = 6;
-    private static final int FIELD_MASK = 63;
+    /** The fields of a signature, above {@link SegmentLayout#BY_REFERENCE}. */
+    private static final int CALL_SHIFT = 1;
+
+    private static final int ELEMENT_SHIFT = 17;
+    private static final int COLLECTIVE_SHIFT = 22;
+    private static final int BYTES_SHIFT = 27;
+    private static final int FIELD_MASK = 31;
+
+    private static final List<Collective> COLLECTIVES = List.of(Collective.values());
+    private static final int DIRECT_COLLECTIVES = Counter.DIRECT_COLLECTIVES.ordinal();
 
     final long[] segments;
     /** Where each rank's post of this round lies, once it has been awaited. */
@@ -39,17 +51,24 @@ public final class CollectiveSegment implements WaitTarget {
     final OutboundCopier copier;
 
     private final RewriteDetector rewrites = new RewriteDetector();
-    private final MessageEngine engine;
+    private final ProgressEngine progress;
+    private final FailureNotices notices;
+    private final long[] counts;
     private final SegmentPool pool;
     private final HostMemory host;
     final Context context;
 
     private final int rank;
+    private final long[] asleepWords;
     final long own;
     /** What stands in each segment while its owner is attached. */
     final long[] tokens;
 
     private long round;
+
+    /** Where this round's slot lies in each segment. */
+    private long slot;
+
     private long finishedByAll;
     private long lastReferenceRound;
 
@@ -58,7 +77,7 @@ public final class CollectiveSegment implements WaitTarget {
 
     private int referencedCount;
     private int tag;
-    boolean isRunning;
+    public boolean isRunning;
 
     /** Set once a member has died, after which the other ranks' segments may be unmapped. */
     boolean isBroken;
@@ -68,9 +87,16 @@ public final class CollectiveSegment implements WaitTarget {
     private long signature;
 
     CollectiveSegment(
-            SegmentPool pool, MessageEngine engine, HostMemory host, Context context, long[] segments, long[] tokens) {
+            SegmentPool pool,
+            ProgressEngine progress,
+            HostMemory host,
+            Context context,
+            long[] segments,
+            long[] tokens) {
         this.pool = pool;
-        this.engine = engine;
+        this.notices = progress.engine.faults.notices;
+        this.counts = pool.counters.values;
+        this.progress = progress;
         this.host = host;
         this.context = context;
         this.copier = new OutboundCopier(host.heap().isMapped());
@@ -78,23 +104,20 @@ public final class CollectiveSegment implements WaitTarget {
         this.tokens = tokens;
         this.finishedByAll = tokens[0];
         this.round = finishedByAll + 1;
+        this.slot = SegmentLayout.slot(round);
         this.rank = context.rank();
         this.own = segments[rank];
         this.referencedMembers = new int[segments.length];
         this.posts = new long[segments.length];
+        this.asleepWords = new long[segments.length];
+        for (int member = 0; member < segments.length; member++) {
+            asleepWords[member] = host.asleepWord(context.peer(member));
+        }
     }
 
     /** Runs a call, and returns once nobody reads what this rank has posted by reference. */
     public void run(DirectAlgorithm algorithm, CollectiveCall call, int callTag, int wholeSignature) {
-        if (isBroken) {
-            throw pool.deathAmong(context);
-        }
-        tag = callTag;
-        callSignature = wholeSignature;
-        signature = call.bytes << BYTES_SHIFT
-                | (long) call.collective.ordinal() << COLLECTIVE_SHIFT
-                | call.element.ordinal();
-        isRunning = true;
+        begin(call.collective, call.element, call.bytes, callTag, wholeSignature);
         try {
             algorithm.run(call, this);
             awaitFinished(lastReferenceRound);
@@ -103,10 +126,71 @@ public final class CollectiveSegment implements WaitTarget {
                     own, CommunicatorFaults.isFault(e) ? SegmentLayout.REVOKED_FOR_FAULT : SegmentLayout.REVOKED);
             throw e;
         } finally {
-            isRunning = false;
-            if (isBroken) {
-                pool.detach(this);
+            end();
+        }
+    }
+
+    /**
+     * Runs a whole allreduce of one signed primitive, given and returned as bits. It is {@link #stage},
+     * {@link #postStaged}, {@link #awaitAll} and {@link #finish} in one method, since it ends nearly every step of an
+     * iterative program.
+     */
+    public long allReduce(int callTag, Element element, long bits, Predefined operation) {
+        begin(
+                Collective.ALLREDUCE,
+                element,
+                element.bytes,
+                callTag,
+                CallSignature.of(Collective.ALLREDUCE.number, operation.number, CollectiveCall.NO_ROOT));
+        try {
+            if (round - SegmentLayout.SLOTS > finishedByAll) {
+                awaitFinished(round - SegmentLayout.SLOTS);
             }
+            boolean isWide = element.bytes == Long.BYTES;
+            if (isWide) {
+                RawMemory.putLong(own + slot + SegmentLayout.DATA, bits);
+            } else {
+                Scalars.putInteger(element, own + slot + SegmentLayout.DATA, bits);
+            }
+            SegmentLayout.announce(own + slot, round, signature);
+            wakeOthers();
+            long result = 0;
+            for (int member = 0; member < segments.length; member++) {
+                long operand = member == rank
+                        ? bits
+                        : isWide ? RawMemory.getLong(await(member)) : Scalars.getInteger(element, await(member));
+                result = member == 0 ? operand : operation.combine(element, result, operand);
+            }
+            finishedByAll = round - 1;
+            finish();
+            return result;
+        } finally {
+            end();
+        }
+    }
+
+    /** Starts a call. {@link #end} must follow, unless this throws. */
+    void begin(Collective collective, Element element, long bytes, int callTag, int wholeSignature) {
+        if (isBroken) {
+            throw pool.deathAmong(context);
+        }
+        tag = callTag;
+        callSignature = wholeSignature;
+        signature = bytes << BYTES_SHIFT
+                | (long) collective.number << COLLECTIVE_SHIFT
+                | (long) element.number << ELEMENT_SHIFT
+                | (long) wholeSignature << CALL_SHIFT;
+        progress.engine.effects++;
+        counts[DIRECT_COLLECTIVES]++;
+        notices.collectives++;
+        isRunning = true;
+    }
+
+    void end() {
+        notices.collectives--;
+        isRunning = false;
+        if (isBroken) {
+            pool.detach(this);
         }
     }
 
@@ -159,25 +243,30 @@ public final class CollectiveSegment implements WaitTarget {
         awaitFinished(round - SegmentLayout.SLOTS);
         lastReferenceRound = round;
         posts[rank] = memory.address(offset);
-        announce(location);
+        RawMemory.putLong(own + slot + SegmentLayout.LOCATION, location);
+        SegmentLayout.announce(own + slot, round, signature | SegmentLayout.BY_REFERENCE);
+        wakeOthers();
         return true;
     }
 
     /** Returns the address at which to build this round's post. */
     long stage() {
-        awaitFinished(round - SegmentLayout.SLOTS);
-        posts[rank] = SegmentLayout.data(own, round);
+        if (round - SegmentLayout.SLOTS > finishedByAll) {
+            awaitFinished(round - SegmentLayout.SLOTS);
+        }
+        posts[rank] = own + slot + SegmentLayout.DATA;
         return posts[rank];
     }
 
     /** Returns the address at which the next round's post can already be built. */
     long stageNext() {
         awaitFinished(round + 1 - SegmentLayout.SLOTS);
-        return SegmentLayout.data(own, round + 1);
+        return own + SegmentLayout.slot(round + 1) + SegmentLayout.DATA;
     }
 
     void postStaged() {
-        announce(HostMemory.NOT_SHARED);
+        SegmentLayout.announce(own + slot, round, signature);
+        wakeOthers();
     }
 
     /** Makes data this rank's entry in {@link #posts}, in a round in which nobody else reads it. */
@@ -190,21 +279,12 @@ public final class CollectiveSegment implements WaitTarget {
 
     /** Waits for another rank's post, and returns its address. */
     long await(int member) {
-        long segment = segments[member];
-        int peer = context.peer(member);
-        for (int idle = 0; !SegmentLayout.isAnnounced(segment, round); ) {
-            idle = engine.progress.progressOrPause(idle, peer, this);
+        long theirs = segments[member] + slot;
+        for (int idle = 0; RawMemory.getLongAcquire(theirs) != round; ) {
+            idle = progress.progressOrPause(idle, context.peers[member], this);
         }
-        if (SegmentLayout.signature(segment, round) != signature) {
-            checkCompatible(member, SegmentLayout.signature(segment, round));
-        }
-        checkSameCall(member);
-        long location = SegmentLayout.location(segment, round);
-        if (location == HostMemory.NOT_SHARED) {
-            return SegmentLayout.data(segment, round);
-        }
-        referencedMembers[referencedCount++] = member;
-        return host.address(peer, location);
+        long posted = RawMemory.getLong(theirs + SegmentLayout.SIGNATURE);
+        return posted == signature ? theirs + SegmentLayout.DATA : addressOf(member, posted);
     }
 
     /** Waits for every rank's post. */
@@ -215,11 +295,11 @@ public final class CollectiveSegment implements WaitTarget {
             }
         }
         // A rank posts only after finishing the round before.
-        finishedByAll = Math.max(finishedByAll, round - 1);
+        finishedByAll = round - 1;
     }
 
     boolean isByReference(int member) {
-        return posts[member] != SegmentLayout.data(segments[member], round);
+        return posts[member] != segments[member] + slot + SegmentLayout.DATA;
     }
 
     /** Says that this rank reads no more of this round's posts, and goes on to the next round. */
@@ -227,10 +307,11 @@ public final class CollectiveSegment implements WaitTarget {
         if (referencedCount > 0) {
             VarHandle.loadLoadFence();
             while (referencedCount > 0) {
-                checkSameCall(referencedMembers[--referencedCount]);
+                var _ = locationOf(referencedMembers[--referencedCount]);
             }
         }
-        SegmentLayout.finish(own, round++);
+        RawMemory.putLongRelease(own + SegmentLayout.FINISHED, round++);
+        slot = SegmentLayout.slot(round);
         wakeOthers();
     }
 
@@ -240,44 +321,53 @@ public final class CollectiveSegment implements WaitTarget {
         }
         long least = round;
         for (int member = 0; member < segments.length; member++) {
-            for (int idle = 0; SegmentLayout.finished(segments[member]) < wanted; ) {
-                idle = engine.progress.progressOrPause(idle, context.peer(member), this);
+            for (int idle = 0; RawMemory.getLongAcquire(segments[member] + SegmentLayout.FINISHED) < wanted; ) {
+                idle = progress.progressOrPause(idle, context.peer(member), this);
             }
-            least = Math.min(least, SegmentLayout.finished(segments[member]));
+            least = Math.min(least, RawMemory.getLongAcquire(segments[member] + SegmentLayout.FINISHED));
         }
         finishedByAll = least;
     }
 
-    private void announce(long location) {
-        SegmentLayout.announce(own, round, signature, callSignature, location);
-        wakeOthers();
-    }
-
     private void wakeOthers() {
-        VarHandle.fullFence();
         for (int member = 0; member < segments.length; member++) {
-            if (member != rank) {
-                host.wake(context.peer(member));
+            if (member != rank && (asleepWords[member] == 0 || RawMemory.getIntVolatile(asleepWords[member]) != 0)) {
+                host.wake(context.peers[member]);
             }
         }
     }
 
-    private void checkSameCall(int member) {
-        int theirs = SegmentLayout.call(segments[member], round);
-        if (theirs == callSignature) {
-            return;
+    /** Returns the address of a post that is by reference, or whose signature differs from this rank's. */
+    private long addressOf(int member, long posted) {
+        if (posted != (signature | SegmentLayout.BY_REFERENCE)) {
+            checkCompatible(member, posted);
         }
+        int theirCall = (char) (posted >>> CALL_SHIFT);
+        if (theirCall != callSignature) {
+            throw CallSignature.mismatch(callSignature, theirCall, "rank " + context.communicatorRank(member));
+        }
+        if ((posted & SegmentLayout.BY_REFERENCE) == 0) {
+            return segments[member] + slot + SegmentLayout.DATA;
+        }
+        long location = locationOf(member);
+        referencedMembers[referencedCount++] = member;
+        return host.address(context.peer(member), location);
+    }
+
+    /** Throws if the member has taken its reference back. */
+    private long locationOf(int member) {
+        long location = RawMemory.getLong(segments[member] + slot + SegmentLayout.LOCATION);
         // The news of the fault is on its way, and the wait throws it.
-        for (int idle = 0; theirs == SegmentLayout.REVOKED_FOR_FAULT; ) {
-            idle = engine.progress.progressOrPause(idle, context.peer(member), this);
+        for (int idle = 0; location == SegmentLayout.REVOKED_FOR_FAULT; ) {
+            idle = progress.progressOrPause(idle, context.peer(member), this);
         }
-        String other = "rank " + context.communicatorRank(member);
-        throw theirs == SegmentLayout.REVOKED
-                ? new MpiException(
-                        MpiException.Reason.UNREACHABLE,
-                        List.of(context.peer(member)),
-                        other + " left this collective after a failure")
-                : CallSignature.mismatch(callSignature, theirs, other);
+        if (location == SegmentLayout.REVOKED) {
+            throw new MpiException(
+                    MpiException.Reason.UNREACHABLE,
+                    List.of(context.peer(member)),
+                    "rank " + context.communicatorRank(member) + " left this collective after a failure");
+        }
+        return location;
     }
 
     private void checkCompatible(int member, long theirs) {
@@ -302,11 +392,11 @@ public final class CollectiveSegment implements WaitTarget {
     }
 
     private static Collective collectiveOf(long signature) {
-        return Collective.values()[(int) (signature >>> COLLECTIVE_SHIFT) & FIELD_MASK];
+        return COLLECTIVES.get((int) (signature >>> COLLECTIVE_SHIFT) & FIELD_MASK);
     }
 
     private static Element elementOf(long signature) {
-        return Element.ofOrdinal((int) signature & FIELD_MASK);
+        return Element.ofOrdinal((int) (signature >>> ELEMENT_SHIFT) & FIELD_MASK);
     }
 
     private static String describe(long signature) {

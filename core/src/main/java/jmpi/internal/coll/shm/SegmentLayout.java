@@ -2,7 +2,6 @@ package jmpi.internal.coll.shm;
 
 import java.lang.invoke.VarHandle;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.spi.HostMemory;
 
 /**
  * One rank's segment in its shared heap. Only the owner writes it.
@@ -10,7 +9,7 @@ import jmpi.internal.spi.HostMemory;
  * <pre>
  * | last round finished | token | slot 0 | ... | slot 3 |     each on lines of its own
  *
- * slot:  | round | signature | location of data posted by reference | call signature | staged data ... |
+ * slot:  | round | signature | location of data posted by reference | staged data ... |
  * </pre>
  *
  * <p>Round r uses slot r mod 4, so a rank can be that far ahead of its readers. Short data shares a cache line with the
@@ -26,69 +25,39 @@ public final class SegmentLayout {
 
     static final int SLOTS = 4;
 
-    private static final int FINISHED = 0;
+    static final int FINISHED = 0;
     private static final int TOKEN = RawMemory.PADDING_BYTES;
     private static final int FIRST_SLOT = 2 * RawMemory.PADDING_BYTES;
     private static final int SLOT_BYTES = DATA_BYTES + RawMemory.PADDING_BYTES;
-    private static final int SIGNATURE = 8;
-    private static final int LOCATION = 16;
-    private static final int CALL = 24;
-    private static final int DATA = 32;
+    static final int SIGNATURE = 8;
+    static final int LOCATION = 16;
+    static final int DATA = 32;
 
-    /** As a call signature, says that data posted by reference may have changed under its readers. */
-    static final int REVOKED = 0;
+    /** The bit of a signature that says that the post is by reference. */
+    static final long BY_REFERENCE = 1;
+
+    /** As a location, says that data posted by reference may have changed under its readers. */
+    static final long REVOKED = -2;
 
     /** As {@link #REVOKED}, because a member has died or the communicator was revoked. */
-    static final int REVOKED_FOR_FAULT = -1;
+    static final long REVOKED_FOR_FAULT = -3;
 
     public static final int BYTES = FIRST_SLOT + SLOTS * SLOT_BYTES;
 
     private SegmentLayout() {}
 
-    public static void announce(long segment, long round, long signature, int call, long location) {
-        long slot = slot(segment, round);
-        RawMemory.putInt(slot + CALL, call);
+    /** Takes the address of a slot whose data or location has been written. */
+    public static void announce(long slot, long round, long signature) {
         RawMemory.putLong(slot + SIGNATURE, signature);
-        RawMemory.putLong(slot + LOCATION, location);
         RawMemory.putLongRelease(slot, round);
     }
 
-    public static boolean isAnnounced(long segment, long round) {
-        return RawMemory.getLongAcquire(slot(segment, round)) == round;
-    }
-
-    public static long signature(long segment, long round) {
-        return RawMemory.getLong(slot(segment, round) + SIGNATURE);
-    }
-
-    static int call(long segment, long round) {
-        return RawMemory.getInt(slot(segment, round) + CALL);
-    }
-
     /** A reader that finds the reference unrevoked after reading has read what was posted. */
-    static void revokeReferences(long segment, int why) {
+    static void revokeReferences(long segment, long why) {
         for (int round = 0; round < SLOTS; round++) {
-            if (location(segment, round) != HostMemory.NOT_SHARED) {
-                RawMemory.putIntVolatile(slot(segment, round) + CALL, why);
-            }
+            RawMemory.putLongRelease(segment + slot(round) + LOCATION, why);
         }
         VarHandle.fullFence();
-    }
-
-    static long location(long segment, long round) {
-        return RawMemory.getLong(slot(segment, round) + LOCATION);
-    }
-
-    public static long data(long segment, long round) {
-        return slot(segment, round) + DATA;
-    }
-
-    static void finish(long segment, long round) {
-        RawMemory.putLongRelease(segment + FINISHED, round);
-    }
-
-    static long finished(long segment) {
-        return RawMemory.getLongAcquire(segment + FINISHED);
     }
 
     /** Zero says that the owner has let go of the others' segments. */
@@ -100,7 +69,8 @@ public final class SegmentLayout {
         return RawMemory.getLongAcquire(segment + TOKEN);
     }
 
-    private static long slot(long segment, long round) {
-        return segment + FIRST_SLOT + (round & (SLOTS - 1)) * SLOT_BYTES;
+    /** Returns where a round's slot lies in each segment. */
+    public static long slot(long round) {
+        return FIRST_SLOT + (round & (SLOTS - 1)) * SLOT_BYTES;
     }
 }

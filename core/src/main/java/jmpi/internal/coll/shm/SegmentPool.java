@@ -12,10 +12,10 @@ import jmpi.internal.context.Context;
 import jmpi.internal.fault.FailureNotices;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.SharedHeap;
-import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.FailureDetector;
+import jmpi.internal.progress.ProgressEngine;
 import jmpi.internal.spi.HostMemory;
+import jmpi.internal.stats.Counters;
 import org.jspecify.annotations.Nullable;
 
 /** Gives teams their segments, within a bounded share of the heap. A team without one works by messages. */
@@ -28,7 +28,9 @@ public final class SegmentPool implements FailureNotices.Listener {
         public static final Reservation NONE = new Reservation(HostMemory.NOT_SHARED, 0);
     }
 
-    private final MessageEngine engine;
+    final Counters counters;
+
+    private final ProgressEngine progress;
     private final HostMemory host;
     private final ProcessTable processes;
     private final Set<CollectiveSegment> attached = new LinkedHashSet<>();
@@ -38,9 +40,10 @@ public final class SegmentPool implements FailureNotices.Listener {
 
     private long available;
 
-    public SegmentPool(MessageEngine engine, HostMemory host, ProcessTable processes) {
+    public SegmentPool(ProgressEngine progress, HostMemory host, ProcessTable processes, Counters counters) {
+        this.counters = counters;
         this.processes = processes;
-        this.engine = engine;
+        this.progress = progress;
         this.host = host;
 
         this.available = Math.min(MAX_SEGMENTS, host.heap().limitBytes() / SHARE_OF_HEAP / SegmentLayout.BYTES);
@@ -75,7 +78,7 @@ public final class SegmentPool implements FailureNotices.Listener {
             }
             addresses[member] = host.address(context.peer(member), locations[member]);
         }
-        CollectiveSegment segment = new CollectiveSegment(this, engine, host, context, addresses, tokens);
+        CollectiveSegment segment = new CollectiveSegment(this, progress, host, context, addresses, tokens);
         attached.add(segment);
         detachIfBroken(segment);
         return segment;
@@ -106,11 +109,11 @@ public final class SegmentPool implements FailureNotices.Listener {
     }
 
     MpiException deathAmong(Context ranks) {
-        return FailureDetector.death(processes, deadAmong(ranks));
+        return processes.death(deadAmong(ranks));
     }
 
     private void detachIfBroken(CollectiveSegment segment) {
-        segment.isBroken = engine.faults.communicators.any && deadAmong(segment.context).length > 0;
+        segment.isBroken = progress.engine.faults.communicators.any && deadAmong(segment.context).length > 0;
         if (segment.isBroken && !segment.isRunning) {
             detach(segment);
         }

@@ -11,6 +11,7 @@ import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.hierarchy.HierarchicalAlgorithm;
 import jmpi.internal.coll.schedule.ScheduledAlgorithm;
 import jmpi.internal.errors.ErrorRule;
+import jmpi.internal.process.UsualCaller;
 import jmpi.internal.reduce.Reducer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -21,7 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SelectionTableTest {
-    private final CollectiveCall call = new CollectiveCall(new Reducer(Arena.global(), new ErrorRule()));
+    private final CollectiveCall call =
+            new CollectiveCall(new Reducer(Arena.global(), new ErrorRule(), new UsualCaller()));
 
     @Property(seed = "1")
     void everyCallHasAMessageBasedAlgorithm(

@@ -27,17 +27,20 @@ public class SegmentStress {
 
     @Actor
     public void owner() {
-        RawMemory.putLong(SegmentLayout.data(segment, round) + FAR_WORD, round);
-        SegmentLayout.announce(segment, round, round, 1, round);
+        long slot = segment + SegmentLayout.slot(round);
+        RawMemory.putLong(slot + SegmentLayout.DATA + FAR_WORD, round);
+        RawMemory.putLong(slot + SegmentLayout.LOCATION, round);
+        SegmentLayout.announce(slot, round, round);
     }
 
     @Actor
     public void reader(ZZ_Result result) {
-        boolean announced = SegmentLayout.isAnnounced(segment, round);
+        long slot = segment + SegmentLayout.slot(round);
+        boolean announced = RawMemory.getLongAcquire(slot) == round;
         result.r2 = announced
-                && SegmentLayout.location(segment, round) == round
-                && SegmentLayout.signature(segment, round) == round
-                && RawMemory.getLong(SegmentLayout.data(segment, round) + FAR_WORD) == round;
+                && RawMemory.getLong(slot + SegmentLayout.LOCATION) == round
+                && RawMemory.getLong(slot + SegmentLayout.SIGNATURE) == round
+                && RawMemory.getLong(slot + SegmentLayout.DATA + FAR_WORD) == round;
         result.r1 = announced;
     }
 }

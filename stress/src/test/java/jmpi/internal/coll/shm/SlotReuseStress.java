@@ -29,20 +29,21 @@ public class SlotReuseStress {
 
     @Actor
     public void owner() {
-        if (SegmentLayout.finished(readers) >= round) {
+        if (RawMemory.getLongAcquire(readers + SegmentLayout.FINISHED) >= round) {
             post(round + SegmentLayout.SLOTS);
         }
     }
 
     @Actor
     public void reader(Z_Result result) {
-        result.r1 = SegmentLayout.isAnnounced(owners, round)
-                && RawMemory.getLong(SegmentLayout.data(owners, round)) == round;
-        SegmentLayout.finish(readers, round);
+        result.r1 = RawMemory.getLongAcquire(owners + SegmentLayout.slot(round)) == round
+                && RawMemory.getLong(owners + SegmentLayout.slot(round) + SegmentLayout.DATA) == round;
+        RawMemory.putLongRelease(readers + SegmentLayout.FINISHED, round);
     }
 
     private void post(long number) {
-        RawMemory.putLong(SegmentLayout.data(owners, number), number);
-        SegmentLayout.announce(owners, number, number, 1, number);
+        long slot = owners + SegmentLayout.slot(number);
+        RawMemory.putLong(slot + SegmentLayout.DATA, number);
+        SegmentLayout.announce(slot, number, number);
     }
 }

@@ -1,4 +1,4 @@
-package jmpi.internal.progress;
+package jmpi.internal.operation;
 
 import java.util.concurrent.locks.Condition;
 import jmpi.MpiException;
@@ -11,19 +11,20 @@ public abstract class PendingOperation implements WaitTarget {
 
     public @Nullable MpiException failure;
 
+    /** The send that must also be done before this receive counts as done. */
+    public @Nullable PendingOperation partner;
+
     /** Runs in a later turn of progress, once this is done. */
-    @Nullable
-    Runnable onComplete;
+    public @Nullable Runnable onComplete;
 
     /** Where threads sleep that wait for this alone. */
-    @Nullable
-    Condition sleepers;
+    public @Nullable Condition sleepers;
 
     /** When a wait with a limit last asked whether it could ever complete, or 0. */
     public long lastCheckedNs;
 
-    public boolean isDone() {
-        return done;
+    public final boolean isDone() {
+        return done && (partner == null || partner.done);
     }
 
     /** Returns the part that is waited for next. */

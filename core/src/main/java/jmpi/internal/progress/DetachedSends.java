@@ -1,4 +1,4 @@
-package jmpi.internal.p2p;
+package jmpi.internal.progress;
 
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -14,9 +14,11 @@ import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Lifetime;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
+import jmpi.internal.operation.PendingOperation;
+import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.p2p.SendMode;
+import jmpi.internal.p2p.Transfer;
 import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.EngineLock;
-import jmpi.internal.progress.PendingOperation;
 import org.jspecify.annotations.Nullable;
 
 /** Sends that the program does not wait for: buffered ones, and those whose request it has released. */
@@ -28,6 +30,7 @@ public final class DetachedSends {
     private static final int MIN_COPIES_PER_PEER = 4096;
 
     private final MessageEngine engine;
+    private final ProgressEngine progress;
     private final SharedHeap heap;
     private final ProcessTable processes;
     private final SequencedSet<PendingOperation> running = new LinkedHashSet<>();
@@ -43,21 +46,30 @@ public final class DetachedSends {
 
     /** @param progressLock whose progress thread moves the sends between calls; null to leave that to the calls */
     public DetachedSends(
-            MessageEngine engine, SharedHeap heap, ProcessTable processes, @Nullable EngineLock progressLock) {
+            ProgressEngine progress, SharedHeap heap, ProcessTable processes, @Nullable EngineLock progressLock) {
         this.progressLock = progressLock;
         this.maxCopiesPerPeer = Math.max(
                 MIN_COPIES_PER_PEER,
                 processes.smallestHeapBytes() / SHARE_OF_HEAP / RTS_BYTES / Math.max(1, processes.size() - 1));
-        this.engine = engine;
+        this.progress = progress;
+        this.engine = progress.engine;
         this.heap = heap;
         this.processes = processes;
     }
 
-    /** Sends a copy, which lies in the shared heap until it has left. */
+    /** Sends a message at once if it can, and otherwise a copy, which lies in the shared heap until it has left. */
+    @SuppressWarnings("ReferenceEquality")
     public void sendCopy(Context context, int dest, int tag, Element element, Memory memory, long offset, long bytes) {
+        Transfer immediate = engine.send(context, 0, dest, tag, element, memory, offset, bytes, SendMode.IMMEDIATE);
+        if (immediate != engine.notSent) {
+            if (immediate != engine.alreadySent) {
+                adopt(immediate, () -> {});
+            }
+            return;
+        }
         int peer = context.peer(dest);
         checkRoomAt(peer);
-        engine.progress.effects++;
+        engine.effects++;
         long address = allocate(bytes);
         Lifetime lifetime = new Lifetime();
         // Where peers could read it from the heap, even a short message would wait for its receive.
@@ -92,7 +104,7 @@ public final class DetachedSends {
         if (progressLock != null) {
             progressLock.progressUntil(untilEmpty);
         }
-        engine.progress.whenDone(send, () -> {
+        progress.whenDone(send, () -> {
             running.remove(send);
             noteIfRefused(send);
             afterwards.run();
@@ -122,7 +134,7 @@ public final class DetachedSends {
     private void await(List<PendingOperation> sends) {
         for (PendingOperation send : sends) {
             try {
-                engine.progress.await(send);
+                progress.await(send);
                 noteIfRefused(send);
             } catch (MpiException e) {
                 throw send instanceof Transfer transfer
@@ -147,7 +159,7 @@ public final class DetachedSends {
 
     private void checkRoomAt(int peer) {
         if (copiesByPeer.getOrDefault(peer, 0) >= maxCopiesPerPeer) {
-            engine.progress.progressOnce();
+            progress.progressOnce();
         }
         if (copiesByPeer.getOrDefault(peer, 0) >= maxCopiesPerPeer) {
             throw new MpiException(
@@ -160,7 +172,7 @@ public final class DetachedSends {
     private long allocate(long bytes) {
         long address = heap.allocate(bytes);
         if (address == SharedHeap.FULL) {
-            engine.progress.progressOnce();
+            progress.progressOnce();
             address = heap.allocate(bytes);
         }
         if (address == SharedHeap.FULL) {

@@ -1,4 +1,4 @@
-package jmpi.internal.progress;
+package jmpi.internal.operation;
 
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
@@ -11,7 +11,9 @@ public final class ExternalEvents {
     private final HostMemory host;
     private final int self;
     private final ArrayDeque<Runnable> actions = new ArrayDeque<>();
-    private volatile boolean anyDue;
+    /** Every send and every poll reads it. */
+    public volatile boolean anyDue;
+
     private boolean isClosed;
 
     /** Only the thread that drives the engine uses it. */

@@ -1,4 +1,4 @@
-package jmpi.internal.progress;
+package jmpi.internal.operation;
 
 import jmpi.internal.process.Ranks;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
-package jmpi.internal.progress;
+package jmpi.internal.operation;
 
 import jmpi.MpiException;
 
-/** An operation of several steps. Whoever takes the steps ends it with {@link ProgressEngine#finish}. */
+/** An operation of several steps. Whoever takes the steps ends it with {@link CompletionQueue#complete}. */
 public class CompoundOperation extends PendingOperation {
     private final long context;
     private int peer;
@@ -13,7 +13,7 @@ public class CompoundOperation extends PendingOperation {
     }
 
     /** Hears that a wait for it can never end, and may wait itself. */
-    protected void onUnreachable(MpiException cause) {}
+    public void onUnreachable(MpiException cause) {}
 
     public final void waitsFor(int nextPeer) {
         peer = nextPeer;

@@ -1,4 +1,4 @@
-package jmpi.internal.progress;
+package jmpi.internal.operation;
 
 import java.util.ArrayDeque;
 
@@ -8,7 +8,8 @@ import java.util.ArrayDeque;
  */
 public final class CompletionQueue {
     private final ArrayDeque<Runnable> due = new ArrayDeque<>();
-    private boolean anyDue;
+    /** Every turn of progress reads it. */
+    public boolean anyDue;
 
     public void complete(PendingOperation operation) {
         operation.done = true;
@@ -21,22 +22,25 @@ public final class CompletionQueue {
         }
     }
 
-    /** Runs an action once an operation of one part, which is not done yet, is. */
+    /** Runs an action in a later turn of progress, once the operation is done. There can be one. */
     public void whenDone(PendingOperation operation, Runnable action) {
-        operation.onComplete = action;
+        PendingOperation pending = operation.pending();
+        if (operation.isDone()) {
+            add(action);
+        } else if (operation.hasLaterPart()) {
+            pending.onComplete = () -> whenDone(operation, action);
+        } else {
+            pending.onComplete = action;
+        }
     }
 
-    void add(Runnable callback) {
+    public void add(Runnable callback) {
         due.addLast(callback);
         anyDue = true;
     }
 
-    boolean areDue() {
-        return anyDue;
-    }
-
     /** Runs those that are due now, but not those that they add, so that a busy chain cannot hold the caller. */
-    void run() {
+    public void run() {
         for (int left = due.size(); left > 0; left--) {
             due.removeFirst().run();
         }

@@ -1,0 +1,8 @@
+package jmpi.internal.comm;
+
+import jmpi.internal.operation.PendingOperation;
+
+/** Starts a persistent request whose arguments have been checked. */
+public interface Starter {
+    PendingOperation start();
+}
