@@ -13,12 +13,14 @@ abstract class BlockingCollectives extends OpenMpiMessages {
 
     /** {@code MPI_Barrier}. */
     public void barrier() {
-        blocking(Exchanges::barrier);
+        barrierUnder(errors);
     }
 
     /** {@code MPI_Bcast}. */
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) {
-        blocking(calls -> calls.bcast(Span.of(buf, count, type), root));
+        if (!tryBcast(errors, ready(buf, 0, count, type), root)) {
+            blocking(calls -> calls.bcast(Span.of(buf, count, type), root));
+        }
     }
 
     /** {@code MPI_Gather}. */
@@ -125,7 +127,7 @@ abstract class BlockingCollectives extends OpenMpiMessages {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        if (exchangeAgain(false, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype)) {
+        if (tryExchange(errors, false, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype)) {
             return;
         }
         blocking(calls ->
@@ -164,7 +166,7 @@ abstract class BlockingCollectives extends OpenMpiMessages {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        if (exchangeAgain(true, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype)) {
+        if (tryExchange(errors, true, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype)) {
             return;
         }
         blocking(calls -> calls.allToAll(
@@ -255,8 +257,12 @@ abstract class BlockingCollectives extends OpenMpiMessages {
 
     /** {@code MPI_Reduce}. */
     public void reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root) {
-        blocking(calls ->
-                calls.reduce(Span.operand(sendbuf, count, type), Span.unsigned(recvbuf, count, type), op, root));
+        Type ready = sendbuf == recvbuf ? null : Datatype.readyTypeOf(type, true);
+        if (!tryReduce(
+                errors, Views.ready(sendbuf, 0, count, ready), Views.ready(recvbuf, 0, count, ready), type, op, root)) {
+            blocking(calls ->
+                    calls.reduce(Span.operand(sendbuf, count, type), Span.unsigned(recvbuf, count, type), op, root));
+        }
     }
 
     /** {@code MPI_Reduce} in place. */
@@ -267,9 +273,8 @@ abstract class BlockingCollectives extends OpenMpiMessages {
     /** {@code MPI_Allreduce}: a null {@code sendbuf} means in place. */
     public void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         Type ready = Datatype.readyTypeOf(type, true);
-        Buf result = Views.recent(recvbuf, 0, count, ready);
-        if (!allReduceAgain(
-                errors, sendbuf == null ? result : Views.recent(sendbuf, 0, count, ready), result, type, op)) {
+        Buf result = Views.ready(recvbuf, 0, count, ready);
+        if (!tryAllReduce(errors, sendbuf == null ? result : Views.ready(sendbuf, 0, count, ready), result, type, op)) {
             blocking(calls ->
                     calls.allReduce(Span.operand(sendbuf, count, type), Span.unsigned(recvbuf, count, type), op));
         }

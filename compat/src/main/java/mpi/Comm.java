@@ -65,22 +65,22 @@ public class Comm extends MpjMessages implements Freeable, Cloneable {
 
     /** {@code MPI_Comm_rank}. */
     public int getRank() {
-        return errors.call(this::core).rank();
+        return core(errors).rank();
     }
 
     /** {@code MPI_Comm_size}. */
     public int getSize() {
-        return errors.call(this::core).size();
+        return core(errors).size();
     }
 
     /** {@code MPI_Comm_group}. */
     public Group getGroup() {
-        return new Group(errors.call(this::core).group());
+        return new Group(core(errors).group());
     }
 
     /** {@code MPI_Comm_test_inter}. */
     public boolean isInter() {
-        return errors.call(this::core) instanceof InterComm;
+        return core(errors) instanceof InterComm;
     }
 
     /**
@@ -88,32 +88,32 @@ public class Comm extends MpjMessages implements Freeable, Cloneable {
      * {@link MPI#UNDEFINED}.
      */
     public int getTopology() {
-        return topologyOf(errors.call(this::core));
+        return topologyOf(core(errors));
     }
 
     /** {@code MPI_Comm_rank}. */
     public int Rank() {
-        return Errors.MPJ.call(this::core).rank();
+        return core(Errors.MPJ).rank();
     }
 
     /** {@code MPI_Comm_size}. */
     public int Size() {
-        return Errors.MPJ.call(this::core).size();
+        return core(Errors.MPJ).size();
     }
 
     /** {@code MPI_Comm_group}. */
     public Group Group() {
-        return new Group(Errors.MPJ.call(this::core).group());
+        return new Group(core(Errors.MPJ).group());
     }
 
     /** {@code MPI_Comm_test_inter}. */
     public boolean Test_inter() {
-        return Errors.MPJ.call(this::core) instanceof InterComm;
+        return core(Errors.MPJ) instanceof InterComm;
     }
 
     /** {@code MPI_Topo_test}. */
     public int Topo_test() {
-        return topologyOf(Errors.MPJ.call(this::core));
+        return topologyOf(core(Errors.MPJ));
     }
 
     public boolean Is_null() {

@@ -19,7 +19,7 @@ final class MpjBuffering {
     private MpjBuffering() {}
 
     static void send(Communicator comm, Buf buffer, int dest, int tag) {
-        if (MAX_BUFFERED_BYTES < 0 || bytesOf(buffer) > MAX_BUFFERED_BYTES || !tryBuffered(comm, buffer, dest, tag)) {
+        if (MAX_BUFFERED_BYTES < 0 || buffer.byteSize() > MAX_BUFFERED_BYTES || !tryBuffered(comm, buffer, dest, tag)) {
             comm.send(buffer, dest, tag);
         }
     }
@@ -37,7 +37,7 @@ final class MpjBuffering {
         if (MAX_BUFFERED_BYTES < 0) {
             return buffer;
         }
-        long bytes = bytesOf(buffer);
+        long bytes = buffer.byteSize();
         MemorySegment room = MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)])
                 .asSlice(0, bytes);
         Buf packed = Buf.of(room, Type.BYTE);
@@ -56,9 +56,5 @@ final class MpjBuffering {
             }
             return false;
         }
-    }
-
-    private static long bytesOf(Buf buffer) {
-        return buffer.count() * buffer.type().byteSize();
     }
 }

@@ -12,11 +12,14 @@ abstract class MpjCollectives extends Comm {
 
     /** {@code MPI_Barrier}. */
     public void Barrier() {
-        Errors.MPJ.run(() -> core().barrier());
+        barrierUnder(Errors.MPJ);
     }
 
     /** {@code MPI_Bcast}. */
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) {
+        if (tryBcast(Errors.MPJ, ready(buf, offset, count, type), root)) {
+            return;
+        }
         Span data = Span.of(buf, offset, count, type);
         run(data, calls -> calls.bcast(data, root), calls -> calls.bcast(data, root));
     }
@@ -101,6 +104,19 @@ abstract class MpjCollectives extends Comm {
             int recvoffset,
             int recvcount,
             Datatype recvtype) {
+        if (tryExchange(
+                Errors.MPJ,
+                false,
+                sendbuf,
+                sendoffset,
+                sendcount,
+                sendtype,
+                recvbuf,
+                recvoffset,
+                recvcount,
+                recvtype)) {
+            return;
+        }
         allGather(
                 Span.of(sendbuf, sendoffset, sendcount, sendtype),
                 Portions.equal(Span.of(recvbuf, recvoffset, recvcount, recvtype)));
@@ -132,6 +148,10 @@ abstract class MpjCollectives extends Comm {
             int recvoffset,
             int recvcount,
             Datatype recvtype) {
+        if (tryExchange(
+                Errors.MPJ, true, sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype)) {
+            return;
+        }
         allToAll(
                 Portions.equal(Span.of(sendbuf, sendoffset, sendcount, sendtype)),
                 Portions.equal(Span.of(recvbuf, recvoffset, recvcount, recvtype)));
@@ -164,6 +184,16 @@ abstract class MpjCollectives extends Comm {
             Datatype type,
             Op op,
             int root) {
+        if (sendbuf != recvbuf
+                && tryReduce(
+                        Errors.MPJ,
+                        ready(sendbuf, sendoffset, count, type),
+                        ready(recvbuf, recvoffset, count, type),
+                        type,
+                        op,
+                        root)) {
+            return;
+        }
         Span send = Span.of(sendbuf, sendoffset, count, type);
         Span recv = Span.of(recvbuf, recvoffset, count, type);
         run(send, calls -> calls.reduce(send, recv, op, root), calls -> calls.reduce(send, recv, op, root));
@@ -179,10 +209,10 @@ abstract class MpjCollectives extends Comm {
             Datatype type,
             Op op) {
         Type ready = sendbuf == recvbuf && sendoffset != recvoffset ? null : Datatype.readyTypeOf(type, false);
-        if (allReduceAgain(
+        if (tryAllReduce(
                 Errors.MPJ,
-                Views.recent(sendbuf, sendoffset, count, ready),
-                Views.recent(recvbuf, recvoffset, count, ready),
+                Views.ready(sendbuf, sendoffset, count, ready),
+                Views.ready(recvbuf, recvoffset, count, ready),
                 type,
                 op)) {
             return;

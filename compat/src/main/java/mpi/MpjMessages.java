@@ -11,7 +11,7 @@ abstract class MpjMessages extends NonblockingCollectives {
 
     /** {@code MPI_Send}. */
     public void Send(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        if (!sendAgain(Errors.MPJ, buf, offset, count, type, dest, tag)) {
+        if (!trySend(Errors.MPJ, ready(buf, offset, count, type), dest, tag)) {
             Errors.MPJ.run(() ->
                     Transfers.send(core(), Transfers.Mode.STANDARD, Span.of(buf, offset, count, type), dest, tag));
         }
@@ -37,8 +37,10 @@ abstract class MpjMessages extends NonblockingCollectives {
 
     /** {@code MPI_Isend}. */
     public Request Isend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return request(() ->
-                Transfers.startSend(core(), Transfers.Mode.STANDARD, Span.of(buf, offset, count, type), dest, tag));
+        return tryStart(Errors.MPJ, true, ready(buf, offset, count, type), dest, tag) instanceof Request request
+                ? request
+                : request(() -> Transfers.startSend(
+                        core(), Transfers.Mode.STANDARD, Span.of(buf, offset, count, type), dest, tag));
     }
 
     /** {@code MPI_Ibsend}. */
@@ -93,14 +95,16 @@ abstract class MpjMessages extends NonblockingCollectives {
 
     /** {@code MPI_Recv}. */
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-        return receiveAgain(Errors.MPJ, buf, offset, count, type, source, tag) instanceof Status status
+        return tryReceive(Errors.MPJ, ready(buf, offset, count, type), source, tag) instanceof Status status
                 ? status
                 : Errors.MPJ.call(() -> Transfers.receive(core(), Span.of(buf, offset, count, type), source, tag));
     }
 
     /** {@code MPI_Irecv}: objects are stored by the call that completes the request. */
     public Request Irecv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-        return request(() -> Transfers.startReceive(core(), Span.of(buf, offset, count, type), source, tag));
+        return tryStart(Errors.MPJ, false, ready(buf, offset, count, type), source, tag) instanceof Request request
+                ? request
+                : request(() -> Transfers.startReceive(core(), Span.of(buf, offset, count, type), source, tag));
     }
 
     /** {@code MPI_Recv_init}. */
@@ -123,6 +127,18 @@ abstract class MpjMessages extends NonblockingCollectives {
             Datatype recvtype,
             int source,
             int recvtag) {
+        if (sendbuf != recvbuf
+                && trySendReceive(
+                                Errors.MPJ,
+                                ready(sendbuf, sendoffset, sendcount, sendtype),
+                                dest,
+                                sendtag,
+                                ready(recvbuf, recvoffset, recvcount, recvtype),
+                                source,
+                                recvtag)
+                        instanceof Status status) {
+            return status;
+        }
         Span send = Span.of(sendbuf, sendoffset, sendcount, sendtype);
         Span recv = Span.of(recvbuf, recvoffset, recvcount, recvtype);
         return Errors.MPJ.call(() -> Transfers.sendReceive(core(), send, dest, sendtag, recv, source, recvtag));

@@ -4,14 +4,14 @@ import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** The part of {@link Comm} with Open MPI's sends, receives, probes and packing. */
-abstract class OpenMpiMessages extends CommHandle {
+abstract class OpenMpiMessages extends ShortCalls {
     OpenMpiMessages(Errors errors) {
         super(errors);
     }
 
     /** {@code MPI_Send}. */
     public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        if (!sendAgain(errors, buf, 0, count, type, dest, tag)) {
+        if (!trySend(errors, ready(buf, 0, count, type), dest, tag)) {
             errors.run(() -> Transfers.send(core(), Transfers.Mode.STANDARD, Span.of(buf, count, type), dest, tag));
         }
     }
@@ -33,8 +33,10 @@ abstract class OpenMpiMessages extends CommHandle {
 
     /** {@code MPI_Isend}. */
     public Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) {
-        return started(
-                () -> Transfers.startSend(core(), Transfers.Mode.STANDARD, Span.of(buf, count, type), dest, tag));
+        return tryStart(errors, true, ready(buf, 0, count, type), dest, tag) instanceof Request request
+                ? request
+                : started(() ->
+                        Transfers.startSend(core(), Transfers.Mode.STANDARD, Span.of(buf, count, type), dest, tag));
     }
 
     /** {@code MPI_Ibsend}. */
@@ -84,14 +86,16 @@ abstract class OpenMpiMessages extends CommHandle {
 
     /** {@code MPI_Recv}. */
     public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) {
-        return receiveAgain(errors, buf, 0, count, type, source, tag) instanceof Status status
+        return tryReceive(errors, ready(buf, 0, count, type), source, tag) instanceof Status status
                 ? status
                 : errors.call(() -> Transfers.receive(core(), Span.of(buf, count, type), source, tag));
     }
 
     /** {@code MPI_Irecv}. */
     public Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) {
-        return started(() -> Transfers.startReceive(core(), Span.of(buf, count, type), source, tag));
+        return tryStart(errors, false, ready(buf, 0, count, type), source, tag) instanceof Request request
+                ? request
+                : started(() -> Transfers.startReceive(core(), Span.of(buf, count, type), source, tag));
     }
 
     /** {@code MPI_Recv_init}. */
@@ -111,6 +115,18 @@ abstract class OpenMpiMessages extends CommHandle {
             Datatype recvtype,
             int source,
             int recvtag) {
+        if (sendbuf != recvbuf
+                && trySendReceive(
+                                errors,
+                                ready(sendbuf, 0, sendcount, sendtype),
+                                dest,
+                                sendtag,
+                                ready(recvbuf, 0, recvcount, recvtype),
+                                source,
+                                recvtag)
+                        instanceof Status status) {
+            return status;
+        }
         return errors.call(() -> Transfers.sendReceive(
                 core(),
                 Span.of(sendbuf, sendcount, sendtype),

@@ -3,6 +3,7 @@ package mpi;
 import static java.util.Objects.requireNonNull;
 
 import java.util.stream.Stream;
+import jmpi.MpiException;
 import jmpi.ValueRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ public class Request implements Freeable {
 
     /** {@code MPI_Waitall}. */
     public static Status[] waitAllStatus(@Nullable Request[] requests) {
-        return Requests.call(requests, Requests::waitAll);
+        return Requests.waitAll(Requests.handlerOf(requests), requests);
     }
 
     /** {@code MPI_Testall}. */
@@ -82,7 +83,7 @@ public class Request implements Freeable {
 
     /** {@code MPI_Waitall}. */
     public static Status[] Waitall(@Nullable Request[] requests) {
-        return Errors.MPJ.call(new Requests(requests)::waitAll);
+        return Requests.waitAll(Errors.MPJ, requests);
     }
 
     /** {@code MPI_Testall}: returns null unless all are complete. */
@@ -118,7 +119,7 @@ public class Request implements Freeable {
 
     /** {@code MPI_Wait}. */
     public final Status waitStatus() {
-        return errors.call(this::complete);
+        return completeUnder(errors);
     }
 
     /** {@code MPI_Test}. */
@@ -167,7 +168,7 @@ public class Request implements Freeable {
 
     /** {@code MPI_Wait}. */
     public final Status Wait() {
-        return Errors.MPJ.call(this::complete);
+        return completeUnder(Errors.MPJ);
     }
 
     /** {@code MPI_Test}: returns null while the request runs. */
@@ -212,6 +213,14 @@ public class Request implements Freeable {
         } finally {
             pending = null;
             isSeen = false;
+        }
+    }
+
+    private Status completeUnder(Errors handler) {
+        try {
+            return complete();
+        } catch (MpiException | MPIException e) {
+            throw handler.failed(e);
         }
     }
 

@@ -29,29 +29,37 @@ final class Requests {
         this.running = Arrays.copyOf(found, count);
     }
 
-    /** Runs one of Open MPI's calls under the handler of the first request that is active. */
+    /** Runs one of Open MPI's calls. */
     static <T extends @Nullable Object> T call(@Nullable Request[] all, Function<Requests, T> body) {
-        Requests requests = new Requests(all);
-        return (requests.isEmpty() ? Errors.WORLD : requests.at(0).errors).<T>call(() -> body.apply(requests));
+        return handlerOf(all).<T>call(() -> body.apply(new Requests(all)));
+    }
+
+    /** Returns the handler for one of Open MPI's calls, which is that of the first request that is active. */
+    static Errors handlerOf(@Nullable Request[] all) {
+        for (Request request : all) {
+            if (request != null && request.pending != null) {
+                return request.errors;
+            }
+        }
+        return Errors.WORLD;
+    }
+
+    static Status[] waitAll(Errors handler, @Nullable Request[] all) {
+        try {
+            return completeEach(all);
+        } catch (MpiException | MPIException e) {
+            throw handler.failed(e);
+        }
     }
 
     boolean isEmpty() {
         return active.length == 0;
     }
 
-    Status[] waitAll() {
-        Status[] statuses = new Status[all.length];
-        Status[] completed = complete(IntStream.range(0, active.length).toArray());
-        for (int i = 0, next = 0; i < all.length; i++) {
-            statuses[i] = next < active.length && active[next] == i ? completed[next++] : new Status();
-        }
-        return statuses;
-    }
-
     Status @Nullable [] testAll() {
         return IntStream.range(0, active.length)
                         .allMatch(position -> at(position).isDone())
-                ? waitAll()
+                ? completeEach(all)
                 : null;
     }
 
@@ -89,16 +97,30 @@ final class Requests {
         return IntStream.range(0, active.length).filter(position -> at(position).isSeen);
     }
 
-    /** One that fails does not keep the others from completing. */
+    /** Returns their statuses, each with its index among all. */
     private Status[] complete(int[] positions) {
-        Status[] statuses = new Status[positions.length];
-        RuntimeException failure = null;
+        Status[] statuses =
+                completeEach(IntStream.of(positions).mapToObj(this::at).toArray(Request[]::new));
         for (int i = 0; i < positions.length; i++) {
+            statuses[i].index = active[positions[i]];
+        }
+        return statuses;
+    }
+
+    /** One that fails does not keep the others from completing. */
+    private static Status[] completeEach(@Nullable Request[] requests) {
+        Status[] statuses = new Status[requests.length];
+        RuntimeException failure = null;
+        for (int i = 0; i < requests.length; i++) {
+            if (!(requests[i] instanceof Request request) || request.pending == null) {
+                statuses[i] = new Status();
+                continue;
+            }
             try {
-                statuses[i] = at(positions[i]).complete();
-                statuses[i].index = active[positions[i]];
+                statuses[i] = request.complete();
+                statuses[i].index = i;
             } catch (MpiException | MPIException e) {
-                if (at(positions[i]).errors.handler.equals(Errhandler.FATAL)) {
+                if (request.errors.handler.equals(Errhandler.FATAL)) {
                     throw e;
                 }
                 failure = failure == null ? e : failure;

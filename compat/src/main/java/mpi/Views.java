@@ -47,8 +47,30 @@ final class Views {
         return buf;
     }
 
+    /** Returns a view that needs no checks: of a range of an array of the very type, or else a recent one. */
+    @SuppressWarnings("ReferenceEquality")
+    static @Nullable Buf ready(@Nullable Object buffer, int offset, long count, @Nullable Type type) {
+        Buf whole;
+        if (type == Type.DOUBLE && buffer instanceof double[] array) {
+            whole = Buf.of(array);
+        } else if (type == Type.INT && buffer instanceof int[] array) {
+            whole = Buf.of(array);
+        } else if (type == Type.BYTE && buffer instanceof byte[] array) {
+            whole = Buf.of(array);
+        } else if (type == Type.LONG && buffer instanceof long[] array) {
+            whole = Buf.of(array);
+        } else if (type == Type.FLOAT && buffer instanceof float[] array) {
+            whole = Buf.of(array);
+        } else if (type == Type.CHAR && buffer instanceof char[] array) {
+            whole = Buf.of(array);
+        } else {
+            return recent(buffer, offset, count, type);
+        }
+        return offset >= 0 && count > 0 && offset + count <= whole.count() ? whole.slice(offset, count) : null;
+    }
+
     /** Returns the view that {@link #of} has lately made for the same arguments, if it is still there. */
-    static @Nullable Buf recent(@Nullable Object buffer, int offset, long count, @Nullable Type type) {
+    private static @Nullable Buf recent(@Nullable Object buffer, int offset, long count, @Nullable Type type) {
         return RECENT[slotOf(buffer, offset, count)] instanceof WeakReference<View> recent
                         && recent.get() instanceof View view
                         && view.buffer == buffer
