@@ -35,7 +35,7 @@ abstract class Cases {
 
     private final List<Sample> samples = new ArrayList<>();
 
-    /** The arguments are a seed and the groups' class names. */
+    /** The arguments are a seed and the groups' class names. {@code Group#method} runs one case alone. */
     public static void main(String[] args) throws ReflectiveOperationException {
         forbidClasses();
         try (Mpi mpi = Mpi.init(LEVEL)) {
@@ -51,10 +51,13 @@ abstract class Cases {
     static void run(Mpi mpi, String[] args) throws ReflectiveOperationException {
         long seed = Long.parseLong(args[0]);
         for (String name : List.of(args).subList(1, args.length)) {
-            Class<? extends Cases> group = Class.forName(name).asSubclass(Cases.class);
+            String[] parts = name.split("#", 2);
+            Class<? extends Cases> group = Class.forName(parts[0]).asSubclass(Cases.class);
             for (Method method : casesOf(group, mpi.world().size())) {
-                Cases cases = group.getDeclaredConstructor().newInstance();
-                cases.run(mpi, method, seed);
+                if (parts.length == 1 || parts[1].equals(method.getName())) {
+                    Cases cases = group.getDeclaredConstructor().newInstance();
+                    cases.run(mpi, method, seed);
+                }
             }
         }
     }

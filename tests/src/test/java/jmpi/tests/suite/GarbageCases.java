@@ -14,11 +14,12 @@ import jmpi.PersistentRequest;
 import jmpi.Request;
 import jmpi.Type;
 
-/** Blocking and persistent calls allocate nothing once their pools have grown. */
+/** Once the pools have grown, calls allocate nothing but the requests and statuses that they return. */
 final class GarbageCases extends Cases {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final int CALLS = 2000;
-    private static final int ROUNDS = 3;
+    /** Pools grow in these. */
+    private static final int UNCOUNTED_ROUNDS = 2;
 
     /** Half the smallest object. A pool may still grow now and then, but no call can be making anything. */
     private static final int MAX_BYTES_PER_CALL = 8;
@@ -75,6 +76,24 @@ final class GarbageCases extends Cases {
         }
     }
 
+    @Case(minRanks = 2, maxRanks = 2)
+    void nonblockingCallsMakeOnlyWhatTheyReturn() {
+        // Two requests, the receive's status, and the list of statuses with its array.
+        long resultBytes = 2 * 32 + 40 + 24 + 16;
+        for (Kind kind : List.of(Kind.ARRAY, Kind.DIRECT_NIO, Kind.ALLOCATED)) {
+            for (int count : new int[] {2, 20_000}) {
+                Buf send = sample(kind, Type.FLOAT, new byte[count * Float.BYTES]).buf;
+                Buf recv = sample(kind, Type.FLOAT, new byte[count * Float.BYTES]).buf;
+                Request[] requests = new Request[2];
+                measure("isend, irecv and waitAll of " + kind + " " + send, resultBytes, () -> {
+                    requests[0] = comm.irecv(recv, previous, 0);
+                    requests[1] = comm.isend(send, next, 0);
+                    Request.waitAll(requests);
+                });
+            }
+        }
+    }
+
     private void pingPong(Buf send, Buf recv) {
         if (rank == 0) {
             comm.send(send, 1, 0);
@@ -102,13 +121,16 @@ final class GarbageCases extends Cases {
     }
 
     private void measure(String what, Runnable call) {
-        // Pools grow in the first rounds.
-        long bytes = Long.MAX_VALUE;
-        for (int round = 0; round < ROUNDS && comm.allReduce(bytes, Op.MAX) >= CALLS * MAX_BYTES_PER_CALL; round++) {
-            bytes = Math.min(bytes, allocatedBy(call));
+        measure(what, 0, call);
+    }
+
+    private void measure(String what, long resultBytes, Runnable call) {
+        for (int round = 0; round < UNCOUNTED_ROUNDS; round++) {
+            var _ = allocatedBy(call);
         }
+        long bytes = allocatedBy(call);
         check(
-                bytes < CALLS * MAX_BYTES_PER_CALL,
+                bytes < CALLS * (resultBytes + MAX_BYTES_PER_CALL),
                 what + " makes no garbage; " + CALLS + " calls made " + bytes + " bytes");
     }
 

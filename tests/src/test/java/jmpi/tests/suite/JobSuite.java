@@ -25,6 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 public abstract class JobSuite {
     private static final long SEED = Long.getLong("suite.seed", 1);
     private static final int MAX_OPTIMISED_RANKS = 2;
+    private static final List<Class<?>> ALWAYS_OPTIMISED =
+            List.of(ThreadCases.class, ShortPathCases.class, ModelCases.class);
 
     /** Makes a job use the transport under test. */
     protected abstract Job configure(Job job);
@@ -82,6 +84,21 @@ public abstract class JobSuite {
     @ValueSource(ints = {2, 5})
     void buffersThatAreRewrittenAndSentAgain(int ranks) {
         run(ranks, job -> {}, RepeatCases.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5})
+    void shortMessagesAndCollectivesUntilTheyAreCompiled(int ranks) {
+        run(ranks, job -> {}, ShortPathCases.class);
+    }
+
+    /** {@code -Dsuite.case=Group.method} and {@code -Dsuite.ranks=N} choose it. */
+    @Test
+    void oneCase() {
+        String name = System.getProperty("suite.case", "ShortPathCases.aBufferedSendLetsItsBufferChange");
+        String method = Cases.class.getPackageName() + "." + name.replace('.', '#');
+        Job job = start(Integer.getInteger("suite.ranks", 2), Cases.class, Long.toString(SEED), method);
+        assertThat(configure(job).run().assertSuccess().lines()).containsExactly(name);
     }
 
     @Test
@@ -207,7 +224,7 @@ public abstract class JobSuite {
         Job job = starter.start(ranks, Cases.class, arguments).deadline(Duration.ofMinutes(4));
         // In a job this short, each rank's optimising compiler costs as much as its cases do. Races need its
         // reordering.
-        boolean isOptimised = ranks <= MAX_OPTIMISED_RANKS || List.of(groups).contains(ThreadCases.class);
+        boolean isOptimised = ranks <= MAX_OPTIMISED_RANKS || Stream.of(groups).anyMatch(ALWAYS_OPTIMISED::contains);
         return isOptimised ? job : job.options("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
     }
 
