@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
+import jmpi.tests.Mpich;
 import jmpi.tests.Needs;
 import jmpi.tests.RunningJob;
 import org.junit.jupiter.api.Test;
@@ -26,23 +27,11 @@ class FilesTest {
 
     @Test
     void mpichWritesTheSameBytesThroughTheSameViews() throws IOException {
-        Path mpich = Needs.TOOLS.resolve("mpich");
-        Path mpiexec = Needs.file(mpich.resolve("bin/mpiexec"));
         Path theirs = Files.createDirectory(folder.resolve("mpich"));
         Path ours = Files.createDirectory(folder.resolve("jmpi"));
         String program = folder.resolve("views").toString();
-        Job.command(
-                        Needs.program("gcc"),
-                        "-o",
-                        program,
-                        "tests/src/test/c/file-views.c",
-                        "-I" + mpich + "/include",
-                        "-L" + mpich + "/lib",
-                        "-Wl,-rpath," + mpich + "/lib",
-                        "-lmpi")
-                .run()
-                .assertSuccess();
-        Job.command(mpiexec, "-n", "6", program, theirs.toString())
+        Mpich.compile("tests/src/test/c/file-views.c", program);
+        Job.command(Mpich.mpiexec(), "-n", "6", program, theirs.toString())
                 .env("UCX_TLS", "sm,self")
                 .run()
                 .assertSuccess();
