@@ -26,7 +26,6 @@ public sealed class PersistentRequest extends Request permits PartitionedRequest
 
     /** {@code MPI_Start}: starts the call with what its buffers hold now, and returns this request. */
     public PersistentRequest start() {
-
         long effects = guard.runtime.enter("start");
         try {
             guard.checkUsable();

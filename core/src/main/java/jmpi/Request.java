@@ -145,8 +145,8 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             if (operation instanceof PendingOperation running && running.outgoing() instanceof PendingOperation send) {
                 guard.runtime.detachedSends.adopt(send, () -> {});
             }
+            outcome = operation == null ? outcome : Status.EMPTY;
             operation = null;
-            outcome = Status.EMPTY;
             isReported = true;
         });
     }
@@ -406,7 +406,6 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     }
 
     private Object outcomeOf(PendingOperation done) {
-
         try {
             done.throwIfFailed();
         } catch (MpiException e) {

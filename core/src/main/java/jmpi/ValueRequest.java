@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the result
  */
 public final class ValueRequest<T> extends Request {
-
     private final Function<Status, T> maker;
     private @Nullable T value;
 

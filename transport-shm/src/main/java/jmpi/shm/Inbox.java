@@ -4,8 +4,8 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.spi.Transport;
 
 /**
- * A rank's incoming packets: a queue with many writers and one reader. One queue for all senders keeps a poll's cost,
- * and a rank's memory, the same at any number of ranks.
+ * A rank's incoming packets: a queue with many writers and one reader. One queue for all senders, and a fixed number of
+ * {@link Lane}s for the busiest, bound a poll's cost and a rank's memory at any number of ranks.
  *
  * <pre>
  * | tail | head | asleep | claim | closed | doorbell | lanes left | cells ... | bulk ring ... | lanes ... |

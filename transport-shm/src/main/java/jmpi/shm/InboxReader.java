@@ -1,6 +1,7 @@
 package jmpi.shm;
 
 import java.lang.invoke.VarHandle;
+import java.util.Arrays;
 import java.util.function.LongPredicate;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.process.PeerMap;
@@ -66,6 +67,16 @@ final class InboxReader implements PacketSource {
         return isEmpty() && (!(lanesBySource.get(source) instanceof LaneReader lane) || lane.isEmpty());
     }
 
+    /** Stops polling the lane of a peer that has ended, unless it still holds packets. No other peer gets that lane. */
+    void release(int source) {
+        if (lanesBySource.get(source) instanceof LaneReader lane && lane.isEmpty() && isEmpty()) {
+            int index = Arrays.asList(lanes).subList(0, laneCount).indexOf(lane);
+            if (index >= 0) {
+                lanes[index] = lanes[--laneCount];
+            }
+        }
+    }
+
     private void deliver(long header, PacketSink sink) {
         int bytes = Inbox.bytes(header);
         int source = Inbox.source(header);
@@ -101,7 +112,7 @@ final class InboxReader implements PacketSource {
         expected = Inbox.header(position, 0, 0);
     }
 
-    /** Tells whether no packet is waiting or being written. */
+    /** Tells whether no packet is waiting or being written in the inbox itself. */
     boolean isEmpty() {
         return Inbox.cells(RawMemory.getLongVolatile(inbox + Inbox.TAIL)) == Inbox.cells(head);
     }

@@ -6,7 +6,6 @@ import jmpi.internal.memory.OutboundCopier;
 
 /** One rank's way into another's {@link Inbox}. */
 final class InboxWriter {
-
     final long inbox;
     /** This rank's peer number at the reader. */
     final int source;
@@ -63,6 +62,7 @@ final class InboxWriter {
             RawMemory.putLong(cell + Inbox.CONTROL, control);
             RawMemory.putLong(cell + Inbox.SUBJECT, subject);
             RawMemory.putLongRelease(cell, Inbox.header(position, filledBy, bytes));
+            // The claim was the fence: a reader that armed too late to be seen here sees the tail, and stays awake.
             wake();
         }
         return true;

@@ -21,8 +21,9 @@ final class ShmTransport implements HostTransport {
     private static final int FRAGMENT_BYTES = 16 << 10;
 
     /**
-     * A writer looks for a sleeper with no fence after its packet, which would make it wait for the reader's cache. So
-     * a packet can miss a reader that arms at that very moment, and the first sleep after arming is short.
+     * The writer of a lane or a collective segment looks for a sleeper with no fence, which would make it wait for the
+     * reader's cache. So its news can miss a reader that arms at that very moment, and the first sleep after arming is
+     * short.
      */
     private static final long MAX_FIRST_SLEEP_NS = 1_000_000;
 
@@ -145,6 +146,7 @@ final class ShmTransport implements HostTransport {
     @Override
     public void release(int peer) {
         peers.require(peer).release();
+        reader.release(peer);
 
         reader.skipIfAbandoned();
     }

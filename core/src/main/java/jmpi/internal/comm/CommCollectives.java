@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * A communicator's collectives: it has their arguments checked, and hands the calls to the {@link CollectiveEngine}.
  */
 public final class CommCollectives {
-
     public final CollectiveArguments arguments;
     public final Team team;
     private final CallGuard guard;

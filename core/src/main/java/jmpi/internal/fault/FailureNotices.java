@@ -55,8 +55,8 @@ public final class FailureNotices implements Consumer<ProcessId> {
 
     private static final long REMOTE_GRACE_NS = 250_000_000;
 
-    /** More than an inbox holds. */
-    private static final int MAX_PACKETS_BEFORE_DECLARING = 4096;
+    /** More than the packets that an inbox and all its lanes hold. */
+    private static final int MAX_POLLS_BEFORE_DECLARING = 16_384;
 
     private record Report(String cause, long timeNs, boolean isAwaited) {}
 
@@ -135,7 +135,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
     /** Acts on the reports whose peers have nothing more on the way, and tells whether anything happened. */
     public boolean declare(PacketSink receiver) {
         int taken = 0;
-        while (taken < MAX_PACKETS_BEFORE_DECLARING && transport.poll(receiver)) {
+        while (taken < MAX_POLLS_BEFORE_DECLARING && transport.poll(receiver)) {
             taken++;
         }
         for (int peer : List.copyOf(reports.keySet())) {

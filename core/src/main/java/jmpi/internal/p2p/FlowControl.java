@@ -62,7 +62,6 @@ final class FlowControl {
     private int keptBackBytes;
 
     FlowControl(int peers, int maxPayloadBytes) {
-
         this.peers = peers;
         int wideBytes = PACKETS_PER_WIDE_WINDOW * (maxPayloadBytes + OVERHEAD_BYTES);
         keptBackBytes = BYTES_FOR_ALL_PEERS / peers < wideBytes ? KEPT_BACK_BYTES : 0;

@@ -35,8 +35,8 @@ public final class MessageEngine {
     private static final int EAGER_MESSAGES = Counter.EAGER_MESSAGES.ordinal();
     private static final int EAGER_BYTES = Counter.EAGER_BYTES.ordinal();
 
-    /** A call that must not block takes at most this many packets, or a flood would hold it for ever. */
-    public static final int MAX_PACKETS_PER_CALL = 1024;
+    /** A call that must not block polls at most this often, or a flood would hold it for ever. */
+    public static final int MAX_POLLS_PER_CALL = 1024;
 
     /**
      * Counts what calls have done that cannot be taken back, so that one which throws is known to have done nothing, or
@@ -163,6 +163,7 @@ public final class MessageEngine {
                 || mode == SendMode.SYNCHRONOUS
                 || sender.hasBacklog
                 || events.anyDue
+                || notices.isDue
                 || communicators.any
                 || profiler != null) {
             return mode == SendMode.IMMEDIATE
@@ -268,8 +269,6 @@ public final class MessageEngine {
         int peer = source == Ranks.ANY ? awaitedPeer(context, source) : context.peers[source];
         Transfer receive = transfers.start(false, peer, context.id, pattern, element, memory, offset, bytes);
         receive.signature = signature;
-        receive.wildcards =
-                (source == Ranks.ANY ? Envelopes.ANY_SOURCE : 0) | (tag == Ranks.ANY ? Envelopes.ANY_TAG : 0);
         UnexpectedMessage message =
                 receiver.unexpected.size == 0 ? null : receiver.unexpected.find(context.id, pattern);
         if (communicators.any && whyNoMessage(context, source, message) instanceof MpiException fault) {
@@ -490,7 +489,7 @@ public final class MessageEngine {
         }
         // A rank that only sends has not yet seen the credit that came back.
         int packets = 0;
-        while (packets < MAX_PACKETS_PER_CALL && poll()) {
+        while (packets < MAX_POLLS_PER_CALL && poll()) {
             packets++;
         }
         if (packets == 0 && !hasOwnCore) {

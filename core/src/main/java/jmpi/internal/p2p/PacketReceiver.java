@@ -77,7 +77,11 @@ final class PacketReceiver implements PacketSink {
             receive.peer = peer;
             receive.envelope = envelope;
             receive.messageBytes = bytes;
-            receive.memory.copyFromAddress(payload, receive.offset, bytes);
+            try {
+                receive.memory.copyFromAddress(payload, receive.offset, bytes);
+            } catch (IllegalStateException closedBehindItsWrapper) {
+                receive.failAsClosed();
+            }
             transfers.complete(receive);
             int credit = flowControl.consume(peer, bytes);
             if (credit > 0) {

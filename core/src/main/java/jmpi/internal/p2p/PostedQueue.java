@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.function.Predicate;
+import jmpi.internal.process.Ranks;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,9 @@ final class PostedQueue {
     private @Nullable Transfer newest;
 
     void add(Transfer receive) {
+        long pattern = receive.envelope;
+        receive.wildcards = ((int) (pattern >> Integer.SIZE) == Ranks.ANY ? Envelopes.ANY_SOURCE : 0)
+                | ((int) pattern == Ranks.ANY ? Envelopes.ANY_TAG : 0);
         receive.posted = true;
         receive.postOrder = Transfer.NOT_INDEXED;
         if (newest == null) {

@@ -17,7 +17,7 @@ public final class Transfer extends PendingOperation {
     static final int NO_ID = -1;
     static final long NOT_INDEXED = -1;
 
-    /** Its neighbours among the posted receives that are searched, or the next spare one. */
+    /** Its neighbours among the posted receives that are searched. The newer one also links the spare transfers. */
     @Nullable
     Transfer older;
 

@@ -23,7 +23,6 @@ record FailureDetector(
         FaultHandler faults,
         WaitMonitor monitor,
         boolean hasOtherCallers) {
-
     /** Returns what the wait should throw, or null while the wait can still end. */
     @Nullable
     MpiException whyUnreachable(int peer, WaitTarget awaited) {

@@ -32,6 +32,9 @@ public final class ProgressEngine {
     /** A spinning wait reads the clock, and looks for faults and other threads, only once in this many turns. */
     private static final int SPINS_PER_PAUSE = 64;
 
+    /** Other ranks' packets may keep a wait from ever getting to a pause. */
+    private static final int SPINS_PER_CHECK = 2048;
+
     @SuppressWarnings("ArrayRecordComponent")
     private record Probe(long context, int tag, int @Nullable [] candidates) implements WaitTarget {}
 
@@ -60,6 +63,7 @@ public final class ProgressEngine {
     private long lastCheckedNs = System.nanoTime();
 
     private int pauses;
+    private int allSpins;
 
     /** Null if there is only one thread, which then pays nothing for the others. */
     private final @Nullable EngineLock threads;
@@ -141,6 +145,9 @@ public final class ProgressEngine {
             } else if (idle < spins && (idle + 1) % SPINS_PER_PAUSE != 0) {
                 Thread.onSpinWait();
                 idle++;
+                if (++allSpins % SPINS_PER_CHECK == 0) {
+                    checkBetweenPackets(operation.pending());
+                }
             } else {
                 idle = pause(idle, operation, Long.MAX_VALUE);
             }
@@ -234,6 +241,9 @@ public final class ProgressEngine {
         }
         if (idle < spins && (idle + 1) % SPINS_PER_PAUSE != 0) {
             Thread.onSpinWait();
+            if (++allSpins % SPINS_PER_CHECK == 0) {
+                checkBetweenPackets(awaited);
+            }
             return idle + 1;
         }
         return pause(idle, peer, awaited, null, Long.MAX_VALUE);
@@ -288,13 +298,26 @@ public final class ProgressEngine {
     public void progressOnce() {
         notices.findDeaths();
         int packets = 0;
-        while (packets < MessageEngine.MAX_PACKETS_PER_CALL && engine.progress()) {
+        while (packets < MessageEngine.MAX_POLLS_PER_CALL && engine.progress()) {
             packets++;
         }
         if (packets == 0 && threads != null) {
             threads.afterEmptyPoll();
         } else if (packets == 0 && !hasOwnCore) {
             Yielder.letOthersRun();
+        }
+    }
+
+    private void checkBetweenPackets(WaitTarget awaited) {
+        try {
+            processes.checkNotAborted();
+            checkFaults(awaited);
+            notices.findDeaths();
+        } catch (MpiException fault) {
+            throw giveUp(awaited, fault);
+        } catch (Throwable e) {
+            engine.effects++;
+            throw e;
         }
     }
 

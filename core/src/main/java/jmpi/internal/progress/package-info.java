@@ -1,6 +1,5 @@
 /**
- * The progress engine: polling, waiting, the lock and the progress thread, and noticing that a wait can never end. It
- * knows no protocol.
+ * The progress engine: polling, waiting, the lock and the progress thread, and noticing that a wait can never end.
  *
  * <p>May use: {@code context}, {@code errors}, {@code fault}, {@code memory}, {@code operation}, {@code p2p},
  * {@code process}, {@code profile}, {@code spi}, {@code transport}.

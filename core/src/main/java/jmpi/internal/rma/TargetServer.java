@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out, in the order of their coming, the accesses to this rank that their origins cannot make themselves. */
 public final class TargetServer implements Runnable {
-
     private final WindowContext window;
     private final Regions regions;
     private final AtomicsLock lock;

@@ -42,7 +42,6 @@ public final class WindowAtomics {
             expected.checkHolds("expected", origin, 1);
             result.checkHolds("result", origin, 1);
             if (target != null) {
-
                 swap(target, origin, expected, result, window.validate(target, displacement, origin, null));
             }
         } catch (Throwable e) {

@@ -28,7 +28,7 @@ class InfoTest {
                         .run()
                         .assertSuccess()
                         .stdout())
-                .contains("compile-commands.txt", "--add-exports")
+                .contains("compile-commands.txt", "-XX:-UsePerfData")
                 .doesNotContainIgnoringCase("error");
     }
 

@@ -101,6 +101,15 @@ final class ShortPathCases extends Cases {
         }
     }
 
+    @Case
+    void releasingAReportedRequestKeepsItsStatus() {
+        Request receive = comm.irecv(Buf.of(new int[2]), previous, 5);
+        comm.send(ints(1), next, 5);
+        same(receive.waitFor(), previous, 5, 1);
+        receive.release();
+        same(receive.waitFor(), previous, 5, 1);
+    }
+
     private static void expect(int[] received, int count, int blocks, int first, int stride) {
         for (int i = 0; i < blocks * count; i++) {
             same(received[i], first + i / count * stride);

@@ -24,6 +24,7 @@ import jmpi.Op;
 import jmpi.Request;
 import jmpi.SharedBuf;
 import jmpi.Status;
+import jmpi.ThreadLevel;
 import jmpi.Type;
 import jmpi.Window;
 
@@ -43,6 +44,27 @@ final class ThreadCases extends Cases {
             comm.send(ints(tag), next, tag);
         }
         receivers.forEach(ThreadCases::join);
+    }
+
+    @Case(minRanks = 2)
+    void aBufferThatIsClosedUnderAShortCollectiveIsNotReusedMeanwhile() {
+        try (Comm other = comm.dup()) {
+            other.barrier();
+            if (rank == 0) {
+                comm.barrier();
+                other.bcast(Buf.of(new long[] {7}), 0);
+                return;
+            }
+            SharedBuf closed = mpi.allocate(Type.LONG, 1);
+            Thread receiver = Thread.ofPlatform().start(() -> other.bcast(closed, 0));
+            awaitSleep(receiver);
+            closed.close();
+            try (SharedBuf fresh = mpi.allocate(Type.LONG, 1)) {
+                comm.barrier();
+                join(receiver);
+                same(fresh.segment().get(JAVA_LONG, 0), 0);
+            }
+        }
     }
 
     @Case

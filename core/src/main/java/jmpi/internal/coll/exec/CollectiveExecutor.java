@@ -181,7 +181,6 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         CollectiveSegment segment = started == null ? team.segment : null;
         Algorithm algorithm = owner.selector.select(part, segment != null, team.hosts);
         if (algorithm instanceof DirectAlgorithm direct) {
-
             requireNonNull(segment).run(direct, part, tag, signature);
         } else if (algorithm instanceof ScheduledAlgorithm scheduled) {
             scheduled.plan(part, schedule.of(part, team.context));

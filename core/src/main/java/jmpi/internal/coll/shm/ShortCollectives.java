@@ -9,6 +9,7 @@ import jmpi.internal.context.CallSignature;
 import jmpi.internal.context.Context;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.memory.Element;
+import jmpi.internal.memory.Memory;
 import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.reduce.Predefined;
 import jmpi.internal.reduce.ReduceOp;
@@ -50,8 +51,10 @@ public final class ShortCollectives {
         this.heap = heap;
         this.rank = ranks.rank();
         this.size = ranks.size();
+        // A block for each rank must fit one post.
+        long most = Math.min(MAX_BYTES, SegmentLayout.DATA_BYTES / size);
         for (int collective = 0; collective < mostBytes.length; collective++) {
-            mostBytes[collective] = Math.min(MAX_BYTES, mostDirectBytes[collective]);
+            mostBytes[collective] = Math.min(most, mostDirectBytes[collective]);
         }
     }
 
@@ -113,6 +116,15 @@ public final class ShortCollectives {
         long bytes = own == null ? 0 : collective == Collective.ALLTOALL ? own.bytes / size : own.bytes;
         Predefined operation = op == null ? Predefined.SUM : (Predefined) op.operation();
         segment.begin(collective, element, bytes, tag, CallSignature.of(collective.number, operation.number, root));
+        // Another thread may close an allocated buffer while this one waits.
+        Memory allocatedSend = send != null && send.memory.heap != null ? send.memory : null;
+        Memory allocatedRecv = recv != null && recv.memory.heap != null ? recv.memory : null;
+        if (allocatedSend != null) {
+            allocatedSend.retain();
+        }
+        if (allocatedRecv != null) {
+            allocatedRecv.retain();
+        }
         try {
             if (own == null) {
                 segment.stage();
@@ -129,6 +141,12 @@ public final class ShortCollectives {
             }
             segment.finish();
         } finally {
+            if (allocatedSend != null) {
+                allocatedSend.release();
+            }
+            if (allocatedRecv != null) {
+                allocatedRecv.release();
+            }
             segment.end();
         }
     }
