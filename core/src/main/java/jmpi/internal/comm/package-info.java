@@ -4,8 +4,8 @@
  *
  * <p>May use: {@code coll}, {@code coll.algorithm}, {@code coll.args}, {@code coll.exec}, {@code coll.hierarchy},
  * {@code coll.shm}, {@code context}, {@code datatype}, {@code diagnosis}, {@code errors}, {@code fault},
- * {@code memory}, {@code operation}, {@code p2p}, {@code pmi}, {@code process}, {@code progress}, {@code reduce},
- * {@code runtime}, {@code settings}, {@code spi}, {@code transport}.
+ * {@code memory}, {@code operation}, {@code p2p}, {@code pmi}, {@code process}, {@code profile}, {@code progress},
+ * {@code reduce}, {@code runtime}, {@code settings}, {@code spi}, {@code transport}.
  */
 @NullMarked
 package jmpi.internal.comm;

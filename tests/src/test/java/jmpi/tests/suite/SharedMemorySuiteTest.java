@@ -23,6 +23,11 @@ class SharedMemorySuiteTest extends JobSuite {
     }
 
     @Test
+    void threadsAndCollectiveSegments() {
+        run(3, job -> job.options("-Dsuite.level=MULTIPLE"), SegmentThreadCases.class);
+    }
+
+    @Test
     void nativeBuffersAreCopiedOnceByTheKernel() {
         run(3, job -> job.options("-Dsuite.attaches=true"), CrossMemoryCases.class);
     }

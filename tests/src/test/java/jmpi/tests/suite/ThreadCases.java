@@ -46,27 +46,6 @@ final class ThreadCases extends Cases {
         receivers.forEach(ThreadCases::join);
     }
 
-    @Case(minRanks = 2)
-    void aBufferThatIsClosedUnderAShortCollectiveIsNotReusedMeanwhile() {
-        try (Comm other = comm.dup()) {
-            other.barrier();
-            if (rank == 0) {
-                comm.barrier();
-                other.bcast(Buf.of(new long[] {7}), 0);
-                return;
-            }
-            SharedBuf closed = mpi.allocate(Type.LONG, 1);
-            Thread receiver = Thread.ofPlatform().start(() -> other.bcast(closed, 0));
-            awaitSleep(receiver);
-            closed.close();
-            try (SharedBuf fresh = mpi.allocate(Type.LONG, 1)) {
-                comm.barrier();
-                join(receiver);
-                same(fresh.segment().get(JAVA_LONG, 0), 0);
-            }
-        }
-    }
-
     @Case
     void threadsMixEveryKindOfCall() {
         List<Comm> copies = Stream.generate(comm::dup).limit(THREADS).toList();
@@ -233,7 +212,7 @@ final class ThreadCases extends Cases {
                 .forEach(ThreadCases::join);
     }
 
-    private static void awaitSleep(Thread thread) {
+    static void awaitSleep(Thread thread) {
         while (thread.getState() != Thread.State.WAITING) {
             Thread.yield();
         }
