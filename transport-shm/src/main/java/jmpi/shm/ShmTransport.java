@@ -128,6 +128,11 @@ final class ShmTransport implements HostTransport {
     }
 
     @Override
+    public boolean mayHoldOwnPackets() {
+        return !reader.isEmpty();
+    }
+
+    @Override
     public boolean hasDied(int peer) {
         ShmPeer other = peers.require(peer);
         return !other.hasClosed() && other.hasExited() && !other.hasClosed();

@@ -32,7 +32,7 @@ record FailureDetector(
             return null;
         }
         if (peer == processes.self()) {
-            return hasOtherCallers
+            return mayHearFromSelf()
                     ? null
                     : unreachable(
                             "it waits for this rank itself, which has not started the matching call", List.of(peer));
@@ -71,7 +71,7 @@ record FailureDetector(
                 continue;
             }
             if (other == processes.self()
-                    ? hasOtherCallers
+                    ? mayHearFromSelf()
                     : processes.whyFailed(other) == null && !transport.isKnownGone(other)) {
                 return null;
             }
@@ -91,6 +91,10 @@ record FailureDetector(
                 : unreachable(
                         "every other rank " + (count == processes.size() ? "" : "of the communicator ") + "has exited",
                         processes.worldRanksOf(others));
+    }
+
+    private boolean mayHearFromSelf() {
+        return hasOtherCallers || transport.mayHoldOwnPackets();
     }
 
     private static MpiException unreachable(String why, List<Integer> ranks) {

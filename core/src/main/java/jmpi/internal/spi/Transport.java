@@ -64,6 +64,11 @@ public interface Transport extends PacketSource, AutoCloseable {
     @Nullable
     String whyGone(int peer);
 
+    /** Tells whether a packet from this rank to itself may be waiting behind one that a peer has not finished. */
+    default boolean mayHoldOwnPackets() {
+        return false;
+    }
+
     /** Tells whether {@link #whyGone} has an answer, as far as that can be known without making a connection. */
     default boolean isKnownGone(int peer) {
         return whyGone(peer) != null;

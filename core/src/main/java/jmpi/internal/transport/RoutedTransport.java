@@ -99,6 +99,11 @@ final class RoutedTransport implements Transport {
     }
 
     @Override
+    public boolean mayHoldOwnPackets() {
+        return host.mayHoldOwnPackets();
+    }
+
+    @Override
     public boolean isKnownGone(int peer) {
         return networkTo(peer) instanceof NetworkTransport far ? far.isKnownGone(peer) : host.isKnownGone(peer);
     }

@@ -28,6 +28,11 @@ class SharedMemorySuiteTest extends JobSuite {
     }
 
     @Test
+    void aStalledWriterIsNoDeadlock() {
+        run(2, job -> {}, StalledWriterCases.class);
+    }
+
+    @Test
     void nativeBuffersAreCopiedOnceByTheKernel() {
         run(3, job -> job.options("-Dsuite.attaches=true"), CrossMemoryCases.class);
     }
