@@ -13,16 +13,14 @@ import jmpi.internal.comm.Hints;
 import jmpi.internal.comm.PointToPoint;
 import jmpi.internal.comm.PointToPoint.Mode;
 import jmpi.internal.comm.Recovery;
-import jmpi.internal.context.Context;
-import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.memory.Memory;
 import jmpi.internal.p2p.SendMode;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.p2p.UnexpectedMessage;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.process.UsualCaller;
 import jmpi.internal.records.RecordCodec;
+import jmpi.internal.runtime.CallGate;
 import jmpi.internal.runtime.CallGuard;
-import jmpi.internal.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  * leaves the communicator unusable. After a member's death only the collectives fail. In both cases {@link #shrink}
  * replaces it.
  */
-@SuppressWarnings("ReferenceEquality")
 public abstract sealed class Communicator implements AutoCloseable permits ScalarCollectives, InterComm {
     /** {@code MPI_ANY_SOURCE}: as a source, matches a message from any rank. */
     public static final int ANY_SOURCE = Ranks.ANY;
@@ -51,21 +48,16 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
     final Mpi mpi;
     final CommImpl impl;
     final CallGuard guard;
-    private final RankRuntime runtime;
+    private final CallGate gate;
     private final PointToPoint pointToPoint;
-    private final MessageEngine engine;
-    private final UsualCaller usualCaller;
-    private final Context context;
 
     Communicator(Mpi mpi, CommImpl impl) {
         this.mpi = mpi;
         this.impl = impl;
         this.guard = impl.guard;
-        this.runtime = impl.runtime;
+        this.gate = guard.gate;
         this.pointToPoint = impl.pointToPoint;
-        this.engine = runtime.engine;
-        this.usualCaller = runtime.usualCaller;
-        this.context = impl.context;
+
         impl.handle = this;
     }
 
@@ -93,29 +85,8 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
      * @param tag any number from 0
      */
     public void send(Buf buffer, int dest, int tag) {
-        if (!isUsual(buffer, dest, tag)) {
-            sendAndWait("send", buffer, dest, tag, Mode.STANDARD);
-            return;
-        }
-        long effects = engine.effects;
-        try {
-            Transfer send = engine.send(
-                    context,
-                    0,
-                    dest,
-                    tag,
-                    buffer.type.datatype.element,
-                    buffer.memory,
-                    buffer.offset,
-                    buffer.bytes,
-                    SendMode.BLOCKING);
-            if (send != engine.alreadySent) {
-                pointToPoint.await(send);
-            }
-        } catch (Throwable e) {
-            guard.onThrow(e, effects);
-            throw e;
-        }
+        var _ = pointToPoint.send(
+                buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, dest, tag, SendMode.BLOCKING);
     }
 
     /** {@code MPI_Ssend}: as {@link #send}, but returns only once a receive has matched the message. */
@@ -144,31 +115,16 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
      * communicator, have left.
      */
     public void flushBuffered() {
-        guard.run(runtime.detachedSends::flush);
+        guard.run(impl.runtime.detachedSends::flush);
     }
 
     /** {@code MPI_Isend}: starts a {@link #send}. */
     public Request isend(Buf buffer, int dest, int tag) {
-        if (!isUsual(buffer, dest, tag)) {
-            return sendWithRequest("isend", buffer, dest, tag, Mode.STANDARD);
-        }
-        long effects = engine.effects;
-        try {
-            Transfer send = engine.send(
-                    context,
-                    0,
-                    dest,
-                    tag,
-                    buffer.type.datatype.element,
-                    buffer.memory,
-                    buffer.offset,
-                    buffer.bytes,
-                    SendMode.NONBLOCKING);
-            return new Request(guard, send == engine.alreadySent ? null : send, Type.BYTE);
-        } catch (Throwable e) {
-            guard.onThrow(e, effects);
-            throw e;
-        }
+        // It is made first, so that nothing can fail once the message has left.
+        Request request = new Request(guard, Type.BYTE);
+        request.operation = pointToPoint.send(
+                buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, dest, tag, SendMode.NONBLOCKING);
+        return request;
     }
 
     /** {@code MPI_Issend}: starts an {@link #ssend}. */
@@ -214,44 +170,15 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
      * @param tag a tag or {@link Comm#ANY_TAG}
      */
     public Status recv(Buf buffer, int source, int tag) {
-        if (!isUsual(buffer, source, tag)) {
-            return recvGenerally(buffer, source, tag);
-        }
-        long effects = engine.effects;
-        try {
-            Transfer receive = engine.receive(
-                    context, 0, source, tag, buffer.type.datatype.element, buffer.memory, buffer.offset, buffer.bytes);
-            pointToPoint.await(receive);
-            return Status.of(receive, buffer.type, null);
-        } catch (Throwable e) {
-            guard.onThrow(e, effects);
-            throw e;
-        }
+        return receive(buffer.memory, buffer.offset, buffer.bytes, buffer.type, source, tag);
     }
 
     /** {@code MPI_Irecv}: starts a {@link #recv}. */
     public Request irecv(Buf buffer, int source, int tag) {
-        if (!isUsual(buffer, source, tag)) {
-            return irecvGenerally(buffer, source, tag);
-        }
-        long effects = engine.effects;
-        try {
-            return new Request(
-                    guard,
-                    engine.receive(
-                            context,
-                            0,
-                            source,
-                            tag,
-                            buffer.type.datatype.element,
-                            buffer.memory,
-                            buffer.offset,
-                            buffer.bytes),
-                    buffer.type);
-        } catch (Throwable e) {
-            guard.onThrow(e, effects);
-            throw e;
-        }
+        Request request = new Request(guard, buffer.type);
+        request.operation =
+                pointToPoint.irecv(buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, source, tag);
+        return request;
     }
 
     /** {@code MPI_Recv_init}: makes a request that is an {@link #irecv} each time that it is started. */
@@ -265,7 +192,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
      * must not overlap.
      */
     public Status sendRecv(Buf send, int dest, int sendTag, Buf recv, int source, int recvTag) {
-        long effects = runtime.enter("sendRecv");
+        long effects = gate.enter("sendRecv");
         try {
             Transfer pair =
                     pointToPoint.sendRecv(send.descriptor(), dest, sendTag, recv.descriptor(), source, recvTag, true);
@@ -274,7 +201,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            gate.leave();
         }
     }
 
@@ -309,7 +236,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
 
     /** {@code MPI_Iprobe}: as {@link #probe}, but returns nothing instead of waiting. */
     public Optional<Status> iprobe(int source, int tag) {
-        long effects = runtime.enter("iprobe");
+        long effects = gate.enter("iprobe");
         try {
             UnexpectedMessage message = pointToPoint.iprobe(source, tag);
             return message == null && source != NULL_RANK ? Optional.empty() : Optional.of(Status.of(message));
@@ -317,7 +244,7 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            gate.leave();
         }
     }
 
@@ -681,71 +608,29 @@ public abstract sealed class Communicator implements AutoCloseable permits Scala
                 root);
     }
 
-    /**
-     * Tells whether a message may go straight to the engine, since no check could fail and nothing records the call.
-     */
-    private boolean isUsual(@Nullable Buf buffer, int rank, int tag) {
-        return Thread.currentThread() == usualCaller.thread
-                && guard.unusable == null
-                && (rank | tag | (context.peers.length - 1 - rank)) >= 0
-                && buffer != null
-                && !buffer.type.datatype.isDerived
-                && (buffer.memory.needsNoChecks || buffer.memory.isOpenToAllThreadsOf(runtime.buffers.heap()));
-    }
-
     private void sendAndWait(String call, Buf buffer, int dest, int tag, Mode mode) {
-        long effects = runtime.enter(call);
-        try {
-            var _ = pointToPoint.send(
-                    call, buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, dest, tag, mode, true);
-        } catch (Throwable e) {
-            guard.onThrow(e, effects);
-            throw e;
-        } finally {
-            runtime.leave();
-        }
+        var _ = pointToPoint.sendChecked(
+                call, buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, dest, tag, mode, true);
     }
 
     private Request sendWithRequest(String call, Buf buffer, int dest, int tag, Mode mode) {
-        long effects = runtime.enter(call);
-        try {
-            Transfer send = pointToPoint.send(
-                    call, buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, dest, tag, mode, false);
-            return new Request(guard, send == engine.alreadySent ? null : send, Type.BYTE);
-        } catch (Throwable e) {
-            guard.onThrow(e, effects);
-            throw e;
-        } finally {
-            runtime.leave();
-        }
+        Request request = new Request(guard, Type.BYTE);
+        request.operation = pointToPoint.sendChecked(
+                call, buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, dest, tag, mode, false);
+        return request;
     }
 
-    private Status recvGenerally(Buf buffer, int source, int tag) {
-        long effects = runtime.enter("recv");
+    /** It takes no {@link Buf}, so that the caller's compiled code need not make one. */
+    private Status receive(Memory memory, long offset, long bytes, Type type, int source, int tag) {
+        long effects = gate.enter("recv");
         try {
-            Transfer receive =
-                    pointToPoint.irecv(buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, source, tag);
-            return Status.of(pointToPoint.awaitReceive("recv", receive), buffer.type, null);
+            Transfer receive = pointToPoint.irecv(memory, offset, bytes, type.datatype, source, tag);
+            return Status.of(pointToPoint.awaitReceive("recv", receive), type, null);
         } catch (Throwable e) {
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
-        }
-    }
-
-    private Request irecvGenerally(Buf buffer, int source, int tag) {
-        long effects = runtime.enter("irecv");
-        try {
-            return new Request(
-                    guard,
-                    pointToPoint.irecv(buffer.memory, buffer.offset, buffer.bytes, buffer.type.datatype, source, tag),
-                    buffer.type);
-        } catch (Throwable e) {
-            guard.onThrow(e, effects);
-            throw e;
-        } finally {
-            runtime.leave();
+            gate.leave();
         }
     }
 

@@ -32,7 +32,7 @@ record ErrorHandlerBinding(Mpi mpi, ErrorHandler handler) implements CallGuard.H
     public void onError(RankRuntime runtime, MpiException failure) {
         if (!failure.isHandled) {
             failure.isHandled = true;
-            runtime.runUserCode(() -> handler.onError(mpi, failure));
+            runtime.gate.runUserCode(() -> handler.onError(mpi, failure));
         }
     }
 }

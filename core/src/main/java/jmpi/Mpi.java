@@ -202,7 +202,7 @@ public final class Mpi implements AutoCloseable {
 
     /** {@code MPI_Is_thread_main}: tells whether the calling thread is the one that called {@link #init}. */
     public boolean isMainThread() {
-        return runtime.owner.equals(Thread.currentThread());
+        return runtime.gate.owner.equals(Thread.currentThread());
     }
 
     /** {@code MPI_Get_processor_name}: returns the name of this rank's host. */
@@ -325,14 +325,14 @@ public final class Mpi implements AutoCloseable {
      * it, in that order.
      */
     public void reduceLocal(Buf in, Buf inOut, Op op) {
-        long effects = runtime.enter("reduceLocal");
+        long effects = runtime.gate.enter("reduceLocal");
         try {
             combine(in.descriptor(), inOut.descriptor(), op.impl);
         } catch (Throwable e) {
             self.guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
 
@@ -355,9 +355,9 @@ public final class Mpi implements AutoCloseable {
      */
     @Override
     public void close() {
-        runtime.ifOpen(new Finalization(true));
-        if (!runtime.isClosed()) {
-            runtime.ifAborted(new Finalization(false));
+        runtime.gate.ifOpen(new Finalization(true));
+        if (!runtime.gate.isClosed()) {
+            runtime.gate.ifAborted(new Finalization(false));
         }
     }
 
@@ -427,14 +427,14 @@ public final class Mpi implements AutoCloseable {
     /** Making the world's communicator is collective, and so fails if a peer has. */
     private static Mpi open(RankRuntime runtime, ThreadLevel level) {
         try {
-            if (runtime.size > 1 && runtime.launcher.outlivesDeaths()) {
+            if (runtime.launcher.size() > 1 && runtime.launcher.outlivesDeaths()) {
                 RecoveryWarmUp.runOnce();
             }
             return new Mpi(runtime, level);
         } catch (Throwable e) {
             if (!runtime.isLaunched()) {
-                runtime.ifOpen(runtime::close);
-                runtime.ifAborted(runtime::close);
+                runtime.gate.ifOpen(runtime::close);
+                runtime.gate.ifAborted(runtime::close);
             }
             throw e;
         }

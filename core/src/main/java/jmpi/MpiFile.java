@@ -291,7 +291,7 @@ public final class MpiFile implements AutoCloseable {
      */
     @Override
     public void close() {
-        guard.runtime.ifOpen(impl::close);
+        guard.gate.ifOpen(impl::close);
     }
 
     @Override
@@ -313,7 +313,7 @@ public final class MpiFile implements AutoCloseable {
         try {
             writer.write(new MpiFile(comm.mpi, replacement.file));
         } catch (Throwable e) {
-            comm.guard.runtime.ifOpen(() -> replacement.abandon(e));
+            comm.guard.gate.ifOpen(() -> replacement.abandon(e));
             throw e;
         }
         replacement.comm.guard.run(replacement::commit);

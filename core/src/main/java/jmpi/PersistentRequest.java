@@ -19,14 +19,14 @@ public sealed class PersistentRequest extends Request permits PartitionedRequest
     private Request[] lastRequests = {};
 
     PersistentRequest(CallGuard guard, Type type, Starter starter) {
-        super(guard, null, type);
+        super(guard, type);
         isReported = true;
         this.starter = starter;
     }
 
     /** {@code MPI_Start}: starts the call with what its buffers hold now, and returns this request. */
     public PersistentRequest start() {
-        long effects = guard.runtime.enter("start");
+        long effects = guard.gate.enter("start");
         try {
             guard.checkUsable();
             if (released || !isComplete()) {
@@ -41,7 +41,7 @@ public sealed class PersistentRequest extends Request permits PartitionedRequest
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            guard.runtime.leave();
+            guard.gate.leave();
         }
     }
 
@@ -66,6 +66,12 @@ public sealed class PersistentRequest extends Request permits PartitionedRequest
     public void release() {
         super.release();
         released = true;
+    }
+
+    @Override
+    final StatusList remember(StatusList statuses) {
+        lastStatuses = statuses;
+        return statuses;
     }
 
     /** Returns a list that starts with this request as an array, which is the last one if the list is the same. */

@@ -23,6 +23,6 @@ public final class RegisteredBuf extends Buf implements AutoCloseable {
      */
     @Override
     public void close() {
-        runtime.ifOpen(reservation::close);
+        runtime.gate.ifOpen(reservation::close);
     }
 }

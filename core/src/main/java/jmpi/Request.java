@@ -13,6 +13,7 @@ import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.process.Ranks;
 import jmpi.internal.progress.ProgressEngine;
+import jmpi.internal.runtime.CallGate;
 import jmpi.internal.runtime.CallGuard;
 import jmpi.internal.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,8 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     /** The index that {@link #waitAny} and {@link #testAny} give when every request has been reported. */
     public static final int NONE = -1;
 
+    private static final int MAX_REMEMBERED = 1024;
+
     final CallGuard guard;
 
     /** Null once the outcome has been taken from it. */
@@ -41,27 +44,31 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     /** What a receive's status counts. */
     private final Type type;
 
-    /** A {@link Status} or an {@link MpiException}, once the operation is gone. */
-    private Object outcome = Status.EMPTY;
+    /** A {@link Status} or an {@link MpiException}, once an operation is gone. */
+    private @Nullable Object outcome;
 
-    /** With no operation, the request is complete. */
-    Request(CallGuard guard, @Nullable PendingOperation operation, Type type) {
+    /** Until it is given an operation, the request is complete. */
+    Request(CallGuard guard, Type type) {
         this.guard = guard;
-        this.operation = operation;
         this.type = type;
+    }
+
+    Request(CallGuard guard, @Nullable PendingOperation operation, Type type) {
+        this(guard, type);
+        this.operation = operation;
     }
 
     /** {@code MPI_Wait}: waits until the request is complete. Only a receive's status is not empty. */
     public final Status waitFor() {
         RankRuntime runtime = guard.runtime;
-        long effects = runtime.enter("wait");
+        long effects = runtime.gate.enter("wait");
         try {
-            return await();
+            return await(outcome instanceof Status last ? last : null);
         } catch (Throwable e) {
             onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
 
@@ -71,7 +78,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      */
     public final Optional<Status> waitFor(Duration timeout) {
         RankRuntime runtime = guard.runtime;
-        long effects = runtime.enter(timeout.isZero() ? "test" : "wait");
+        long effects = runtime.gate.enter(timeout.isZero() ? "test" : "wait");
         try {
             PendingOperation awaited = operation;
             if (awaited != null && !awaited.isDone()) {
@@ -83,7 +90,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
 
@@ -101,9 +108,9 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      */
     public final CompletableFuture<Status> toFuture() {
         RankRuntime runtime = guard.runtime;
-        runtime.enter("toFuture");
+        runtime.gate.enter("toFuture");
         try {
-            if (!runtime.allowsFutures) {
+            if (!runtime.gate.allowsFutures) {
                 throw guard.failed(
                         new MpiException(
                                 MpiException.Reason.STATE,
@@ -113,7 +120,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             return CompletableFuture.supplyAsync(
                     () -> awaitForFuture(awaited), isComplete() ? Runnable::run : Thread::startVirtualThread);
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
 
@@ -125,14 +132,14 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      */
     public final boolean cancel() {
         RankRuntime runtime = guard.runtime;
-        long effects = runtime.enter("cancel");
+        long effects = runtime.gate.enter("cancel");
         try {
             return operation instanceof Transfer transfer && runtime.engine.cancel(transfer);
         } catch (Throwable e) {
             onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
 
@@ -141,11 +148,11 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * as complete and reported; a send goes on after {@link Mpi#close}, so its buffer must then stay as it is.
      */
     public void release() {
-        guard.runtime.ifOpen(() -> {
+        guard.gate.ifOpen(() -> {
             if (operation instanceof PendingOperation running && running.outgoing() instanceof PendingOperation send) {
                 guard.runtime.detachedSends.adopt(send, () -> {});
             }
-            outcome = operation == null ? outcome : Status.EMPTY;
+            outcome = operation == null ? outcome : null;
             operation = null;
             isReported = true;
         });
@@ -161,37 +168,34 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             return StatusList.EMPTY;
         }
         Request first = requests[0];
-        RankRuntime runtime = first.guard.runtime;
-        long effects = runtime.enter("waitAll");
+        CallGate gate = first.guard.gate;
+        long effects = gate.enter("waitAll");
         try {
             for (Request request : requests) {
                 if (request == null) {
                     throw new NullPointerException("request");
                 }
             }
-            // A loop of persistent requests gets the same list again, and so makes no garbage.
-            StatusList list =
-                    first instanceof PersistentRequest persistent ? persistent.lastStatuses : StatusList.EMPTY;
-            Status[] statuses = list.statuses.length == requests.length ? list.statuses : new Status[requests.length];
+            // A loop gets the same list again, and so makes no garbage.
+            Object last =
+                    first instanceof PersistentRequest persistent ? persistent.lastStatuses : first.guard.lastStatuses;
+            Status[] known = last instanceof StatusList list ? list.statuses : StatusList.EMPTY.statuses;
+            Status[] statuses = known.length == requests.length ? known : new Status[requests.length];
             for (int i = 0; i < requests.length; i++) {
-                Status status = requests[i].await();
+                Status status = requests[i].await(statuses[i]);
                 if (status != statuses[i]) {
-                    statuses = statuses == list.statuses ? statuses.clone() : statuses;
+                    statuses = statuses == known ? statuses.clone() : statuses;
                     statuses[i] = status;
                 }
             }
-            list = statuses == list.statuses ? list : new StatusList(statuses);
-            if (first instanceof PersistentRequest persistent) {
-                persistent.lastStatuses = list;
-            }
-            return list;
+            return statuses == known ? (StatusList) last : first.remember(new StatusList(statuses));
         } catch (MpiException e) {
             throw failAll(requests, e, effects);
         } catch (Throwable e) {
             first.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            gate.leave();
         }
     }
 
@@ -284,33 +288,37 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         return operation == null || operation.isDone();
     }
 
-    /** Waits and reports. The caller has entered the guard. */
-    final Status await() {
+    /**
+     * Waits and reports. The caller has entered the guard.
+     *
+     * @param likely a status that is returned if it is the right one
+     */
+    final Status await(@Nullable Status likely) {
         PendingOperation awaited = operation;
-        if (awaited == null) {
+        if (awaited == null && outcome == null) {
             isReported = true;
-            return outcome instanceof Status status ? status : report(null);
+            return Status.EMPTY;
         }
         RankRuntime runtime = guard.runtime;
-        if (runtime.usualCaller.thread == null) {
-            CallEvent event = Trace.begin();
-            runtime.progress.await(awaited);
-            runtime.trace.endWait(event, "wait", awaited);
-            return report(awaited);
+        if (!(awaited instanceof Transfer transfer) || guard.gate.usualCaller.thread == null) {
+            return awaitGenerally(awaited);
         }
-        if (!awaited.done || awaited.partner != null) {
-            runtime.progress.await(awaited);
-        }
-        if (!(awaited instanceof Transfer transfer && transfer.failure == null && transfer.partner == null)) {
-            return report(awaited);
+        runtime.progress.await(transfer);
+        if (transfer.failure != null || transfer.partner != null || transfer.cancelled || transfer.isSend) {
+            return report(transfer);
         }
         runtime.engine.effects++;
-        Status status = Status.of(transfer, type, outcome);
+        Status status = Status.of(transfer, type, likely);
         outcome = status;
         operation = null;
         isReported = true;
-        runtime.engine.recycle(transfer);
+        runtime.engine.transfers.recycle(transfer);
         return status;
+    }
+
+    StatusList remember(StatusList statuses) {
+        guard.lastStatuses = statuses.size() <= MAX_REMEMBERED ? statuses : null;
+        return statuses;
     }
 
     /** Throws at once what a wait would throw after its first sleep, which would add up over many requests. */
@@ -331,6 +339,15 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             e.request = this;
             throw guard.failed(e);
         }
+    }
+
+    private Status awaitGenerally(@Nullable PendingOperation awaited) {
+        if (awaited != null) {
+            CallEvent event = Trace.begin();
+            guard.runtime.progress.await(awaited);
+            guard.runtime.trace.endWait(event, "wait", awaited);
+        }
+        return report(awaited);
     }
 
     private static MpiException failAll(Request[] requests, MpiException noticed, long effects) {
@@ -364,7 +381,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             return ifNone;
         }
         RankRuntime runtime = requests[0].guard.runtime;
-        long effects = runtime.enter(call);
+        long effects = runtime.gate.enter(call);
         try {
             if (waits) {
                 RequestSets.awaitUnreported(call, requests);
@@ -376,7 +393,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             requests[0].guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
 
@@ -388,15 +405,15 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     private Status report(@Nullable PendingOperation done) {
         RankRuntime runtime = guard.runtime;
         runtime.engine.effects++;
-        Object result = done == null ? outcome : outcomeOf(done);
+        Object result = outcomeOf(done);
         if (operation == done || operation == null) {
             isReported = true;
             outcome = result;
             operation = null;
         }
-        if (done instanceof Transfer transfer && runtime.isSingleThreaded) {
+        if (done instanceof Transfer transfer && runtime.gate.isSingleThreaded) {
             runtime.engine.recycle(transfer);
-        } else if (done != null && runtime.isSingleThreaded) {
+        } else if (done != null && runtime.gate.isSingleThreaded) {
             done.recycle();
         }
         if (result instanceof Status status) {
@@ -405,14 +422,17 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         throw (MpiException) result;
     }
 
-    private Object outcomeOf(PendingOperation done) {
+    private Object outcomeOf(@Nullable PendingOperation done) {
+        if (done == null) {
+            return outcome == null ? Status.EMPTY : outcome;
+        }
         try {
             done.throwIfFailed();
         } catch (MpiException e) {
             return e;
         }
         if (done instanceof Transfer transfer) {
-            return Status.of(transfer, type, outcome);
+            return Status.of(transfer, type, outcome instanceof Status last ? last : null);
         }
         return done.statusBytes() < 0
                 ? Status.EMPTY
@@ -422,13 +442,13 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     /** Runs on a thread of jmpi's own, and reports nothing. */
     private Status awaitForFuture(@Nullable PendingOperation awaited) {
         RankRuntime runtime = guard.runtime;
-        runtime.lock();
+        runtime.gate.lock();
         long effects = runtime.engine.effects;
         try {
             if (awaited != null && !awaited.isDone()) {
                 awaitInBackground(awaited);
             }
-            Object result = awaited == null ? outcome : outcomeOf(awaited);
+            Object result = outcomeOf(awaited);
             if (result instanceof MpiException failure) {
                 throw failure;
             }
@@ -437,14 +457,14 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             onThrow(e, effects);
             throw e;
         } finally {
-            runtime.unlock();
+            runtime.gate.unlock();
         }
     }
 
     private void awaitInBackground(PendingOperation running) {
         RankRuntime runtime = guard.runtime;
         try {
-            if (runtime.isClosed()) {
+            if (runtime.gate.isClosed()) {
                 throw new MpiException(MpiException.Reason.STATE, "Mpi is closed");
             }
             if (running.peer() == runtime.rank || running.peer() == Ranks.ANY) {

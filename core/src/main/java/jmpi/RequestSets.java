@@ -110,7 +110,7 @@ final class RequestSets {
         for (Request request : requests) {
             try {
                 request.checkReachable();
-                var _ = request.await();
+                var _ = request.await(null);
             } catch (MpiException e) {
                 e.request = request;
                 first = first == null ? e : first;

@@ -49,20 +49,20 @@ public final class Status {
         return status;
     }
 
-    /**
-     * Describes a transfer that has succeeded. A persistent request passes its last status, which is often the same.
-     */
-    static Status of(Transfer done, Type type, @Nullable Object last) {
+    /** Describes a transfer that has succeeded. A loop passes its last status, which is often the same. */
+    @SuppressWarnings("ReferenceEquality")
+    static Status of(Transfer done, Type type, @Nullable Status last) {
         int source = (int) (done.envelope >> Integer.SIZE);
         if (done.isSend || done.cancelled || source < 0) {
             return done.cancelled ? CANCELLED : done.isSend ? EMPTY : FROM_NULL_RANK;
         }
         int tag = (int) done.envelope;
-        return last instanceof Status same
-                        && same.source == source
-                        && same.tag == tag
-                        && same.bytes == done.messageBytes
-                ? same
+        return last != null
+                        && last.source == source
+                        && last.tag == tag
+                        && last.bytes == done.messageBytes
+                        && last.type == type
+                ? last
                 : of(source, tag, type, done.messageBytes);
     }
 

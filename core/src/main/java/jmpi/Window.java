@@ -408,7 +408,7 @@ public final class Window implements AutoCloseable {
      */
     public void free() {
         guard.call(() -> new Request(guard, sync.end("free"), Type.BYTE)).waitFor();
-        guard.runtime.ifOpen(guard.runtime.progress::progressOnce);
+        guard.gate.ifOpen(guard.runtime.progress::progressOnce);
     }
 
     /**
@@ -418,7 +418,7 @@ public final class Window implements AutoCloseable {
      */
     @Override
     public void close() {
-        guard.runtime.ifOpen(() -> {
+        guard.gate.ifOpen(() -> {
             if (!sync.isClosed()) {
                 try {
                     sync.end("close");

@@ -37,18 +37,22 @@ public final class NativeFunction {
     }
 
     public long call(long a) {
-        return call(a, 0, 0, 0, 0, 0, 0);
+        return invoke(a, 0, 0, 0, 0, 0, 0);
     }
 
     public long call(long a, long b) {
-        return call(a, b, 0, 0, 0, 0, 0);
+        return invoke(a, b, 0, 0, 0, 0, 0);
     }
 
     public long call(long a, long b, long c) {
-        return call(a, b, c, 0, 0, 0, 0);
+        return invoke(a, b, c, 0, 0, 0, 0);
     }
 
     public long call(long a, long b, long c, long d, long e, long f, long g) {
+        return invoke(a, b, c, d, e, f, g);
+    }
+
+    private long invoke(long a, long b, long c, long d, long e, long f, long g) {
         try {
             return (long) CALL.invokeExact(address, a, b, c, d, e, f, g);
         } catch (RuntimeException | Error unchecked) {

@@ -4,13 +4,10 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Copies to and from another process's memory, by {@code process_vm_readv} and {@code process_vm_writev}. One thread at
- * a time may use it.
- */
+/** Reads another process's memory, by {@code process_vm_readv}. One thread at a time may use it. */
 public final class ProcessMemory {
     private static final Libc READ = new Libc("process_vm_readv");
-    private static final Libc WRITE = new Libc("process_vm_writev");
+
     private static final int PR_SET_PTRACER = 0x59616d61;
     private static final int IOVEC_BYTES = 16;
 
@@ -41,8 +38,8 @@ public final class ProcessMemory {
      * @param held null, or the segment of the local range, whose arena then cannot be closed during the copy
      * @throws IllegalStateException if that arena has been closed
      */
-    public boolean copy(boolean writes, int pid, long remote, long local, long bytes, @Nullable MemorySegment held) {
-        Libc function = writes ? WRITE : READ;
+    public boolean read(int pid, long remote, long local, long bytes, @Nullable MemorySegment held) {
+
         for (long done = 0; done < bytes; done += MAX_CALL_BYTES) {
             long length = Math.min(MAX_CALL_BYTES, bytes - done);
             RawMemory.putLong(iovecs, local + done);
@@ -50,8 +47,8 @@ public final class ProcessMemory {
             RawMemory.putLong(iovecs + IOVEC_BYTES, remote + done);
             RawMemory.putLong(iovecs + IOVEC_BYTES + Long.BYTES, length);
             long copied = held == null
-                    ? function.callWithoutGarbage(pid, iovecs, 1, iovecs + IOVEC_BYTES, 1)
-                    : function.callHolding(held, pid, iovecs, 1, iovecs + IOVEC_BYTES, 1);
+                    ? READ.callWithoutGarbage(pid, iovecs, 1, iovecs + IOVEC_BYTES, 1)
+                    : READ.callHolding(held, pid, iovecs, 1, iovecs + IOVEC_BYTES, 1);
             if (copied != length) {
                 return false;
             }

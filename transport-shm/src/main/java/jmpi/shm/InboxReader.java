@@ -13,11 +13,16 @@ final class InboxReader implements PacketSource {
     /** Looking for a dead writer's cell takes the tail's cache line from the writers, so it is done rarely. */
     private static final int POLLS_PER_RECOVERY = 1 << 14;
 
+    /** Asking whether a writer lives takes system calls, and most unwritten cells are only being filled. */
+    private static final long RECOVERY_PERIOD_NS = 1_000_000;
+
     /** Set when a sleep found a cell that was claimed and unwritten. Another thread may have been the sleeper. */
     volatile boolean isBlocked;
 
     private final LongPredicate isAbandoned;
     private int emptyPolls;
+
+    private long lastRecoveryNs = System.nanoTime() - RECOVERY_PERIOD_NS;
 
     private final long inbox;
     private long head;
@@ -57,7 +62,7 @@ final class InboxReader implements PacketSource {
         }
         if (++emptyPolls % POLLS_PER_RECOVERY == 0 || isBlocked) {
             isBlocked = false;
-            skipIfAbandoned();
+            skipIfDue();
         }
         return moved;
     }
@@ -103,6 +108,14 @@ final class InboxReader implements PacketSource {
         } finally {
             moveTo(Inbox.after(head, bytes));
             RawMemory.putLongRelease(inbox + Inbox.HEAD, head);
+        }
+    }
+
+    private void skipIfDue() {
+        long now = System.nanoTime();
+        if (now - lastRecoveryNs >= RECOVERY_PERIOD_NS) {
+            lastRecoveryNs = now;
+            skipIfAbandoned();
         }
     }
 

@@ -35,7 +35,7 @@ record ShmCrossMemory(PeerMap<ShmPeer> peers, RankFile own, ProcessMemory kernel
     void probe(List<RankFile> all) {
         for (RankFile file : all) {
             long theirs = RawMemory.getLong(file.address() + OWNERS_ADDRESS);
-            if (!kernel.copy(false, file.pid(), theirs + OWNERS_ADDRESS, own.address() + PROBED, Long.BYTES, null)
+            if (!kernel.read(file.pid(), theirs + OWNERS_ADDRESS, own.address() + PROBED, Long.BYTES, null)
                     || RawMemory.getLong(own.address() + PROBED) != theirs) {
                 return;
             }
@@ -53,18 +53,18 @@ record ShmCrossMemory(PeerMap<ShmPeer> peers, RankFile own, ProcessMemory kernel
     }
 
     @Override
-    public boolean copy(boolean writes, int peer, long remoteAddress, Memory local, long offset, long bytes) {
+    public boolean read(int peer, long remoteAddress, Memory local, long offset, long bytes) {
         RankFile theirs = requireNonNull(requireNonNull(peers.get(peer)).file());
         try {
-            if (!kernel.copy(
-                    writes, theirs.pid(), remoteAddress, local.nativeAddress(offset), bytes, local.closableSegment())) {
+            if (!kernel.read(
+                    theirs.pid(), remoteAddress, local.nativeAddress(offset), bytes, local.closableSegment())) {
                 return false;
             }
         } finally {
             Reference.reachabilityFence(local);
         }
         VarHandle.loadLoadFence();
-        return writes || RawMemory.getLongVolatile(theirs.address() + IS_WITHDRAWN) == 0;
+        return RawMemory.getLongVolatile(theirs.address() + IS_WITHDRAWN) == 0;
     }
 
     @Override

@@ -24,12 +24,12 @@ public final class Attributes {
 
     private record Entry<T>(Key<T> key, T value) {
         void copy(CommImpl owner, Attributes to) {
-            owner.runtime.runUserCode(() ->
+            owner.runtime.gate.runUserCode(() ->
                     key.onDup.apply(owner, value).ifPresent(copy -> to.entries.put(key, new Entry<>(key, copy))));
         }
 
         void delete(CommImpl owner) {
-            owner.runtime.runUserCode(() -> key.onDelete.accept(owner, value));
+            owner.runtime.gate.runUserCode(() -> key.onDelete.accept(owner, value));
         }
     }
 

@@ -13,15 +13,17 @@ import jmpi.internal.coll.hierarchy.Team;
 import jmpi.internal.coll.shm.CollectiveSegment;
 import jmpi.internal.coll.shm.ShortCollectives;
 import jmpi.internal.datatype.BlockLayout;
+import jmpi.internal.datatype.BufferChecks;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.datatype.Datatype;
 import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.Element;
 import jmpi.internal.operation.PendingOperation;
+import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.reduce.Predefined;
 import jmpi.internal.reduce.ReduceOp;
+import jmpi.internal.runtime.CallGate;
 import jmpi.internal.runtime.CallGuard;
-import jmpi.internal.runtime.RankRuntime;
 import jmpi.internal.runtime.ScalarBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,19 +34,37 @@ public final class CommCollectives {
     public final CollectiveArguments arguments;
     public final Team team;
     private final CallGuard guard;
-    private final RankRuntime runtime;
+    private final CallGate gate;
+
+    private final CollectiveEngine collectives;
+
+    private final MessageEngine engine;
+
+    private final ScalarBuffer.Pool scalars;
+
+    private final BufferChecks buffers;
     private final boolean hasShortAllReduce;
     private final @Nullable ShortCollectives shortCollectives;
     private boolean inCollective;
 
-    CommCollectives(CallGuard guard, CollectiveArguments arguments) {
+    CommCollectives(
+            CallGuard guard,
+            CollectiveArguments arguments,
+            CollectiveEngine collectives,
+            MessageEngine engine,
+            ScalarBuffer.Pool scalars,
+            BufferChecks buffers) {
         this.guard = guard;
-        this.runtime = guard.runtime;
+        this.gate = guard.gate;
+        this.collectives = collectives;
+        this.engine = engine;
+        this.scalars = scalars;
+        this.buffers = buffers;
         this.arguments = arguments;
         this.team = arguments.team;
         team.owner = guard;
 
-        this.shortCollectives = runtime.collectives.shortCollectivesOf(team);
+        this.shortCollectives = collectives.shortCollectivesOf(team);
         this.hasShortAllReduce = shortCollectives != null && shortCollectives.takesScalarAllReduce();
     }
 
@@ -57,7 +77,7 @@ public final class CommCollectives {
             @Nullable BlockLayout recvBlocks,
             @Nullable ReduceOp op,
             int root) {
-        long effects = runtime.enter(variant.call);
+        long effects = gate.enter(variant.call);
         try {
             if (variant.isPlain
                     && sendBlocks == null
@@ -80,7 +100,7 @@ public final class CommCollectives {
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            gate.leave();
         }
     }
 
@@ -93,7 +113,7 @@ public final class CommCollectives {
 
     /** As {@link #callOnScalar}, for the commonest such call. */
     public long allReduce(Element element, long bits, @Nullable ReduceOp op) {
-        long effects = runtime.enter("allReduce");
+        long effects = gate.enter("allReduce");
         try {
             if (op == null
                     || !hasShortAllReduce
@@ -111,27 +131,33 @@ public final class CommCollectives {
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            gate.leave();
         }
     }
 
     /** Makes a blocking call on one value, given and returned as bits. */
     public long callOnScalar(CollectiveVariant variant, Element element, long bits, @Nullable ReduceOp op, int root) {
-        runtime.enter(variant.call);
-        ScalarBuffer scalar = runtime.takeScalarBuffer();
+        long effects = gate.enter(variant.call);
         try {
-            BufferDescriptor value = scalar.holding(element, bits);
-            call(variant, value, null, value, null, op, root);
-            return scalar.bits(element);
+            ScalarBuffer scalar = scalars.take();
+            try {
+                BufferDescriptor value = scalar.holding(element, bits);
+                call(variant, value, null, value, null, op, root);
+                return scalar.bits(element);
+            } finally {
+                scalars.give(scalar);
+            }
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
         } finally {
-            runtime.recycle(scalar);
-            runtime.leave();
+            gate.leave();
         }
     }
 
     /** Starts the call that {@link #arguments} last described. The caller has entered the guard. */
     public PendingOperation startDescribed() {
-        return runtime.collectives.start(team);
+        return collectives.start(team);
     }
 
     /** Returns what starts a persistent call, which the caller has had checked once. */
@@ -139,7 +165,7 @@ public final class CommCollectives {
         int tag = team.nextPersistentTag();
         return () -> {
             description.run();
-            return runtime.collectives.start(team, tag);
+            return collectives.start(team, tag);
         };
     }
 
@@ -206,7 +232,7 @@ public final class CommCollectives {
 
     /** Broadcasts into the start of buffers that may be longer than the root's, and returns the length. */
     public long bcastPrefix(BufferDescriptor buffer, int root) {
-        long effects = runtime.enter("bcast");
+        long effects = gate.enter("bcast");
         try {
             guard.checkUsable();
             return bcastLengthAndData(buffer, root);
@@ -214,7 +240,7 @@ public final class CommCollectives {
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            gate.leave();
         }
     }
 
@@ -230,7 +256,7 @@ public final class CommCollectives {
         checkNoCollectiveRuns();
         inCollective = true;
         try {
-            runtime.collectives.run(team);
+            collectives.run(team);
         } finally {
             inCollective = false;
         }
@@ -240,9 +266,8 @@ public final class CommCollectives {
     private @Nullable CollectiveSegment segmentForShortCall() {
         boolean isUnusual = guard.unusable != null
                 || inCollective
-                || runtime.engine.faults.communicators.any
-                || (runtime.usualCaller.thread == null
-                        && (runtime.engine.profiler != null || FlightRecorder.isInitialized()));
+                || engine.faults.communicators.any
+                || (gate.usualCaller.thread == null && (engine.profiler != null || FlightRecorder.isInitialized()));
         CollectiveSegment segment = team.segment;
         return isUnusual || segment == null || segment.isRunning ? null : segment;
     }
@@ -250,15 +275,15 @@ public final class CommCollectives {
     /** Every rank hears of a death or a revocation by itself. */
     private void onShortCallFailure(Throwable cause) {
         if (!CommunicatorFaults.isFault(cause)) {
-            runtime.collectives.fail(team);
+            collectives.fail(team);
         }
     }
 
     private long bcastLengthAndData(BufferDescriptor buffer, int root) {
         if (arguments.rank == root) {
-            runtime.buffers.readable(buffer, "buffer");
+            buffers.readable(buffer, "buffer");
         } else {
-            runtime.buffers.writable(buffer, "buffer");
+            buffers.writable(buffer, "buffer");
         }
         long bytes = bcast(buffer.bytes, root);
         Element element = buffer.element;

@@ -76,8 +76,16 @@ public final class CommImpl {
             runtime.engine.faults.communicators.onCreated(
                     context.context(), (union == null ? context : union.context).peers());
         }
-        this.pointToPoint = new PointToPoint(guard, context);
-        this.collectives = new CommCollectives(guard, arguments);
+        this.pointToPoint = new PointToPoint(
+                guard,
+                context,
+                runtime.progress,
+                runtime.detachedSends,
+                runtime.buffers,
+                runtime.trace,
+                runtime.settings.isMpj());
+        this.collectives = new CommCollectives(
+                guard, arguments, runtime.collectives, runtime.engine, runtime.scalars, runtime.buffers);
     }
 
     /** Every rank of the job calls it. */
@@ -150,7 +158,7 @@ public final class CommImpl {
     /** Does nothing to world and self. It enters the guard itself. */
     public void free() {
         if (context.context() > ContextIds.SELF) {
-            runtime.ifOpen(this::freeOnce);
+            runtime.gate.ifOpen(this::freeOnce);
         }
     }
 
@@ -177,7 +185,7 @@ public final class CommImpl {
             CommunicatorSetup setup =
                     new CommunicatorSetup(collectives.team, runtime.collectives.segments(), CommunicatorSetup.NO_ID);
             // No lambda, which would cost each rank's start a millisecond.
-            runtime.enter("create");
+            runtime.gate.enter("create");
             try {
                 setup.describe(runtime.collectives);
                 collectives.runDescribed();
@@ -186,7 +194,7 @@ public final class CommImpl {
                 setup.abandon();
                 throw e;
             } finally {
-                runtime.leave();
+                runtime.gate.leave();
             }
         }
         return this;

@@ -11,20 +11,24 @@ import jmpi.internal.diagnosis.Trace;
 import jmpi.internal.errors.ArgumentChecks;
 import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
+import jmpi.internal.memory.SharedHeap;
 import jmpi.internal.p2p.MessageEngine;
 import jmpi.internal.p2p.SendMode;
 import jmpi.internal.p2p.Transfer;
 import jmpi.internal.p2p.UnexpectedMessage;
 import jmpi.internal.process.Ranks;
+import jmpi.internal.process.UsualCaller;
+import jmpi.internal.progress.DetachedSends;
 import jmpi.internal.progress.ProgressEngine;
+import jmpi.internal.runtime.CallGate;
 import jmpi.internal.runtime.CallGuard;
-import jmpi.internal.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator's sends, receives and probes: it checks their arguments, and starts them in the {@link MessageEngine}.
- * Callers have entered the guard.
+ * A single send or receive enters the guard itself; callers of the rest have entered it.
  */
+@SuppressWarnings("ReferenceEquality")
 public final class PointToPoint {
     /** MPI's send modes. A ready send is a standard one. */
     public enum Mode {
@@ -36,29 +40,80 @@ public final class PointToPoint {
     public Hints hints = Hints.NONE;
 
     private final CallGuard guard;
-    private final RankRuntime runtime;
+    private final CallGate gate;
+
+    private final UsualCaller usualCaller;
+
     private final MessageEngine engine;
+
     private final ProgressEngine progress;
+
+    private final DetachedSends detachedSends;
+
     private final BufferChecks buffers;
+
+    private final SharedHeap heap;
+
+    private final Trace trace;
+
+    private final boolean allowsNegativeTags;
 
     /** The ranks that calls name. */
     private final Context context;
 
-    private final int size;
+    private final int lastRank;
 
-    PointToPoint(CallGuard guard, Context context) {
+    PointToPoint(
+            CallGuard guard,
+            Context context,
+            ProgressEngine progress,
+            DetachedSends detachedSends,
+            BufferChecks buffers,
+            Trace trace,
+            boolean allowsNegativeTags) {
         this.guard = guard;
-        this.runtime = guard.runtime;
-        this.engine = runtime.engine;
-        this.progress = runtime.progress;
-        this.buffers = runtime.buffers;
+        this.gate = guard.gate;
+        this.usualCaller = gate.usualCaller;
+        this.engine = progress.engine;
+        this.progress = progress;
+        this.detachedSends = detachedSends;
+        this.buffers = buffers;
+        this.heap = buffers.heap();
+        this.trace = trace;
+        this.allowsNegativeTags = allowsNegativeTags;
         this.context = context;
-        this.size = context.size();
+        this.lastRank = context.size() - 1;
     }
 
-    /** Starts a send, and waits for it if it blocks. The flight recorder sees it under the name {@code call}. */
-    @SuppressWarnings("ReferenceEquality")
-    public Transfer send(
+    /**
+     * Starts a standard send, and waits for it if it blocks. If no check could fail and nothing records the call, it
+     * goes straight to the engine.
+     *
+     * @return null if the send is complete
+     */
+    public @Nullable Transfer send(
+            Memory memory, long offset, long bytes, Datatype type, int dest, int tag, SendMode mode) {
+        boolean blocks = mode == SendMode.BLOCKING;
+        if (Thread.currentThread() != usualCaller.thread
+                || guard.unusable != null
+                || (dest | tag | (lastRank - dest)) < 0
+                || type.isDerived
+                || !(memory.needsNoChecks || memory.isOpenToAllThreadsOf(heap))) {
+            return sendChecked(
+                    blocks ? "send" : "isend", memory, offset, bytes, type, dest, tag, Mode.STANDARD, blocks);
+        }
+        long effects = engine.effects;
+        try {
+            Transfer send = engine.send(context, 0, dest, tag, type.element, memory, offset, bytes, mode);
+            return send == engine.alreadySent ? null : awaitIf(blocks, send);
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        }
+    }
+
+    /** As {@link #send}, in any mode. The profiler and the flight recorder see it under the name {@code call}. */
+    public @Nullable Transfer sendChecked(
             String call,
             Memory memory,
             long offset,
@@ -68,41 +123,52 @@ public final class PointToPoint {
             int tag,
             Mode mode,
             boolean blocks) {
-        if (guard.unusable != null || (dest | tag | (size - 1 - dest)) < 0 || type.isDerived || !memory.needsNoChecks) {
-            checkSend(memory, type, "buffer", dest, tag, "tag");
+        long effects = gate.enter(call);
+        try {
+            if (guard.unusable != null
+                    || (dest | tag | (lastRank - dest)) < 0
+                    || type.isDerived
+                    || !memory.needsNoChecks) {
+                checkSend(memory, type, "buffer", dest, tag, "tag");
+            }
+            CallEvent event = Trace.begin();
+            Transfer send = start(memory, offset, bytes, type.element, dest, tag, mode, blocks);
+            Transfer running = send == engine.alreadySent ? null : awaitIf(blocks, send);
+            trace.end(event, call, context, dest, tag, bytes);
+            return running;
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            gate.leave();
         }
-        SendMode sendMode = blocks ? SendMode.BLOCKING : SendMode.NONBLOCKING;
-        CallEvent event = FlightRecorder.isInitialized() ? Trace.begin() : null;
-        Transfer send = mode == Mode.STANDARD && dest >= 0
-                ? engine.send(context, 0, dest, tag, type.element, memory, offset, bytes, sendMode)
-                : sendUnusually(memory, offset, bytes, type.element, dest, tag, mode, sendMode);
-        if (blocks && send != engine.alreadySent) {
-            await(send);
-        }
-        if (event != null) {
-            runtime.trace.end(event, call, context, dest, tag, bytes);
-        }
-        return send;
     }
 
     public void send(BufferDescriptor buffer, int dest, int tag) {
-        var _ = send("send", buffer.memory, buffer.offset, buffer.bytes, buffer.type, dest, tag, Mode.STANDARD, true);
+        var _ = send(buffer.memory, buffer.offset, buffer.bytes, buffer.type, dest, tag, SendMode.BLOCKING);
     }
 
     public Transfer isend(BufferDescriptor buffer, int dest, int tag) {
-        return send("isend", buffer.memory, buffer.offset, buffer.bytes, buffer.type, dest, tag, Mode.STANDARD, false);
+        return orAlreadySent(
+                send(buffer.memory, buffer.offset, buffer.bytes, buffer.type, dest, tag, SendMode.NONBLOCKING));
     }
 
+    /** Starts a receive, as {@link #send} does a send. */
     public Transfer irecv(Memory memory, long offset, long bytes, Datatype type, int source, int tag) {
-        if (guard.unusable != null
-                || (source | tag | (size - 1 - source)) < 0
+        if (Thread.currentThread() != usualCaller.thread
+                || guard.unusable != null
+                || (source | tag | (lastRank - source)) < 0
                 || type.isDerived
-                || !memory.needsNoChecks) {
-            checkReceive(memory, type, "buffer", source, tag, "tag");
+                || !(memory.needsNoChecks || memory.isOpenToAllThreadsOf(heap))) {
+            return irecvChecked(memory, offset, bytes, type, source, tag);
         }
-        return source == Ranks.NULL_RANK
-                ? engine.receiveNothing()
-                : engine.receive(context, 0, source, tag, type.element, memory, offset, bytes);
+        long effects = engine.effects;
+        try {
+            return engine.receive(context, 0, source, tag, type.element, memory, offset, bytes);
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        }
     }
 
     public Transfer irecv(BufferDescriptor buffer, int source, int tag) {
@@ -122,27 +188,23 @@ public final class PointToPoint {
             int source,
             int recvTag,
             boolean blocks) {
-        checkSend(send.memory, send.type, "send", dest, sendTag, "sendTag");
-        checkReceive(recv.memory, recv.type, "recv", source, recvTag, "recvTag");
+        if (guard.unusable != null
+                || (dest | sendTag | source | recvTag | (lastRank - dest) | (lastRank - source)) < 0
+                || send.type.isDerived
+                || recv.type.isDerived
+                || !(send.memory.needsNoChecks && recv.memory.needsNoChecks)) {
+            checkSend(send.memory, send.type, "send", dest, sendTag, "sendTag");
+            checkReceive(recv.memory, recv.type, "recv", source, recvTag, "recvTag");
+        }
         if (send.overlaps(recv) && dest != Ranks.NULL_RANK && source != Ranks.NULL_RANK) {
             throw new MpiException(MpiException.Reason.BUFFER, "send overlaps recv; they must be apart");
         }
-        Transfer sending = dest == Ranks.NULL_RANK
-                ? engine.alreadySent
-                : engine.send(
-                        context,
-                        0,
-                        dest,
-                        sendTag,
-                        send.element,
-                        send.memory,
-                        send.offset,
-                        send.bytes,
-                        blocks ? SendMode.BLOCKING : SendMode.NONBLOCKING);
+        Transfer sending =
+                start(send.memory, send.offset, send.bytes, send.element, dest, sendTag, Mode.STANDARD, blocks);
         Transfer receive = source == Ranks.NULL_RANK
                 ? engine.receiveNothing()
                 : engine.receive(context, 0, source, recvTag, recv.element, recv.memory, recv.offset, recv.bytes);
-        receive.partner = sending;
+        receive.partner = blocks && sending == engine.alreadySent ? null : sending;
         return receive;
     }
 
@@ -151,7 +213,7 @@ public final class PointToPoint {
         CallEvent event = FlightRecorder.isInitialized() ? Trace.begin() : null;
         await(receive);
         if (event != null) {
-            runtime.trace.end(event, call, context, receive.source(), receive.tag(), receive.messageBytes);
+            trace.end(event, call, context, receive.source(), receive.tag(), receive.messageBytes);
         }
         return receive;
     }
@@ -159,7 +221,10 @@ public final class PointToPoint {
     /** Checks the arguments now, as well as at each start. */
     public Starter sendInit(String call, BufferDescriptor buffer, int dest, int tag, Mode mode) {
         checkSend(buffer.memory, buffer.type, "buffer", dest, tag, "tag");
-        return () -> send(call, buffer.memory, buffer.offset, buffer.bytes, buffer.type, dest, tag, mode, false);
+        return mode == Mode.STANDARD
+                ? () -> isend(buffer, dest, tag)
+                : () -> orAlreadySent(sendChecked(
+                        call, buffer.memory, buffer.offset, buffer.bytes, buffer.type, dest, tag, mode, false));
     }
 
     /** As {@link #sendInit}. */
@@ -176,7 +241,7 @@ public final class PointToPoint {
         }
         CallEvent event = Trace.begin();
         UnexpectedMessage message = progress.awaitMessage(context, source, tag);
-        runtime.trace.end(event, "probe", context, message.source(), message.tag(), message.bytes());
+        trace.end(event, "probe", context, message.source(), message.tag(), message.bytes());
         return message;
     }
 
@@ -211,33 +276,53 @@ public final class PointToPoint {
         }
     }
 
-    private Transfer sendUnusually(
-            Memory memory, long offset, long bytes, Element element, int dest, int tag, Mode mode, SendMode otherwise) {
+    private @Nullable Transfer awaitIf(boolean blocks, Transfer send) {
+        if (!blocks) {
+            return send;
+        }
+        await(send);
+        return null;
+    }
+
+    private Transfer orAlreadySent(@Nullable Transfer send) {
+        return send == null ? engine.alreadySent : send;
+    }
+
+    private Transfer start(
+            Memory memory, long offset, long bytes, Element element, int dest, int tag, Mode mode, boolean blocks) {
         if (dest == Ranks.NULL_RANK) {
             return engine.alreadySent;
         }
         if (mode == Mode.BUFFERED) {
-            runtime.detachedSends.sendCopy(context, dest, tag, element, memory, offset, bytes);
+            detachedSends.sendCopy(context, dest, tag, element, memory, offset, bytes);
             return engine.alreadySent;
         }
-        return engine.send(
-                context,
-                0,
-                dest,
-                tag,
-                element,
-                memory,
-                offset,
-                bytes,
-                mode == Mode.SYNCHRONOUS ? SendMode.SYNCHRONOUS : otherwise);
+        SendMode protocol =
+                mode == Mode.SYNCHRONOUS ? SendMode.SYNCHRONOUS : blocks ? SendMode.BLOCKING : SendMode.NONBLOCKING;
+        return engine.send(context, 0, dest, tag, element, memory, offset, bytes, protocol);
+    }
+
+    private Transfer irecvChecked(Memory memory, long offset, long bytes, Datatype type, int source, int tag) {
+        long effects = gate.enter("irecv");
+        try {
+            checkReceive(memory, type, "buffer", source, tag, "tag");
+            return source == Ranks.NULL_RANK
+                    ? engine.receiveNothing()
+                    : engine.receive(context, 0, source, tag, type.element, memory, offset, bytes);
+        } catch (Throwable e) {
+            guard.onThrow(e, effects);
+            throw e;
+        } finally {
+            gate.leave();
+        }
     }
 
     private void checkSend(Memory memory, Datatype type, String bufferName, int dest, int tag, String tagName) {
         guard.checkUsable();
-        if ((dest < 0 || dest >= size) && dest != Ranks.NULL_RANK) {
-            throw ArgumentChecks.badRank("dest", dest, size, "or NULL_RANK");
+        if ((dest < 0 || dest > lastRank) && dest != Ranks.NULL_RANK) {
+            throw ArgumentChecks.badRank("dest", dest, context.size(), "or NULL_RANK");
         }
-        if (tag < 0 && (!runtime.isMpj || tag == Ranks.ANY)) {
+        if (tag < 0 && (!allowsNegativeTags || tag == Ranks.ANY)) {
             ArgumentChecks.checkTag(tagName, tag);
         }
         buffers.check(memory, type, false, bufferName);
@@ -250,13 +335,13 @@ public final class PointToPoint {
 
     private void checkPattern(int source, int tag, String tagName) {
         guard.checkUsable();
-        if (source < Ranks.NULL_RANK || source >= size) {
-            throw ArgumentChecks.badRank("source", source, size, "ANY_SOURCE or NULL_RANK");
+        if (source < Ranks.NULL_RANK || source > lastRank) {
+            throw ArgumentChecks.badRank("source", source, context.size(), "ANY_SOURCE or NULL_RANK");
         }
         if ((source | tag) < 0) {
             hints.checkWildcards(source, tag);
         }
-        if (tag < Ranks.ANY && !runtime.isMpj) {
+        if (tag < Ranks.ANY && !allowsNegativeTags) {
             throw new MpiException(
                     MpiException.Reason.TAG,
                     tagName + " is " + tag + " but must be from 0 to " + Integer.MAX_VALUE + ", or ANY_TAG");

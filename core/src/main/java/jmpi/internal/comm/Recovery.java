@@ -29,7 +29,7 @@ public record Recovery(CommImpl comm) {
     public List<Integer> failedRanks() {
         comm.runtime.progress.progressOnce();
         // Those that an agreement has just told of must be among them.
-        while (faults().notices.isDue()) {
+        while (faults().notices.isDue) {
             comm.runtime.progress.progressOnce();
         }
         List<Integer> members =

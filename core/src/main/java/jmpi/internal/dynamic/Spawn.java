@@ -63,7 +63,7 @@ public final class Spawn implements LeaderLink {
             runtime.launcher
                     .request(PmiLine.of(PmiLine.HANG_UP, "job", number, "unjoined", true))
                     .join();
-            runtime.ifOpen(runtime::close);
+            runtime.gate.ifOpen(runtime::close);
             System.exit(0);
             throw e;
         }

@@ -127,11 +127,6 @@ public final class FailureNotices implements Consumer<ProcessId> {
         return job.outlivesDeaths() || !processes.isInWorld(peer);
     }
 
-    /** Tells whether {@link #declare} has work. */
-    public boolean isDue() {
-        return isDue;
-    }
-
     /** Acts on the reports whose peers have nothing more on the way, and tells whether anything happened. */
     public boolean declare(PacketSink receiver) {
         int taken = 0;

@@ -191,7 +191,7 @@ class FileOperation extends PendingOperation {
     }
 
     final boolean staysOnThisThread(boolean needsIt) {
-        return needsIt || (isBlocking && comm.runtime.isSingleThreaded);
+        return needsIt || (isBlocking && comm.runtime.gate.isSingleThreaded);
     }
 
     final @Nullable MpiException attempt(String action, FileErrors.Step step) {

@@ -93,7 +93,7 @@ public final class OpenFiles {
     }
 
     void onLateFailure(MpiException failure) {
-        if (runtime.isClosed()) {
+        if (runtime.gate.isClosed()) {
             runtime.launcher.abort(1, "cannot finish closing: " + failure.getMessage());
         } else if (lateFailure == null) {
             lateFailure = failure;

@@ -21,12 +21,12 @@ public final class OutboundCopier {
     private static final long PART_BYTES = 32 << 10;
 
     /** Plain stores that take longer than this are probably waiting for another core's cache. */
-    private static final double SLOW_NS_PER_BYTE = 0.07;
+    private static final double SLOW_NS_PER_BYTE = 0.11;
 
     /**
      * Linking and compiling the streaming loop takes about this long, so it waits until slow copies have taken as much.
      */
-    private static final long SLOW_NS_BEFORE_STREAMING = 60_000_000;
+    private static final long SLOW_NS_BEFORE_STREAMING = 30_000_000;
 
     /** The reader then finds the data in memory and not in a cache, so streaming must win by this factor. */
     private static final double MARGIN = 1.3;

@@ -23,8 +23,8 @@ public final class RewriteDetector {
         if (address == Memory.NO_ADDRESS || memory.closableSegment() != null) {
             return false;
         }
-        long range = (address + 31 * bytes) * 0x9E37_79B9_7F4A_7C15L;
-        int slot = (int) (range >>> (Long.SIZE - SLOT_BITS));
+        long range = rangeOf(address, bytes);
+        int slot = slotOf(range);
         long sample;
         try {
             sample = 31 * RawMemory.getLong(address + bytes / 3) + RawMemory.getLong(address + bytes / 3 * 2);
@@ -35,5 +35,18 @@ public final class RewriteDetector {
         ranges[slot] = range;
         samples[slot] = sample;
         return isRewritten;
+    }
+
+    /** Hears of a write of jmpi's own, which may leave the two words as they were. */
+    public void onWritten(Memory memory, long offset, long bytes) {
+        samples[slotOf(rangeOf(memory.nativeAddress(offset), bytes))]++;
+    }
+
+    private static long rangeOf(long address, long bytes) {
+        return (address + 31 * bytes) * 0x9E37_79B9_7F4A_7C15L;
+    }
+
+    private static int slotOf(long range) {
+        return (int) (range >>> (Long.SIZE - SLOT_BITS));
     }
 }

@@ -185,7 +185,7 @@ public final class ObjectMessages<T> {
         } catch (Throwable e) {
             comm.guard.run(() -> {
                 announceFailure.run();
-                comm.runtime.noteThrownByUser(e);
+                comm.runtime.gate.noteThrownByUser(e);
             });
             if (e instanceof VirtualMachineError) {
                 throw EncodedObjects.failure(comm, "cannot encode or combine the objects", e);

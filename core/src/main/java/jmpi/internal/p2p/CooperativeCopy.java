@@ -10,17 +10,13 @@ import jmpi.internal.memory.SharedHeap;
  * <p>The counters lie in the sender's heap, and are the receiver's to use until it answers the RTS.
  *
  * <pre>
- * | chunks claimed, by both | chunks that the sender has copied | whether one of those failed | padding |
+ * | chunks claimed, by both | chunks that the sender has copied | the token of {@link SingleCopy} | padding |
  * </pre>
  */
 public final class CooperativeCopy {
     /** One side's way to copy a part of the message. */
     public interface Chunks {
-        /** Tells whether that worked. */
-        boolean copy(long start, long bytes);
-
-        /** The length below which a copy is mostly overhead. It is the same on both sides. */
-        long minBytes();
+        void copy(long start, long bytes);
 
         default boolean hasPeerDied() {
             return false;
@@ -34,7 +30,11 @@ public final class CooperativeCopy {
 
     private static final int CLAIMED = 0;
     private static final int COPIED_BY_SENDER = 8;
-    private static final int FAILED = 16;
+    static final int TOKEN = 16;
+
+    /** Below this length a copy is mostly overhead. */
+    private static final long MIN_CHUNK_BYTES = 16 << 10;
+
     private static final long MAX_CHUNK_BYTES = 256 << 10;
     private static final int WANTED_CHUNKS = 8;
     private static final int SPINS_PER_YIELD = 1024;
@@ -55,7 +55,7 @@ public final class CooperativeCopy {
         long claims = counters + (long) Long.numberOfTrailingZeros(free) * RawMemory.PADDING_BYTES;
         free &= free - 1;
         RawMemory.putLong(claims + CLAIMED, 0);
-        RawMemory.putLong(claims + FAILED, 0);
+
         RawMemory.putLong(claims + COPIED_BY_SENDER, 0);
         return claims;
     }
@@ -68,14 +68,14 @@ public final class CooperativeCopy {
         free |= 1L << ((claims - counters) / RawMemory.PADDING_BYTES);
     }
 
-    /** The receiver's part: returns when the whole range has been copied, and tells whether that worked. */
+    /** The receiver's part: returns when the whole range has been copied, or false if the sender has died. */
     public static boolean copyAsReceiver(long claims, Chunks copier, long bytes) {
-        boolean isWhole = true;
-        long chunkBytes = chunkBytes(copier, bytes);
+
+        long chunkBytes = chunkBytes(bytes);
         long chunks = Math.ceilDiv(bytes, chunkBytes);
         long mine = 0;
         while (mine < chunks && RawMemory.getAndAddLong(claims + CLAIMED, 1) < chunks) {
-            isWhole &= copyChunk(mine++, chunkBytes, copier, bytes);
+            copyChunk(mine++, chunkBytes, copier, bytes);
         }
         // The sender is inside a copy that nothing can block, so this wait is short.
         for (int spins = 1; RawMemory.getLongAcquire(claims + COPIED_BY_SENDER) != chunks - mine; spins++) {
@@ -88,27 +88,25 @@ public final class CooperativeCopy {
                 Thread.onSpinWait();
             }
         }
-        return isWhole && RawMemory.getLong(claims + FAILED) == 0;
+        return true;
     }
 
     /** The sender's part: returns when no chunk is left to claim. */
     public static void copyAsSender(long claims, Chunks copier, long bytes) {
-        long chunkBytes = chunkBytes(copier, bytes);
+        long chunkBytes = chunkBytes(bytes);
         long chunks = Math.ceilDiv(bytes, chunkBytes);
         for (long mine = 1; RawMemory.getAndAddLong(claims + CLAIMED, 1) < chunks; mine++) {
-            if (!copyChunk(chunks - mine, chunkBytes, copier, bytes)) {
-                RawMemory.putLong(claims + FAILED, 1);
-            }
+            copyChunk(chunks - mine, chunkBytes, copier, bytes);
             RawMemory.putLongRelease(claims + COPIED_BY_SENDER, mine);
         }
     }
 
-    private static long chunkBytes(Chunks copier, long bytes) {
-        return Math.clamp(Long.highestOneBit(bytes) / WANTED_CHUNKS, copier.minBytes(), MAX_CHUNK_BYTES);
+    private static long chunkBytes(long bytes) {
+        return Math.clamp(Long.highestOneBit(bytes) / WANTED_CHUNKS, MIN_CHUNK_BYTES, MAX_CHUNK_BYTES);
     }
 
-    private static boolean copyChunk(long chunk, long chunkBytes, Chunks copier, long bytes) {
+    private static void copyChunk(long chunk, long chunkBytes, Chunks copier, long bytes) {
         long start = chunk * chunkBytes;
-        return copier.copy(start, Math.min(chunkBytes, bytes - start));
+        copier.copy(start, Math.min(chunkBytes, bytes - start));
     }
 }

@@ -162,7 +162,7 @@ public final class FaultHandler implements FailureNotices.Listener {
                 .forEach(hopeless::add);
         hopeless.addAll(requireNonNull(receiver)
                 .posted
-                .removeIf(receive -> receive.peer == peer && receive.candidates == null));
+                .removeIf(receive -> receive.peer == peer && receive.candidates() == null));
         MpiException cause = processes.unreachable(peer, "has exited");
         for (Transfer transfer : hopeless) {
             transfer.fail(cause);
@@ -178,9 +178,9 @@ public final class FaultHandler implements FailureNotices.Listener {
             transfers.complete(receive);
         }
         for (Transfer send : transfers.identified()) {
-            if (send.isRendezvous && send.failure == null && isInFailedContext(send)) {
+            if (send.isRendezvousSend() && send.failure == null && isInFailedContext(send)) {
                 send.fail(requireNonNull(communicators.ofCommunicator(send.context)));
-                sender.sendControl(send.peer, Packets.CANCEL, send.id, 0);
+                sender.sendControl(send.peer, Packets.CANCEL, transfers.identify(send), 0);
             }
         }
         receiver.dropIf(this::isUnwanted);

@@ -2,7 +2,6 @@ package jmpi.internal.p2p;
 
 import java.util.Arrays;
 import jmpi.internal.spi.Endpoint;
-import jmpi.internal.spi.Transport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +38,6 @@ final class FlowControl {
         boolean isWide;
         /** A waiting message's storage is up to twice its length. Few peers stay within the bound even so. */
         boolean chargesStorage;
-
-        void allowShortPath(@Nullable Endpoint peer) {
-            endpoint = peer;
-            maxShortBytes = Transport.SAFE_PAYLOAD_BYTES;
-        }
 
         int cost(int payloadBytes) {
             return (chargesStorage ? UnexpectedMessagePool.capacityFor(payloadBytes) : payloadBytes) + OVERHEAD_BYTES;
@@ -100,16 +94,6 @@ final class FlowControl {
 
     void regain(int peer, int credit) {
         accountOf(peer).available += credit;
-    }
-
-    /** Notes that a peer's message has been received, and returns the credit to send it now, which is mostly 0. */
-    int consume(int peer, int payloadBytes) {
-        Account account = peer < accounts.length && accounts[peer] instanceof Account known ? known : accountOf(peer);
-        int total =
-                account.owed + (account.chargesStorage ? account.cost(payloadBytes) : payloadBytes + OVERHEAD_BYTES);
-        boolean due = total >= account.returnThreshold;
-        account.owed = due ? 0 : total;
-        return due ? total : 0;
     }
 
     /**

@@ -32,6 +32,9 @@ public final class MessageEngine {
     /** Above this, a peer copying unchanged data from the sender's heap once beats copying into and out of a packet. */
     private static final int MAX_EAGER_SHARED_BYTES = Transport.SAFE_PAYLOAD_BYTES;
 
+    /** Above this, a sender that waits had better write rewritten data straight into the receiver's buffer. */
+    private static final int MAX_EAGER_REWRITTEN_BYTES = 8 << 10;
+
     private static final int EAGER_MESSAGES = Counter.EAGER_MESSAGES.ordinal();
     private static final int EAGER_BYTES = Counter.EAGER_BYTES.ordinal();
 
@@ -66,7 +69,7 @@ public final class MessageEngine {
 
     private final ProcessTable processes;
     private final boolean hasOtherCallers;
-    private final TransferPool transfers;
+    public final TransferPool transfers;
 
     private final long[] counts;
     private final ExternalEvents events;
@@ -159,6 +162,7 @@ public final class MessageEngine {
         FlowControl.Account account = peer < flowControl.accounts.length ? flowControl.accounts[peer] : null;
         if (account == null
                 || bytes > account.maxShortBytes
+                || (bytes > MAX_EAGER_SHARED_BYTES && memory.address(offset) != Memory.NO_ADDRESS)
                 || account.available < 2 * bytes + 2 * FlowControl.OVERHEAD_BYTES
                 || mode == SendMode.SYNCHRONOUS
                 || sender.hasBacklog
@@ -232,9 +236,10 @@ public final class MessageEngine {
         if (send.signature == 0 && events.anyDue) {
             poll();
         }
-        boolean isRewritten = bytes > MAX_EAGER_SHARED_BYTES && rewrites.isRewritten(send.memory, send.offset, bytes);
+        boolean isReadable = bytes > MAX_EAGER_SHARED_BYTES && rendezvous.isReadableBy(peer, send.memory, send.offset);
+        boolean isRewritten = isReadable && rewrites.isRewritten(send.memory, send.offset, bytes);
         boolean eager = mode != SendMode.SYNCHRONOUS
-                && suitsEager(peer, send.memory, send.offset, bytes, isRewritten)
+                && bytes <= (isReadable ? maxEagerReadableBytes(mode, isRewritten) : transport.maxPayloadBytes(peer))
                 && spendCredit(peer, (int) bytes);
         // Looking for credit may have brought news.
         if (communicators.any && communicators.ofMessage(send.context, peer) instanceof MpiException fault) {
@@ -244,7 +249,9 @@ public final class MessageEngine {
             return failed(send, fault);
         }
         if (eager) {
-            flowControl.accountOf(peer).allowShortPath(transport.endpoint(peer));
+            FlowControl.Account account = flowControl.accountOf(peer);
+            account.endpoint = transport.endpoint(peer);
+            account.maxShortBytes = transport.maxPayloadBytes(peer);
             counts[EAGER_MESSAGES]++;
             counts[EAGER_BYTES] += bytes;
             sender.send(send, Packets.EAGER);
@@ -289,6 +296,7 @@ public final class MessageEngine {
     public Transfer receive(UnexpectedMessage message, Element element, Memory memory, long offset, long bytes) {
         Transfer receive =
                 transfers.start(false, message.peer, message.context, message.envelope, element, memory, offset, bytes);
+        receive.signature = 0;
         receiver.match(receive, message);
         return receive;
     }
@@ -304,6 +312,7 @@ public final class MessageEngine {
                 ContiguousMemory.ADDRESSES,
                 0,
                 0);
+        receive.signature = 0;
         receive.messageBytes = 0;
         transfers.complete(receive);
         return receive;
@@ -324,6 +333,13 @@ public final class MessageEngine {
             }
         }
         return message;
+    }
+
+    /** Hears that a collective has written a range, which it may send next. */
+    public void onWritten(Memory memory, long offset, long bytes) {
+        if (bytes > MAX_EAGER_SHARED_BYTES && memory.address(offset) != Memory.NO_ADDRESS) {
+            rewrites.onWritten(memory, offset, bytes);
+        }
     }
 
     /** Returns them oldest first. */
@@ -402,7 +418,7 @@ public final class MessageEngine {
 
     /** Starts to end a transfer whose call has failed. Unless a peer has already matched it, it moves nothing. */
     public void startCancel(Transfer transfer) {
-        if (!transfer.done && !withdraw(transfer) && transfer.isRendezvous && !isStopped()) {
+        if (!transfer.done && !withdraw(transfer) && transfer.isRendezvousSend() && !isStopped()) {
             effects++;
             sender.sendControl(transfer.peer, Packets.CANCEL, transfers.identify(transfer), 0);
         }
@@ -436,7 +452,7 @@ public final class MessageEngine {
             transfer.partner = null;
             recycle(send);
         }
-        if (transfer != alreadySent) {
+        if (transfer != alreadySent && transfer.failure == null && !transfer.cancelled) {
             transfers.recycle(transfer);
         }
     }
@@ -476,11 +492,11 @@ public final class MessageEngine {
         return sender.fitsOnePacket(peer, bytes);
     }
 
-    private boolean suitsEager(int peer, Memory memory, long offset, long bytes, boolean isRewritten) {
-        return bytes <= MAX_EAGER_SHARED_BYTES
-                || (bytes <= transport.maxPayloadBytes(peer)
-                        && ((isRewritten && bytes < CooperativeCopy.MIN_BYTES)
-                                || !rendezvous.isReadableBy(peer, memory, offset)));
+    private static int maxEagerReadableBytes(SendMode mode, boolean isRewritten) {
+        if (!isRewritten) {
+            return MAX_EAGER_SHARED_BYTES;
+        }
+        return mode == SendMode.BLOCKING ? MAX_EAGER_REWRITTEN_BYTES : Transport.MAX_PAYLOAD_BYTES;
     }
 
     private boolean spendCredit(int peer, int bytes) {

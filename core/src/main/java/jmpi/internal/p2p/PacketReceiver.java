@@ -8,6 +8,7 @@ import jmpi.internal.fault.CommunicatorFaults;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.process.ProcessTable;
+import jmpi.internal.spi.Endpoint;
 import jmpi.internal.spi.PacketSink;
 import jmpi.internal.spi.Transport;
 import jmpi.internal.transport.Transports;
@@ -56,6 +57,10 @@ final class PacketReceiver implements PacketSink {
             return;
         }
         int kind = (int) (control >>> Packets.KIND_SHIFT);
+        if (kind == Packets.CREDIT) {
+            flowControl.regain(peer, (int) subject);
+            return;
+        }
         if (kind > Packets.RTS) {
             onOtherPacket(peer, kind, subject, payload, bytes);
             return;
@@ -83,10 +88,7 @@ final class PacketReceiver implements PacketSink {
                 receive.failAsClosed();
             }
             transfers.complete(receive);
-            int credit = flowControl.consume(peer, bytes);
-            if (credit > 0) {
-                sender.sendControl(peer, Packets.CREDIT, credit, 0);
-            }
+            returnCredit(peer, bytes);
         }
     }
 
@@ -109,7 +111,6 @@ final class PacketReceiver implements PacketSink {
 
     private void onOtherPacket(int peer, int kind, long subject, long payload, int bytes) {
         switch (kind) {
-            case Packets.CREDIT -> flowControl.regain(peer, (int) subject);
             case Packets.CANCEL ->
                 dropIf(message -> message.peer == peer && message.isRts() && sendIdOf(message) == subject);
             case Packets.COLLECTIVE_WAITING -> monitor.onWaiting(peer, subject, RawMemory.getLong(payload));
@@ -166,16 +167,24 @@ final class PacketReceiver implements PacketSink {
 
     private void deliver(Transfer receive, int peer, long control, ContiguousMemory payload, long offset, int bytes) {
         if (receive.accept(peer, control, bytes)) {
-            receive.fill(payload, offset, bytes);
+            receive.fill(0, payload, offset, bytes);
         }
         transfers.complete(receive);
         returnCredit(peer, bytes);
     }
 
     private void returnCredit(int peer, int bytes) {
-        int credit = flowControl.consume(peer, bytes);
-        if (credit > 0) {
-            sender.sendControl(peer, Packets.CREDIT, credit, 0);
+        FlowControl.Account account = flowControl.accountOf(peer);
+        account.owed += account.chargesStorage ? account.cost(bytes) : bytes + FlowControl.OVERHEAD_BYTES;
+        if (account.owed >= account.returnThreshold) {
+            int credit = account.owed;
+            account.owed = 0;
+            if (communicators.any
+                    || !(account.endpoint instanceof Endpoint endpoint
+                            && endpoint.trySend(
+                                    Packets.control(Packets.CREDIT), credit, ContiguousMemory.ADDRESSES, 0, 0))) {
+                sender.sendControl(peer, Packets.CREDIT, credit, 0);
+            }
         }
     }
 

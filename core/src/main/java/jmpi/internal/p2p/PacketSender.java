@@ -33,7 +33,7 @@ final class PacketSender implements FaultPackets {
     private static final int MAX_EARLY_BYTES = 64 << 10;
 
     private final Transport transport;
-    private final HostMemory host;
+
     private final ProcessTable processes;
     private final TransferPool transfers;
     private final RemoteWrites writes;
@@ -52,7 +52,7 @@ final class PacketSender implements FaultPackets {
 
     PacketSender(Transports transports, TransferPool transfers) {
         this.transport = transports.transport();
-        this.host = transports.host();
+
         this.writes = transports.writes();
         this.transfers = transfers;
         this.processes = transports.processes();
@@ -79,9 +79,9 @@ final class PacketSender implements FaultPackets {
         if (processes.isReleased(peer)) {
             return;
         }
-        Transfer packet = transfers.start(true, peer, 0, 0, Element.BYTE, ContiguousMemory.ADDRESSES, 0, 0);
-        packet.remoteId = subject;
-        packet.movedBytes = word;
+        // The subject and the word wait in the places of a message's context and envelope.
+        Transfer packet = transfers.start(true, peer, subject, word, Element.BYTE, ContiguousMemory.ADDRESSES, 0, 0);
+        packet.standsAlone = true;
         send(packet, kind);
     }
 
@@ -99,6 +99,7 @@ final class PacketSender implements FaultPackets {
     public PendingOperation sendAgreement(int peer, long communicator, byte[] message) {
         Transfer packet =
                 transfers.start(true, peer, communicator, 0, Element.BYTE, memoryOf(message), 0, message.length);
+        packet.signature = 0;
         if (processes.isReleased(peer)) {
             transfers.complete(packet);
         } else {
@@ -146,8 +147,9 @@ final class PacketSender implements FaultPackets {
 
     /** Takes a CTS from this host. Early data goes only to a peer whose last receive would have kept it. */
     void onEarlyDataAnswer(Transfer send, boolean isKept) {
+        RendezvousState state = send.rendezvous();
         keepersOfEarlyData.set(send.peer, isKept);
-        send.movedBytes = isKept ? send.movedBytes : 0;
+        state.movedBytes = isKept ? state.movedBytes : 0;
     }
 
     /** Ends a transfer whose last packet the transport has taken. */
@@ -181,9 +183,9 @@ final class PacketSender implements FaultPackets {
             transfers.complete(queue.leaving.removeFirst());
         }
         for (Transfer first = queue.first(); first != null; first = queue.first()) {
-            long before = first.movedBytes;
+            long before = first.movedBytes();
             if (!emit(first)) {
-                return moved || first.movedBytes != before;
+                return moved || first.movedBytes() != before;
             }
             queue.removeFirst();
             moved = true;
@@ -219,10 +221,10 @@ final class PacketSender implements FaultPackets {
             return switch (transfer.nextPacket) {
                 case Packets.EAGER, Packets.AGREEMENT -> emitWhole(transfer);
                 case Packets.RTS -> emitRts(transfer);
-                case Packets.CTS -> emitCts(transfer);
+                case Packets.CTS, Packets.READ_FAILED -> emitCts(transfer);
                 case Packets.DATA -> emitData(transfer, transfer.bytes);
                 case Packets.FRAGMENT -> emitFragments(transfer, requireNonNull(readSender));
-                default -> emitControl(transfer);
+                default -> transfer.standsAlone ? emitAlone(transfer) : emitControl(transfer);
             };
         } catch (IllegalStateException closed) {
             transfer.failAsClosed();
@@ -245,28 +247,22 @@ final class PacketSender implements FaultPackets {
     }
 
     private boolean emitRts(Transfer send) {
-        long location = locate(send);
+        RendezvousState state = send.rendezvous();
         int length = Packets.RTS_BYTES;
-        send.isReadByRdma = location == Packets.BY_READS;
-        if (send.isReadByRdma) {
+        if (state.location == Packets.BY_READS) {
             length += requireNonNull(readSender).describeRts(send, words + length, Packets.MAX_CONTROL_BYTES - length);
-            send.movedBytes = send.exposed().end();
+            state.movedBytes = RdmaReadSender.exposedOf(send).end();
         }
         RawMemory.putLong(words + Packets.FIRST, send.bytes);
         RawMemory.putLong(words + Packets.SECOND, transfers.identify(send));
-        RawMemory.putLong(words + Packets.THIRD, location);
-        RawMemory.putLong(words + Packets.FIFTH, send.memory.nativeAddress(send.offset));
-        RawMemory.putLong(
-                words + Packets.FOURTH,
-                send.claims == CooperativeCopy.NO_CLAIMS
-                        ? HostMemory.NOT_SHARED
-                        : host.locate(ContiguousMemory.ADDRESSES, send.claims));
+        RawMemory.putLong(words + Packets.THIRD, state.location);
+        state.offer.writeTo(words);
         long control = Packets.control(Packets.RTS, send.element, send.envelope);
         if (!transport.trySend(send.peer, control, send.subject(), ContiguousMemory.ADDRESSES, words, length)) {
             return false;
         }
-        if (location == HostMemory.NOT_SHARED && keepersOfEarlyData.get(send.peer)) {
-            emitEarlyData(send);
+        if ((state.location == HostMemory.NOT_SHARED || state.offer.hasToken()) && keepersOfEarlyData.get(send.peer)) {
+            emitEarlyData(send, state);
         }
         return true;
     }
@@ -275,40 +271,31 @@ final class PacketSender implements FaultPackets {
      * Sends what there is room for. The last fragment waits for the CTS, so the receive cannot end before that has
      * left.
      */
-    private void emitEarlyData(Transfer send) {
+    private void emitEarlyData(Transfer send, RendezvousState state) {
         int fragment = transport.maxFragmentBytes(send.peer);
         try {
-            while (send.movedBytes < MAX_EARLY_BYTES
-                    && send.movedBytes + fragment < send.bytes
+            while (state.movedBytes < MAX_EARLY_BYTES
+                    && state.movedBytes + fragment < send.bytes
                     && transport.trySend(
                             send.peer,
                             Packets.control(Packets.EARLY_DATA),
-                            send.id,
+                            state.id,
                             send.memory,
-                            send.offset + send.movedBytes,
+                            send.offset + state.movedBytes,
                             fragment)) {
-                send.movedBytes += fragment;
+                state.movedBytes += fragment;
             }
         } catch (IllegalStateException closed) {
             // The fragment that follows the CTS meets the same exception, and tells the receiver.
         }
     }
 
-    private long locate(Transfer send) {
-        if (host.isSharedWith(send.peer)) {
-            return send.location;
-        }
-        if (readSender != null) {
-            return fitsOnePacket(send.peer, send.bytes) ? Packets.PACKETS_ONLY : Packets.BY_READS;
-        }
-        return writes.canWriteFrom(send.peer, send.memory) ? HostMemory.NOT_SHARED : Packets.PACKETS_ONLY;
-    }
-
     /** It waits only for its own receiver, never for a fragment that another transfer holds. */
     private boolean emitFragments(Transfer send, RdmaReadSender fragments) {
-        RdmaReadSender.Exposed exposed = send.exposed();
-        while (send.movedBytes < send.bytes) {
-            if (send.movedBytes < exposed.packetsEnd) {
+        RendezvousState state = send.rendezvous();
+        RdmaReadSender.Exposed exposed = RdmaReadSender.exposedOf(send);
+        while (state.movedBytes < send.bytes) {
+            if (state.movedBytes < exposed.packetsEnd) {
                 if (!emitData(send, exposed.packetsEnd)) {
                     return false;
                 }
@@ -319,15 +306,15 @@ final class PacketSender implements FaultPackets {
                 if (!transport.trySend(
                         send.peer,
                         Packets.control(Packets.FRAGMENT),
-                        send.remoteId,
+                        state.remoteId,
                         ContiguousMemory.ADDRESSES,
                         words,
                         length)) {
                     return false;
                 }
-                send.movedBytes = exposed.end();
+                state.movedBytes = exposed.end();
             } else if (exposed.isEmpty()) {
-                fragments.sendAsPackets(send, Math.min(PACKET_RUN_BYTES, send.bytes - send.movedBytes));
+                fragments.sendAsPackets(send, Math.min(PACKET_RUN_BYTES, send.bytes - state.movedBytes));
             } else {
                 break;
             }
@@ -336,18 +323,15 @@ final class PacketSender implements FaultPackets {
     }
 
     private boolean emitCts(Transfer receive) {
-        RemoteWrites.Grant grant = receive.grant;
-        if (grant == null) {
-            grant = new RemoteWrites.Grant();
-            receive.grant = grant;
-        }
+        RendezvousState state = receive.rendezvous();
+        RemoteWrites.Grant grant = state.grant;
 
-        long rest = receive.messageBytes - receive.movedBytes;
-        boolean granted = receive.takesWrites
+        long rest = receive.messageBytes - state.movedBytes;
+        boolean granted = state.location != Packets.PACKETS_ONLY
                 && writes.open(
                         receive.peer,
                         receive.memory,
-                        receive.offset + receive.movedBytes,
+                        receive.offset + state.movedBytes,
                         rest,
                         words + Packets.THIRD,
                         grant);
@@ -356,11 +340,11 @@ final class PacketSender implements FaultPackets {
             grant.keyBytes = 0;
         }
         RawMemory.putLong(words + Packets.FIRST, transfers.identify(receive));
-        RawMemory.putLong(words + Packets.SECOND, receive.keepsEarlyData ? Packets.EARLY_DATA_KEPT : grant.bytes);
+        RawMemory.putLong(words + Packets.SECOND, state.keepsEarlyData ? Packets.EARLY_DATA_KEPT : grant.bytes);
         boolean sent = transport.trySend(
                 receive.peer,
-                Packets.control(Packets.CTS),
-                receive.remoteId,
+                Packets.control(receive.nextPacket),
+                state.remoteId,
                 ContiguousMemory.ADDRESSES,
                 words,
                 Packets.THIRD + grant.keyBytes);
@@ -372,18 +356,19 @@ final class PacketSender implements FaultPackets {
     }
 
     private boolean emitData(Transfer send, long end) {
-        while (send.movedBytes < end) {
-            int fragment = (int) Math.min(transport.maxFragmentBytes(send.peer), end - send.movedBytes);
+        RendezvousState state = send.rendezvous();
+        while (state.movedBytes < end) {
+            int fragment = (int) Math.min(transport.maxFragmentBytes(send.peer), end - state.movedBytes);
             if (!transport.trySend(
                     send.peer,
                     Packets.control(Packets.DATA),
-                    send.remoteId,
+                    state.remoteId,
                     send.memory,
-                    send.offset + send.movedBytes,
+                    send.offset + state.movedBytes,
                     fragment)) {
                 return false;
             }
-            send.movedBytes += fragment;
+            state.movedBytes += fragment;
         }
         if (end == send.bytes) {
             completeOnceLeft(send);
@@ -391,24 +376,34 @@ final class PacketSender implements FaultPackets {
         return true;
     }
 
+    private boolean emitAlone(Transfer packet) {
+        RawMemory.putLong(words, packet.envelope);
+        long control = Packets.control(packet.nextPacket);
+        if (!transport.trySend(packet.peer, control, packet.context, ContiguousMemory.ADDRESSES, words, Long.BYTES)) {
+            return false;
+        }
+        packet.standsAlone = false;
+        transfers.complete(packet);
+        transfers.recycle(packet);
+        return true;
+    }
+
     private boolean emitControl(Transfer transfer) {
+        RendezvousState state = transfer.rendezvous();
         int kind = transfer.nextPacket;
         boolean expectsData = kind == Packets.GET_DONE || kind == Packets.GET_FAILED || kind == Packets.VERIFY;
-        RawMemory.putLong(words + Packets.FIRST, transfer.movedBytes);
-        RawMemory.putLong(words + Packets.SECOND, expectsData ? transfers.identify(transfer) : Transfer.NO_ID);
+        RawMemory.putLong(words + Packets.FIRST, state.movedBytes);
+        RawMemory.putLong(words + Packets.SECOND, expectsData ? transfers.identify(transfer) : RendezvousState.NO_ID);
         if (!transport.trySend(
                 transfer.peer,
                 Packets.control(kind),
-                transfer.remoteId,
+                state.remoteId,
                 ContiguousMemory.ADDRESSES,
                 words,
                 Packets.THIRD)) {
             return false;
         }
-        if (Packets.standsAlone(kind)) {
-            transfers.complete(transfer);
-            transfers.recycle(transfer);
-        } else if (!expectsData && (kind != Packets.PUT_DONE || transfer.movedBytes == transfer.bytes)) {
+        if (!expectsData && (kind != Packets.PUT_DONE || state.movedBytes == transfer.bytes)) {
             completeOnceLeft(transfer);
         }
         return true;

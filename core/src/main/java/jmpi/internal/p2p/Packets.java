@@ -20,14 +20,14 @@ public final class Packets {
     static final int EAGER = 0;
     /**
      * The envelope of a message whose data waits at the sender. Payload: bytes, send id, location, claims, address,
-     * then any {@link FragmentDescriptor}s.
+     * token, then any {@link FragmentDescriptor}s.
      */
     static final int RTS = 1;
     /** Gives back eager credit; the subject is the amount. */
     static final int CREDIT = 2;
     /** The receiver needs the send buffer no more. */
     static final int FIN = 3;
-    /** Invites the sender to share a copy. Payload: the target's location, or the complement of its address. */
+    /** Invites the sender to share a copy. Payload: the target's location. */
     static final int COPY_REQUEST = 4;
     /** Asks for data. Payload: receive id, granted bytes, key. With no bytes granted, the rest comes as packets. */
     static final int CTS = 5;
@@ -96,6 +96,9 @@ public final class Packets {
     /** Answers {@link #WAITING}: the sender's program has closed, and only what it left running goes on. */
     static final int CLOSED = 23;
 
+    /** As {@link #CTS}, from a receiver that took the token of an offer, and then could not read the message. */
+    static final int READ_FAILED = 24;
+
     /** As a CTS's granted bytes, says that the packets are to go on after the early ones. */
     static final long EARLY_DATA_KEPT = -1;
 
@@ -124,7 +127,9 @@ public final class Packets {
     static final int FOURTH = 24;
     static final int FIFTH = 32;
 
-    static final int RTS_BYTES = 40;
+    static final int SIXTH = 40;
+
+    static final int RTS_BYTES = 48;
 
     static final int MAX_CONTROL_BYTES = Transport.SAFE_PAYLOAD_BYTES;
 
@@ -157,16 +162,6 @@ public final class Packets {
                 && kind != COLLECTIVE_FAILED
                 && kind != AGREEMENT
                 && kind != CLOSED;
-    }
-
-    /** Tells whether a packet belongs to no transfer of its sender's. */
-    static boolean standsAlone(int kind) {
-        return kind == CREDIT
-                || kind == DEATH
-                || kind == REVOKE
-                || kind == WAITING
-                || kind == CLOSED
-                || (kind >= CANCEL && kind <= COLLECTIVE_FAILED);
     }
 
     static long subject(long context, int signature) {

@@ -24,8 +24,8 @@ final class PostedQueue {
 
     void add(Transfer receive) {
         long pattern = receive.envelope;
-        receive.wildcards = ((int) (pattern >> Integer.SIZE) == Ranks.ANY ? Envelopes.ANY_SOURCE : 0)
-                | ((int) pattern == Ranks.ANY ? Envelopes.ANY_TAG : 0);
+        receive.wildcards =
+                (pattern < 0 ? Envelopes.ANY_SOURCE : 0) | ((int) pattern == Ranks.ANY ? Envelopes.ANY_TAG : 0);
         receive.posted = true;
         receive.postOrder = Transfer.NOT_INDEXED;
         if (newest == null) {

@@ -7,7 +7,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.registration.Fragment;
 import jmpi.internal.registration.FragmentPinner;
 import jmpi.internal.registration.RegistrationCache;
@@ -86,7 +85,7 @@ final class RdmaReadReceiver {
 
     /** Takes the descriptors that came with a matched RTS. */
     void onMatch(Transfer receive, long descriptors, int bytes) {
-        Incoming incoming = receive.incoming();
+        Incoming incoming = incomingOf(receive);
         // Without an id, nothing would find it if the peer died.
         transfers.identify(receive);
         incoming.announcedEnd = 0;
@@ -96,7 +95,7 @@ final class RdmaReadReceiver {
     }
 
     void onFragments(Transfer receive, long descriptors, int bytes) {
-        Incoming incoming = receive.incoming();
+        Incoming incoming = incomingOf(receive);
         if (incoming.hasStopped) {
             return;
         }
@@ -118,7 +117,7 @@ final class RdmaReadReceiver {
 
     /** Starts no more reads, and tells whether none is running. Otherwise the last one completes the receive. */
     boolean abort(Transfer receive) {
-        Incoming incoming = receive.incoming();
+        Incoming incoming = incomingOf(receive);
         stop(incoming);
         waiting.remove(receive);
         incoming.isWaiting = false;
@@ -127,7 +126,7 @@ final class RdmaReadReceiver {
     }
 
     private void advance(Transfer receive) {
-        Incoming incoming = receive.incoming();
+        Incoming incoming = incomingOf(receive);
         if (incoming.isWaiting || startReads(receive)) {
             return;
         }
@@ -142,7 +141,7 @@ final class RdmaReadReceiver {
 
     /** Returns false if it has something to read, but no read running or started whose end would bring it back here. */
     private boolean startReads(Transfer receive) {
-        Incoming incoming = receive.incoming();
+        Incoming incoming = incomingOf(receive);
         while (incoming.running.size() < MAX_READS_PER_RECEIVE
                 && incoming.unread.peekFirst() instanceof RemoteFragment source) {
             Fragment target = pinner.pin(
@@ -174,7 +173,7 @@ final class RdmaReadReceiver {
 
     /** Reads over two rails end in any order, but are retired in the message's. */
     private void afterRead(Transfer receive) {
-        Incoming incoming = receive.incoming();
+        Incoming incoming = incomingOf(receive);
         boolean freesRemoteFragment = false;
         while (incoming.running.peekFirst() instanceof Read read && read.isDone) {
             freesRemoteFragment |= read.endsRemoteFragment;
@@ -183,7 +182,7 @@ final class RdmaReadReceiver {
         // Those that have waited go first.
         for (int left = waiting.size(); left > 0 && (startReads(waiting.getFirst()) || readsRunning == 0); left--) {
             Transfer next = waiting.removeFirst();
-            next.incoming().isWaiting = false;
+            incomingOf(next).isWaiting = false;
             advance(next);
         }
         if (incoming.isAborted) {
@@ -192,7 +191,7 @@ final class RdmaReadReceiver {
             }
             return;
         }
-        if (receive.movedBytes == receive.messageBytes) {
+        if (receive.rendezvous().movedBytes == receive.messageBytes) {
             sender.send(receive, Packets.FIN);
             return;
         }
@@ -204,13 +203,13 @@ final class RdmaReadReceiver {
 
     private void retire(Transfer receive, Read read) {
         Fragment target = requireNonNull(read.target);
-        if (!read.hasLanded || receive.incoming().hasStopped) {
+        if (!read.hasLanded || incomingOf(receive).hasStopped) {
             // The receive stays unfinished until the peer is known to be lost.
-            stop(receive.incoming());
+            stop(incomingOf(receive));
         } else if (target.isBounced()) {
-            receive.fill(ContiguousMemory.ADDRESSES, target.address(), target.bytes());
+            receive.fillNext(target.address(), target.bytes());
         } else {
-            receive.movedBytes += target.bytes();
+            receive.rendezvous().movedBytes += target.bytes();
         }
         pinner.unpin(target);
         readsRunning--;
@@ -219,9 +218,17 @@ final class RdmaReadReceiver {
     }
 
     private void askForMore(Transfer receive) {
-        if (!receive.incoming().hasStopped && receive.incoming().announcedEnd < receive.messageBytes) {
+        if (!incomingOf(receive).hasStopped && incomingOf(receive).announcedEnd < receive.messageBytes) {
             sender.send(receive, Packets.GET_DONE);
         }
+    }
+
+    private static Incoming incomingOf(Transfer receive) {
+        RendezvousState state = receive.rendezvous();
+        if (state.incoming == null) {
+            state.incoming = new Incoming();
+        }
+        return state.incoming;
     }
 
     private static void stop(Incoming incoming) {

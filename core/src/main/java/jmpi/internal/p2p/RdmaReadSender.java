@@ -56,9 +56,17 @@ final class RdmaReadSender {
         this.counters = counters;
     }
 
+    static Exposed exposedOf(Transfer send) {
+        RendezvousState state = send.rendezvous();
+        if (state.exposed == null) {
+            state.exposed = new Exposed();
+        }
+        return state.exposed;
+    }
+
     /** Exposes what an RTS may hold, and returns the length of the descriptors. It may be asked again. */
     int describeRts(Transfer send, long descriptors, int capacityBytes) {
-        Exposed exposed = send.exposed();
+        Exposed exposed = exposedOf(send);
         int length = 0;
         long start = 0;
         if (!exposed.isEmpty()) {
@@ -90,19 +98,19 @@ final class RdmaReadSender {
      * Describes the fragment that follows what the receiver has been told of, and returns the length, or 0 for none.
      */
     int describeNext(Transfer send, long descriptor) {
-        Exposed exposed = send.exposed();
-        if (exposed.end > send.movedBytes) {
-            return describe(exposed.fragments.getLast(), send.movedBytes, descriptor);
+        Exposed exposed = exposedOf(send);
+        if (exposed.end > send.rendezvous().movedBytes) {
+            return describe(exposed.fragments.getLast(), send.rendezvous().movedBytes, descriptor);
         }
         boolean bounces = !exposed.isEmpty() && exposed.fragments.getLast().isBounced();
         return exposed.fragments.size() >= (bounces ? MAX_FRAGMENTS_BOUNCED : MAX_FRAGMENTS_IN_PLACE)
                 ? 0
-                : expose(send, send.movedBytes, descriptor, false);
+                : expose(send, send.rendezvous().movedBytes, descriptor, false);
     }
 
     /** Frees the fragments that lie within the first {@code readBytes} of the message. */
     void onRead(Transfer send, long readBytes) {
-        Exposed exposed = send.exposed();
+        Exposed exposed = exposedOf(send);
         while (exposed.fragments.peekFirst() instanceof Fragment fragment
                 && exposed.start + fragment.bytes() <= readBytes) {
             exposed.start += fragment.bytes();
@@ -114,27 +122,27 @@ final class RdmaReadSender {
     /** Frees all fragments, and goes on with packets from where the receiver stopped. */
     void rewind(Transfer send, long readBytes) {
         onRead(send, readBytes);
-        Exposed exposed = send.exposed();
+        Exposed exposed = exposedOf(send);
         if (readBytes > exposed.start) {
             count(exposed, exposed.fragments.getFirst().isBounced(), readBytes - exposed.start);
         }
         unpinAll(send);
-        send.movedBytes = readBytes;
+        send.rendezvous().movedBytes = readBytes;
         exposed.end = readBytes;
         sendAsPackets(send, Math.min(exposed.resendBytes, send.bytes - readBytes));
         exposed.resendBytes *= 2;
     }
 
     void unpinAll(Transfer send) {
-        while (!send.exposed().isEmpty()) {
-            pinner.unpin(send.exposed().fragments.removeFirst());
+        while (!exposedOf(send).isEmpty()) {
+            pinner.unpin(exposedOf(send).fragments.removeFirst());
         }
     }
 
     /** Lets the next bytes go as packets. */
     void sendAsPackets(Transfer send, long bytes) {
-        send.exposed().packetsEnd = send.movedBytes + bytes;
-        count(send.exposed(), true, bytes);
+        exposedOf(send).packetsEnd = send.rendezvous().movedBytes + bytes;
+        count(exposedOf(send), true, bytes);
     }
 
     private int expose(Transfer send, long start, long descriptor, boolean isRts) {
@@ -147,7 +155,7 @@ final class RdmaReadSender {
             pinner.unpin(fragment);
             return 0;
         }
-        Exposed exposed = send.exposed();
+        Exposed exposed = exposedOf(send);
         exposed.start = exposed.isEmpty() ? start : exposed.start;
         exposed.end = start + fragment.bytes();
         exposed.fragments.addLast(fragment);

@@ -51,7 +51,7 @@ final class Rendezvous {
         this.counters = transports.counters();
         this.transfers = transfers;
         this.sender = sender;
-        this.singleCopy = new SingleCopy(transports, sender);
+        this.singleCopy = new SingleCopy(transports, sender, transfers.completions);
         this.processes = transports.processes();
     }
 
@@ -66,13 +66,11 @@ final class Rendezvous {
      * Gives back what a transfer holds for a peer that has ended, and completes it once no device writes its buffer.
      */
     void abort(Transfer transfer) {
-        if (transfer.isSend) {
-            singleCopy.release(transfer);
-            if (readSender != null) {
-                readSender.unpinAll(transfer);
-            }
-        } else {
+        singleCopy.release(transfer);
+        if (!transfer.isSend) {
             closeGrant(transfer);
+        } else if (readSender != null) {
+            readSender.unpinAll(transfer);
         }
         if (transfer.isSend || readReceiver == null || readReceiver.abort(transfer)) {
             transfers.complete(transfer);
@@ -84,20 +82,29 @@ final class Rendezvous {
     }
 
     void start(Transfer send, SendMode mode, boolean isRewritten) {
-        send.isRendezvous = true;
+        RendezvousState state = send.rendezvous();
         transfers.identify(send);
-        send.location = HostMemory.NOT_SHARED;
+        singleCopy.release(send);
+        state.isSending = true;
+        state.movedBytes = 0;
         if (host.isSharedWith(send.peer)) {
-            singleCopy.prepare(send, mode, isRewritten);
+            state.location = singleCopy.prepare(send, mode, isRewritten);
+        } else if (readSender != null) {
+            state.location = sender.fitsOnePacket(send.peer, send.bytes) ? Packets.PACKETS_ONLY : Packets.BY_READS;
+        } else {
+            state.location = writes.canWriteFrom(send.peer, send.memory) ? HostMemory.NOT_SHARED : Packets.PACKETS_ONLY;
         }
         sender.send(send, Packets.RTS);
     }
 
     /** Answers the RTS whose payload lies at {@code rts}. */
     void onMatch(Transfer receive, int peer, long control, long rts, int rtsBytes, boolean wasPosted) {
+        RendezvousState state = receive.rendezvous();
         long bytes = RawMemory.getLong(rts + Packets.FIRST);
         long location = RawMemory.getLong(rts + Packets.THIRD);
-        receive.remoteId = RawMemory.getLong(rts + Packets.SECOND);
+        state.remoteId = RawMemory.getLong(rts + Packets.SECOND);
+        state.location = location;
+        state.movedBytes = 0;
         boolean isAccepted = receive.accept(peer, control, bytes);
         if (processes.isReleased(peer)) {
             // The RTS was kept so that the peer's later messages cannot take its place.
@@ -107,12 +114,13 @@ final class Rendezvous {
             sender.send(receive, Packets.FIN);
         } else if (location == Packets.BY_READS) {
             requireNonNull(readReceiver).onMatch(receive, rts + Packets.RTS_BYTES, rtsBytes - Packets.RTS_BYTES);
-        } else if (!SingleCopy.canRead(location) || !singleCopy.read(receive, rts)) {
-            receive.takesWrites = location != Packets.PACKETS_ONLY;
-            receive.keepsEarlyData = wasPosted
+        } else if (!SingleCopy.canRead(location) || !singleCopy.onMatch(receive, rts)) {
+            // Without an id, nothing would find it if the peer died.
+            transfers.identify(receive);
+            state.keepsEarlyData = wasPosted
                     && host.isSharedWith(peer)
                     && host.locate(receive.memory, receive.offset) == HostMemory.NOT_SHARED;
-            if (receive.keepsEarlyData) {
+            if (state.keepsEarlyData) {
                 earlyReceives.put(peer, receive);
             }
             sender.send(receive, Packets.CTS);
@@ -122,10 +130,10 @@ final class Rendezvous {
     /** Takes a fragment that followed an RTS unasked, or drops it if no receive was ready for it. */
     void onEarlyData(int peer, long sendId, long payload, int bytes) {
         if (earlyReceives.get(peer) instanceof Transfer receive
-                && receive.keepsEarlyData
+                && receive.rendezvous().keepsEarlyData
                 && receive.peer == peer
-                && receive.remoteId == sendId) {
-            receive.fillFromPacket(payload, bytes);
+                && receive.rendezvous().remoteId == sendId) {
+            receive.fillNext(payload, bytes);
         }
     }
 
@@ -142,7 +150,12 @@ final class Rendezvous {
             }
             case Packets.COPY_REQUEST -> singleCopy.onCopyRequest(transfer, RawMemory.getLong(payload));
             case Packets.VERIFY -> onVerify(transfer, payload);
-            case Packets.CTS -> onCts(transfer, payload);
+            case Packets.CTS -> {
+                if (singleCopy.claim(transfer)) {
+                    onCts(transfer, payload);
+                }
+            }
+            case Packets.READ_FAILED -> onCts(transfer, payload);
             case Packets.DATA -> onData(transfer, payload, bytes);
             case Packets.PUT_DONE -> onPutDone(transfer, RawMemory.getLong(payload));
             case Packets.FRAGMENT -> requireNonNull(readReceiver).onFragments(transfer, payload, bytes);
@@ -153,8 +166,11 @@ final class Rendezvous {
     }
 
     private void onVerify(Transfer send, long payload) {
-        send.remoteId = RawMemory.getLong(payload + Packets.SECOND);
+        RendezvousState state = send.rendezvous();
+        state.remoteId = RawMemory.getLong(payload + Packets.SECOND);
+        singleCopy.release(send);
         if (send.memory.isOpen()) {
+            state.movedBytes = 0;
             afterWrite(send, send.bytes);
         } else {
             send.failAsClosed();
@@ -163,22 +179,24 @@ final class Rendezvous {
     }
 
     private void onRead(int kind, Transfer send, long payload) {
+        RendezvousState state = send.rendezvous();
         long readBytes = RawMemory.getLong(payload + Packets.FIRST);
-        send.remoteId = RawMemory.getLong(payload + Packets.SECOND);
+        state.remoteId = RawMemory.getLong(payload + Packets.SECOND);
         if (kind == Packets.GET_FAILED) {
             requireNonNull(readSender).rewind(send, readBytes);
         } else {
             requireNonNull(readSender).onRead(send, readBytes);
         }
-        if (send.movedBytes < send.bytes) {
+        if (state.movedBytes < send.bytes) {
             sender.send(send, Packets.FRAGMENT);
         }
     }
 
     private void onFin(Transfer send) {
-        if (send.isReadByRdma) {
+        RendezvousState state = send.rendezvous();
+        if (state.location == Packets.BY_READS) {
             requireNonNull(readSender).onRead(send, send.bytes);
-        } else if (SingleCopy.canRead(send.location)) {
+        } else if (SingleCopy.canRead(state.location)) {
             count(Counter.SINGLE_COPY_MESSAGES, 1, Counter.SINGLE_COPY_BYTES, send.bytes);
         }
         singleCopy.release(send);
@@ -186,24 +204,26 @@ final class Rendezvous {
     }
 
     private void onCts(Transfer send, long payload) {
+        RendezvousState state = send.rendezvous();
         singleCopy.release(send);
-        send.remoteId = RawMemory.getLong(payload + Packets.FIRST);
+        state.remoteId = RawMemory.getLong(payload + Packets.FIRST);
         long granted = RawMemory.getLong(payload + Packets.SECOND);
         if (host.isSharedWith(send.peer)) {
             sender.onEarlyDataAnswer(send, granted == Packets.EARLY_DATA_KEPT);
         }
-        if (send.onPutDone == null) {
-            send.onPutDone = bytes -> afterWrite(send, bytes);
+        if (state.onPutDone == null) {
+            state.onPutDone = bytes -> afterWrite(send, bytes);
         }
         try {
-            long start = send.offset + send.movedBytes;
+            long start = send.offset + state.movedBytes;
             if (granted <= 0
-                    || !writes.write(send.peer, payload + Packets.THIRD, send.memory, start, granted, send.onPutDone)) {
+                    || !writes.write(
+                            send.peer, payload + Packets.THIRD, send.memory, start, granted, state.onPutDone)) {
                 count(
                         Counter.STAGED_MESSAGES,
                         1,
                         Counter.STAGED_BYTES,
-                        granted < 0 ? send.bytes : send.bytes - send.movedBytes);
+                        granted < 0 ? send.bytes : send.bytes - state.movedBytes);
                 sender.send(send, Packets.DATA);
             }
         } catch (IllegalStateException closed) {
@@ -213,29 +233,34 @@ final class Rendezvous {
     }
 
     private void afterWrite(Transfer send, long bytes) {
-        int messages = send.movedBytes == 0 ? 1 : 0;
+        RendezvousState state = send.rendezvous();
+        int messages = state.movedBytes == 0 ? 1 : 0;
         if (host.isSharedWith(send.peer)) {
             count(Counter.SINGLE_COPY_MESSAGES, messages, Counter.SINGLE_COPY_BYTES, bytes);
         } else {
             count(Counter.ZERO_COPY_MESSAGES, messages, Counter.ZERO_COPY_BYTES, bytes);
         }
-        send.movedBytes += bytes;
+        state.movedBytes += bytes;
         sender.send(send, Packets.PUT_DONE);
     }
 
     private void onData(Transfer receive, long payload, int bytes) {
-        closeGrant(receive);
-        receive.fillFromPacket(payload, bytes);
-        if (receive.movedBytes == receive.messageBytes) {
-            singleCopy.onPipelineEnd(receive);
+        RendezvousState state = receive.rendezvous();
+        onAnswer(receive);
+        if (state.incoming instanceof RdmaReadReceiver.Incoming incoming) {
+            incoming.onData();
+        }
+        receive.fillNext(payload, bytes);
+        if (state.movedBytes == receive.messageBytes) {
+
             transfers.complete(receive);
         }
     }
 
     private void onPutDone(Transfer receive, long movedBytes) {
-        closeGrant(receive);
-        receive.movedBytes = movedBytes;
-        if (receive.movedBytes == receive.messageBytes) {
+        onAnswer(receive);
+        receive.rendezvous().movedBytes = movedBytes;
+        if (movedBytes == receive.messageBytes) {
             transfers.complete(receive);
         } else {
             sender.send(receive, Packets.CTS);
@@ -243,7 +268,7 @@ final class Rendezvous {
     }
 
     private void onSendAborted(Transfer receive) {
-        closeGrant(receive);
+        onAnswer(receive);
         receive.fail(
                 MpiException.Reason.BUFFER,
                 processes.nameOf(receive.peer) + " closed its buffer before the message with tag " + receive.tag()
@@ -251,9 +276,14 @@ final class Rendezvous {
         transfers.complete(receive);
     }
 
+    private void onAnswer(Transfer receive) {
+        singleCopy.onAnswer(receive);
+        closeGrant(receive);
+    }
+
     private void closeGrant(Transfer receive) {
-        RemoteWrites.Grant grant = receive.grant;
-        if (grant != null && grant.bytes > 0) {
+        RemoteWrites.Grant grant = receive.rendezvous().grant;
+        if (grant.bytes > 0) {
             writes.close(receive.peer, grant);
             grant.bytes = 0;
         }

@@ -8,6 +8,7 @@ public enum SendMode {
     BLOCKING,
     /** It must not see the send complete before a receive has matched it. */
     SYNCHRONOUS,
+
     /** It is about to change the buffer, and makes a copy if the send gives {@link MessageEngine#notSent}. */
     IMMEDIATE
 }

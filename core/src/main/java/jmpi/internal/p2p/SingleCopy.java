@@ -2,10 +2,12 @@ package jmpi.internal.p2p;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.foreign.Arena;
+import java.util.ArrayDeque;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.memory.ContiguousMemory;
 import jmpi.internal.memory.Memory;
-import jmpi.internal.process.PeerMap;
+import jmpi.internal.operation.CompletionQueue;
 import jmpi.internal.process.ProcessTable;
 import jmpi.internal.spi.CrossMemory;
 import jmpi.internal.spi.HostMemory;
@@ -14,177 +16,293 @@ import jmpi.internal.transport.Transports;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rendezvous between two ranks of one host that copies the data once: through the mapping of a shared heap, or by
- * the kernel between other native buffers.
+ * How the receiver of a long message from its own host copies it out of the sender's buffer: through the mapping of a
+ * shared heap, or by the kernel from other memory.
+ *
+ * <p>Reading is the fastest way only for unchanged data in a shared heap. Any other message is better written by its
+ * sender, but that may be computing. So its RTS has a <em>token</em>, which also stands in a word of the sender's heap.
+ * The receiver sends a CTS, and whoever first clears that word moves the data: the sender when it finds the CTS, or the
+ * receiver once it has waited for a while.
  *
  * <p>A peer never writes to a buffer that the user can close. It may read one, but then has the sender confirm that the
  * buffer was still open afterwards.
  */
 final class SingleCopy implements CooperativeCopy.Chunks {
-    private static final long MIN_MAPPED_CHUNK_BYTES = 16 << 10;
-    private static final long MIN_KERNEL_CHUNK_BYTES = 32 << 10;
+    /** Longer than a sender that is inside a call takes to answer. */
+    private static final long PATIENCE_NS = 100_000;
+
+    /** From here on a message has left the caches by the time that it is rewritten. */
+    private static final long MIN_UNCACHED_BYTES = 1 << 20;
+
+    private static final int STAGE_BYTES = 64 << 10;
+
+    private static final long NO_TOKEN = 0;
+
+    /** What an RTS says about reading its message, beside the location. */
+    static final class Offer {
+        /** The address of the {@link CooperativeCopy} counters, and their location in the sender's heap. */
+        private long claims = CooperativeCopy.NO_CLAIMS;
+
+        private long claimsLocation = HostMemory.NOT_SHARED;
+
+        /** Where the data lies in the sender's process. */
+        private long address;
+
+        private long token = NO_TOKEN;
+
+        boolean hasToken() {
+            return token != NO_TOKEN;
+        }
+
+        void writeTo(long rts) {
+            RawMemory.putLong(rts + Packets.FOURTH, claimsLocation);
+            RawMemory.putLong(rts + Packets.FIFTH, address);
+            RawMemory.putLong(rts + Packets.SIXTH, token);
+        }
+
+        void readFrom(long rts) {
+            claimsLocation = RawMemory.getLong(rts + Packets.FOURTH);
+            address = RawMemory.getLong(rts + Packets.FIFTH);
+            token = RawMemory.getLong(rts + Packets.SIXTH);
+        }
+    }
 
     private final Transport transport;
+
     private final HostMemory host;
+
     private final @Nullable CrossMemory crossMemory;
-    private final PacketSender sender;
-    private final CooperativeCopy cooperation;
-    private final PeerMap<AttachOrPipeline> choices = new PeerMap<>();
+
     private final ProcessTable processes;
-    private final int self;
-    private final boolean hasOwnCore;
 
-    // The copy in progress.
-    private @Nullable Transfer transfer;
-    private long peersAddress;
-    private boolean isMapped;
+    private final PacketSender sender;
 
-    SingleCopy(Transports transports, PacketSender sender) {
+    private final CompletionQueue completions;
+
+    private final CooperativeCopy cooperation;
+
+    private final Arena arena;
+
+    private long lastToken = NO_TOKEN;
+
+    /** The receives whose senders have not yet answered, and since when nothing has come. */
+    private final ArrayDeque<Transfer> unanswered = new ArrayDeque<>();
+
+    private final Runnable watcher = new Watcher();
+
+    private boolean isWatching;
+
+    private boolean hasHeard;
+
+    private long quietSinceNs;
+
+    private long stage;
+
+    // The cooperative copy in progress.
+    private long source;
+
+    private long target;
+
+    private int partner;
+
+    SingleCopy(Transports transports, PacketSender sender, CompletionQueue completions) {
         this.transport = transports.transport();
         this.host = transports.host();
         this.crossMemory = host.crossMemory();
-        this.sender = sender;
-        this.cooperation = new CooperativeCopy(host.heap());
         this.processes = transports.processes();
-        this.self = transports.processes().self();
-        this.hasOwnCore = transports.processes().hasOwnCore();
+        this.sender = sender;
+        this.completions = completions;
+        this.cooperation = new CooperativeCopy(host.heap());
+        this.arena = transports.arena();
     }
 
     static boolean canRead(long location) {
         return location >= 0 || location <= Packets.BY_ATTACH;
     }
 
-    /** Notes how a peer on this host can reach a send's data. */
-    void prepare(Transfer send, SendMode mode, boolean isRewritten) {
-        Memory memory = send.memory;
-        send.location = host.locate(memory, send.offset);
-        if (send.location == HostMemory.NOT_SHARED
-                && crossMemory != null
-                && send.peer != self
-                && processes.isInWorld(send.peer)
-                && send.bytes > Transport.SAFE_PAYLOAD_BYTES
-                && memory.nativeAddress(0) != Memory.NO_ADDRESS) {
-            send.location = memory.closableSegment() == null ? Packets.BY_ATTACH : Packets.BY_ATTACH_CLOSABLE;
+    /** Fills in the offer of a send to a peer on this host, and returns the location for its RTS. */
+    long prepare(Transfer send, SendMode mode, boolean isRewritten) {
+        Offer offer = send.rendezvous().offer;
+        long location = host.locate(send.memory, send.offset);
+        if (send.peer == processes.self()) {
+            return location;
         }
-        // A send from the shared heap must arrive while its caller computes.
-        if (isRewritten
-                && (mode == SendMode.BLOCKING || send.location < 0)
-                && host.prefersWrites(send.peer, send.bytes)) {
-            send.location = HostMemory.NOT_SHARED;
-        }
-        if (send.bytes >= CooperativeCopy.MIN_BYTES
-                && hasOwnCore
-                && send.peer != self
-                && (send.location >= 0 || send.location == Packets.BY_ATTACH)) {
-            send.claims = cooperation.reserve();
-        }
-    }
-
-    void release(Transfer send) {
-        if (send.claims != CooperativeCopy.NO_CLAIMS) {
-            cooperation.release(send.claims);
-            send.claims = CooperativeCopy.NO_CLAIMS;
-        }
-    }
-
-    /** Copies the message of the RTS at {@code rts} and answers it, or returns false to leave that to a CTS. */
-    boolean read(Transfer receive, long rts) {
-        long location = RawMemory.getLong(rts + Packets.THIRD);
-        long target = host.locate(receive.memory, receive.offset);
-        // A rank that has long sends under way is in an exchange, and its peer has a copy of its own to make.
-        long claims = cooperation.isInUse() ? HostMemory.NOT_SHARED : RawMemory.getLong(rts + Packets.FOURTH);
-        if (location >= 0) {
-            long source = host.address(receive.peer, location);
-            if (claims == HostMemory.NOT_SHARED || target == HostMemory.NOT_SHARED) {
-                receive.fill(ContiguousMemory.ADDRESSES, source, receive.messageBytes);
-            } else if (!copyTogether(receive, source, true, claims, target)) {
-                return false;
+        if (location != HostMemory.NOT_SHARED
+                && !(isRewritten && (send.bytes < MIN_UNCACHED_BYTES || host.prefersWrites(send.peer, send.bytes)))) {
+            if (send.bytes >= CooperativeCopy.MIN_BYTES && processes.hasOwnCore()) {
+                reserveClaims(offer);
             }
-        } else if (target != HostMemory.NOT_SHARED
-                || receive.memory.nativeAddress(0) == Memory.NO_ADDRESS
-                || !readByKernelIfFaster(receive, RawMemory.getLong(rts + Packets.FIFTH), claims)) {
-            return false;
+            return location;
         }
-        sender.send(receive, location == Packets.BY_ATTACH_CLOSABLE ? Packets.VERIFY : Packets.FIN);
-        return true;
+        if (mode == SendMode.BLOCKING) {
+            return HostMemory.NOT_SHARED;
+        }
+        if (location == HostMemory.NOT_SHARED) {
+            location = locateForKernel(send, offer);
+        }
+        // A sender that shares its core is probably not running, so its receiver reads at once.
+        if (location != HostMemory.NOT_SHARED && processes.hasOwnCore() && reserveClaims(offer)) {
+            offer.token = ++lastToken;
+            RawMemory.putLongRelease(offer.claims + CooperativeCopy.TOKEN, offer.token);
+        }
+        return location;
     }
 
-    /** Hears of the last packet of a message that came by a pipeline. */
-    void onPipelineEnd(Transfer receive) {
-        if (receive.pipelineStartNs != 0) {
-            requireNonNull(choices.get(receive.peer))
-                    .record(false, receive.messageBytes, System.nanoTime() - receive.pipelineStartNs);
+    /** Tells whether a send that has got a CTS is to move its data, because the receiver has not begun to. */
+    boolean claim(Transfer send) {
+        Offer offer = send.rendezvous().offer;
+        return !offer.hasToken() || takeToken(offer.claims, offer);
+    }
+
+    /** Ends a transfer's part in its offer. */
+    void release(Transfer transfer) {
+        Offer offer = transfer.rendezvous().offer;
+        if (offer.claims != CooperativeCopy.NO_CLAIMS) {
+            cooperation.release(offer.claims);
+            offer.claims = CooperativeCopy.NO_CLAIMS;
+        } else if (offer.hasToken()) {
+            unanswered.remove(transfer);
         }
+        offer.claimsLocation = HostMemory.NOT_SHARED;
+        offer.token = NO_TOKEN;
+    }
+
+    /** Hears that a sender is moving a receive's data. */
+    void onAnswer(Transfer receive) {
+        hasHeard = true;
+        release(receive);
+    }
+
+    /** Copies a receive's message and answers its RTS, or returns false to leave that to a CTS. */
+    boolean onMatch(Transfer receive, long rts) {
+        Offer offer = receive.rendezvous().offer;
+        offer.readFrom(rts);
+        if (!offer.hasToken()) {
+            return read(receive, cooperation.isInUse() ? HostMemory.NOT_SHARED : offer.claimsLocation);
+        }
+        unanswered.addLast(receive);
+        hasHeard = true;
+        if (!isWatching) {
+            isWatching = true;
+            completions.add(watcher);
+        }
+        return false;
     }
 
     /** Takes the sender's share of a copy. */
-    void onCopyRequest(Transfer send, long target) {
-        transfer = send;
-        isMapped = target >= 0;
-        peersAddress = isMapped ? host.address(send.peer, target) : ~target;
-        CooperativeCopy.copyAsSender(send.claims, this, send.bytes);
-        transfer = null;
+    void onCopyRequest(Transfer send, long targetLocation) {
+        source = send.memory.address(send.offset);
+        target = host.address(send.peer, targetLocation);
+        CooperativeCopy.copyAsSender(send.rendezvous().offer.claims, this, send.bytes);
     }
 
     @Override
-    public boolean copy(long start, long bytes) {
-        Transfer own = requireNonNull(transfer);
-        if (!isMapped) {
-            return requireNonNull(crossMemory)
-                    .copy(own.isSend, own.peer, peersAddress + start, own.memory, own.offset + start, bytes);
-        }
-        long local = own.memory.address(own.offset + start);
-        RawMemory.copy(own.isSend ? local : peersAddress + start, own.isSend ? peersAddress + start : local, bytes);
-        return true;
-    }
-
-    @Override
-    public long minBytes() {
-        return isMapped ? MIN_MAPPED_CHUNK_BYTES : MIN_KERNEL_CHUNK_BYTES;
+    public void copy(long start, long bytes) {
+        RawMemory.copy(source + start, target + start, bytes);
     }
 
     @Override
     public boolean hasPeerDied() {
-        return transport.hasDied(requireNonNull(transfer).peer);
+        return transport.hasDied(partner);
     }
 
-    private boolean readByKernelIfFaster(Transfer receive, long source, long claims) {
-        AttachOrPipeline choice = choices.get(receive.peer);
-        if (choice == null) {
-            choice = new AttachOrPipeline();
-            choices.put(receive.peer, choice);
+    private long locateForKernel(Transfer send, Offer offer) {
+        if (crossMemory == null || !processes.isInWorld(send.peer) || send.bytes <= Transport.SAFE_PAYLOAD_BYTES) {
+            return HostMemory.NOT_SHARED;
         }
-        long startNs = System.nanoTime();
-        if (!choice.usesKernel(receive.messageBytes)) {
-            receive.pipelineStartNs = startNs;
+        offer.address = send.memory.nativeAddress(send.offset);
+        if (offer.address == Memory.NO_ADDRESS) {
+            return HostMemory.NOT_SHARED;
+        }
+        return send.memory.closableSegment() == null ? Packets.BY_ATTACH : Packets.BY_ATTACH_CLOSABLE;
+    }
+
+    private boolean reserveClaims(Offer offer) {
+        offer.claims = cooperation.reserve();
+        if (offer.claims == CooperativeCopy.NO_CLAIMS) {
             return false;
         }
-        boolean isWhole = readByKernel(receive, source, claims);
-        choice.record(true, receive.messageBytes, System.nanoTime() - startNs);
-        return isWhole;
+        offer.claimsLocation = host.locate(ContiguousMemory.ADDRESSES, offer.claims);
+        return true;
     }
 
-    private boolean readByKernel(Transfer receive, long source, long claims) {
-        if (claims != HostMemory.NOT_SHARED && receive.memory.closableSegment() == null) {
-            return copyTogether(receive, source, false, claims, ~receive.memory.nativeAddress(receive.offset));
-        }
-        try {
-            return requireNonNull(crossMemory)
-                    .copy(false, receive.peer, source, receive.memory, receive.offset, receive.messageBytes);
-        } catch (IllegalStateException closed) {
-            receive.failAsClosed();
-            return true;
+    private static boolean takeToken(long claims, Offer offer) {
+        return RawMemory.compareAndSetLong(claims + CooperativeCopy.TOKEN, offer.token, NO_TOKEN);
+    }
+
+    /** Runs in each turn of progress for as long as a sender has not answered. */
+    private final class Watcher implements Runnable {
+        @Override
+        public void run() {
+            long now = System.nanoTime();
+            quietSinceNs = hasHeard ? now : quietSinceNs;
+            hasHeard = false;
+            if (now - quietSinceNs >= PATIENCE_NS && unanswered.peekFirst() instanceof Transfer receive) {
+                readUnlessAnswered(receive);
+            }
+            isWatching = !unanswered.isEmpty();
+            if (isWatching) {
+                completions.add(this);
+            }
         }
     }
 
-    private boolean copyTogether(Transfer receive, long source, boolean isSourceMapped, long claims, long target) {
-        sender.hint(receive.peer, Packets.COPY_REQUEST, receive.remoteId, target);
-        transfer = receive;
-        isMapped = isSourceMapped;
-        peersAddress = source;
-        boolean isWhole =
-                CooperativeCopy.copyAsReceiver(host.address(receive.peer, claims), this, receive.messageBytes);
-        transfer = null;
-        return isWhole;
+    private void readUnlessAnswered(Transfer receive) {
+        RendezvousState state = receive.rendezvous();
+        boolean isClaimed = takeToken(host.address(receive.peer, state.offer.claimsLocation), state.offer);
+        release(receive);
+        if (isClaimed) {
+            state.keepsEarlyData = false;
+            if (!read(receive, HostMemory.NOT_SHARED)) {
+                sender.send(receive, Packets.READ_FAILED);
+            }
+        }
+    }
+
+    /**
+     * A rank that has long sends under way is in an exchange, and passes no claims: its peer has a copy to make too.
+     */
+    private boolean read(Transfer receive, long claimsLocation) {
+        RendezvousState state = receive.rendezvous();
+        state.movedBytes = 0;
+        long targetLocation = host.locate(receive.memory, receive.offset);
+        if (state.location < 0) {
+            if (!readByKernel(receive, state.offer.address)) {
+                return false;
+            }
+        } else if (claimsLocation == HostMemory.NOT_SHARED || targetLocation == HostMemory.NOT_SHARED) {
+            receive.fillNext(host.address(receive.peer, state.location), receive.messageBytes);
+        } else {
+            sender.hint(receive.peer, Packets.COPY_REQUEST, state.remoteId, targetLocation);
+            source = host.address(receive.peer, state.location);
+            target = receive.memory.address(receive.offset);
+            partner = receive.peer;
+            if (!CooperativeCopy.copyAsReceiver(host.address(partner, claimsLocation), this, receive.messageBytes)) {
+                return false;
+            }
+        }
+        sender.send(receive, state.location == Packets.BY_ATTACH_CLOSABLE ? Packets.VERIFY : Packets.FIN);
+        return true;
+    }
+
+    private boolean readByKernel(Transfer receive, long address) {
+        CrossMemory kernel = requireNonNull(crossMemory);
+        if (receive.memory.nativeAddress(0) != Memory.NO_ADDRESS) {
+            try {
+                return kernel.read(receive.peer, address, receive.memory, receive.offset, receive.messageBytes);
+            } catch (IllegalStateException closed) {
+                receive.failAsClosed();
+                return true;
+            }
+        }
+        stage = stage == 0 ? RawMemory.allocate(arena, STAGE_BYTES) : stage;
+        for (long done = 0; done < receive.messageBytes; done += STAGE_BYTES) {
+            long bytes = Math.min(STAGE_BYTES, receive.messageBytes - done);
+            if (!kernel.read(receive.peer, address + done, ContiguousMemory.ADDRESSES, stage, bytes)) {
+                return false;
+            }
+            receive.fill(done, ContiguousMemory.ADDRESSES, stage, bytes);
+        }
+        return true;
     }
 }

@@ -7,14 +7,13 @@ import jmpi.internal.memory.Element;
 import jmpi.internal.memory.Memory;
 import jmpi.internal.operation.PendingOperation;
 import jmpi.internal.process.Ranks;
-import jmpi.internal.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One send or receive in progress. Whoever started it gives it back with {@link MessageEngine#recycle} once it is done.
  */
 public final class Transfer extends PendingOperation {
-    static final int NO_ID = -1;
+
     static final long NOT_INDEXED = -1;
 
     /** Its neighbours among the posted receives that are searched. The newer one also links the spare transfers. */
@@ -66,39 +65,15 @@ public final class Transfer extends PendingOperation {
 
     boolean isQueued;
 
+    /** Whether it only holds the place of a packet that belongs to no transfer. */
+    boolean standsAlone;
+
     @Nullable
     Transfer nextInQueue;
 
-    /** What the two sides of an rendezvous message call it. */
-    int id = NO_ID;
-
-    long remoteId;
-    long movedBytes;
-    /** The address of an RTS's {@link CooperativeCopy} counters. */
-    long claims = CooperativeCopy.NO_CLAIMS;
-    /** Whether the sender of a received message could use a grant. */
-    boolean takesWrites;
-
-    /** Whether a receive is taking the fragments that followed its message's RTS. */
-    boolean keepsEarlyData;
-
-    /** When a receive that could have had the kernel copy asked for packets instead, or 0. */
-    long pipelineStartNs;
-    /** The fragment of a receive buffer that is open to the sender. */
-    RemoteWrites.@Nullable Grant grant;
-
-    RemoteWrites.@Nullable Completion onPutDone;
-
-    boolean isRendezvous;
-
-    /** What the RTS to a peer on this host says about where the data lies. */
-    long location;
-
-    /** Whether a send is to be read by RDMA. */
-    boolean isReadByRdma;
-
-    private RdmaReadSender.@Nullable Exposed exposed;
-    private RdmaReadReceiver.@Nullable Incoming incoming;
+    /** Null until it is first needed. */
+    @Nullable
+    RendezvousState rendezvous;
 
     @Override
     public long context() {
@@ -137,7 +112,7 @@ public final class Transfer extends PendingOperation {
 
     @Override
     public int @Nullable [] candidates() {
-        return posted ? candidates : null;
+        return posted && source() == Ranks.ANY ? candidates : null;
     }
 
     @Override
@@ -177,7 +152,7 @@ public final class Transfer extends PendingOperation {
     }
 
     public long movedBytes() {
-        return movedBytes;
+        return rendezvous == null ? 0 : rendezvous.movedBytes;
     }
 
     public long messageBytes() {
@@ -198,26 +173,16 @@ public final class Transfer extends PendingOperation {
         return failure != null || partner == null ? failure : partner.failure;
     }
 
-    /** Stores the next bytes of a message that comes as packets. */
-    void fillFromPacket(long payload, int length) {
-        if (incoming != null) {
-            incoming.onData();
+    RendezvousState rendezvous() {
+        if (rendezvous == null) {
+            rendezvous = new RendezvousState();
         }
-        fill(ContiguousMemory.ADDRESSES, payload, length);
+        return rendezvous;
     }
 
-    RdmaReadSender.Exposed exposed() {
-        if (exposed == null) {
-            exposed = new RdmaReadSender.Exposed();
-        }
-        return exposed;
-    }
-
-    RdmaReadReceiver.Incoming incoming() {
-        if (incoming == null) {
-            incoming = new RdmaReadReceiver.Incoming();
-        }
-        return incoming;
+    /** Tells whether it is a send whose RTS a receiver may hold. */
+    boolean isRendezvousSend() {
+        return rendezvous != null && rendezvous.isSending;
     }
 
     /** Takes on a message's envelope, and tells whether the message may be copied into the buffer. */
@@ -238,14 +203,20 @@ public final class Transfer extends PendingOperation {
         return failure == null;
     }
 
-    /** Stores the next bytes of the message. If the buffer has been closed, they only count as moved. */
-    void fill(ContiguousMemory from, long fromOffset, long length) {
+    /** Stores a part of the message, unless the buffer has been closed. */
+    void fill(long start, ContiguousMemory from, long fromOffset, long length) {
         try {
-            Memory.copy(from, fromOffset, memory, offset + movedBytes, length);
+            Memory.copy(from, fromOffset, memory, offset + start, length);
         } catch (IllegalStateException closed) {
             failAsClosed();
         }
-        movedBytes += length;
+    }
+
+    /** Stores the next bytes of a message that comes by a rendezvous. */
+    void fillNext(long address, long length) {
+        RendezvousState state = rendezvous();
+        fill(state.movedBytes, ContiguousMemory.ADDRESSES, address, length);
+        state.movedBytes += length;
     }
 
     void failAsClosed() {

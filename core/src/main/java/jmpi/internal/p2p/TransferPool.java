@@ -13,21 +13,33 @@ import jmpi.internal.operation.CompletionQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and ends transfers, reuses them, and finds them by the ids that packets carry. */
-final class TransferPool {
+public final class TransferPool {
     private static final int MAX_SPARES = 1024;
 
     final CompletionQueue completions;
 
     private @Nullable Transfer spare;
+
     private int spares;
-    /** Also what keeps an send buffer from being collected. */
+
+    /** Also what keeps a send buffer from being collected. */
     private @Nullable Transfer[] byId = new Transfer[0];
 
     private int[] freeIds = new int[0];
+
     private int freeIdCount;
 
     TransferPool(CompletionQueue completions) {
         this.completions = completions;
+    }
+
+    /** Takes back a transfer that is done, has no partner, and has neither failed nor been cancelled. */
+    public void recycle(Transfer transfer) {
+        if (spares < MAX_SPARES) {
+            transfer.newer = spare;
+            spare = transfer;
+            spares++;
+        }
     }
 
     Transfer start(
@@ -49,19 +61,13 @@ final class TransferPool {
         }
         transfer.isSend = isSend;
         transfer.peer = peer;
-        transfer.candidates = null;
-        transfer.signature = 0;
-        transfer.isRendezvous = false;
-        transfer.lastCheckedNs = 0;
         transfer.context = context;
         transfer.envelope = envelope;
         transfer.element = element;
         transfer.memory = memory;
         transfer.offset = offset;
         transfer.bytes = bytes;
-        transfer.movedBytes = 0;
         transfer.done = false;
-        transfer.cancelled = false;
         if (memory.heap != null) {
             memory.retain();
         }
@@ -70,14 +76,15 @@ final class TransferPool {
 
     /** Returns the transfer's id, giving it one if it has none. */
     int identify(Transfer transfer) {
-        if (transfer.id == Transfer.NO_ID) {
+        RendezvousState state = transfer.rendezvous();
+        if (state.id == RendezvousState.NO_ID) {
             if (freeIdCount == 0) {
                 grow();
             }
-            transfer.id = freeIds[--freeIdCount];
-            byId[transfer.id] = transfer;
+            state.id = freeIds[--freeIdCount];
+            byId[state.id] = transfer;
         }
-        return transfer.id;
+        return state.id;
     }
 
     Transfer withId(long id) {
@@ -90,13 +97,9 @@ final class TransferPool {
     }
 
     void complete(Transfer transfer) {
-        if (transfer.id != Transfer.NO_ID) {
-            byId[transfer.id] = null;
-            freeIds[freeIdCount++] = transfer.id;
-            transfer.id = Transfer.NO_ID;
+        if (transfer.rendezvous != null) {
+            endRendezvous(transfer.rendezvous);
         }
-        transfer.keepsEarlyData = false;
-        transfer.pipelineStartNs = 0;
         if (transfer.memory.heap != null) {
             transfer.memory.release();
         }
@@ -107,14 +110,14 @@ final class TransferPool {
         }
     }
 
-    void recycle(Transfer transfer) {
-        transfer.failure = null;
-
-        if (spares < MAX_SPARES) {
-            transfer.newer = spare;
-            spare = transfer;
-            spares++;
+    private void endRendezvous(RendezvousState state) {
+        if (state.id != RendezvousState.NO_ID) {
+            byId[state.id] = null;
+            freeIds[freeIdCount++] = state.id;
+            state.id = RendezvousState.NO_ID;
         }
+        state.isSending = false;
+        state.keepsEarlyData = false;
     }
 
     private void grow() {

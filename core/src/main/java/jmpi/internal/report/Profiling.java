@@ -39,12 +39,14 @@ public final class Profiling {
     private Profiling(RankRuntime runtime, JobClock clock, Path folder) throws IOException {
         this.runtime = runtime;
         this.folder = folder;
-        this.files = runtime.launcher.takesRequests() ? null : new RankFiles(folder, clock.runId(), runtime.size);
+        this.files =
+                runtime.launcher.takesRequests() ? null : new RankFiles(folder, clock.runId(), runtime.launcher.size());
         this.tcpReason = runtime.transports.network() instanceof NetworkTransport network
                         && network.describe().contains("tcp")
                 ? network.fallbackReason().orElse("")
                 : null;
-        this.profiler = new CallProfiler(runtime.transports.processes(), clock.originNs(), !runtime.isSingleThreaded);
+        this.profiler =
+                new CallProfiler(runtime.transports.processes(), clock.originNs(), !runtime.gate.isSingleThreaded);
     }
 
     /** Collective. */
@@ -57,9 +59,9 @@ public final class Profiling {
         } catch (IOException e) {
             throw new MpiException(MpiException.Reason.SETTING, ReportFiles.describeFailure(folder, e), e);
         }
-        runtime.lock();
-        runtime.startProfiling(profiling.profiler);
-        runtime.unlock();
+        runtime.gate.lock();
+        runtime.gate.startProfiling(profiling.profiler);
+        runtime.gate.unlock();
         runtime.launcher.beforeAbort(() -> profiling.handOver(false, true));
         Runtime.getRuntime().addShutdownHook(profiling.hook);
         Thread.ofPlatform().daemon().name("jmpi-profile").start(profiling::handOverPeriodically);
@@ -83,7 +85,7 @@ public final class Profiling {
     }
 
     private synchronized void handOverPeriodically() {
-        long minMs = MIN_PERIOD_MS * Math.ceilDiv(runtime.size, 200);
+        long minMs = MIN_PERIOD_MS * Math.ceilDiv(runtime.launcher.size(), 200);
         try {
             for (long runMs = 0; !hasEnded; ) {
                 long periodMs = Math.max(minMs, Math.min(runMs / PERIODS_OF_RUN, MAX_PERIOD_MS));

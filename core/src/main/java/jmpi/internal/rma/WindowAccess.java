@@ -97,7 +97,7 @@ public final class WindowAccess {
             long displacement,
             @Nullable Datatype layout,
             boolean isRequested) {
-        long effects = runtime.enter(puts ? "Window.put" : "Window.get");
+        long effects = runtime.gate.enter(puts ? "Window.put" : "Window.get");
         try {
             if (isRequested) {
                 poll();
@@ -131,7 +131,7 @@ public final class WindowAccess {
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
 

@@ -29,7 +29,7 @@ public final class WindowAtomics {
 
     public void compareAndSwap(
             BufferDescriptor origin, BufferDescriptor expected, BufferDescriptor result, int rank, long displacement) {
-        long effects = runtime.enter("Window.compareAndSwap");
+        long effects = runtime.gate.enter("Window.compareAndSwap");
         try {
             WindowTarget target = window.named(rank);
             runtime.buffers.readable(origin, "origin");
@@ -48,7 +48,7 @@ public final class WindowAtomics {
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
 
@@ -61,7 +61,7 @@ public final class WindowAtomics {
             @Nullable Datatype layout,
             ReduceOp op,
             boolean isRequested) {
-        long effects = runtime.enter(result == null ? "Window.accumulate" : "Window.getAccumulate");
+        long effects = runtime.gate.enter(result == null ? "Window.accumulate" : "Window.getAccumulate");
         try {
             if (isRequested) {
                 window.poll();
@@ -86,13 +86,13 @@ public final class WindowAtomics {
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
 
     /** Updates one element and returns the old one. With no operation it is a compare-and-swap. */
     public long scalar(Element element, @Nullable ReduceOp op, long value, long expected, int rank, long displacement) {
-        long effects = runtime.enter(op == null ? "Window.compareAndSwap" : "Window.fetchAndOp");
+        long effects = runtime.gate.enter(op == null ? "Window.compareAndSwap" : "Window.fetchAndOp");
         try {
             window.poll();
             guard.checkUsable();
@@ -119,7 +119,7 @@ public final class WindowAtomics {
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
 

@@ -192,7 +192,7 @@ public final class WindowSync {
     }
 
     public void flush(String call, int rank, boolean atTarget) {
-        long effects = runtime.enter("Window.flush");
+        long effects = runtime.gate.enter("Window.flush");
         try {
             if (window.named(rank) instanceof WindowTarget target) {
                 epochs.checkLocked(call, rank);
@@ -211,7 +211,7 @@ public final class WindowSync {
             guard.onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            runtime.gate.leave();
         }
     }
     /** Frees the window on this rank. The request completes when all ranks have done so. */

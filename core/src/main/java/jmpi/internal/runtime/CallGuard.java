@@ -20,6 +20,11 @@ public final class CallGuard implements Team.Owner {
 
     public final RankRuntime runtime;
 
+    public final CallGate gate;
+
+    /** What {@code waitAll} last returned, which the next step of a loop gets again. */
+    public @Nullable Object lastStatuses;
+
     public Handler handler;
 
     /** Why no more calls are taken, if that is so. */
@@ -30,6 +35,7 @@ public final class CallGuard implements Team.Owner {
 
     public CallGuard(RankRuntime runtime, Handler handler) {
         this.runtime = runtime;
+        this.gate = runtime.gate;
         this.handler = handler;
     }
 
@@ -38,9 +44,9 @@ public final class CallGuard implements Team.Owner {
         return call(body, body);
     }
 
-    /** The key is as {@link RankRuntime#enter} takes it. */
+    /** The key is as {@link CallGate#enter} takes it. */
     public <T> T call(Object key, Supplier<T> body) {
-        long effects = runtime.enter(key);
+        long effects = gate.enter(key);
         try {
             checkUsable();
             return body.get();
@@ -48,7 +54,7 @@ public final class CallGuard implements Team.Owner {
             onThrow(e, effects);
             throw e;
         } finally {
-            runtime.leave();
+            gate.leave();
         }
     }
 
@@ -96,10 +102,10 @@ public final class CallGuard implements Team.Owner {
     /**
      * Applies the rule to what a call is about to throw.
      *
-     * @param effects what {@link RankRuntime#enter} returned
+     * @param effects what {@link CallGate#enter} returned
      */
     public void onThrow(Throwable thrown, long effects) {
-        runtime.onThrow(thrown, effects);
+        gate.onThrow(thrown, effects);
         if (thrown instanceof MpiException failure) {
             var _ = failed(failure);
         }
@@ -107,7 +113,7 @@ public final class CallGuard implements Team.Owner {
 
     /** Tells the handler, and returns the exception to throw. */
     public MpiException failed(MpiException failure) {
-        if (!runtime.isClosed()) {
+        if (!gate.isClosed()) {
             handler.onError(runtime, failure);
         }
         return failure;

@@ -1,6 +1,7 @@
 package jmpi.internal.runtime;
 
 import java.lang.foreign.Arena;
+import java.util.ArrayDeque;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.datatype.BufferDescriptor;
 import jmpi.internal.datatype.Datatype;
@@ -11,6 +12,26 @@ import jmpi.internal.reduce.Scalars;
 
 /** Room for one value, so that the scalar collectives make no garbage. */
 public final class ScalarBuffer {
+    /** Has one for each thread that is in such a call. */
+    public static final class Pool {
+        private final ArrayDeque<ScalarBuffer> spares = new ArrayDeque<>();
+
+        private final Arena arena;
+
+        Pool(Arena arena) {
+            this.arena = arena;
+            spares.add(new ScalarBuffer(arena));
+        }
+
+        public ScalarBuffer take() {
+            return spares.isEmpty() ? new ScalarBuffer(arena) : spares.removeLast();
+        }
+
+        public void give(ScalarBuffer scalar) {
+            spares.addLast(scalar);
+        }
+    }
+
     private final long address;
 
     private final BufferDescriptor[] views = new BufferDescriptor[Element.DOUBLE.ordinal() + 1];

@@ -163,7 +163,7 @@ public final class Startup {
         try {
             runtime.abort(1, "cannot join the job: " + cause);
         } catch (MpiException aborted) {
-            runtime.ifAborted(runtime::close);
+            runtime.gate.ifAborted(runtime::close);
         }
     }
 

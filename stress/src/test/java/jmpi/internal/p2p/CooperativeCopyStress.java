@@ -35,14 +35,8 @@ public class CooperativeCopyStress implements CooperativeCopy.Chunks {
     }
 
     @Override
-    public boolean copy(long start, long bytes) {
+    public void copy(long start, long bytes) {
         RawMemory.copy(from + start, to + start, bytes);
-        return true;
-    }
-
-    @Override
-    public long minBytes() {
-        return CooperativeCopy.MIN_BYTES / 2;
     }
 
     @Actor

@@ -59,7 +59,7 @@ final class RepeatCases extends Cases {
         }
     }
 
-    /** After this much, a receiver starts to time the pipeline against the kernel, and takes either. */
+    /** After this much, a sender may have begun to use streaming stores. */
     @Case(maxRanks = 2)
     void halfAGigabyteBetweenNativeBuffers() {
         MemorySegment from = Arena.ofAuto().allocate(1 << 20);

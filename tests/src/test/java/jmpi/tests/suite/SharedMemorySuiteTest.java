@@ -8,6 +8,8 @@ import jmpi.tests.Job;
 import jmpi.tests.Needs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The job suite over shared memory, and what holds for that transport alone. */
 class SharedMemorySuiteTest extends JobSuite {
@@ -32,9 +34,11 @@ class SharedMemorySuiteTest extends JobSuite {
         run(2, job -> {}, StalledWriterCases.class);
     }
 
-    @Test
-    void nativeBuffersAreCopiedOnceByTheKernel() {
-        run(3, job -> job.options("-Dsuite.attaches=true"), CrossMemoryCases.class);
+    /** Two ranks have a core each, and so a receiver first waits for its sender. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5})
+    void nativeBuffersAreCopiedOnceByTheKernel(int ranks) {
+        run(ranks, job -> job.options("-Dsuite.attaches=true"), CrossMemoryCases.class);
     }
 
     @Test

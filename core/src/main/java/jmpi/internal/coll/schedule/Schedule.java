@@ -260,7 +260,7 @@ public final class Schedule {
                             step.bytes);
                 }
             }
-            case REDUCE ->
+            case REDUCE -> {
                 whole.reduce(
                         step.from,
                         step.fromOffset,
@@ -269,6 +269,8 @@ public final class Schedule {
                         step.to,
                         step.toOffset,
                         step.bytes);
+                engine.onWritten(step.to, step.toOffset, step.bytes);
+            }
             case AWAIT -> throw new AssertionError();
         }
     }

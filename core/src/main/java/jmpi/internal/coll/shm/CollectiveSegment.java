@@ -131,9 +131,9 @@ public final class CollectiveSegment implements WaitTarget {
     }
 
     /**
-     * Runs a whole allreduce of one signed primitive, given and returned as bits. It is {@link #stage},
-     * {@link #postStaged}, {@link #awaitAll} and {@link #finish} in one method, since it ends nearly every step of an
-     * iterative program.
+     * Runs a whole allreduce of one signed primitive, given and returned as bits. It is one method, since it ends
+     * nearly every step of an iterative program. It does not mark its round as finished: no rank waits for that until
+     * it is four rounds on.
      */
     public long allReduce(int callTag, Element element, long bits, Predefined operation) {
         begin(
@@ -154,6 +154,7 @@ public final class CollectiveSegment implements WaitTarget {
             }
             SegmentLayout.announce(own + slot, round, signature);
             wakeOthers();
+
             long result = 0;
             for (int member = 0; member < segments.length; member++) {
                 long operand = member == rank
@@ -162,7 +163,7 @@ public final class CollectiveSegment implements WaitTarget {
                 result = member == 0 ? operand : operation.combine(element, result, operand);
             }
             finishedByAll = round - 1;
-            finish();
+            slot = SegmentLayout.slot(++round);
             return result;
         } finally {
             end();
