@@ -19,35 +19,12 @@
 
   <build>
     <plugins>
-      <!-- The profile's page embeds Chart.js. As a file in this jar, it is no dependency of a program's. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
             <id>third-party-jars</id>
             <phase>none</phase>
-          </execution>
-          <execution>
-            <id>plotting-library</id>
-            <phase>generate-resources</phase>
-            <goals>
-              <goal>unpack</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.webjars.npm</groupId>
-                  <artifactId>chart.js</artifactId>
-                  <version>${chart.js.version}</version>
-                  <includes>**/chart.umd.min.js,**/LICENSE.md</includes>
-                  <fileMappers>
-                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
-                  </fileMappers>
-                </artifactItem>
-              </artifactItems>
-              <outputDirectory>${project.build.outputDirectory}/jmpi/internal/report</outputDirectory>
-              <overWriteReleases>true</overWriteReleases>
-            </configuration>
           </execution>
         </executions>
       </plugin>

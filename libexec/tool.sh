@@ -12,7 +12,7 @@ lib=$root/lib
 if [[ -e $root/dev/build ]]; then lib=$root/target/lib; fi
 archives=$lib/cds
 tool_class_path=$lib/jmpi-launcher.jar
-for jar in jmpi-core jmpi-native jmpi-transport-ucx jna gson; do tool_class_path+=:$lib/$jar.jar; done
+for jar in jmpi-core jmpi-native jmpi-transport-ucx jna; do tool_class_path+=:$lib/$jar.jar; done
 picocli=$lib/picocli.jar
 tool_flags=(--enable-native-access=ALL-UNNAMED -XX:-UsePerfData "-Djmpirun.home=$root")
 jvm_flags=()

@@ -31,6 +31,8 @@ module jmpi {
             jmpi.launcher;
     exports jmpi.internal.report to
             jmpi.launcher;
+    exports jmpi.internal.json to
+            jmpi.launcher;
     exports jmpi.internal.names to
             jmpi.launcher;
     exports jmpi.internal.settings to

@@ -4,7 +4,6 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module jmpi.launcher {
     requires static org.jspecify;
-    requires com.google.gson;
     requires info.picocli;
     requires jdk.compiler;
     requires jdk.unsupported;
@@ -16,5 +15,5 @@ module jmpi.launcher {
     opens jmpi.launcher.cli to
             info.picocli;
     opens jmpi.launcher.info to
-            com.google.gson;
+            jmpi;
 }

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jmpi.internal.auth.Handshake;
+import jmpi.internal.auth.Token;
 
 /**
  * What a port's name says. Nothing prints it, since it holds the secret.
@@ -35,6 +37,10 @@ record PortName(int port, String network, String secret, List<String> addresses)
         return Integer.toHexString((Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
                         + Files.readSymbolicLink(Path.of("/proc/self/ns/net")))
                 .hashCode());
+    }
+
+    Handshake handshake() {
+        return new Handshake("jmpi-port-2", new Token(secret), "port", "name");
     }
 
     String text() {

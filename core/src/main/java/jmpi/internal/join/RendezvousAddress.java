@@ -9,6 +9,9 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jmpi.MpiException;
+import jmpi.internal.auth.Handshake;
+import jmpi.internal.auth.ListenAddresses;
+import jmpi.internal.auth.Token;
 import jmpi.internal.pmi.OtherLaunchers;
 
 /**
@@ -25,7 +28,7 @@ public final class RendezvousAddress {
     private static final int MAX_SIZE = 1 << 20;
 
     final int port;
-    final Token token;
+    final Handshake handshake;
     private final String host;
     private final int rank;
     private final int size;
@@ -46,7 +49,7 @@ public final class RendezvousAddress {
                 : new OtherLaunchers.Numbering(RANK, SIZE);
         this.size = number(environment, numbering.size(), 1, MAX_SIZE);
         this.rank = number(environment, numbering.rank(), 0, size - 1);
-        this.token = new Token(required(environment, TOKEN));
+        this.handshake = new Handshake("jmpi-rendezvous-1", new Token(required(environment, TOKEN)), "rank 0", TOKEN);
     }
 
     /** A rank and a size without the address are a mistake, and must not run as a job of one. */

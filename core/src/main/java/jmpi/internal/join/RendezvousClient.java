@@ -10,22 +10,23 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import jmpi.internal.join.RendezvousLink.Kind;
-import jmpi.internal.join.RendezvousLink.Message;
+import jmpi.internal.auth.ControlLink;
+import jmpi.internal.auth.ControlLink.Kind;
+import jmpi.internal.auth.ControlLink.Message;
 import org.jspecify.annotations.Nullable;
 
 /** The side of a rendezvous that every rank but 0 takes. A thread reads the link until either side leaves. */
 final class RendezvousClient implements Exchange {
     private static final int CONNECT_MS = 3000;
 
-    private final RendezvousLink link;
+    private final ControlLink link;
     private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
     private final Set<Integer> dead = ConcurrentHashMap.newKeySet();
     private volatile @Nullable String abort;
     private volatile boolean hasLeft;
     private volatile boolean isLinked = true;
 
-    private RendezvousClient(RendezvousLink link) {
+    private RendezvousClient(ControlLink link) {
         this.link = link;
     }
 
@@ -33,10 +34,10 @@ final class RendezvousClient implements Exchange {
     static Exchange join(RendezvousAddress place, Deadline deadline) throws IOException {
         while (true) {
             String trouble;
-            RendezvousLink link = null;
+            ControlLink link = null;
             try {
                 link = connect(place, deadline);
-                introduce(link, place);
+                place.handshake.introduce(link, place.rank() + " " + place.size());
                 trouble = "it closed the connection";
             } catch (ProtocolException refusal) {
                 closeIfOpen(link);
@@ -59,7 +60,7 @@ final class RendezvousClient implements Exchange {
     @Override
     public String[] allGather(String text) throws IOException {
         link.send(Kind.GATHER, text);
-        Message answer = next(new Deadline(RendezvousLink.GATHER_TIMEOUT).leftMs());
+        Message answer = next(new Deadline(RendezvousServer.GATHER_TIMEOUT).leftMs());
         if (answer == null) {
             throw new IOException("a rank stopped answering while the job was forming");
         }
@@ -100,7 +101,7 @@ final class RendezvousClient implements Exchange {
         link.close();
     }
 
-    private static RendezvousLink connect(RendezvousAddress place, Deadline deadline) throws IOException {
+    private static ControlLink connect(RendezvousAddress place, Deadline deadline) throws IOException {
         IOException last = new IOException("its name has no address");
         for (InetAddress address : place.resolve()) {
             Socket socket = new Socket();
@@ -111,7 +112,7 @@ final class RendezvousClient implements Exchange {
                     socket.setSoLinger(true, 0);
                     throw new IOException("nobody listens there");
                 }
-                return new RendezvousLink(socket);
+                return new ControlLink(socket);
             } catch (IOException e) {
                 socket.close();
                 last = e;
@@ -120,23 +121,7 @@ final class RendezvousClient implements Exchange {
         throw last;
     }
 
-    private static void introduce(RendezvousLink link, RendezvousAddress place) throws IOException {
-        Message challenge = link.receiveShort();
-        if (challenge.kind() != Kind.CHALLENGE || !challenge.text().startsWith(RendezvousLink.VERSION + " ")) {
-            throw new ProtocolException("it is no rank 0 of this version of jmpi");
-        }
-        String claim = place.token.newNonce() + " " + place.rank() + " " + place.size();
-        link.send(Kind.JOIN, place.token.sign(Kind.JOIN.name(), challenge.text(), claim) + " " + claim);
-        Message verdict = link.receiveShort();
-        if (verdict.kind() == Kind.REFUSED) {
-            throw new ProtocolException(verdict.text());
-        }
-        if (!place.token.hasSigned(verdict.text(), Kind.ADMITTED.name(), challenge.text(), claim)) {
-            throw new ProtocolException("it does not have this job's " + RendezvousAddress.TOKEN);
-        }
-    }
-
-    private static void closeIfOpen(@Nullable RendezvousLink link) {
+    private static void closeIfOpen(@Nullable ControlLink link) {
         if (link != null) {
             link.close();
         }
@@ -150,7 +135,7 @@ final class RendezvousClient implements Exchange {
             Message news = next(deadline.leftMs());
             if (news == null) {
                 link.send(Kind.MISSING, "");
-                news = next(RendezvousLink.HANDSHAKE_MS);
+                news = next(ControlLink.HANDSHAKE_MS);
             }
             if (news != null && news.kind() == Kind.MISSING) {
                 throw new IOException(news.text());

@@ -4,30 +4,44 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.SequencedSet;
-import jmpi.internal.join.RendezvousLink.Kind;
-import jmpi.internal.join.RendezvousLink.Message;
+import jmpi.internal.auth.ControlLink;
+import jmpi.internal.auth.ControlLink.Kind;
+import jmpi.internal.auth.ControlLink.Message;
+import jmpi.internal.auth.Handshake;
+import jmpi.internal.auth.HandshakeServer;
 import jmpi.internal.process.Ranges;
 import org.jspecify.annotations.Nullable;
 
-/** Rank 0's side of a rendezvous. Each link has a thread, and this object's monitor guards the state. */
-final class RendezvousServer implements Exchange {
-    /** Past this many unfinished handshakes the oldest is dropped. A real rank then tries again. */
-    private static final int MAX_HANDSHAKES = 256;
+/**
+ * Rank 0's side of a rendezvous. Each link has a thread, and this object's monitor guards the state. A rank claims its
+ * number and the job's size in the {@link Handshake}, which these messages follow:
+ *
+ * <pre>
+ * rank 0                                        another rank
+ *   |&lt;-- MISSING, if it has waited long enough ------|   answered by MISSING: who
+ *   |-- COMPLETE, once all have joined ------------->|
+ *   |&lt;-- GATHER: its text ---------------------------|   answered by GATHER: all texts, a line each
+ *   |-- DEATH: a rank whose link broke ------------->|
+ *   |&lt;-- ABORT: rank, message; rank 0 passes it on ->|
+ *   |&lt;-- LEAVE, from whichever closes first -------->|
+ * </pre>
+ */
+final class RendezvousServer implements Exchange, HandshakeServer.Listener {
+    /** How long the ranks have for each step of opening their transports. */
+    static final Duration GATHER_TIMEOUT = Duration.ofMinutes(2);
 
-    private static final long STACK_BYTES = 256 << 10;
+    private static final int MAX_HANDSHAKES = 256;
 
     private final RendezvousAddress place;
     private final ServerSocket listener = new ServerSocket();
-    private final SequencedSet<RendezvousLink> handshakes = new LinkedHashSet<>();
-    private final Map<Integer, RendezvousLink> links = new HashMap<>();
+    private final HandshakeServer handshakes;
+    private final Map<Integer, ControlLink> links = new HashMap<>();
     private final Map<Integer, String> texts = new HashMap<>();
     private final BitSet gone = new BitSet();
     private final BitSet dead = new BitSet();
@@ -39,6 +53,7 @@ final class RendezvousServer implements Exchange {
 
     private RendezvousServer(RendezvousAddress place) throws IOException {
         this.place = place;
+        this.handshakes = new HandshakeServer(listener, place.handshake, MAX_HANDSHAKES, this);
     }
 
     static Exchange gather(RendezvousAddress place, List<String> interfaces, Deadline deadline) throws IOException {
@@ -51,13 +66,13 @@ final class RendezvousServer implements Exchange {
             server.leave();
             throw e;
         } finally {
-            server.stopListening();
+            server.handshakes.close();
         }
     }
 
     @Override
     public synchronized String[] allGather(String text) throws IOException {
-        Deadline deadline = new Deadline(RendezvousLink.GATHER_TIMEOUT);
+        Deadline deadline = new Deadline(GATHER_TIMEOUT);
         texts.put(0, text);
         while (texts.size() < place.size()) {
             if (!gone.isEmpty()) {
@@ -99,7 +114,7 @@ final class RendezvousServer implements Exchange {
     public synchronized void leave() {
         hasLeft = true;
         sendToAll(Kind.LEAVE, "");
-        links.values().forEach(RendezvousLink::close);
+        links.values().forEach(ControlLink::close);
     }
 
     private void listen(List<String> interfaces, Deadline deadline) throws IOException {
@@ -119,7 +134,7 @@ final class RendezvousServer implements Exchange {
                             + "); it must be a free port of this host, and a job has one rank 0",
                     e);
         }
-        start(this::accept);
+        handshakes.start();
     }
 
     private synchronized void awaitAll(Deadline deadline) throws IOException {
@@ -134,13 +149,8 @@ final class RendezvousServer implements Exchange {
             await(deadline.leftMs());
         }
         isComplete = true;
-        stopListening();
+        handshakes.close();
         sendToAll(Kind.COMPLETE, "");
-    }
-
-    private synchronized void stopListening() throws IOException {
-        listener.close();
-        handshakes.forEach(RendezvousLink::close);
     }
 
     @SuppressWarnings("WaitNotInLoop")
@@ -152,87 +162,50 @@ final class RendezvousServer implements Exchange {
         }
     }
 
-    private void accept() {
-        try {
-            while (true) {
-                Socket socket = listener.accept();
-                try {
-                    RendezvousLink link = new RendezvousLink(socket);
-                    beginHandshake(link);
-                    start(() -> serve(link));
-                } catch (IOException alreadyReset) {
-                    socket.close();
-                }
-            }
-        } catch (IOException e) {
-            synchronized (this) {
-                acceptFailure = e;
-                notifyAll();
-            }
-        }
+    @Override
+    public synchronized void onFailure(IOException cause) {
+        acceptFailure = cause;
+        notifyAll();
     }
 
-    private synchronized void beginHandshake(RendezvousLink link) {
-        handshakes.add(link);
-        if (handshakes.size() > MAX_HANDSHAKES) {
-            handshakes.removeFirst().close();
-        }
-    }
-
-    private void serve(RendezvousLink link) {
+    @Override
+    public void onClient(Handshake.Client client) {
+        ControlLink link = client.link();
         int rank = 0;
         boolean hasDied = true;
         try (link) {
-            rank = shakeHands(link);
+            rank = admit(client);
             while (rank != 0 && hasDied) {
                 Message message = link.receive();
                 hasDied = message.kind() != Kind.LEAVE;
                 onMessage(rank, link, message);
             }
-        } catch (IOException brokenOrForeign) {
-            // A rank's loss is noted below, and a stranger's is of no interest.
+        } catch (IOException broken) {
+            // The loss is noted below.
         } finally {
             onEnd(rank, link, hasDied);
         }
     }
 
     /** Returns the rank that was admitted, or 0. */
-    private int shakeHands(RendezvousLink link) throws IOException {
-        String challenge = RendezvousLink.VERSION + " " + place.token.newNonce();
-        link.send(Kind.CHALLENGE, challenge);
-        String[] parts = link.receiveShort().text().split(" ", 2);
-        if (parts.length != 2
-                || !parts[1].matches("\\w+ \\d{1,9} \\d{1,9}")
-                || !place.token.hasSigned(parts[0], Kind.JOIN.name(), challenge, parts[1])) {
-            link.send(Kind.REFUSED, "its rank 0 has another " + RendezvousAddress.TOKEN);
-            return 0;
-        }
-        String[] claim = parts[1].split(" ", -1);
-        return admit(
-                link,
-                Integer.parseInt(claim[1]),
-                Integer.parseInt(claim[2]),
-                place.token.sign(Kind.ADMITTED.name(), challenge, parts[1]));
-    }
-
-    private synchronized int admit(RendezvousLink link, int rank, int size, String signature) {
+    private synchronized int admit(Handshake.Client client) {
+        String[] claim = client.claim().split(" ", -1);
+        int rank = Integer.parseInt(claim[0]);
+        int size = Integer.parseInt(claim[1]);
         if (size != place.size()) {
-            link.send(
-                    Kind.REFUSED,
-                    "its job has " + place.size() + " ranks, but here " + RendezvousAddress.SIZE + " is " + size);
+            client.refuse("its job has " + place.size() + " ranks, but here " + RendezvousAddress.SIZE + " is " + size);
         } else if (rank == 0 || rank >= size || isComplete || links.containsKey(rank)) {
-            link.send(Kind.REFUSED, "its job already has a rank " + rank);
+            client.refuse("its job already has a rank " + rank);
         } else if (!hasLeft) {
-            handshakes.remove(link);
-            links.put(rank, link);
-            link.send(Kind.ADMITTED, signature);
+            links.put(rank, client.link());
+            client.admit();
             notifyAll();
             return rank;
         }
         return 0;
     }
 
-    private synchronized void onMessage(int rank, RendezvousLink link, Message message) {
+    private synchronized void onMessage(int rank, ControlLink link, Message message) {
         if (message.kind() == Kind.GATHER) {
             texts.put(rank, message.text());
             notifyAll();
@@ -251,8 +224,7 @@ final class RendezvousServer implements Exchange {
     }
 
     /** Until the job is complete, a rank that goes frees its place for a successor. */
-    private synchronized void onEnd(int rank, RendezvousLink link, boolean hasDied) {
-        handshakes.remove(link);
+    private synchronized void onEnd(int rank, ControlLink link, boolean hasDied) {
         if (links.remove(rank, link) && isComplete && !hasLeft) {
             gone.set(rank);
             if (hasDied) {
@@ -275,13 +247,5 @@ final class RendezvousServer implements Exchange {
 
     private void sendToAll(Kind kind, String text) {
         links.values().forEach(link -> link.send(kind, text));
-    }
-
-    private static void start(Runnable task) {
-        Thread.ofPlatform()
-                .name("jmpi-rendezvous")
-                .stackSize(STACK_BYTES)
-                .daemon()
-                .start(task);
     }
 }

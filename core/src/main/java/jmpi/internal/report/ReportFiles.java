@@ -13,10 +13,11 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jmpi.internal.json.Json;
 
 /** Writes a job's profile into its folder. */
 public final class ReportFiles {
-    private static final Pattern SLOT = Pattern.compile("/\\*(library|data|script)\\*/");
+    private static final Pattern SLOT = Pattern.compile("/\\*(data|script)\\*/");
 
     private ReportFiles() {}
 
@@ -24,8 +25,7 @@ public final class ReportFiles {
     public static String write(Path folder, int size, List<RankReport> reports) throws IOException {
         JobReport report = JobReport.of(size, reports);
         String json = Json.of(report);
-        Map<String, String> parts =
-                Map.of("library", resource("chart.umd.min.js"), "data", json, "script", resource("page.js"));
+        Map<String, String> parts = Map.of("data", json, "script", resource("page.js"));
         String html = SLOT.matcher(resource("page.html"))
                 .replaceAll(slot -> Matcher.quoteReplacement(requireNonNull(parts.get(slot.group(1)))));
         Path page = Files.createDirectories(folder).resolve("profile.html");

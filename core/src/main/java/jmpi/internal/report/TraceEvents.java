@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import jmpi.internal.json.Json;
 import jmpi.internal.profile.Timeline;
 import jmpi.internal.profile.Timeline.Span;
 

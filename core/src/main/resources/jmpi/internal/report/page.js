@@ -12,15 +12,19 @@ function bytesText(bytes) {
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power]}`;
 }
 
-function plotBars(id, labels, datasets, scales, width) {
-  new Chart(document.getElementById(id), {
-    type: "bar",
-    data: {labels, datasets},
-    options: {
-      animation: false, maintainAspectRatio: false, interaction: {mode: "index", intersect: false}, scales,
-      barPercentage: 1, categoryPercentage: width, plugins: {legend: {position: "bottom", labels: {boxWidth: 12}}},
-    },
+/** Stacks the parts of each bar. A part has a name, a colour, and a value for each label. */
+function plotBars(id, labels, parts, format) {
+  const plot = document.getElementById(id), bars = append(plot, "div", ""), legend = append(plot, "p", "");
+  const totals = labels.map((_, i) => parts.reduce((sum, part) => sum + part.values[i], 0)), most = Math.max(0, ...totals);
+  bars.className = "bars";
+  bars.dataset.most = format(most);
+  labels.forEach((label, i) => {
+    const bar = append(bars, "div", "");
+    bar.title = [label, ...parts.map(part => `${part.name}: ${format(part.values[i])}`)].join("\n");
+    if (i % Math.ceil(labels.length * 45 / plot.clientWidth) === 0) bar.dataset.label = label;
+    parts.forEach(part => Object.assign(append(bar, "i", "").style, {height: `${100 * part.values[i] / (most || 1)}%`, background: part.colour}));
   });
+  for (const part of parts) append(legend, "span", part.name).style.borderLeft = `12px solid ${part.colour}`;
 }
 
 /** With many ranks, a bar shows the busiest of its group, so that one slow rank stays visible. */
@@ -28,21 +32,20 @@ function plotTimes() {
   const busy = rank => rank.computeSeconds + rank.gcSeconds;
   const groups = Object.values(Object.groupBy(job.ranks, rank => Math.floor(rank.rank / Math.ceil(job.size / 100))));
   const ranks = groups.map(group => group.reduce((a, b) => busy(b) > busy(a) ? b : a));
-  const part = (label, backgroundColor, time) => ({label, backgroundColor, data: ranks.map(time)});
-  const title = {display: true, text: ranks.length < job.ranks.length ? "the busiest rank of each group" : "rank"};
+  const part = (name, colour, time) => ({name, colour, values: ranks.map(time)});
+  if (ranks.length < job.ranks.length) show("grouped", "Each bar is the busiest rank of its group.");
   plotBars("times", ranks.map(rank => rank.rank), [
     part("computing", "#1f6fd0", rank => rank.computeSeconds),
     part("in GC", "#a3160b", rank => rank.gcSeconds),
     part("working in jmpi", "#d9822b", rank => rank.mpiSeconds - rank.waitSeconds),
     part("waiting in jmpi", "#c5cad1", rank => rank.waitSeconds),
-  ], {x: {stacked: true, grid: {display: false}, title}, y: {stacked: true}}, 0.85);
+  ], seconds);
 }
 
 function plotLengths() {
-  const part = (label, backgroundColor, key) => ({label, backgroundColor, data: job.lengths.map(length => length[key])});
+  const part = (name, colour, key) => ({name, colour, values: job.lengths.map(length => length[key])});
   plotBars("lengths", job.lengths.map(length => bytesText(length.fromBytes)),
-      [part("messages", "#1f6fd0", "messages"), part("blocking collectives", "#d9822b", "collectives")],
-      {x: {grid: {display: false}}, y: {ticks: {precision: 0}}}, 0.7);
+      [part("messages", "#1f6fd0", "messages"), part("blocking collectives", "#d9822b", "collectives")], count);
 }
 
 function drawMatrix() {

@@ -1,6 +1,5 @@
 package jmpi.launcher.info;
 
-import com.google.gson.GsonBuilder;
 import java.io.IOException;
 import java.net.NetworkInterface;
 import java.nio.file.Path;
@@ -10,6 +9,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import jmpi.ffi.hwloc.Hwloc;
+import jmpi.internal.json.Json;
 import jmpi.internal.settings.Setting;
 import jmpi.internal.settings.Settings;
 import jmpi.internal.spi.NetworkTransport;
@@ -79,12 +79,7 @@ public record HostReport(
     }
 
     public String toJson() {
-        return new GsonBuilder()
-                .setPrettyPrinting()
-                .serializeNulls()
-                .disableHtmlEscaping()
-                .create()
-                .toJson(this);
+        return Json.of(this);
     }
 
     public String toText() {

@@ -3,7 +3,6 @@ package jmpi.perf.compare;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.gson.Gson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jmpi.bench.Workload;
+import jmpi.internal.json.Json;
 
 /** A comparison as one HTML page that needs no other file. Its script builds the page from the data, all as text. */
 final class Page {
@@ -39,9 +39,9 @@ final class Page {
                 comparison.tables().stream().map(Page::series).toList(),
                 jmpi.facts(),
                 peer.facts());
-        // Gson escapes angle brackets, so no text can end the element that holds it.
+        // Json escapes angle brackets, so no text can end the element that holds it.
         Map<String, String> parts =
-                Map.of("library", resource(LIBRARY), "data", new Gson().toJson(data), "script", resource("page.js"));
+                Map.of("library", resource(LIBRARY), "data", Json.of(data), "script", resource("page.js"));
         return SLOT.matcher(resource("page.html"))
                 .replaceAll(slot -> Matcher.quoteReplacement(requireNonNull(parts.get(slot.group(1)))));
     }

@@ -1,26 +1,29 @@
-package jmpi.internal.report;
+package jmpi.internal.json;
 
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes records, lists, maps, strings, numbers and booleans as JSON. The runtime may have no library for that. */
-final class Json {
+public final class Json {
     private final StringBuilder text = new StringBuilder();
     private final Map<Class<?>, RecordComponent[]> components = new HashMap<>();
 
     private Json() {}
 
-    static String of(Object value) {
+    public static String of(Object value) {
         Json json = new Json();
         json.append(value);
         return json.text.toString();
     }
 
-    private void append(Object value) {
+    private void append(@Nullable Object value) {
         switch (value) {
+            case null -> text.append("null");
             case String string -> appendString(string);
             case List<?> list -> {
                 text.append('[');
@@ -47,7 +50,7 @@ final class Json {
         }
     }
 
-    private void appendMember(String name, Object value) {
+    private void appendMember(String name, @Nullable Object value) {
         appendString(name);
         text.append(':');
         append(value);
@@ -73,9 +76,11 @@ final class Json {
         text.append(bracket);
     }
 
-    private static Object valueOf(RecordComponent component, Record record) {
+    private static @Nullable Object valueOf(RecordComponent component, Record record) {
         try {
-            return component.getAccessor().invoke(record);
+            Method accessor = component.getAccessor();
+            accessor.setAccessible(true);
+            return accessor.invoke(record);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

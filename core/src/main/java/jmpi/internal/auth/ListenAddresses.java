@@ -1,4 +1,4 @@
-package jmpi.internal.join;
+package jmpi.internal.auth;
 
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -12,13 +12,13 @@ import java.util.stream.Stream;
 import jmpi.MpiException;
 
 /** The addresses on which jmpi's own sockets may listen. */
-final class ListenAddresses {
+public final class ListenAddresses {
     private static final Path RDMA_DEVICES = Path.of("/sys/class/infiniband");
 
     private ListenAddresses() {}
 
     /** Returns the addresses of all interfaces. */
-    static List<InetAddress> all() throws SocketException {
+    public static List<InetAddress> all() throws SocketException {
         return addressesOf(NetworkInterface.networkInterfaces());
     }
 
@@ -26,7 +26,7 @@ final class ListenAddresses {
      * Returns the addresses of the interfaces in {@code JMPI_INTERFACE}, in its order. Those of an RDMA device's own
      * interfaces follow, if it has any. A name that this host does not have throws.
      */
-    static List<InetAddress> of(List<String> names) throws SocketException {
+    public static List<InetAddress> of(List<String> names) throws SocketException {
         List<InetAddress> addresses = new ArrayList<>();
         List<InetAddress> ofRdmaDevices = new ArrayList<>();
         for (String name : names) {
@@ -46,7 +46,7 @@ final class ListenAddresses {
     }
 
     /** As {@link #of}, for a listener that has no address of its own. */
-    static InetAddress first(List<String> names) throws SocketException {
+    public static InetAddress first(List<String> names) throws SocketException {
         List<InetAddress> addresses = of(names);
         if (addresses.isEmpty()) {
             throw refusal(names, "none of these has an IP address to listen on; add an interface that has");
@@ -54,7 +54,7 @@ final class ListenAddresses {
         return addresses.getFirst();
     }
 
-    static MpiException refusal(List<String> names, String why) {
+    public static MpiException refusal(List<String> names, String why) {
         return new MpiException(MpiException.Reason.SETTING, "JMPI_INTERFACE=" + String.join(",", names) + ": " + why);
     }
 

@@ -1,4 +1,4 @@
-package jmpi.internal.join;
+package jmpi.internal.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,21 +10,23 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** The job's secret. Each side shows that it has it by an HMAC of both sides' nonces, so it is never sent. */
-final class Token {
+public final class Token {
     private static final String ALGORITHM = "HmacSHA256";
     private static final int NONCE_BYTES = 16;
 
-    private final SecretKeySpec key;
-    private final SecureRandom random = new SecureRandom();
+    private static final SecureRandom RANDOM = new SecureRandom();
 
-    Token(String secret) {
+    private final SecretKeySpec key;
+
+    public Token(String secret) {
         this.key = new SecretKeySpec(secret.getBytes(UTF_8), ALGORITHM);
     }
 
-    String newNonce() {
-        byte[] nonce = new byte[NONCE_BYTES];
-        random.nextBytes(nonce);
-        return HexFormat.of().formatHex(nonce);
+    /** Returns a new secret, as 32 hexadecimal digits. */
+    public static String newSecret() {
+        byte[] secret = new byte[NONCE_BYTES];
+        RANDOM.nextBytes(secret);
+        return HexFormat.of().formatHex(secret);
     }
 
     String sign(String... words) {
