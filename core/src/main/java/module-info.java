@@ -10,34 +10,34 @@ module jmpi {
     requires jdk.net;
 
     exports jmpi;
-    exports jmpi.internal.memory to
+    exports jmpi.internal.base.memory to
             jmpi.shm,
             jmpi.ucx;
-    exports jmpi.internal.spi to
+    exports jmpi.internal.transport.spi to
             jmpi.launcher,
             jmpi.shm,
             jmpi.ucx;
-    exports jmpi.internal.diagnosis to
+    exports jmpi.internal.startup.diagnosis to
             jmpi.launcher;
-    exports jmpi.internal.process to
+    exports jmpi.internal.base.process to
             jmpi.launcher,
             jmpi.shm,
             jmpi.ucx;
-    exports jmpi.internal.progress to
+    exports jmpi.internal.engine.progress to
             jmpi.launcher;
-    exports jmpi.internal.startup to
+    exports jmpi.internal.startup.setup to
             jmpi.launcher;
-    exports jmpi.internal.pmi to
+    exports jmpi.internal.startup.pmi to
             jmpi.launcher;
-    exports jmpi.internal.report to
+    exports jmpi.internal.services.report to
             jmpi.launcher;
-    exports jmpi.internal.json to
+    exports jmpi.internal.base.json to
             jmpi.launcher;
-    exports jmpi.internal.names to
+    exports jmpi.internal.startup.names to
             jmpi.launcher;
-    exports jmpi.internal.settings to
+    exports jmpi.internal.startup.settings to
             jmpi.launcher;
 
-    uses jmpi.internal.spi.HostTransport.Provider;
-    uses jmpi.internal.spi.NetworkTransport.Provider;
+    uses jmpi.internal.transport.spi.HostTransport.Provider;
+    uses jmpi.internal.transport.spi.NetworkTransport.Provider;
 }

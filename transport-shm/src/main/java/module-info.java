@@ -7,6 +7,6 @@ module jmpi.shm {
     requires jmpi;
     requires jmpi.ffi;
 
-    provides jmpi.internal.spi.HostTransport.Provider with
+    provides jmpi.internal.transport.spi.HostTransport.Provider with
             jmpi.shm.ShmProvider;
 }

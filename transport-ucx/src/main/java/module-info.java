@@ -7,6 +7,6 @@ module jmpi.ucx {
     requires jmpi;
     requires jmpi.ffi;
 
-    provides jmpi.internal.spi.NetworkTransport.Provider with
+    provides jmpi.internal.transport.spi.NetworkTransport.Provider with
             jmpi.ucx.UcxProvider;
 }

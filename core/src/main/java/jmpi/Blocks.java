@@ -1,7 +1,7 @@
 package jmpi;
 
 import java.util.stream.IntStream;
-import jmpi.internal.datatype.BlockLayout;
+import jmpi.internal.base.datatype.BlockLayout;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,10 +7,10 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.datatype.BufferViews;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.base.datatype.BufferViews;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.invoke.MethodType;
-import jmpi.internal.objects.JavaSerialization;
-import jmpi.internal.records.RecordCodec;
+import jmpi.internal.services.objects.JavaSerialization;
+import jmpi.internal.services.records.RecordCodec;
 
 /**
  * Turns objects into bytes and back.

@@ -5,9 +5,9 @@ import static jmpi.internal.coll.CollectiveCall.NO_ROOT;
 
 import java.util.List;
 import java.util.function.Function;
+import jmpi.internal.base.datatype.BufferDescriptor;
 import jmpi.internal.coll.args.CollectiveArguments;
 import jmpi.internal.coll.args.CollectiveVariant;
-import jmpi.internal.datatype.BufferDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.comm.CartTopology;
 import jmpi.internal.comm.CommImpl;
@@ -21,12 +22,11 @@ import jmpi.internal.comm.GraphTopology;
 import jmpi.internal.comm.Hardware;
 import jmpi.internal.comm.InterCommFactory;
 import jmpi.internal.comm.IntraCommFactory;
-import jmpi.internal.dynamic.Ports;
-import jmpi.internal.dynamic.Spawn;
-import jmpi.internal.io.FileImpl;
-import jmpi.internal.io.TextShare;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.rma.WindowImpl;
+import jmpi.internal.services.dynamic.Ports;
+import jmpi.internal.services.dynamic.Spawn;
+import jmpi.internal.services.io.FileImpl;
+import jmpi.internal.services.io.TextShare;
+import jmpi.internal.services.rma.WindowImpl;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,20 +7,20 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.process.Ranks;
 import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.Hints;
 import jmpi.internal.comm.PointToPoint;
 import jmpi.internal.comm.PointToPoint.Mode;
 import jmpi.internal.comm.Recovery;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.p2p.SendMode;
-import jmpi.internal.p2p.Transfer;
-import jmpi.internal.p2p.UnexpectedMessage;
-import jmpi.internal.process.Ranks;
-import jmpi.internal.records.RecordCodec;
-import jmpi.internal.runtime.CallGate;
-import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.engine.p2p.SendMode;
+import jmpi.internal.engine.p2p.Transfer;
+import jmpi.internal.engine.p2p.UnexpectedMessage;
+import jmpi.internal.services.records.RecordCodec;
+import jmpi.internal.startup.runtime.CallGate;
+import jmpi.internal.startup.runtime.CallGuard;
 import org.jspecify.annotations.Nullable;
 
 /**

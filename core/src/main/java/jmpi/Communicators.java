@@ -10,7 +10,7 @@ import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.Duplication;
 import jmpi.internal.comm.Recovery;
 import jmpi.internal.comm.Shrink;
-import jmpi.internal.fault.Agreement;
+import jmpi.internal.engine.fault.Agreement;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps the communicators that a collective call makes in their public types. */

@@ -2,8 +2,8 @@ package jmpi;
 
 import static java.util.Objects.requireNonNull;
 
-import jmpi.internal.runtime.CallGuard;
-import jmpi.internal.runtime.RankRuntime;
+import jmpi.internal.startup.runtime.CallGuard;
+import jmpi.internal.startup.runtime.RankRuntime;
 
 /** Connects a program's {@link ErrorHandler} to the guard of a communicator or window. */
 record ErrorHandlerBinding(Mpi mpi, ErrorHandler handler) implements CallGuard.Handler {

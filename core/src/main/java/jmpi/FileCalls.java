@@ -1,8 +1,8 @@
 package jmpi;
 
-import jmpi.internal.io.FileImpl.Direction;
-import jmpi.internal.io.FileImpl.Pointer;
-import jmpi.internal.io.FileImpl.Scope;
+import jmpi.internal.services.io.FileImpl.Direction;
+import jmpi.internal.services.io.FileImpl.Pointer;
+import jmpi.internal.services.io.FileImpl.Scope;
 
 /**
  * The nonblocking forms of a file's accesses. They serve as MPI's split collectives too: the call is the "begin", and

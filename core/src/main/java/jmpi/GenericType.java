@@ -1,7 +1,7 @@
 package jmpi;
 
 import java.lang.reflect.ParameterizedType;
-import jmpi.internal.records.RecordCodec;
+import jmpi.internal.services.records.RecordCodec;
 
 /**
  * Names a type that has type arguments, which a {@code Class} cannot: {@code new GenericType<List<Point>>() {}}.

@@ -1,6 +1,6 @@
 package jmpi;
 
-import jmpi.internal.process.ProcessGroup;
+import jmpi.internal.base.process.ProcessGroup;
 import org.jspecify.annotations.Nullable;
 
 /** An ordered set of the job's processes. It is immutable, needs no freeing, and none of its methods communicates. */

@@ -1,9 +1,9 @@
 package jmpi;
 
 import java.util.Optional;
+import jmpi.internal.base.process.Ranks;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.InterCommFactory;
-import jmpi.internal.process.Ranks;
 
 /**
  * A communicator between two groups. {@link #rank} and {@link #size} describe this process's own group; every rank that

@@ -3,7 +3,7 @@ package jmpi;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import jmpi.internal.objects.ObjectCodec;
+import jmpi.internal.services.objects.ObjectCodec;
 
 /** Gives one of jmpi's own codecs the public type. */
 record InternalCodec<T>(ObjectCodec<T> codec) implements Codec<T> {

@@ -1,8 +1,8 @@
 package jmpi;
 
 import jmpi.internal.comm.MatchedMessage;
-import jmpi.internal.p2p.UnexpectedMessage;
-import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.engine.p2p.UnexpectedMessage;
+import jmpi.internal.startup.runtime.CallGuard;
 import org.jspecify.annotations.Nullable;
 
 /** A message that {@link Comm#mprobe} has taken out of matching, so that only this object can receive it, once. */

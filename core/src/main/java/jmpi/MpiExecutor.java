@@ -19,10 +19,10 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import jmpi.internal.executor.Dispatcher;
-import jmpi.internal.executor.RemoteTask;
-import jmpi.internal.executor.TaskQueue;
-import jmpi.internal.executor.Worker;
+import jmpi.internal.services.executor.Dispatcher;
+import jmpi.internal.services.executor.RemoteTask;
+import jmpi.internal.services.executor.TaskQueue;
+import jmpi.internal.services.executor.Worker;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,13 +3,13 @@ package jmpi;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
-import jmpi.internal.io.FileImpl;
-import jmpi.internal.io.FileImpl.Direction;
-import jmpi.internal.io.FileImpl.Pointer;
-import jmpi.internal.io.FileImpl.Scope;
-import jmpi.internal.io.FileView;
-import jmpi.internal.io.Replacement;
-import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.services.io.FileImpl;
+import jmpi.internal.services.io.FileImpl.Direction;
+import jmpi.internal.services.io.FileImpl.Pointer;
+import jmpi.internal.services.io.FileImpl.Scope;
+import jmpi.internal.services.io.FileView;
+import jmpi.internal.services.io.Replacement;
+import jmpi.internal.startup.runtime.CallGuard;
 
 /**
  * A file that a communicator's ranks have {@linkplain Comm#open opened} together.

@@ -8,9 +8,9 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
-import jmpi.internal.memory.ChunkedMemory;
-import jmpi.internal.objects.ObjectCodec;
-import jmpi.internal.objects.ObjectMessages;
+import jmpi.internal.base.memory.ChunkedMemory;
+import jmpi.internal.services.objects.ObjectCodec;
+import jmpi.internal.services.objects.ObjectMessages;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,11 +6,11 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
-import jmpi.internal.memory.Element;
-import jmpi.internal.reduce.ElementOperation;
-import jmpi.internal.reduce.Predefined;
-import jmpi.internal.reduce.ReduceOp;
-import jmpi.internal.reduce.UserOperation;
+import jmpi.internal.base.memory.Element;
+import jmpi.internal.base.reduce.ElementOperation;
+import jmpi.internal.base.reduce.Predefined;
+import jmpi.internal.base.reduce.ReduceOp;
+import jmpi.internal.base.reduce.UserOperation;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package jmpi;
 
 import jmpi.internal.comm.Partitions;
-import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.startup.runtime.CallGuard;
 
 /**
  * One side of a partitioned send: a persistent message whose equal parts leave one by one, as threads finish them. A

@@ -3,7 +3,7 @@ package jmpi;
 import java.util.List;
 import java.util.RandomAccess;
 import jmpi.internal.comm.Starter;
-import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.startup.runtime.CallGuard;
 
 /**
  * A call whose arguments are fixed, and which can be started again each time that it is complete. Until it is first

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.comm.Recovery;
-import jmpi.internal.fault.CommunicatorFaults;
-import jmpi.internal.fault.Decision;
-import jmpi.internal.process.ProcessTable;
+import jmpi.internal.engine.fault.CommunicatorFaults;
+import jmpi.internal.engine.fault.Decision;
 import org.jspecify.annotations.Nullable;
 
 /** The loop of {@link Comm#runWithRecovery}. */

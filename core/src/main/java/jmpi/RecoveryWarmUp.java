@@ -3,9 +3,9 @@ package jmpi;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
-import jmpi.internal.runtime.RankRuntime;
-import jmpi.internal.settings.Settings;
-import jmpi.internal.threadjob.ThreadJob;
+import jmpi.internal.services.threadjob.ThreadJob;
+import jmpi.internal.startup.runtime.RankRuntime;
+import jmpi.internal.startup.settings.Settings;
 
 /**
  * Has the JVM load and link the code of a recovery before a rank dies, which would otherwise take ten times as long as

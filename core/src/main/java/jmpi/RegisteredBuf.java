@@ -1,8 +1,8 @@
 package jmpi;
 
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.registration.ExplicitRegistration;
-import jmpi.internal.runtime.RankRuntime;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.startup.runtime.RankRuntime;
+import jmpi.internal.transport.registration.ExplicitRegistration;
 
 /**
  * Native memory that {@link Mpi#register} has made known to the network. The memory must stay allocated until this

@@ -7,15 +7,15 @@ import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import jmpi.internal.diagnosis.CallEvent;
-import jmpi.internal.diagnosis.Trace;
-import jmpi.internal.operation.PendingOperation;
-import jmpi.internal.p2p.Transfer;
-import jmpi.internal.process.Ranks;
-import jmpi.internal.progress.ProgressEngine;
-import jmpi.internal.runtime.CallGate;
-import jmpi.internal.runtime.CallGuard;
-import jmpi.internal.runtime.RankRuntime;
+import jmpi.internal.base.process.Ranks;
+import jmpi.internal.engine.operation.PendingOperation;
+import jmpi.internal.engine.p2p.Transfer;
+import jmpi.internal.engine.progress.ProgressEngine;
+import jmpi.internal.startup.diagnosis.CallEvent;
+import jmpi.internal.startup.diagnosis.Trace;
+import jmpi.internal.startup.runtime.CallGate;
+import jmpi.internal.startup.runtime.CallGuard;
+import jmpi.internal.startup.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,12 +1,12 @@
 package jmpi;
 
 import java.util.Arrays;
-import jmpi.internal.diagnosis.CallEvent;
-import jmpi.internal.diagnosis.Trace;
-import jmpi.internal.operation.PendingOperation;
-import jmpi.internal.operation.WaitTarget;
-import jmpi.internal.process.Ranks;
-import jmpi.internal.runtime.RankRuntime;
+import jmpi.internal.base.process.Ranks;
+import jmpi.internal.engine.operation.PendingOperation;
+import jmpi.internal.engine.operation.WaitTarget;
+import jmpi.internal.startup.diagnosis.CallEvent;
+import jmpi.internal.startup.diagnosis.Trace;
+import jmpi.internal.startup.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import jmpi.internal.base.memory.Element;
 import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.comm.CommImpl;
-import jmpi.internal.memory.Element;
 
 /** The collectives of a {@link Comm} that take one value, each for the same five types. */
 abstract sealed class ScalarCollectives extends Communicator permits Comm {

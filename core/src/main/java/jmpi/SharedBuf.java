@@ -9,9 +9,9 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
-import jmpi.internal.memory.Element;
-import jmpi.internal.memory.UserAllocator;
-import jmpi.internal.runtime.RankRuntime;
+import jmpi.internal.base.memory.Element;
+import jmpi.internal.base.memory.UserAllocator;
+import jmpi.internal.startup.runtime.RankRuntime;
 
 /**
  * Memory from {@link Mpi#allocate}, which every rank on the host can reach, so that a large message is copied once.

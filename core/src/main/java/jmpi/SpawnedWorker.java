@@ -1,6 +1,6 @@
 package jmpi;
 
-import jmpi.internal.executor.Worker;
+import jmpi.internal.services.executor.Worker;
 
 /** The program that {@link MpiExecutor#spawn} starts. */
 final class SpawnedWorker {

@@ -1,7 +1,7 @@
 package jmpi;
 
 import java.util.List;
-import jmpi.internal.stats.Counters;
+import jmpi.internal.base.stats.Counters;
 
 /** One rank's counters at one moment. Immutable. */
 public final class Statistics {

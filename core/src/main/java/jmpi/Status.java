@@ -1,8 +1,8 @@
 package jmpi;
 
 import java.util.Objects;
-import jmpi.internal.p2p.Transfer;
-import jmpi.internal.p2p.UnexpectedMessage;
+import jmpi.internal.engine.p2p.Transfer;
+import jmpi.internal.engine.p2p.UnexpectedMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a message that was received or probed. Immutable. */

@@ -2,9 +2,9 @@ package jmpi;
 
 import java.lang.foreign.MemoryLayout;
 import java.util.List;
-import jmpi.internal.datatype.Datatype;
-import jmpi.internal.datatype.Numbers;
-import jmpi.internal.memory.Element;
+import jmpi.internal.base.datatype.Datatype;
+import jmpi.internal.base.datatype.Numbers;
+import jmpi.internal.base.memory.Element;
 
 /**
  * The type of a buffer's items: a predefined element, or a <em>derived</em> type that lays elements out in memory.

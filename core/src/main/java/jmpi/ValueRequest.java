@@ -1,8 +1,8 @@
 package jmpi;
 
 import java.util.function.Function;
-import jmpi.internal.operation.PendingOperation;
-import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.engine.operation.PendingOperation;
+import jmpi.internal.startup.runtime.CallGuard;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,14 +4,14 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import jmpi.internal.memory.Element;
-import jmpi.internal.rma.RmaOperation;
-import jmpi.internal.rma.WindowAccess;
-import jmpi.internal.rma.WindowAtomics;
-import jmpi.internal.rma.WindowImpl;
-import jmpi.internal.rma.WindowSync;
-import jmpi.internal.rma.WindowTarget.Locking;
-import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.base.memory.Element;
+import jmpi.internal.services.rma.RmaOperation;
+import jmpi.internal.services.rma.WindowAccess;
+import jmpi.internal.services.rma.WindowAtomics;
+import jmpi.internal.services.rma.WindowImpl;
+import jmpi.internal.services.rma.WindowSync;
+import jmpi.internal.services.rma.WindowTarget.Locking;
+import jmpi.internal.startup.runtime.CallGuard;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,7 +4,7 @@ import static jmpi.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jmpi.MpiException.Reason;
-import jmpi.internal.datatype.BufferDescriptor;
+import jmpi.internal.base.datatype.BufferDescriptor;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;

@@ -16,10 +16,10 @@ import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import jmpi.faults.Faults;
-import jmpi.internal.diagnosis.StallReporter;
-import jmpi.internal.progress.ThreadMode;
-import jmpi.internal.runtime.RankRuntime;
-import jmpi.internal.settings.Settings;
+import jmpi.internal.engine.progress.ThreadMode;
+import jmpi.internal.startup.diagnosis.StallReporter;
+import jmpi.internal.startup.runtime.RankRuntime;
+import jmpi.internal.startup.settings.Settings;
 import jmpi.simulation.Cluster;
 import jmpi.simulation.Costs;
 

@@ -3,7 +3,7 @@ package jmpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import jmpi.internal.process.ProcessGroup;
+import jmpi.internal.base.process.ProcessGroup;
 import org.junit.jupiter.api.Test;
 
 class GroupTest {

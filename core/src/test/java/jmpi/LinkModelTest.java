@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.Arena;
 import java.util.List;
-import jmpi.internal.memory.TimedMemory;
-import jmpi.internal.spi.DeviceQueues;
+import jmpi.internal.base.memory.TimedMemory;
+import jmpi.internal.transport.spi.DeviceQueues;
 import jmpi.simulation.Cluster;
 import jmpi.simulation.Costs;
 import org.junit.jupiter.api.Test;

@@ -15,7 +15,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Random;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
-import jmpi.internal.memory.GeneratedBlocks;
+import jmpi.internal.base.memory.GeneratedBlocks;
 import jmpi.simulation.Cluster;
 import jmpi.simulation.Costs;
 import net.jqwik.api.ForAll;

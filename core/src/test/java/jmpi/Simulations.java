@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.datatype.Datatype;
-import jmpi.internal.diagnosis.StallReporter;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.progress.ThreadMode;
-import jmpi.internal.runtime.RankRuntime;
-import jmpi.internal.settings.Settings;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.base.datatype.Datatype;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.engine.progress.ThreadMode;
+import jmpi.internal.startup.diagnosis.StallReporter;
+import jmpi.internal.startup.runtime.RankRuntime;
+import jmpi.internal.startup.settings.Settings;
 import jmpi.simulation.Cluster;
 
 /** Starts the real runtime on each rank of a simulated cluster. */

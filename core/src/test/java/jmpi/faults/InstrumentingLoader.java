@@ -61,7 +61,7 @@ final class InstrumentingLoader extends ClassLoader {
         @Override
         public void atStart(CodeBuilder code) {
             // A stack that had room to enter a call has room to leave it.
-            if (!method.equals("jmpi.internal.runtime.CallGate.leave")) {
+            if (!method.equals("jmpi.internal.startup.runtime.CallGate.leave")) {
                 addSite(code, Faults.Kind.CALL);
             }
         }

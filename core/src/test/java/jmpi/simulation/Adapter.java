@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.Optional;
 import jmpi.ffi.RawMemory;
 import jmpi.ffi.SharedFiles;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.registration.PretendDevice;
-import jmpi.internal.spi.NetworkTransport;
-import jmpi.internal.spi.PacketSink;
-import jmpi.internal.spi.RdmaDevice;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.transport.registration.PretendDevice;
+import jmpi.internal.transport.spi.NetworkTransport;
+import jmpi.internal.transport.spi.PacketSink;
+import jmpi.internal.transport.spi.RdmaDevice;
 
 /**
  * One rank's network device, with the finite queues of a real one. A packet holds a send buffer until its completion

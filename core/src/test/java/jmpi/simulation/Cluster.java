@@ -16,16 +16,16 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import jmpi.ffi.Descriptor;
 import jmpi.ffi.SharedFiles;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.GeneratedBlocks;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.pmi.Launcher;
-import jmpi.internal.process.ProcessId;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.registration.PretendDevice;
-import jmpi.internal.spi.DeviceQueues;
-import jmpi.internal.spi.RankResources;
-import jmpi.internal.transport.Transports;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.GeneratedBlocks;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.process.ProcessId;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.startup.pmi.Launcher;
+import jmpi.internal.transport.registration.PretendDevice;
+import jmpi.internal.transport.routing.Transports;
+import jmpi.internal.transport.spi.DeviceQueues;
+import jmpi.internal.transport.spi.RankResources;
 
 /** Pretend hosts and devices in one JVM, under the real core. The same seed gives the same run. */
 public final class Cluster {

@@ -3,12 +3,12 @@ package jmpi.simulation;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.function.Consumer;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.memory.SharedHeap;
-import jmpi.internal.spi.HostMemory;
-import jmpi.internal.spi.HostTransport;
-import jmpi.internal.spi.PacketSink;
-import jmpi.internal.spi.RemoteWrites;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.SharedHeap;
+import jmpi.internal.transport.spi.HostMemory;
+import jmpi.internal.transport.spi.HostTransport;
+import jmpi.internal.transport.spi.PacketSink;
+import jmpi.internal.transport.spi.RemoteWrites;
 
 /**
  * One simulated rank's processor and shared memory. Under jitter it is sometimes held up, and sometimes finds no room.

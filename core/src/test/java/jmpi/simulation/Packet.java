@@ -5,10 +5,10 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.spi.PacketSink;
-import jmpi.internal.spi.Transport;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.transport.spi.PacketSink;
+import jmpi.internal.transport.spi.Transport;
 
 /** A packet on its way. */
 record Packet(int source, long control, long subject, byte[] payload) {

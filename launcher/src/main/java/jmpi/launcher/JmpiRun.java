@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import jmpi.MpiException;
 import jmpi.ffi.ThisProcess;
-import jmpi.internal.startup.TransportSetup;
+import jmpi.internal.startup.setup.TransportSetup;
 import jmpi.launcher.cli.JobPlanner;
 import jmpi.launcher.job.JobPlan;
 import jmpi.launcher.job.RemoteShell;

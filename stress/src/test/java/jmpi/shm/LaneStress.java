@@ -5,7 +5,7 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import java.util.Arrays;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.base.memory.ContiguousMemory;
 import jmpi.stress.BlockRing;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;

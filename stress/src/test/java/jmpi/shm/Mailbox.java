@@ -2,8 +2,8 @@ package jmpi.shm;
 
 import java.util.Arrays;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
 import jmpi.stress.BlockRing;
 
 /** An empty inbox, and packets whose every word tells which state and writer it belongs to. */

@@ -34,6 +34,10 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final String[] CORE = {"jmpi", "jmpi.internal.."};
     private static final String[] RUNTIME = {"jmpi", "jmpi.internal..", "jmpi.ffi..", "jmpi.shm..", "jmpi.ucx.."};
+    /** From the lowest up. */
+    private static final List<String> LAYERS =
+            List.of("base", "transport", "engine", "coll", "startup", "comm", "services");
+
     private static final int MAX_FILES = 26;
     private static final DescribedPredicate<JavaClass> SHARED = belongToAnyOf(MpiException.class, Counter.class);
     private static final JavaClasses PRODUCT = new ClassFileImporter()
@@ -120,23 +124,45 @@ class ArchitectureTest {
     }
 
     @Test
-    void eachPackageSaysWhatItMayUseAndKeepsToThat() throws IOException {
-        assertThat(sourceFolders()).hasSizeGreaterThan(30);
-        for (Path folder : sourceFolders()) {
-            String info = Files.readString(folder.resolve("package-info.java"));
-            String name = info.replaceAll("(?s).*\\npackage ([\\w.]+);.*", "$1");
-            if (name.matches("jmpi\\.(internal\\..*|shm|ucx)")) {
-                String allowed = info.substring(info.indexOf("May use:"));
-                assertThat(PRODUCT.getPackage(name).getClasses().stream()
-                                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-                                .map(use -> use.getTargetClass().getPackageName())
-                                .filter(used -> used.startsWith("jmpi.internal.") && !used.equals(name))
-                                .map(used -> used.substring("jmpi.internal.".length()))
-                                .distinct())
-                        .as(name)
-                        .allMatch(used -> allowed.contains(" " + used + "}"));
-            }
+    void eachLayerUsesOnlyThoseBelowIt() {
+        assertThat(Job.CHECKOUT
+                        .resolve("core/src/main/java/jmpi/internal")
+                        .toFile()
+                        .list())
+                .containsExactlyInAnyOrderElementsOf(LAYERS);
+        for (int layer = 0; layer < LAYERS.size() - 1; layer++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(packagesOf(LAYERS.get(layer)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(LAYERS.stream()
+                            .skip(layer + 1)
+                            .map(ArchitectureTest::packagesOf)
+                            .toArray(String[]::new))
+                    .check(PRODUCT);
         }
+    }
+
+    @Test
+    void transportsKnowNoEngine() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("jmpi.shm", "jmpi.ucx")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(LAYERS.stream()
+                        .skip(LAYERS.indexOf("engine"))
+                        .map(ArchitectureTest::packagesOf)
+                        .toArray(String[]::new))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void eachPackageSaysWhatItIsFor() throws IOException {
+        assertThat(sourceFolders())
+                .hasSizeGreaterThan(30)
+                .allMatch(folder -> Files.exists(folder.resolve("package-info.java")));
     }
 
     @Test
@@ -148,6 +174,10 @@ class ArchitectureTest {
                         .hasSizeLessThanOrEqualTo(MAX_FILES);
             }
         }
+    }
+
+    private static String packagesOf(String layer) {
+        return "jmpi.internal." + layer + "..";
     }
 
     /** Those of compat are left out: the APIs that it stands in for fix its packages. */

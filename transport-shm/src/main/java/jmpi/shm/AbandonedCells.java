@@ -1,8 +1,8 @@
 package jmpi.shm;
 
 import java.util.function.LongPredicate;
-import jmpi.internal.process.PeerMap;
-import jmpi.internal.process.ProcessTable;
+import jmpi.internal.base.process.PeerMap;
+import jmpi.internal.base.process.ProcessTable;
 
 /**
  * Tells whether the writer of a position in this rank's inbox has died. Several ranks may have tried to claim it, and

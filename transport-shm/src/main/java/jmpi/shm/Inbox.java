@@ -1,7 +1,7 @@
 package jmpi.shm;
 
 import jmpi.ffi.RawMemory;
-import jmpi.internal.spi.Transport;
+import jmpi.internal.transport.spi.Transport;
 
 /**
  * A rank's incoming packets: a queue with many writers and one reader. One queue for all senders, and a fixed number of

@@ -4,9 +4,9 @@ import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.function.LongPredicate;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.process.PeerMap;
-import jmpi.internal.spi.PacketSink;
-import jmpi.internal.spi.PacketSource;
+import jmpi.internal.base.process.PeerMap;
+import jmpi.internal.transport.spi.PacketSink;
+import jmpi.internal.transport.spi.PacketSource;
 
 /** The owner's end of an {@link Inbox} and of its {@link Lane}s. */
 final class InboxReader implements PacketSource {

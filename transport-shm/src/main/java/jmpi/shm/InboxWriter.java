@@ -1,8 +1,8 @@
 package jmpi.shm;
 
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.memory.OutboundCopier;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.OutboundCopier;
 
 /** One rank's way into another's {@link Inbox}. */
 final class InboxWriter {

@@ -1,7 +1,7 @@
 package jmpi.shm;
 
 import jmpi.ffi.RawMemory;
-import jmpi.internal.spi.PacketSink;
+import jmpi.internal.transport.spi.PacketSink;
 
 /** The receiver's end of a {@link Lane}. */
 final class LaneReader {

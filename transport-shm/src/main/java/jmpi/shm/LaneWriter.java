@@ -1,8 +1,8 @@
 package jmpi.shm;
 
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.spi.Endpoint;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.transport.spi.Endpoint;
 
 /** Sends to one peer: by a {@link Lane} once it has sent often enough to take one, and otherwise by the inbox. */
 final class LaneWriter implements Endpoint {

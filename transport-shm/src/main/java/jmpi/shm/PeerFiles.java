@@ -1,8 +1,8 @@
 package jmpi.shm;
 
 import java.io.IOException;
-import jmpi.internal.memory.OutboundCopier;
-import jmpi.internal.spi.RankResources;
+import jmpi.internal.base.memory.OutboundCopier;
+import jmpi.internal.transport.spi.RankResources;
 
 /** Maps the files of the other processes on this host. */
 record PeerFiles(RankFile own, RankResources resources) {

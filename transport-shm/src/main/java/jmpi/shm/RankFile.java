@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import jmpi.ffi.Descriptor;
 import jmpi.ffi.RawMemory;
 import jmpi.ffi.SharedFiles;
-import jmpi.internal.spi.RankResources;
+import jmpi.internal.transport.spi.RankResources;
 
 /**
  * A rank's in-memory file as this process maps it: the inbox, then the heap.

@@ -3,12 +3,12 @@ package jmpi.shm;
 import static java.util.Objects.requireNonNull;
 
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.memory.SharedHeap;
-import jmpi.internal.process.PeerMap;
-import jmpi.internal.spi.CrossMemory;
-import jmpi.internal.spi.HostMemory;
-import jmpi.internal.spi.RemoteWrites;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.SharedHeap;
+import jmpi.internal.base.process.PeerMap;
+import jmpi.internal.transport.spi.CrossMemory;
+import jmpi.internal.transport.spi.HostMemory;
+import jmpi.internal.transport.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks' heaps. A receive buffer in a heap is open to any sender, and its location is the key. */

@@ -7,9 +7,9 @@ import java.lang.ref.Reference;
 import java.util.List;
 import jmpi.ffi.ProcessMemory;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.process.PeerMap;
-import jmpi.internal.spi.CrossMemory;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.process.PeerMap;
+import jmpi.internal.transport.spi.CrossMemory;
 
 /**
  * Cross-memory attach among the ranks of this host. A container or a security module may forbid it, so each rank tries

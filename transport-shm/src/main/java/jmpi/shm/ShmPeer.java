@@ -1,7 +1,7 @@
 package jmpi.shm;
 
 import jmpi.ffi.RawMemory;
-import jmpi.internal.spi.RankResources;
+import jmpi.internal.transport.spi.RankResources;
 import org.jspecify.annotations.Nullable;
 
 /** A rank on this host, this one included. */

@@ -6,13 +6,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import jmpi.ffi.ProcessMemory;
-import jmpi.internal.memory.SharedHeap;
-import jmpi.internal.process.PeerMap;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.spi.Bootstrap;
-import jmpi.internal.spi.HostTransport;
-import jmpi.internal.spi.RankResources;
-import jmpi.internal.spi.TransportOptions;
+import jmpi.internal.base.memory.SharedHeap;
+import jmpi.internal.base.process.PeerMap;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.transport.spi.Bootstrap;
+import jmpi.internal.transport.spi.HostTransport;
+import jmpi.internal.transport.spi.RankResources;
+import jmpi.internal.transport.spi.TransportOptions;
 
 /** Opens the shared-memory transport: each rank makes its file, and maps those of the others on its host. */
 public final class ShmProvider implements HostTransport.Provider {

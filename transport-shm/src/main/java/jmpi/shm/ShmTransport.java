@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.process.PeerMap;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.spi.Endpoint;
-import jmpi.internal.spi.HostMemory;
-import jmpi.internal.spi.HostTransport;
-import jmpi.internal.spi.PacketSink;
-import jmpi.internal.spi.PacketSource;
-import jmpi.internal.spi.RemoteWrites;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.process.PeerMap;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.transport.spi.Endpoint;
+import jmpi.internal.transport.spi.HostMemory;
+import jmpi.internal.transport.spi.HostTransport;
+import jmpi.internal.transport.spi.PacketSink;
+import jmpi.internal.transport.spi.PacketSource;
+import jmpi.internal.transport.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
 /** Sends by writing into the peer's inbox. */

@@ -5,12 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.OutboundCopier;
-import jmpi.internal.memory.SharedHeap;
-import jmpi.internal.process.PeerMap;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.spi.HostTransport;
-import jmpi.internal.spi.RankResources;
+import jmpi.internal.base.memory.OutboundCopier;
+import jmpi.internal.base.memory.SharedHeap;
+import jmpi.internal.base.process.PeerMap;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.transport.spi.HostTransport;
+import jmpi.internal.transport.spi.RankResources;
 
 /** The same inboxes and heaps for ranks that are threads, in memory from the JDK instead of files. */
 final class ThreadTransports {

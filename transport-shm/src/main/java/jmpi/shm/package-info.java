@@ -1,8 +1,4 @@
-/**
- * Carries packets between the ranks of one host. Each rank owns one in-memory file, its inbox followed by its heap.
- *
- * <p>May use: {@code memory}, {@code process}, {@code spi}.
- */
+/** Carries packets between the ranks of one host. Each rank owns one in-memory file, its inbox followed by its heap. */
 @NullMarked
 package jmpi.shm;
 

@@ -13,7 +13,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.ContiguousMemory;
+import jmpi.internal.base.memory.ContiguousMemory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import jmpi.ffi.Descriptor;
 import jmpi.ffi.ucx.UcpWorker;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.spi.RankResources;
-import jmpi.internal.spi.ShutdownTask;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.transport.spi.RankResources;
+import jmpi.internal.transport.spi.ShutdownTask;
 
 /**
  * Leaves the network without losing a message. A packet that UCX has taken may still need this process, so each peer

@@ -12,8 +12,8 @@ import jmpi.ffi.ProcessStatus;
 import jmpi.ffi.ucx.UcpContext;
 import jmpi.ffi.ucx.UcpContext.Resource;
 import jmpi.ffi.ucx.Ucx;
-import jmpi.internal.spi.PinBudget;
-import jmpi.internal.spi.TransportOptions;
+import jmpi.internal.transport.spi.PinBudget;
+import jmpi.internal.transport.spi.TransportOptions;
 
 /**
  * UCX with its devices opened: RDMA where there is a device and enough memory may be pinned, else TCP.

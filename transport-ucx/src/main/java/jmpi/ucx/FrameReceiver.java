@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.spi.PacketSink;
+import jmpi.internal.transport.spi.PacketSink;
 import org.jspecify.annotations.Nullable;
 
 /** Takes frames from UCX, and hands their packets to the engine in the order in which they were sent. */

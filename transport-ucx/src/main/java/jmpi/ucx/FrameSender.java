@@ -5,9 +5,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import jmpi.ffi.ucx.UcpWorker;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.spi.Transport;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.transport.spi.Transport;
 
 /**
  * Builds frames and hands them to UCX. UCX would queue any number, so each peer has at most one that it has not taken,

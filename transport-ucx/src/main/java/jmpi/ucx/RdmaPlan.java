@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import jmpi.ffi.SharedFiles;
 import jmpi.ffi.ucx.UcpContext.Resource;
-import jmpi.internal.spi.DeviceQueues;
+import jmpi.internal.transport.spi.DeviceQueues;
 
 /**
  * Which RDMA transports and ports a rank opens, and how long their queues are. UCX pins pools for every transport on

@@ -3,7 +3,7 @@ package jmpi.ucx;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ObjIntConsumer;
-import jmpi.internal.spi.DeviceQueues;
+import jmpi.internal.transport.spi.DeviceQueues;
 
 /** jmpi's defaults for UCX's settings. The environment and any {@code ucx.conf} override them. */
 final class UcxDefaults {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import jmpi.ffi.ThisProcess;
 import jmpi.ffi.ucx.UcpWorker;
-import jmpi.internal.spi.RdmaDevice;
+import jmpi.internal.transport.spi.RdmaDevice;
 import org.jspecify.annotations.Nullable;
 
 /** Registration and RDMA. */

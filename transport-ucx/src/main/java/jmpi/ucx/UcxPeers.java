@@ -8,8 +8,8 @@ import java.util.List;
 import jmpi.ffi.ThisProcess;
 import jmpi.ffi.ucx.UcpWorker;
 import jmpi.ffi.ucx.Ucx;
-import jmpi.internal.process.PeerMap;
-import jmpi.internal.spi.Bootstrap;
+import jmpi.internal.base.process.PeerMap;
+import jmpi.internal.transport.spi.Bootstrap;
 import org.jspecify.annotations.Nullable;
 
 /** The other ranks, each connected on first use, so that memory follows the pairs that really talk. */

@@ -1,11 +1,11 @@
 package jmpi.ucx;
 
 import java.io.IOException;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.spi.Bootstrap;
-import jmpi.internal.spi.NetworkTransport;
-import jmpi.internal.spi.RankResources;
-import jmpi.internal.spi.TransportOptions;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.transport.spi.Bootstrap;
+import jmpi.internal.transport.spi.NetworkTransport;
+import jmpi.internal.transport.spi.RankResources;
+import jmpi.internal.transport.spi.TransportOptions;
 
 /** Opens the UCX transport. */
 public final class UcxProvider implements NetworkTransport.Provider {

@@ -5,15 +5,15 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import jmpi.ffi.ucx.UcpWorker;
 import jmpi.ffi.ucx.Ucx;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.spi.Bootstrap;
-import jmpi.internal.spi.NetworkTransport;
-import jmpi.internal.spi.PacketSink;
-import jmpi.internal.spi.RankResources;
-import jmpi.internal.spi.RdmaDevice;
-import jmpi.internal.spi.Transport;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.transport.spi.Bootstrap;
+import jmpi.internal.transport.spi.NetworkTransport;
+import jmpi.internal.transport.spi.PacketSink;
+import jmpi.internal.transport.spi.RankResources;
+import jmpi.internal.transport.spi.RdmaDevice;
+import jmpi.internal.transport.spi.Transport;
 import org.jspecify.annotations.Nullable;
 
 /** Carries packets as active messages, which need no tag matching in UCX and hold no buffer of its pool. */

@@ -1,8 +1,4 @@
-/**
- * Carries packets between hosts as UCX active messages, and long messages by RDMA reads and writes.
- *
- * <p>May use: {@code memory}, {@code process}, {@code spi}.
- */
+/** Carries packets between hosts as UCX active messages, and long messages by RDMA reads and writes. */
 @NullMarked
 package jmpi.ucx;
 

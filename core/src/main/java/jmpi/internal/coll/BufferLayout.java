@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** The buffer that a collective reads or writes, divided into blocks. Offsets count from the memory's start. */

@@ -1,13 +1,13 @@
 package jmpi.internal.coll;
 
-import jmpi.internal.context.CallSignature;
-import jmpi.internal.context.Context;
-import jmpi.internal.memory.Element;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.reduce.ElementOperation;
-import jmpi.internal.reduce.Operation;
-import jmpi.internal.reduce.Predefined;
-import jmpi.internal.reduce.Reducer;
+import jmpi.internal.base.memory.Element;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.reduce.ElementOperation;
+import jmpi.internal.base.reduce.Operation;
+import jmpi.internal.base.reduce.Predefined;
+import jmpi.internal.base.reduce.Reducer;
+import jmpi.internal.engine.context.CallSignature;
+import jmpi.internal.engine.context.Context;
 import org.jspecify.annotations.Nullable;
 
 /** The checked arguments of one collective call. One object serves call after call. */

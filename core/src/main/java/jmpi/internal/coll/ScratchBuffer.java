@@ -2,10 +2,10 @@ package jmpi.internal.coll;
 
 import java.lang.foreign.Arena;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Lifetime;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.memory.SharedHeap;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Lifetime;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.SharedHeap;
 import org.jspecify.annotations.Nullable;
 
 /**

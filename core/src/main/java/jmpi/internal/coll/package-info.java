@@ -1,8 +1,4 @@
-/**
- * What describes one collective call. The packages below it check, choose and run it.
- *
- * <p>May use: {@code context}, {@code memory}, {@code reduce}.
- */
+/** What describes one collective call. The packages below it check, choose and run it. */
 @NullMarked
 package jmpi.internal.coll;
 

@@ -5,9 +5,9 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
+import jmpi.internal.base.errors.ArgumentChecks;
+import jmpi.internal.base.process.Ranks;
 import jmpi.internal.coll.algorithm.Neighbors;
-import jmpi.internal.errors.ArgumentChecks;
-import jmpi.internal.process.Ranks;
 
 /** The arithmetic of a Cartesian topology. Immutable. */
 public final class CartTopology implements Topology {

@@ -3,18 +3,18 @@ package jmpi.internal.comm;
 import static java.util.Objects.requireNonNull;
 
 import jmpi.MpiException;
+import jmpi.internal.base.process.ProcessGroup;
+import jmpi.internal.base.process.ProcessId;
+import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.coll.args.CollectiveArguments;
 import jmpi.internal.coll.args.InterArguments;
 import jmpi.internal.coll.args.IntraArguments;
 import jmpi.internal.coll.exec.CommunicatorSetup;
-import jmpi.internal.context.Context;
-import jmpi.internal.context.ContextIds;
-import jmpi.internal.fault.CommunicatorFaults;
-import jmpi.internal.process.ProcessGroup;
-import jmpi.internal.process.ProcessId;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.runtime.CallGuard;
-import jmpi.internal.runtime.RankRuntime;
+import jmpi.internal.engine.context.Context;
+import jmpi.internal.engine.context.ContextIds;
+import jmpi.internal.engine.fault.CommunicatorFaults;
+import jmpi.internal.startup.runtime.CallGuard;
+import jmpi.internal.startup.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's part of an intra- or inter-communicator. Callers of its methods have entered the guard. */

@@ -5,10 +5,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jmpi.internal.base.datatype.BlockLayout;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.base.errors.ArgumentChecks;
 import jmpi.internal.coll.algorithm.Neighbors;
-import jmpi.internal.datatype.BlockLayout;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.errors.ArgumentChecks;
 
 /** This rank's own incoming and outgoing edges. */
 public record DistGraphTopology(Ends in, Ends out) implements Topology {

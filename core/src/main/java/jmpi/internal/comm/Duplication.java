@@ -2,8 +2,8 @@ package jmpi.internal.comm;
 
 import jmpi.MpiException;
 import jmpi.internal.coll.exec.CommunicatorSetup;
-import jmpi.internal.operation.PendingOperation;
-import jmpi.internal.p2p.MessageEngine;
+import jmpi.internal.engine.operation.PendingOperation;
+import jmpi.internal.engine.p2p.MessageEngine;
 
 /**
  * {@code MPI_Comm_dup} and {@code MPI_Comm_idup}, which need one exchange: of an id and of segments. Callers have

@@ -1,7 +1,7 @@
 package jmpi.internal.comm;
 
+import jmpi.internal.base.errors.ArgumentChecks;
 import jmpi.internal.coll.algorithm.Neighbors;
-import jmpi.internal.errors.ArgumentChecks;
 
 /** A graph that every rank knows whole. */
 public final class GraphTopology implements Topology {

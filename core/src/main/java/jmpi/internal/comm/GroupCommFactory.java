@@ -7,12 +7,12 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
-import jmpi.internal.context.Context;
-import jmpi.internal.context.ContextIds;
-import jmpi.internal.process.ProcessGroup;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.process.Ranks;
-import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.base.process.ProcessGroup;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.base.process.Ranks;
+import jmpi.internal.engine.context.Context;
+import jmpi.internal.engine.context.ContextIds;
+import jmpi.internal.startup.runtime.CallGuard;
 
 /**
  * Makes communicators from groups alone. Their members first talk on a context whose id is a hash of the group and a

@@ -9,10 +9,10 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import jmpi.MpiException;
+import jmpi.internal.base.datatype.BlockLayout;
+import jmpi.internal.base.datatype.BufferDescriptor;
 import jmpi.internal.coll.args.CollectiveVariant;
-import jmpi.internal.datatype.BlockLayout;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.pmi.PmiLine;
+import jmpi.internal.startup.pmi.PmiLine;
 
 /**
  * Rounds in which the ranks of two groups learn each other's texts through their leaders. A failure anywhere travels in

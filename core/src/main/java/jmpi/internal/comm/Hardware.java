@@ -10,7 +10,7 @@ import java.util.Iterator;
 import java.util.Set;
 import jmpi.MpiException;
 import jmpi.ffi.ProcessStatus;
-import jmpi.internal.process.ProcessTable;
+import jmpi.internal.base.process.ProcessTable;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a host by which a communicator can be split, as Linux describes them. */

@@ -2,7 +2,7 @@ package jmpi.internal.comm;
 
 import java.util.Map;
 import jmpi.MpiException;
-import jmpi.internal.process.Ranks;
+import jmpi.internal.base.process.Ranks;
 
 /** A communicator's info hints, and the standard's assertions among them that jmpi checks. */
 public record Hints(Map<String, String> all, boolean forbidsAnySource, boolean forbidsAnyTag) {

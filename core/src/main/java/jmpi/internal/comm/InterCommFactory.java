@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import jmpi.MpiException;
-import jmpi.internal.context.Context;
-import jmpi.internal.context.ContextIds;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.errors.ArgumentChecks;
-import jmpi.internal.process.ProcessGroup;
-import jmpi.internal.process.Ranks;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.base.errors.ArgumentChecks;
+import jmpi.internal.base.process.ProcessGroup;
+import jmpi.internal.base.process.Ranks;
+import jmpi.internal.engine.context.Context;
+import jmpi.internal.engine.context.ContextIds;
 import org.jspecify.annotations.Nullable;
 
 /**

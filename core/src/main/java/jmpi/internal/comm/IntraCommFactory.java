@@ -3,12 +3,12 @@ package jmpi.internal.comm;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
-import jmpi.internal.context.Context;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.errors.ArgumentChecks;
-import jmpi.internal.process.ProcessGroup;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.process.Ranks;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.base.errors.ArgumentChecks;
+import jmpi.internal.base.process.ProcessGroup;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.base.process.Ranks;
+import jmpi.internal.engine.context.Context;
 import org.jspecify.annotations.Nullable;
 
 /**

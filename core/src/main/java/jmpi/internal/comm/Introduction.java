@@ -12,15 +12,15 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jmpi.MpiException;
-import jmpi.internal.context.ContextIds;
-import jmpi.internal.errors.ArgumentChecks;
-import jmpi.internal.pmi.PmiLine;
-import jmpi.internal.process.ProcessGroup;
-import jmpi.internal.process.ProcessId;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.runtime.RankRuntime;
-import jmpi.internal.spi.NetworkTransport;
-import jmpi.internal.transport.Transports;
+import jmpi.internal.base.errors.ArgumentChecks;
+import jmpi.internal.base.process.ProcessGroup;
+import jmpi.internal.base.process.ProcessId;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.engine.context.ContextIds;
+import jmpi.internal.startup.pmi.PmiLine;
+import jmpi.internal.startup.runtime.RankRuntime;
+import jmpi.internal.transport.routing.Transports;
+import jmpi.internal.transport.spi.NetworkTransport;
 
 /**
  * Makes an inter-communicator of two groups whose processes may never have met.

@@ -1,10 +1,10 @@
 package jmpi.internal.comm;
 
 import jmpi.MpiException;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.p2p.Transfer;
-import jmpi.internal.p2p.UnexpectedMessage;
-import jmpi.internal.runtime.CallGuard;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.engine.p2p.Transfer;
+import jmpi.internal.engine.p2p.UnexpectedMessage;
+import jmpi.internal.startup.runtime.CallGuard;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code MPI_Message}. Callers have entered the guard. */

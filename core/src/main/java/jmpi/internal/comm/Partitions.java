@@ -2,15 +2,15 @@ package jmpi.internal.comm;
 
 import java.util.stream.LongStream;
 import jmpi.MpiException;
-import jmpi.internal.context.Context;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.errors.ArgumentChecks;
-import jmpi.internal.operation.CompoundOperation;
-import jmpi.internal.operation.PendingOperation;
-import jmpi.internal.p2p.MessageEngine;
-import jmpi.internal.p2p.SendMode;
-import jmpi.internal.p2p.Transfer;
-import jmpi.internal.progress.ProgressEngine;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.base.errors.ArgumentChecks;
+import jmpi.internal.engine.context.Context;
+import jmpi.internal.engine.operation.CompoundOperation;
+import jmpi.internal.engine.operation.PendingOperation;
+import jmpi.internal.engine.p2p.MessageEngine;
+import jmpi.internal.engine.p2p.SendMode;
+import jmpi.internal.engine.p2p.Transfer;
+import jmpi.internal.engine.progress.ProgressEngine;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,12 +3,12 @@ package jmpi.internal.comm;
 import java.util.List;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
-import jmpi.internal.fault.Agreement;
-import jmpi.internal.fault.Decision;
-import jmpi.internal.fault.FailureNotices;
-import jmpi.internal.operation.PendingOperation;
-import jmpi.internal.p2p.FaultHandler;
-import jmpi.internal.p2p.Transfer;
+import jmpi.internal.engine.fault.Agreement;
+import jmpi.internal.engine.fault.Decision;
+import jmpi.internal.engine.fault.FailureNotices;
+import jmpi.internal.engine.operation.PendingOperation;
+import jmpi.internal.engine.p2p.FaultHandler;
+import jmpi.internal.engine.p2p.Transfer;
 
 /** The calls of ULFM on a communicator, which work whoever has died. Callers have entered the guard. */
 public record Recovery(CommImpl comm) {

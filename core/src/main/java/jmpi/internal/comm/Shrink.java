@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.stream.IntStream;
 import jmpi.MpiException;
+import jmpi.internal.base.process.ProcessGroup;
 import jmpi.internal.coll.exec.CommunicatorSetup;
-import jmpi.internal.context.Context;
-import jmpi.internal.fault.Agreement;
-import jmpi.internal.fault.CommunicatorFaults;
-import jmpi.internal.fault.Decision;
-import jmpi.internal.operation.PendingOperation;
-import jmpi.internal.process.ProcessGroup;
-import jmpi.internal.progress.ProgressEngine;
+import jmpi.internal.engine.context.Context;
+import jmpi.internal.engine.fault.Agreement;
+import jmpi.internal.engine.fault.CommunicatorFaults;
+import jmpi.internal.engine.fault.Decision;
+import jmpi.internal.engine.operation.PendingOperation;
+import jmpi.internal.engine.progress.ProgressEngine;
 import org.jspecify.annotations.Nullable;
 
 /** {@code MPIX_Comm_ishrink}: an agreement on who is left, and then the setup of their communicator. */

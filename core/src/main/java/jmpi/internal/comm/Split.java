@@ -2,7 +2,7 @@ package jmpi.internal.comm;
 
 import java.util.Comparator;
 import java.util.stream.IntStream;
-import jmpi.internal.process.ProcessGroup;
+import jmpi.internal.base.process.ProcessGroup;
 
 /** Every rank's color and key, which its constructor collects. */
 final class Split {

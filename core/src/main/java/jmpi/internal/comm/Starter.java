@@ -1,6 +1,6 @@
 package jmpi.internal.comm;
 
-import jmpi.internal.operation.PendingOperation;
+import jmpi.internal.engine.operation.PendingOperation;
 
 /** Starts a persistent request whose arguments have been checked. */
 public interface Starter {

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import jmpi.internal.settings.Setting;
+import jmpi.internal.startup.settings.Setting;
 import jmpi.launcher.job.RemoteShell;
 import jmpi.launcher.placement.BindingPolicy;
 import jmpi.launcher.placement.RankMap;

@@ -1,7 +1,7 @@
 package jmpi.launcher.cli;
 
 import java.util.List;
-import jmpi.internal.settings.Spelling;
+import jmpi.internal.startup.settings.Spelling;
 import jmpi.launcher.util.BadInputException;
 import jmpi.launcher.util.Installation;
 import org.jspecify.annotations.Nullable;

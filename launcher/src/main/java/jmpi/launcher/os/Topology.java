@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import jmpi.ffi.hwloc.Hwloc;
-import jmpi.internal.process.Ranges;
+import jmpi.internal.base.process.Ranges;
 
 /** The part of a host that this process was given, by a scheduler or by {@code taskset}. Each part is a set of CPUs. */
 public record Topology(BitSet cpus, List<BitSet> cores, List<BitSet> numaNodes, List<BitSet> sockets) {

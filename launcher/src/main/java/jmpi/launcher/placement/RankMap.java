@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import jmpi.internal.process.Ranges;
+import jmpi.internal.base.process.Ranges;
 import jmpi.launcher.util.BadInputException;
 
 /**

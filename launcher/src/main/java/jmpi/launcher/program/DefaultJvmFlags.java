@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import jmpi.internal.startup.TransportSetup;
+import jmpi.internal.startup.setup.TransportSetup;
 import jmpi.launcher.util.Installation;
 
 /** The flags that fit a rank's JVM to its host. The user's own flags follow them, and so win. */

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import jmpi.internal.pmi.PmiLine;
+import jmpi.internal.startup.pmi.PmiLine;
 import jmpi.launcher.job.JobPlan;
 import jmpi.launcher.node.LaunchNode;
 import jmpi.launcher.os.SharedOutputStream;

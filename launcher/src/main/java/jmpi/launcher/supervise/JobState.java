@@ -3,7 +3,7 @@ package jmpi.launcher.supervise;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.Optional;
-import jmpi.internal.process.Ranges;
+import jmpi.internal.base.process.Ranges;
 import jmpi.launcher.job.JobPlan;
 import jmpi.launcher.os.Signals;
 import jmpi.launcher.os.StandardStreams;

@@ -7,9 +7,9 @@ import java.util.Base64;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import jmpi.internal.pmi.PmiLine;
-import jmpi.internal.report.RankReport;
-import jmpi.internal.report.ReportFiles;
+import jmpi.internal.services.report.RankReport;
+import jmpi.internal.services.report.ReportFiles;
+import jmpi.internal.startup.pmi.PmiLine;
 import jmpi.launcher.job.JobSpec;
 import jmpi.launcher.os.StandardStreams;
 

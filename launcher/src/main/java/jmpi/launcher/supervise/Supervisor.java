@@ -3,7 +3,7 @@ package jmpi.launcher.supervise;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Optional;
-import jmpi.internal.process.Ranges;
+import jmpi.internal.base.process.Ranges;
 import jmpi.launcher.job.JobPlan;
 import jmpi.launcher.node.LaunchNode;
 import jmpi.launcher.os.Signals;

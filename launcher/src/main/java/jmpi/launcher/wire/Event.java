@@ -3,7 +3,7 @@ package jmpi.launcher.wire;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import jmpi.internal.diagnosis.RankState;
+import jmpi.internal.startup.diagnosis.RankState;
 
 /** A message from a host up to the launcher. The events of one rank's PMI connection arrive in order. */
 public sealed interface Event extends Serializable {

@@ -8,7 +8,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jmpi.internal.settings.Spelling;
+import jmpi.internal.startup.settings.Spelling;
 import jmpi.perf.util.Averages;
 import jmpi.perf.util.Installation;
 import jmpi.perf.util.Subcommand;

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import jmpi.bench.Workload;
-import jmpi.internal.settings.Spelling;
+import jmpi.internal.startup.settings.Spelling;
 import jmpi.perf.util.Installation;
 import jmpi.perf.util.Subcommand;
 import org.jspecify.annotations.Nullable;

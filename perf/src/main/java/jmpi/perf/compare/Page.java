@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jmpi.bench.Workload;
-import jmpi.internal.json.Json;
+import jmpi.internal.base.json.Json;
 
 /** A comparison as one HTML page that needs no other file. Its script builds the page from the data, all as text. */
 final class Page {

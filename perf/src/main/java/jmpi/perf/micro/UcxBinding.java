@@ -10,7 +10,7 @@ import jmpi.ffi.ThisProcess;
 import jmpi.ffi.ucx.UcpContext;
 import jmpi.ffi.ucx.UcpWorker;
 import jmpi.ffi.ucx.Ucx;
-import jmpi.internal.settings.Settings;
+import jmpi.internal.startup.settings.Settings;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Mode;

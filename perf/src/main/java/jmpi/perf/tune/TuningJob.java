@@ -18,7 +18,7 @@ import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.select.SelectionTable;
 import jmpi.internal.coll.select.Selector;
 import jmpi.internal.coll.select.TunedChoice;
-import jmpi.internal.settings.TuningTable;
+import jmpi.internal.startup.settings.TuningTable;
 
 /** The ranks' side of {@code jmpi-bench tune}. All ranks see the same timings, and so take the same steps. */
 public final class TuningJob {

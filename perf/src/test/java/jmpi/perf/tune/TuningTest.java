@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.select.TunedChoice;
-import jmpi.internal.settings.TuningTable;
+import jmpi.internal.startup.settings.TuningTable;
 import org.junit.jupiter.api.Test;
 
 class TuningTest {

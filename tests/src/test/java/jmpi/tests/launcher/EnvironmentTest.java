@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import jmpi.internal.settings.Setting;
+import jmpi.internal.startup.settings.Setting;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import jmpi.tests.Needs;

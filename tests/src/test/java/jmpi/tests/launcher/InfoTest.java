@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.select.SelectionTable;
-import jmpi.internal.settings.Setting;
+import jmpi.internal.startup.settings.Setting;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import jmpi.tests.UcxVersion;

@@ -5,11 +5,11 @@ import static jmpi.tests.suite.Checks.same;
 import java.lang.reflect.Constructor;
 import java.util.concurrent.CountDownLatch;
 import jmpi.Buf;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.datatype.Datatype;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.DetachableMemory;
-import jmpi.internal.memory.Element;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.base.datatype.Datatype;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.DetachableMemory;
+import jmpi.internal.base.memory.Element;
 
 /** A rank stops after it has claimed a cell of a peer's inbox, as one does that is dying or is not scheduled. */
 final class StalledWriterCases extends Cases {

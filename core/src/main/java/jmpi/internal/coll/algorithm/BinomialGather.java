@@ -1,9 +1,9 @@
 package jmpi.internal.coll.algorithm;
 
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.schedule.Schedule;
 import jmpi.internal.coll.schedule.ScheduledAlgorithm;
-import jmpi.internal.memory.Memory;
 
 /** Runs of blocks merge on their way to the root. Cost: a log p + 2 p n b; best for short blocks on many ranks. */
 public final class BinomialGather implements ScheduledAlgorithm {

@@ -1,9 +1,9 @@
 package jmpi.internal.coll.algorithm;
 
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.schedule.Schedule;
 import jmpi.internal.coll.schedule.ScheduledAlgorithm;
-import jmpi.internal.memory.Memory;
 
 /**
  * Each rank doubles the run of blocks that it has, starting with its own. Cost: a log p + 2 p n b; best for short

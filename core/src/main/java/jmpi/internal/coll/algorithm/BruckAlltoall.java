@@ -1,9 +1,9 @@
 package jmpi.internal.coll.algorithm;
 
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.schedule.Schedule;
 import jmpi.internal.coll.schedule.ScheduledAlgorithm;
-import jmpi.internal.memory.Memory;
 
 /**
  * A block that must go d ranks up takes one hop for each bit of d, together with all others that have that bit. Cost:

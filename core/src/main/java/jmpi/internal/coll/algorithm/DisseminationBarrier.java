@@ -1,9 +1,9 @@
 package jmpi.internal.coll.algorithm;
 
+import jmpi.internal.base.memory.ContiguousMemory;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.schedule.Schedule;
 import jmpi.internal.coll.schedule.ScheduledAlgorithm;
-import jmpi.internal.memory.ContiguousMemory;
 
 /** Each rank signals the ranks 1, 2, 4, ... above it. Cost: a log p. */
 public final class DisseminationBarrier implements ScheduledAlgorithm {

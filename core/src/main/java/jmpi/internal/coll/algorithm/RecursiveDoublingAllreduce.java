@@ -1,9 +1,9 @@
 package jmpi.internal.coll.algorithm;
 
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.schedule.Schedule;
 import jmpi.internal.coll.schedule.ScheduledAlgorithm;
-import jmpi.internal.memory.Memory;
 
 /**
  * Ranks swap partial results with partners 1, 2, 4, ... away. If p is no power of two, the lowest ranks first merge in

@@ -1,10 +1,10 @@
 package jmpi.internal.coll.algorithm;
 
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.schedule.Schedule;
 import jmpi.internal.coll.schedule.ScheduledAlgorithm;
-import jmpi.internal.memory.Memory;
 
 /**
  * Each rank doubles the run of ranks, ending with itself, that its partial result covers. Cost: (a + n b + n c) log p.

@@ -1,8 +1,4 @@
-/**
- * The algorithms that work by messages, one to a file.
- *
- * <p>May use: {@code coll}, {@code coll.schedule}, {@code memory}.
- */
+/** The algorithms that work by messages, one to a file. */
 @NullMarked
 package jmpi.internal.coll.algorithm;
 

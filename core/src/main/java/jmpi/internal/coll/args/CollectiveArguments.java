@@ -2,17 +2,17 @@ package jmpi.internal.coll.args;
 
 import java.util.List;
 import jmpi.MpiException;
+import jmpi.internal.base.datatype.BlockLayout;
+import jmpi.internal.base.datatype.BufferChecks;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.base.memory.Element;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.reduce.ReduceOp;
 import jmpi.internal.coll.BufferLayout;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.exec.CollectiveEngine;
 import jmpi.internal.coll.hierarchy.Team;
-import jmpi.internal.context.Context;
-import jmpi.internal.datatype.BlockLayout;
-import jmpi.internal.datatype.BufferChecks;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.memory.Element;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.reduce.ReduceOp;
+import jmpi.internal.engine.context.Context;
 import org.jspecify.annotations.Nullable;
 
 /**

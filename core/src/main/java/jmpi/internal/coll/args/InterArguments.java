@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import jmpi.MpiException;
+import jmpi.internal.base.datatype.BlockLayout;
+import jmpi.internal.base.datatype.BufferChecks;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.base.errors.ArgumentChecks;
+import jmpi.internal.base.process.Ranks;
+import jmpi.internal.base.reduce.ReduceOp;
 import jmpi.internal.coll.BufferLayout;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.exec.CollectiveEngine;
 import jmpi.internal.coll.hierarchy.Team;
-import jmpi.internal.context.Context;
-import jmpi.internal.datatype.BlockLayout;
-import jmpi.internal.datatype.BufferChecks;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.errors.ArgumentChecks;
-import jmpi.internal.process.Ranks;
-import jmpi.internal.reduce.ReduceOp;
+import jmpi.internal.engine.context.Context;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments of a collective between two groups. */

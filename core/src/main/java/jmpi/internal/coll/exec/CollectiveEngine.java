@@ -2,6 +2,8 @@ package jmpi.internal.coll.exec;
 
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import jmpi.internal.base.errors.ErrorRule;
+import jmpi.internal.base.reduce.Reducer;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.hierarchy.Team;
@@ -10,13 +12,11 @@ import jmpi.internal.coll.select.Selector;
 import jmpi.internal.coll.shm.CollectiveSegment;
 import jmpi.internal.coll.shm.SegmentPool;
 import jmpi.internal.coll.shm.ShortCollectives;
-import jmpi.internal.diagnosis.Trace;
-import jmpi.internal.errors.ErrorRule;
-import jmpi.internal.operation.CompoundOperation;
-import jmpi.internal.p2p.MessageEngine;
-import jmpi.internal.progress.ProgressEngine;
-import jmpi.internal.reduce.Reducer;
-import jmpi.internal.transport.Transports;
+import jmpi.internal.engine.operation.CompoundOperation;
+import jmpi.internal.engine.p2p.MessageEngine;
+import jmpi.internal.engine.progress.ProgressEngine;
+import jmpi.internal.startup.diagnosis.Trace;
+import jmpi.internal.transport.routing.Transports;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a rank's collective calls. Each call that is under way has a {@link CollectiveExecutor} of its own. */

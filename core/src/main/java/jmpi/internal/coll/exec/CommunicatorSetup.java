@@ -1,14 +1,14 @@
 package jmpi.internal.coll.exec;
 
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Element;
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.Algorithm;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.hierarchy.Stages;
 import jmpi.internal.coll.hierarchy.Team;
 import jmpi.internal.coll.shm.SegmentPool;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Element;
-import jmpi.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**

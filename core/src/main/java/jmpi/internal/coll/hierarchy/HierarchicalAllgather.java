@@ -1,8 +1,8 @@
 package jmpi.internal.coll.hierarchy;
 
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.Memory;
 
 /**
  * Each leader gathers its host's blocks, the leaders exchange those runs, and each tells its host. Cost: an allgather

@@ -1,7 +1,7 @@
 package jmpi.internal.coll.hierarchy;
 
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.Memory;
 
 /** Each host reduces to its leader, the leaders reduce to all, and each tells its host. Cost: the sum of the three. */
 public final class HierarchicalAllreduce implements HierarchicalAlgorithm {

@@ -1,7 +1,7 @@
 package jmpi.internal.coll.hierarchy;
 
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.Memory;
 
 /** The data crosses the network once for each host. Cost: a broadcast among the leaders, and one or two on a host. */
 public final class HierarchicalBcast implements HierarchicalAlgorithm {

@@ -1,7 +1,7 @@
 package jmpi.internal.coll.hierarchy;
 
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.Memory;
 
 /** Each host reduces to its leader, and the leaders to the root's. Cost: the sum of the two, and perhaps a + n b. */
 public final class HierarchicalReduce implements HierarchicalAlgorithm {

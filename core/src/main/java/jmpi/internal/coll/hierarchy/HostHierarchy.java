@@ -2,9 +2,9 @@ package jmpi.internal.coll.hierarchy;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import jmpi.internal.base.reduce.Predefined;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.context.Context;
-import jmpi.internal.reduce.Predefined;
+import jmpi.internal.engine.context.Context;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package jmpi.internal.coll.hierarchy;
 
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.process.Ranks;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.schedule.Schedule;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.process.Ranks;
 
 /**
  * A collective between two groups. Blocks go straight to their ranks. What is combined or shared passes between the

@@ -1,9 +1,9 @@
 package jmpi.internal.coll.hierarchy;
 
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.BufferLayout;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
 
 /**
  * Where a rank keeps the blocks that pass through it in a hierarchical gather or scatter: all of them at the root and

@@ -1,12 +1,12 @@
 package jmpi.internal.coll.hierarchy;
 
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.SharedHeap;
+import jmpi.internal.base.reduce.Reducer;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.ScratchBuffer;
 import jmpi.internal.coll.schedule.Schedule;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.memory.SharedHeap;
-import jmpi.internal.reduce.Reducer;
 
 /** Runs the one-level collectives that a call on two levels, or between two groups, is made of. */
 public final class Stages {

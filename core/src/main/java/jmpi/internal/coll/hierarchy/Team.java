@@ -1,7 +1,7 @@
 package jmpi.internal.coll.hierarchy;
 
 import jmpi.internal.coll.shm.CollectiveSegment;
-import jmpi.internal.context.Context;
+import jmpi.internal.engine.context.Context;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks of a communicator, or of one level of it, as collectives see them. */

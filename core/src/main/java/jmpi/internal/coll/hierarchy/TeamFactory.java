@@ -3,8 +3,8 @@ package jmpi.internal.coll.hierarchy;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
-import jmpi.internal.context.Context;
-import jmpi.internal.process.ProcessTable;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.engine.context.Context;
 import org.jspecify.annotations.Nullable;
 
 /** Makes teams. Where a group's ranks lie is worked out once, so a duplicate costs nothing that grows with the job. */

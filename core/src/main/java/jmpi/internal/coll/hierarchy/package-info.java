@@ -1,9 +1,4 @@
-/**
- * Teams, and the algorithms that run a collective in stages: within and between hosts, or between two groups.
- *
- * <p>May use: {@code coll}, {@code coll.schedule}, {@code coll.shm}, {@code context}, {@code memory}, {@code process},
- * {@code reduce}.
- */
+/** Teams, and the algorithms that run a collective in stages: within and between hosts, or between two groups. */
 @NullMarked
 package jmpi.internal.coll.hierarchy;
 

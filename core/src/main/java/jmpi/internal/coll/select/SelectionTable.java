@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jmpi.internal.base.reduce.ItemOperation;
 import jmpi.internal.coll.Algorithm;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
@@ -56,7 +57,6 @@ import jmpi.internal.coll.shm.DirectReduce;
 import jmpi.internal.coll.shm.DirectReduceScatter;
 import jmpi.internal.coll.shm.DirectScatter;
 import jmpi.internal.coll.shm.DirectSplitReduce;
-import jmpi.internal.reduce.ItemOperation;
 import org.jspecify.annotations.Nullable;
 
 /** The algorithms that the user forces, then the tuned ones, then jmpi's own. The first row that fits a call wins. */

@@ -1,9 +1,4 @@
-/**
- * The table that chooses a call's algorithm.
- *
- * <p>May use: {@code coll}, {@code coll.algorithm}, {@code coll.hierarchy}, {@code coll.schedule}, {@code coll.shm},
- * {@code reduce}.
- */
+/** The table that chooses a call's algorithm. */
 @NullMarked
 package jmpi.internal.coll.select;
 

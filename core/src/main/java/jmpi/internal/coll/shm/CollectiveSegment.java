@@ -5,22 +5,22 @@ import java.util.List;
 import jmpi.Counter;
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Element;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.OutboundCopier;
+import jmpi.internal.base.memory.RewriteDetector;
+import jmpi.internal.base.reduce.Predefined;
+import jmpi.internal.base.reduce.Scalars;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.context.CallSignature;
-import jmpi.internal.context.Context;
-import jmpi.internal.fault.CommunicatorFaults;
-import jmpi.internal.fault.FailureNotices;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Element;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.memory.OutboundCopier;
-import jmpi.internal.memory.RewriteDetector;
-import jmpi.internal.operation.WaitTarget;
-import jmpi.internal.progress.ProgressEngine;
-import jmpi.internal.reduce.Predefined;
-import jmpi.internal.reduce.Scalars;
-import jmpi.internal.spi.HostMemory;
+import jmpi.internal.engine.context.CallSignature;
+import jmpi.internal.engine.context.Context;
+import jmpi.internal.engine.fault.CommunicatorFaults;
+import jmpi.internal.engine.fault.FailureNotices;
+import jmpi.internal.engine.operation.WaitTarget;
+import jmpi.internal.engine.progress.ProgressEngine;
+import jmpi.internal.transport.spi.HostMemory;
 
 /**
  * Lets the ranks of a team on one host show each other data, in numbered rounds. In a round a rank may post once, reads

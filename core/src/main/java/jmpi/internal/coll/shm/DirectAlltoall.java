@@ -1,9 +1,9 @@
 package jmpi.internal.coll.shm;
 
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.BufferLayout;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
 
 /** Every rank posts all its blocks and copies its own from each post. Cost: a + p n b, twice the copying if staged. */
 public final class DirectAlltoall implements DirectAlgorithm {

@@ -1,8 +1,8 @@
 package jmpi.internal.coll.shm;
 
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
 
 /** All ranks copy from the root at once. Cost: a + n b, with the root's staging, if any, in a pipeline. */
 public final class DirectBcast implements DirectAlgorithm {

@@ -1,9 +1,9 @@
 package jmpi.internal.coll.shm;
 
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.BufferLayout;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
 
 /** Every rank posts its block, and the root copies them all. Cost: a + p n b; best for short blocks. */
 public final class DirectGather implements DirectAlgorithm {

@@ -1,7 +1,7 @@
 package jmpi.internal.coll.shm;
 
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.Memory;
 
 /** Every rank that wants the result combines all inputs itself. Cost: a + p n c; best when n or p is small. */
 public final class DirectReduce implements DirectAlgorithm {

@@ -1,9 +1,9 @@
 package jmpi.internal.coll.shm;
 
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.BufferLayout;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
 
 /** The root posts all blocks, and each rank copies its own. Cost: a + n b, and p n b more if staged. */
 public final class DirectScatter implements DirectAlgorithm {

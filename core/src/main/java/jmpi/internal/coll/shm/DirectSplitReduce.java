@@ -1,9 +1,9 @@
 package jmpi.internal.coll.shm;
 
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Memory;
 import jmpi.internal.coll.BufferLayout;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.Memory;
 
 /**
  * Each rank combines one part of all inputs and posts it; those that want the result collect the parts. Cost: 2 a + n c

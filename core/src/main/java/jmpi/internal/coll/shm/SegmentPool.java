@@ -8,14 +8,14 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
-import jmpi.internal.context.Context;
-import jmpi.internal.fault.FailureNotices;
-import jmpi.internal.memory.ContiguousMemory;
-import jmpi.internal.memory.SharedHeap;
-import jmpi.internal.process.ProcessTable;
-import jmpi.internal.progress.ProgressEngine;
-import jmpi.internal.spi.HostMemory;
-import jmpi.internal.stats.Counters;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.SharedHeap;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.base.stats.Counters;
+import jmpi.internal.engine.context.Context;
+import jmpi.internal.engine.fault.FailureNotices;
+import jmpi.internal.engine.progress.ProgressEngine;
+import jmpi.internal.transport.spi.HostMemory;
 import org.jspecify.annotations.Nullable;
 
 /** Gives teams their segments, within a bounded share of the heap. A team without one works by messages. */

@@ -3,17 +3,17 @@ package jmpi.internal.coll.shm;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import jmpi.internal.base.datatype.BufferDescriptor;
+import jmpi.internal.base.memory.Element;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.SharedHeap;
+import jmpi.internal.base.reduce.Predefined;
+import jmpi.internal.base.reduce.ReduceOp;
+import jmpi.internal.base.reduce.Reducer;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
-import jmpi.internal.context.CallSignature;
-import jmpi.internal.context.Context;
-import jmpi.internal.datatype.BufferDescriptor;
-import jmpi.internal.memory.Element;
-import jmpi.internal.memory.Memory;
-import jmpi.internal.memory.SharedHeap;
-import jmpi.internal.reduce.Predefined;
-import jmpi.internal.reduce.ReduceOp;
-import jmpi.internal.reduce.Reducer;
+import jmpi.internal.engine.context.CallSignature;
+import jmpi.internal.engine.context.Context;
 import org.jspecify.annotations.Nullable;
 
 /**

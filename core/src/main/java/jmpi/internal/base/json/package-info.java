@@ -1,0 +1,5 @@
+/** Writes JSON, for the profile and the tools. */
+@NullMarked
+package jmpi.internal.base.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,45 @@
+package jmpi.internal.engine.fault;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import jmpi.MpiException;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.transport.spi.PacketSink;
+import jmpi.internal.transport.spi.Transport;
+
+/** Spreads the news of an abort in a job that no launcher watches. */
+public record AbortNotices(Transport transport, ProcessTable processes, FaultPackets packets) implements PacketSink {
+    /** A peer that takes no packet for this long learns of an abort when this rank closes. */
+    private static final long MAX_ABORT_NS = 1_000_000_000;
+
+    /** Tells every rank of the job. */
+    public void announce(String message) {
+        byte[] whole = message.getBytes(UTF_8);
+        byte[] text = Arrays.copyOf(whole, Math.min(whole.length, Transport.SAFE_PAYLOAD_BYTES));
+        BitSet untold = new BitSet();
+        untold.set(0, processes.worldSize());
+        untold.clear(processes.self());
+        long startNs = System.nanoTime();
+        do {
+            for (int peer = untold.nextSetBit(0); peer >= 0; peer = untold.nextSetBit(peer + 1)) {
+                if (processes.whyFailed(peer) != null || packets.trySendAbort(peer, text)) {
+                    untold.clear(peer);
+                }
+            }
+            if (!transport.poll(this)) {
+                Thread.yield();
+            }
+        } while (!untold.isEmpty() && System.nanoTime() - startNs < MAX_ABORT_NS);
+    }
+
+    /** Drops what comes during an abort. A transport keeps its last sink, and through this one the buffers in use. */
+    @Override
+    public void onPacket(int peer, long control, long subject, long payload, int bytes) {}
+
+    public void onAbort(int peer, byte[] message) {
+        processes.markAborted(new MpiException(
+                MpiException.Reason.ABORTED, processes.worldRanksOf(peer), new String(message, UTF_8)));
+    }
+}

@@ -1,4 +1,0 @@
-package jmpi.internal.reduce;
-
-/** An associative function. It need not commute. */
-public sealed interface Operation permits ElementOperation, ItemOperation {}

@@ -1,0 +1,51 @@
+package jmpi.internal.services.report;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import jmpi.internal.engine.profile.RankProfile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's profile and circumstances, as it travels to whoever writes the report.
+ *
+ * @param tcpReason null unless it reaches other hosts by TCP, and otherwise empty unless RDMA was tried
+ */
+public record RankReport(
+        int rank,
+        String host,
+        boolean hasFinished,
+        RankProfile profile,
+        long cacheLookUps,
+        long cacheEvictions,
+        @Nullable String tcpReason) {
+    public static RankReport decode(byte[] bytes) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+        return new RankReport(
+                in.readInt(),
+                in.readUTF(),
+                in.readBoolean(),
+                RankProfile.read(in),
+                in.readLong(),
+                in.readLong(),
+                in.readBoolean() ? in.readUTF() : null);
+    }
+
+    byte[] encode() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.writeInt(rank);
+        out.writeUTF(host);
+        out.writeBoolean(hasFinished);
+        profile.write(out);
+        out.writeLong(cacheLookUps);
+        out.writeLong(cacheEvictions);
+        out.writeBoolean(tcpReason != null);
+        if (tcpReason != null) {
+            out.writeUTF(tcpReason);
+        }
+        return bytes.toByteArray();
+    }
+}

@@ -1,0 +1,74 @@
+package jmpi.internal.startup.join;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import jmpi.internal.transport.auth.ControlLink;
+import jmpi.internal.transport.auth.ControlLink.Kind;
+import jmpi.internal.transport.auth.Handshake;
+
+/** A connection through a {@link Port}, whose two ends have shown that they have its name. Its calls block. */
+public final class PortConnection implements AutoCloseable {
+
+    private static final int CONNECT_MS = 3000;
+
+    private final ControlLink link;
+    private final boolean isServer;
+
+    private PortConnection(ControlLink link, boolean isServer) {
+        this.link = link;
+        this.isServer = isServer;
+    }
+
+    public static PortConnection connect(String portName) throws IOException {
+        PortName name = PortName.parse(portName);
+        boolean isNear = name.addresses().isEmpty() || name.network().equals(PortName.ownNetwork());
+        List<String> addresses =
+                isNear ? List.of(InetAddress.getLoopbackAddress().getHostAddress()) : name.addresses();
+        StringJoiner troubles = new StringJoiner("; ");
+        for (String address : addresses) {
+            Socket socket = new Socket();
+            try {
+                socket.connect(new InetSocketAddress(InetAddress.ofLiteral(address), name.port()), CONNECT_MS);
+                ControlLink link = new ControlLink(socket);
+                name.handshake().introduce(link, "");
+                return new PortConnection(link, false);
+            } catch (IOException | IllegalArgumentException e) {
+                socket.close();
+                troubles.add(address + ": " + Objects.requireNonNullElse(e.getMessage(), "it hung up"));
+            }
+        }
+        throw new IOException("cannot connect to " + name + ", which may have been closed (" + troubles + ")");
+    }
+
+    static PortConnection admit(Handshake.Client client) {
+        client.admit();
+        return new PortConnection(client.link(), true);
+    }
+
+    /** The server listens first, since two long texts that crossed would fill both sockets. */
+    public String exchange(String own) throws IOException {
+        try {
+            if (!isServer) {
+                link.send(Kind.GATHER, own);
+            }
+            String theirs = link.receive().text();
+            if (isServer) {
+                link.send(Kind.GATHER, own);
+            }
+            return theirs;
+        } catch (IOException e) {
+            throw new IOException(
+                    isServer ? "the client went away" : "the port was closed, or its server went away", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        link.close();
+    }
+}

@@ -1,0 +1,86 @@
+package jmpi.internal.startup.join;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** The function that a program gives to {@code Mpi.join}, with a deadline for each call. */
+public final class ProgramExchange implements Exchange {
+    /** How long a rank that has failed waits for the others to hear of it. They may have made their last call. */
+    private static final Duration NOTICE_TIMEOUT = Duration.ofSeconds(5);
+
+    /** As {@code Mpi.AllGather}. */
+    public interface AllGather {
+        String[] allGather(String text) throws Exception;
+    }
+
+    private final AllGather function;
+    private final Duration timeout;
+
+    public ProgramExchange(AllGather function, Duration timeout) {
+        this.function = function;
+        this.timeout = timeout;
+    }
+
+    /** The function runs on the caller's thread, since it may depend on that. */
+    @Override
+    public String[] allGather(String text) throws IOException {
+        FutureTask<String[]> call = callWith(text);
+        start(() -> awaitOrInterrupt(call, timeout));
+        call.run();
+        if (call.isCancelled()) {
+            // The interrupt was the deadline's.
+            var _ = Thread.interrupted();
+            throw new Deadline(timeout).expired("allGather still waits for a rank that has failed or has not come");
+        }
+        if (call.state() == Future.State.SUCCESS) {
+            return call.resultNow();
+        }
+        Throwable failure = call.exceptionNow();
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        if (failure instanceof InterruptedException) {
+            Thread.currentThread().interrupt();
+        }
+        throw new IOException("allGather threw " + failure, failure);
+    }
+
+    /** Another thread makes this call, which nobody may answer and which may ignore an interrupt. */
+    @Override
+    public void announceFailure(String text) {
+        FutureTask<String[]> call = callWith(text);
+        start(call);
+        boolean wasInterrupted = Thread.interrupted();
+        awaitOrInterrupt(call, timeout.compareTo(NOTICE_TIMEOUT) < 0 ? timeout : NOTICE_TIMEOUT);
+        if (wasInterrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private FutureTask<String[]> callWith(String text) {
+        return new FutureTask<>(() -> requireNonNull(function.allGather(text), "its result"));
+    }
+
+    private static void awaitOrInterrupt(Future<String[]> call, Duration limit) {
+        try {
+            var _ = call.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | CancellationException | TimeoutException e) {
+            // The call itself holds the outcome.
+        }
+        call.cancel(true);
+    }
+
+    private static void start(Runnable task) {
+        Thread.ofPlatform().name("jmpi-join").daemon().start(task);
+    }
+}

@@ -1,0 +1,212 @@
+package jmpi.internal.startup.runtime;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import jmpi.MpiException;
+import jmpi.ffi.ThisProcess;
+import jmpi.internal.engine.progress.ThreadMode;
+import jmpi.internal.startup.diagnosis.StallReporter;
+import jmpi.internal.startup.join.AllGatherLauncher;
+import jmpi.internal.startup.join.ProgramExchange;
+import jmpi.internal.startup.join.RendezvousAddress;
+import jmpi.internal.startup.pmi.JobAbort;
+import jmpi.internal.startup.pmi.Launcher;
+import jmpi.internal.startup.pmi.PmiLine;
+import jmpi.internal.startup.pmi.RankAncestry;
+import jmpi.internal.startup.pmi.SparkTask;
+import jmpi.internal.startup.settings.Setting;
+import jmpi.internal.startup.settings.Settings;
+import jmpi.internal.startup.setup.StartupFailure;
+import jmpi.internal.startup.setup.TransportSetup;
+import jmpi.internal.transport.routing.Transports;
+import jmpi.internal.transport.spi.RankResources;
+import org.jspecify.annotations.Nullable;
+
+/** Connects a process to its launcher, or to what stands in for one, and to its peers. */
+public final class Startup {
+    private Startup() {}
+
+    /** Joins the job that the environment names. The two arguments are those of {@link ThreadMode}. */
+    public static RankRuntime joinJob(boolean anyCaller, boolean concurrentCallers) {
+        Map<String, String> environment = System.getenv();
+        try {
+            Launcher launcher;
+            if (RankAncestry.isStartedByRank(environment)) {
+                launcher = Launcher.none();
+            } else if (!namesJob(environment)) {
+                launcher = Launcher.connect(environment);
+            } else {
+                requireLinux();
+                RankAncestry.markAsRank();
+                if (!environment.containsKey(PmiLine.SOCKET_VARIABLE) && RendezvousAddress.isNamedIn(environment)) {
+                    return start(meet(environment), anyCaller, concurrentCallers);
+                }
+                launcher = Launcher.connect(environment);
+            }
+            if (!launcher.isLaunched() && readSettings().requiresLauncher()) {
+                throw new IOException(
+                        Setting.REQUIRE_LAUNCHER.variable() + " is set, and no launcher started this process");
+            }
+            return start(launcher, anyCaller, concurrentCallers);
+        } catch (IOException e) {
+            throw cannotJoin(e);
+        }
+    }
+
+    /** As the other, for a job whose ranks the program connects. */
+    public static RankRuntime joinJob(
+            int rank, int size, ProgramExchange.AllGather allGather, boolean anyCaller, boolean concurrentCallers) {
+        requireLinux();
+        try {
+            ProgramExchange exchange = new ProgramExchange(allGather, joinTimeout());
+            return start(new AllGatherLauncher(rank, size, exchange), anyCaller, concurrentCallers);
+        } catch (IOException e) {
+            throw cannotJoin(e);
+        }
+    }
+
+    public static Settings readSettings() {
+        return new Settings(System.getenv(), System.getProperties());
+    }
+
+    /** Throws if the caller is one of several tasks of Spark's, and nothing else names its job. */
+    public static void refuseSparkTask() {
+        int tasks = namesJob(System.getenv()) ? 0 : SparkTask.tasksInStage();
+        if (tasks > 1) {
+            throw new MpiException(
+                    MpiException.Reason.STATE,
+                    "Mpi.init cannot find the other ranks in one of " + tasks
+                            + " Spark tasks. To join them, use a barrier stage, and with its BarrierTaskContext call"
+                            + " Mpi.join(task.partitionId(), task.numPartitions(), task::allGather)."
+                            + " To run alone, use Mpi.run");
+        }
+    }
+
+    private static boolean namesJob(Map<String, String> environment) {
+        return Launcher.isNamedIn(environment) || RendezvousAddress.isNamedIn(environment);
+    }
+
+    private static Launcher meet(Map<String, String> environment) throws IOException {
+        Settings settings = readSettings();
+        RendezvousAddress place = RendezvousAddress.read(environment);
+        return new AllGatherLauncher(
+                place.rank(), place.size(), place.meet(settings.joinTimeout(), settings.interfaces()));
+    }
+
+    private static Duration joinTimeout() {
+        try {
+            return readSettings().joinTimeout();
+        } catch (MpiException badSetting) {
+            // It is thrown again where the other ranks can be told.
+            return Settings.DEFAULT_JOIN_TIMEOUT;
+        }
+    }
+
+    private static RankRuntime start(Launcher launcher, boolean anyCaller, boolean concurrentCallers)
+            throws IOException {
+        StallReporter stallReporter = new StallReporter(launcher);
+        launcher.onQuery(stallReporter);
+        RankResources resources = new RankResources();
+        Transports transports = null;
+        try {
+            Settings settings = readSettings();
+            // It outlasts the runtime: an exception closes that on its way to the handler.
+            if (launcher.isLaunched() && Thread.getDefaultUncaughtExceptionHandler() == null) {
+                Thread.setDefaultUncaughtExceptionHandler(new JobAbort(launcher));
+            }
+            transports = connect(launcher, settings, resources);
+            launcher.onStarted();
+            return new RankRuntime(
+                    launcher,
+                    transports,
+                    stallReporter,
+                    settings,
+                    new ThreadMode(anyCaller, concurrentCallers, settings.hasProgressThread()));
+        } catch (Throwable e) {
+            if (launcher.isLaunched()) {
+                resources.close();
+            } else {
+                leaveUnjoined(launcher, transports, resources, e);
+            }
+            throw e;
+        }
+    }
+
+    /** Other ranks may be waiting in an exchange, or may have passed the last and be waiting for a message. */
+    private static void leaveUnjoined(
+            Launcher launcher, @Nullable Transports transports, RankResources resources, Throwable failure)
+            throws IOException {
+        String cause = failure instanceof MpiException ? String.valueOf(failure.getMessage()) : explain(failure);
+        if (transports != null) {
+            abortAndClose(launcher, transports, cause);
+            launcher.onJoinFailure(cause);
+            return;
+        }
+        try (resources) {
+            if (!(failure instanceof StartupFailure)) {
+                launcher.onJoinFailure(cause);
+            }
+            launcher.finish();
+        }
+    }
+
+    private static void abortAndClose(Launcher launcher, Transports transports, String cause) {
+        RankRuntime runtime = new RankRuntime(
+                launcher,
+                transports,
+                new StallReporter(launcher),
+                new Settings(Map.of(), new Properties()),
+                new ThreadMode(false, false, false));
+        try {
+            runtime.abort(1, "cannot join the job: " + cause);
+        } catch (MpiException aborted) {
+            runtime.gate.ifAborted(runtime::close);
+        }
+    }
+
+    private static Transports connect(Launcher launcher, Settings settings, RankResources resources)
+            throws IOException {
+        if (!isLinux()) {
+            return TransportSetup.connectThreads(List.of(resources), settings).getFirst();
+        }
+        try {
+            return TransportSetup.connect(launcher, settings, resources);
+        } catch (StartupFailure failure) {
+            if (launcher.isLaunched()) {
+                if (failure.reportingRank == launcher.rank()) {
+                    launcher.abort(1, "cannot join the job: " + failure.getMessage());
+                }
+                // The reporting rank never comes, so the others wait here in silence until the launcher ends them.
+                launcher.barrier();
+            }
+            throw failure;
+        }
+    }
+
+    private static MpiException cannotJoin(IOException failure) {
+        return new MpiException(
+                MpiException.Reason.SYSTEM,
+                "cannot join the job: " + explain(failure),
+                failure.getCause() instanceof Throwable cause ? cause : failure);
+    }
+
+    private static String explain(Throwable failure) {
+        return isLinux() ? ThisProcess.explain(failure) : String.valueOf(failure.getMessage());
+    }
+
+    private static boolean isLinux() {
+        return "Linux".equals(System.getProperty("os.name"));
+    }
+
+    private static void requireLinux() {
+        if (!isLinux()) {
+            throw new MpiException(
+                    MpiException.Reason.SYSTEM,
+                    "a job of several processes needs Linux, so on " + System.getProperty("os.name")
+                            + " use Mpi.run, whose ranks are threads");
+        }
+    }
+}

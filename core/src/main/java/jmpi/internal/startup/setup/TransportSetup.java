@@ -1,0 +1,186 @@
+package jmpi.internal.startup.setup;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.concurrent.ThreadLocalRandom;
+import jmpi.ffi.ThisProcess;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.startup.settings.Settings;
+import jmpi.internal.transport.routing.Transports;
+import jmpi.internal.transport.spi.Bootstrap;
+import jmpi.internal.transport.spi.HostTransport;
+import jmpi.internal.transport.spi.NetworkTransport;
+import jmpi.internal.transport.spi.PinBudget;
+import jmpi.internal.transport.spi.RankResources;
+import jmpi.internal.transport.spi.TransportOptions;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the transports that a job needs. A job on one host loads no network code. */
+public final class TransportSetup {
+    /** Where jmpirun passes {@link #memoryBytes}, which would take each rank a tenth of its start to find out. */
+    public static final String MEMORY_PROPERTY = "jmpirun.memory";
+
+    private static final String FAILED = "failed ";
+    private static final String FELL_BACK = "fell back;";
+    private static final String OVERRODE = "overrode a setting;";
+
+    private static final long ROOM_FOR_INBOX_BYTES = 5 << 20;
+
+    private record NetworkSetup(Bootstrap job, TransportOptions options, int maxCacheEntries)
+            implements Transports.NetworkOpener {
+        @Override
+        public void openNetwork(Transports transports) throws IOException {
+            transports.hostTransport().prepareForNetwork();
+            use(
+                    provider(NetworkTransport.Provider.class, "ucx")
+                            .open(job, transports.processes(), options, transports.resources()),
+                    transports);
+        }
+
+        void use(NetworkTransport network, Transports transports) {
+            PinBudget budget = options.pinBudget();
+            boolean bounded = budget.isGiven() || network.device().pinsPerPage() > 0;
+            transports.useNetwork(network, bounded ? budget.bytes() : Long.MAX_VALUE, maxCacheEntries);
+        }
+    }
+
+    private TransportSetup() {}
+
+    /** Every rank must call it. */
+    public static Transports connect(Bootstrap job, Settings settings, RankResources resources) throws IOException {
+        ProcessTable processes = HostDiscovery.placeRanks(job, settings);
+        TransportOptions options = optionsFor(settings, processes.ranksOnMachine());
+        HostTransport host = provider(HostTransport.Provider.class, "shm").open(job, processes, options, resources);
+        Transports transports = Transports.local(processes, host, resources);
+        NetworkSetup network = new NetworkSetup(job, options, settings.maxCacheEntries());
+        if (processes.spansHosts()) {
+            network.use(openNetwork(job, processes, options, resources), transports);
+        } else {
+            transports.networkOpener = network;
+        }
+        return transports;
+    }
+
+    /** Connects ranks that are threads of this JVM, given the resources of each. It makes no Linux call. */
+    public static List<Transports> connectThreads(List<RankResources> resources, Settings settings) throws IOException {
+        int size = resources.size();
+        int[] hosts = new int[size];
+        String[] names = new String[size];
+        Arrays.fill(names, "localhost");
+        Runtime jvm = Runtime.getRuntime();
+        List<ProcessTable> processes = new ArrayList<>();
+        for (int rank = 0; rank < size; rank++) {
+            processes.add(new ProcessTable(
+                    rank, hosts, names, size, size <= jvm.availableProcessors(), jvm.maxMemory() / size));
+        }
+        long jobId = ThreadLocalRandom.current().nextLong();
+        for (ProcessTable table : processes) {
+            table.identify(jobId, List.of());
+        }
+        List<HostTransport> ends = provider(HostTransport.Provider.class, "shm")
+                .openForThreads(processes, resources, settings.maxSharedBytes().orElse(memoryBytes() / size / 2));
+        List<Transports> transports = new ArrayList<>();
+        for (int rank = 0; rank < size; rank++) {
+            transports.add(Transports.local(processes.get(rank), ends.get(rank), resources.get(rank)));
+        }
+        return transports;
+    }
+
+    /** Returns the memory of the host, or the limit of the cgroup if there is one. */
+    public static long memoryBytes() {
+        Long told = Long.getLong(MEMORY_PROPERTY);
+        return told != null
+                ? told
+                : ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+    }
+
+    /** Returns what each of this many ranks on this machine is allowed. */
+    public static TransportOptions optionsFor(Settings settings, int ranksOnMachine) throws IOException {
+        long share = memoryBytes() / ranksOnMachine;
+        return new TransportOptions(
+                settings.maxSharedBytes().orElse(Math.min(share / 2, sharedBytesWithinLimits(ranksOnMachine))),
+                PinBudget.of(settings.maxPinnedBytes(), ThisProcess.lockLimitBytes(), share),
+                settings.ucxHome(),
+                settings.interfaces());
+    }
+
+    /**
+     * A rank's file is twice its limit, and every rank maps all the files of its host. They get at most half of what
+     * {@code ulimit -v} leaves, since the JVM goes on mapping too.
+     */
+    private static long sharedBytesWithinLimits(int ranksOnMachine) throws IOException {
+        long fileBytes =
+                Math.min(ThisProcess.fileSizeLimitBytes(), ThisProcess.freeAddressSpaceBytes() / 2 / ranksOnMachine);
+        return Math.max(Settings.MIN_SHARED_BYTES, (fileBytes - ROOM_FOR_INBOX_BYTES) / 2);
+    }
+
+    /** Opens the network as a rank would, and says what it found. */
+    public static NetworkTransport.Findings probeNetwork(TransportOptions options) throws IOException {
+        return provider(NetworkTransport.Provider.class, "ucx").probe(options);
+    }
+
+    private static NetworkTransport openNetwork(
+            Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
+            throws IOException {
+        NetworkTransport network = null;
+        String outcome;
+        try {
+            network = provider(NetworkTransport.Provider.class, "ucx").open(job, processes, options, resources);
+            outcome = notesOn(network);
+        } catch (IOException e) {
+            outcome = FAILED + e.getMessage();
+        }
+        try {
+            return agreeOn(network, outcome, job, processes);
+        } catch (Throwable e) {
+            if (network != null && !job.isLaunched()) {
+                network.close();
+            }
+            throw e;
+        }
+    }
+
+    /** Returns the network if every rank has opened its own. */
+    private static NetworkTransport agreeOn(
+            @Nullable NetworkTransport network, String outcome, Bootstrap job, ProcessTable processes)
+            throws IOException {
+        KeyValueAllgather outcomes = KeyValueAllgather.take(job, "network", outcome);
+        int failed = outcomes.firstRank(answer -> answer.startsWith(FAILED));
+        if (failed >= 0) {
+            throw new StartupFailure(
+                    failed,
+                    "on host " + processes.hostName(failed) + ", "
+                            + outcomes.answerOf(failed).substring(FAILED.length()));
+        }
+        NetworkTransport opened = requireNonNull(network);
+        if (outcomes.firstRank(answer -> answer.contains(FELL_BACK)) == job.rank()) {
+            System.err.println("jmpi: using TCP instead of RDMA, because on host " + processes.hostName(job.rank())
+                    + " " + opened.fallbackReason().orElseThrow());
+        }
+        if (outcomes.firstRank(answer -> answer.contains(OVERRODE)) == job.rank()) {
+            System.err.println("jmpi: ignoring " + opened.overriddenSetting().orElseThrow());
+        }
+        return opened;
+    }
+
+    /** Says which notes this rank has for the user, so that each is printed once. */
+    private static String notesOn(NetworkTransport network) {
+        return (network.fallbackReason().isPresent() ? FELL_BACK : "")
+                + (network.overriddenSetting().isPresent() ? OVERRODE : "");
+    }
+
+    private static <T> T provider(Class<T> service, String name) throws IOException {
+        for (T provider : ServiceLoader.load(service, TransportSetup.class.getClassLoader())) {
+            return provider;
+        }
+        throw new IOException("jmpi-transport-" + name
+                + " is not on the class path; `jmpi-info --classpath` lists the jars that a program needs");
+    }
+}

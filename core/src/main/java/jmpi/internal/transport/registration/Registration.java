@@ -1,0 +1,45 @@
+package jmpi.internal.transport.registration;
+
+import org.jspecify.annotations.Nullable;
+
+/** Whole pages that the device knows. */
+public final class Registration {
+    final long start;
+    final long end;
+    final long handle;
+
+    /** Null once look-ups no longer find it; it then lasts only until its last user is done. */
+    @Nullable
+    RegistrationIndex owner;
+
+    int users;
+
+    /** Those of its users that are RTS packets. */
+    int rtsUsers;
+    /** Its neighbours in the ring of idle registrations. */
+    Registration older = this;
+
+    Registration newer = this;
+
+    Registration(long start, long end, long handle) {
+        this.start = start;
+        this.end = end;
+        this.handle = handle;
+    }
+
+    long bytes() {
+        return end - start;
+    }
+
+    void unlink() {
+        older.newer = newer;
+        newer.older = older;
+    }
+
+    void linkBefore(Registration next) {
+        older = next.older;
+        newer = next;
+        older.newer = this;
+        next.older = this;
+    }
+}

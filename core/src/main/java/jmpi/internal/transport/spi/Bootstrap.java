@@ -1,0 +1,29 @@
+package jmpi.internal.transport.spi;
+
+import java.io.IOException;
+
+/** The job as its launcher knows it: enough for ranks to find each other before they can exchange messages. */
+public interface Bootstrap extends JobMember {
+    /** Publishes text of any length, which others can read after the next {@link #barrier}. */
+    void publish(String key, String value) throws IOException;
+
+    void barrier() throws IOException;
+
+    /** Returns what {@code rank} published under {@code key}. */
+    String lookUp(int rank, String key) throws IOException;
+
+    /** Returns the number by which the launcher tells this job from all others, or 0 if it has none. */
+    default long jobId() {
+        return 0;
+    }
+
+    /** Tells whether the launcher answers {@link #hasExited}. */
+    default boolean reportsExits() {
+        return false;
+    }
+
+    /** Tells whether a rank's process has ended. The first question about a rank may be answered too early. */
+    default boolean hasExited(int rank) throws IOException {
+        return false;
+    }
+}
