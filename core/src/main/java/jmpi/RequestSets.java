@@ -4,8 +4,8 @@ import java.util.Arrays;
 import jmpi.internal.base.process.Ranks;
 import jmpi.internal.engine.operation.PendingOperation;
 import jmpi.internal.engine.operation.WaitTarget;
-import jmpi.internal.startup.diagnosis.CallEvent;
-import jmpi.internal.startup.diagnosis.Trace;
+import jmpi.internal.engine.trace.CallEvent;
+import jmpi.internal.engine.trace.Trace;
 import jmpi.internal.startup.runtime.RankRuntime;
 import org.jspecify.annotations.Nullable;
 

@@ -15,7 +15,7 @@ import jmpi.internal.coll.shm.ShortCollectives;
 import jmpi.internal.engine.operation.CompoundOperation;
 import jmpi.internal.engine.p2p.MessageEngine;
 import jmpi.internal.engine.progress.ProgressEngine;
-import jmpi.internal.startup.diagnosis.Trace;
+import jmpi.internal.engine.trace.Trace;
 import jmpi.internal.transport.routing.Transports;
 import org.jspecify.annotations.Nullable;
 

@@ -23,8 +23,8 @@ import jmpi.internal.engine.fault.CommunicatorFaults;
 import jmpi.internal.engine.fault.FailureNotices;
 import jmpi.internal.engine.operation.CompoundOperation;
 import jmpi.internal.engine.p2p.Transfer;
-import jmpi.internal.startup.diagnosis.CallEvent;
-import jmpi.internal.startup.diagnosis.Trace;
+import jmpi.internal.engine.trace.CallEvent;
+import jmpi.internal.engine.trace.Trace;
 import org.jspecify.annotations.Nullable;
 
 /**

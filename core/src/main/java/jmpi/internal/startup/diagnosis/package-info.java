@@ -1,4 +1,4 @@
-/** Tells users what a rank is doing: for stall reports, and for the flight recorder. */
+/** Tells users what a rank is doing, when its job stalls. */
 @NullMarked
 package jmpi.internal.startup.diagnosis;
 

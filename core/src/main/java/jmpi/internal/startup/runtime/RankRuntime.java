@@ -20,7 +20,7 @@ import jmpi.internal.engine.progress.EngineLock;
 import jmpi.internal.engine.progress.ProgressEngine;
 import jmpi.internal.engine.progress.StallListener;
 import jmpi.internal.engine.progress.ThreadMode;
-import jmpi.internal.startup.diagnosis.Trace;
+import jmpi.internal.engine.trace.Trace;
 import jmpi.internal.startup.pmi.JobAbort;
 import jmpi.internal.startup.pmi.Supervisor;
 import jmpi.internal.startup.settings.Settings;

@@ -1,4 +1,4 @@
-package jmpi.internal.startup.diagnosis;
+package jmpi.internal.engine.trace;
 
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;

@@ -1,4 +1,4 @@
-package jmpi.internal.startup.diagnosis;
+package jmpi.internal.engine.trace;
 
 import jdk.jfr.FlightRecorder;
 import jmpi.internal.base.process.Ranks;
