@@ -83,7 +83,7 @@ final class FrameSender {
         int length = Frame.HEADER_BYTES + bytes;
         FramePool pool = poolFor(length);
         long frame = pool.peek();
-        Memory.copy(payload, offset, ContiguousMemory.ADDRESSES, frame + Frame.HEADER_BYTES, bytes);
+        payload.copyToAddress(offset, frame + Frame.HEADER_BYTES, bytes);
         Frame.putHeader(frame, kind, peer.ownNumber, peer.framesSent++, control, subject);
         if (!post(peer, frame, length)) {
             pool.take();
@@ -103,6 +103,10 @@ final class FrameSender {
     /** Takes back the frames that have left and sends the batches, and tells whether there were any. */
     boolean poll() {
         burst++;
+        return !waiting.isEmpty() && pollWaiting();
+    }
+
+    private boolean pollWaiting() {
         boolean moved = false;
         for (int i = waiting.size() - 1; i >= 0; i--) {
             UcxPeer peer = waiting.get(i);
@@ -142,7 +146,7 @@ final class FrameSender {
             return false;
         }
         long packet = (peer.batch == UcxPeer.NONE ? shortFrames.peek() : peer.batch) + used;
-        Memory.copy(payload, offset, ContiguousMemory.ADDRESSES, packet + Frame.HEADER_BYTES, bytes);
+        payload.copyToAddress(offset, packet + Frame.HEADER_BYTES, bytes);
         Frame.putHeader(packet, Frame.PACKET, peer.ownNumber, bytes, control, subject);
         if (peer.batch == UcxPeer.NONE) {
             peer.batch = shortFrames.take();

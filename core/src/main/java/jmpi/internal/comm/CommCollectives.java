@@ -1,5 +1,6 @@
 package jmpi.internal.comm;
 
+import static java.util.Objects.requireNonNull;
 import static jmpi.internal.coll.CollectiveCall.NO_ROOT;
 
 import java.util.List;
@@ -13,6 +14,7 @@ import jmpi.internal.base.memory.Element;
 import jmpi.internal.base.reduce.Predefined;
 import jmpi.internal.base.reduce.ReduceOp;
 import jmpi.internal.coll.CollectiveCall;
+import jmpi.internal.coll.algorithm.ScalarAllreduce;
 import jmpi.internal.coll.args.CollectiveArguments;
 import jmpi.internal.coll.args.CollectiveVariant;
 import jmpi.internal.coll.exec.CollectiveEngine;
@@ -45,6 +47,8 @@ public final class CommCollectives {
     private final BufferChecks buffers;
     private final boolean hasShortAllReduce;
     private final @Nullable ShortCollectives shortCollectives;
+    private final @Nullable ScalarAllreduce betweenHosts;
+
     private boolean inCollective;
 
     CommCollectives(
@@ -65,6 +69,7 @@ public final class CommCollectives {
         team.owner = guard;
 
         this.shortCollectives = collectives.shortCollectivesOf(team);
+        this.betweenHosts = collectives.scalarAllreduceOf(team);
         this.hasShortAllReduce = shortCollectives != null && shortCollectives.takesScalarAllReduce();
     }
 
@@ -83,7 +88,8 @@ public final class CommCollectives {
                     && sendBlocks == null
                     && recvBlocks == null
                     && shortCollectives != null
-                    && segmentForShortCall() instanceof CollectiveSegment segment
+                    && team.segment instanceof CollectiveSegment segment
+                    && isUsual()
                     && shortCollectives.takes(variant.collective, send, recv, op, root)) {
                 try {
                     shortCollectives.run(segment, team.nextTag(), variant.collective, send, recv, op, root);
@@ -115,14 +121,17 @@ public final class CommCollectives {
     public long allReduce(Element element, long bits, @Nullable ReduceOp op) {
         long effects = gate.enter("allReduce");
         try {
+            CollectiveSegment segment = hasShortAllReduce ? team.segment : null;
             if (op == null
-                    || !hasShortAllReduce
-                    || !(segmentForShortCall() instanceof CollectiveSegment segment)
+                    || (segment == null && betweenHosts == null)
+                    || !isUsual()
                     || !(op.predefinedFor(element) instanceof Predefined operation)) {
                 return callOnScalar(CollectiveVariant.ALLREDUCE, element, bits, op, NO_ROOT);
             }
             try {
-                return segment.allReduce(team.nextTag(), element, bits, operation);
+                return segment != null
+                        ? segment.allReduce(team.nextTag(), element, bits, operation)
+                        : allReduceBetweenHosts(element, bits, operation);
             } catch (Throwable e) {
                 onShortCallFailure(e);
                 throw e;
@@ -262,14 +271,22 @@ public final class CommCollectives {
         }
     }
 
-    /** Returns null if anything is unusual, which only the general way knows how to handle or to record. */
-    private @Nullable CollectiveSegment segmentForShortCall() {
-        boolean isUnusual = guard.unusable != null
-                || inCollective
-                || engine.faults.communicators.any
-                || (gate.usualCaller.thread == null && (engine.profiler != null || FlightRecorder.isInitialized()));
-        CollectiveSegment segment = team.segment;
-        return isUnusual || segment == null || segment.isRunning ? null : segment;
+    /** Returns false if there is anything that only the general way knows how to handle or to record. */
+    private boolean isUsual() {
+        return guard.unusable == null
+                && !inCollective
+                && (team.segment == null || !team.segment.isRunning)
+                && !engine.faults.communicators.any
+                && (gate.usualCaller.thread != null || (engine.profiler == null && !FlightRecorder.isInitialized()));
+    }
+
+    private long allReduceBetweenHosts(Element element, long bits, Predefined operation) {
+        inCollective = true;
+        try {
+            return requireNonNull(betweenHosts).run(team.nextTag(), element, bits, operation);
+        } finally {
+            inCollective = false;
+        }
     }
 
     /** Every rank hears of a death or a revocation by itself. */

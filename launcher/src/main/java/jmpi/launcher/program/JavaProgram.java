@@ -13,6 +13,15 @@ public record JavaProgram(String java, List<String> flags, String classPath, Str
     private static final String WITH_SIDE_EFFECTS = "-(agent|javaagent|Xrun|Dcom\\.sun\\.management|Xloggc"
             + "|Xlog:[^:]*:(?!std|:|$)|XX:(StartFlightRecording|\\+AlwaysPreTouch|ArchiveClassesAtExit|AOT)).*";
 
+    /**
+     * A bound rank shares its core with its compiler, which at the JDK's thresholds would spend a sixth of a job's
+     * start on code that never runs again. The optimising compiler's thresholds stay as they are.
+     */
+    private static final List<String> TIER3_THRESHOLDS = List.of(
+            "-XX:Tier3InvocationThreshold=1000",
+            "-XX:Tier3MinInvocationThreshold=500",
+            "-XX:Tier3CompileThreshold=6000");
+
     /** The options that every Java rank gets, ahead of the user's. */
     public static List<String> ownFlags() {
         // Without perf data a killed JVM leaves no file in /tmp.
@@ -20,6 +29,7 @@ public record JavaProgram(String java, List<String> flags, String classPath, Str
                 "--enable-native-access=ALL-UNNAMED",
                 "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
                 "-XX:-UsePerfData"));
+        flags.addAll(TIER3_THRESHOLDS);
         flags.add("-XX:CompileCommandFile=" + Installation.home().resolve("libexec/compile-commands.txt"));
         return flags;
     }

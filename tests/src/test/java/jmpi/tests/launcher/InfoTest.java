@@ -28,7 +28,7 @@ class InfoTest {
                         .run()
                         .assertSuccess()
                         .stdout())
-                .contains("compile-commands.txt", "-XX:-UsePerfData")
+                .contains("compile-commands.txt", "Tier3InvocationThreshold", "-XX:-UsePerfData")
                 .doesNotContainIgnoringCase("error");
     }
 

@@ -4,6 +4,7 @@ import static jmpi.tests.suite.Checks.same;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import jmpi.Buf;
 import jmpi.Comm;
@@ -97,6 +98,13 @@ final class ShortPathCases extends Cases {
                 comm.reduce(send.slice(0, count), Buf.of(in).slice(0, count), Op.MIN, root);
                 expect(in, count, rank == root ? 1 : 0, first, 0);
                 same(comm.allReduce(step + rank, Op.MAX), step + size - 1);
+                double[] sum = {1.0 / (rank + step + 1)};
+                if (rank == root) {
+                    comm.allReduce(Buf.of(sum), Op.SUM);
+                } else {
+                    sum[0] = comm.allReduce(sum[0], Op.SUM);
+                }
+                same(DoubleStream.of(comm.allGather(sum[0])).distinct().count(), 1);
             }
         }
     }

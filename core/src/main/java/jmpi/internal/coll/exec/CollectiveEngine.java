@@ -6,6 +6,7 @@ import jmpi.internal.base.errors.ErrorRule;
 import jmpi.internal.base.reduce.Reducer;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
+import jmpi.internal.coll.algorithm.ScalarAllreduce;
 import jmpi.internal.coll.hierarchy.Team;
 import jmpi.internal.coll.hierarchy.TeamFactory;
 import jmpi.internal.coll.select.Selector;
@@ -78,6 +79,14 @@ public final class CollectiveEngine {
             mostBytes[collective.number] = selector.mostDirectBytes(collective, team.context.size());
         }
         return new ShortCollectives(reducer, transports.host().heap(), team.context, mostBytes);
+    }
+
+    /** Returns null unless the team's ranks share no host, and its scalar allreduce can go that way. */
+    public @Nullable ScalarAllreduce scalarAllreduceOf(Team team) {
+        int ranks = team.context.size();
+        return !checks && ranks > 1 && team.hostCount == ranks && selector.doublesScalars(ranks)
+                ? new ScalarAllreduce(progress, team.context)
+                : null;
     }
 
     public SegmentPool segments() {

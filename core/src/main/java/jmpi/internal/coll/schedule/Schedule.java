@@ -6,9 +6,11 @@ import java.util.Arrays;
 import java.util.List;
 import jmpi.MpiException;
 import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Element;
 import jmpi.internal.base.memory.Memory;
 import jmpi.internal.base.memory.SharedHeap;
 import jmpi.internal.coll.BufferLayout;
+import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.ScratchBuffer;
 import jmpi.internal.engine.context.CallSignature;
@@ -232,6 +234,16 @@ public final class Schedule {
         reset();
     }
 
+    /** Throws if a transfer that is done has failed, or shows that a member is in another call. */
+    public static void check(
+            Transfer transfer, Context ranks, int member, Collective collective, Element element, long bytes) {
+        if (transfer.failure != null
+                || (!transfer.isSend
+                        && (transfer.messageBytes != bytes || transfer.messageSignature() != transfer.signature()))) {
+            throwForMismatch(transfer, ranks, member, collective, element, bytes);
+        }
+    }
+
     private void start(Step step, int tag, int signature) {
         Context ranks = requireNonNull(step.context);
         switch (step.kind) {
@@ -283,7 +295,7 @@ public final class Schedule {
                 if (!transfer.isDone()) {
                     return transfer;
                 }
-                check(transfer, step, requireNonNull(step.context));
+                check(transfer, requireNonNull(step.context), step.member, whole.collective, whole.element, step.bytes);
                 engine.recycle(transfer);
             }
             step.clear();
@@ -291,27 +303,28 @@ public final class Schedule {
         return null;
     }
 
-    private void check(Transfer transfer, Step step, Context ranks) {
+    private static void throwForMismatch(
+            Transfer transfer, Context ranks, int member, Collective collective, Element element, long bytes) {
         if (transfer.failure() instanceof MpiException failure
                 && (CommunicatorFaults.isFault(failure) || failure.reason() == MpiException.Reason.UNREACHABLE)) {
             transfer.throwIfFailed();
         }
         if (!transfer.isSend() && transfer.messageSignature() != transfer.signature()) {
             throw CallSignature.mismatch(
-                    transfer.signature(), transfer.messageSignature(), "rank " + ranks.communicatorRank(step.member));
+                    transfer.signature(), transfer.messageSignature(), "rank " + ranks.communicatorRank(member));
         }
         if (!transfer.isSend() && !transfer.filledBuffer()) {
             throw new MpiException(
                     MpiException.Reason.COUNT,
-                    "the ranks' counts do not match: " + whole.collective.label() + " got " + transfer.messageBytes()
-                            + " bytes from rank " + ranks.communicatorRank(step.member) + " where this rank expects "
-                            + step.bytes);
+                    "the ranks' counts do not match: " + collective.label() + " got " + transfer.messageBytes()
+                            + " bytes from rank " + ranks.communicatorRank(member) + " where this rank expects "
+                            + bytes);
         }
         if (transfer.failedBy(MpiException.Reason.TYPE)) {
             throw new MpiException(
                     MpiException.Reason.TYPE,
-                    "the ranks' types do not match: " + whole.collective.label() + " got another type from rank "
-                            + ranks.communicatorRank(step.member) + " where this rank expects " + whole.element);
+                    "the ranks' types do not match: " + collective.label() + " got another type from rank "
+                            + ranks.communicatorRank(member) + " where this rank expects " + element);
         }
         transfer.throwIfFailed();
     }

@@ -47,6 +47,7 @@ import jmpi.internal.coll.hierarchy.HierarchicalGather;
 import jmpi.internal.coll.hierarchy.HierarchicalReduce;
 import jmpi.internal.coll.hierarchy.HierarchicalScatter;
 import jmpi.internal.coll.hierarchy.HostHierarchy;
+import jmpi.internal.coll.schedule.ScheduledAlgorithm;
 import jmpi.internal.coll.shm.DirectAlgorithm;
 import jmpi.internal.coll.shm.DirectAllgather;
 import jmpi.internal.coll.shm.DirectAlltoall;
@@ -203,6 +204,16 @@ public final class SelectionTable implements Selector {
             }
         }
         return -1;
+    }
+
+    @Override
+    public boolean doublesScalars(int ranks) {
+        for (Row row : byCollective[ALLREDUCE.ordinal()]) {
+            if (ranks <= row.maxRanks && row.algorithm instanceof ScheduledAlgorithm) {
+                return row.tuned == null && row.algorithm instanceof RecursiveDoublingAllreduce;
+            }
+        }
+        return false;
     }
 
     private static boolean canServe(

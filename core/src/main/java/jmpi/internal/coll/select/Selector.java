@@ -19,4 +19,9 @@ public interface Selector {
     default long mostDirectBytes(Collective collective, int ranks) {
         return -1;
     }
+
+    /** Tells whether an allreduce of one primitive goes by recursive doubling among ranks that share no host. */
+    default boolean doublesScalars(int ranks) {
+        return false;
+    }
 }
