@@ -143,7 +143,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseG1GC</argLine>
             <systemPropertyVariables>
               <checkout.dir>${root.dir}</checkout.dir>
             </systemPropertyVariables>

@@ -1,4 +1,3 @@
-import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
@@ -8,7 +7,6 @@ import jmpi.Comm;
 import jmpi.Mpi;
 import jmpi.Op;
 import jmpi.Request;
-import jmpi.SharedBuf;
 import jmpi.Status;
 import jmpi.Type;
 import jmpi.Window;
@@ -22,7 +20,6 @@ public final class Graph500 {
     private static final int EDGES_PER_VERTEX = 16;
     private static final int NONE = -1;
 
-    private final Mpi mpi;
     private final Comm world;
     private final int scale;
 
@@ -38,7 +35,7 @@ public final class Graph500 {
         boolean oneSided = args.length > 2 && args[2].equalsIgnoreCase("one-sided");
         try (Mpi mpi = Mpi.init()) {
             Comm world = mpi.world();
-            Graph500 graph = new Graph500(mpi, scale);
+            Graph500 graph = new Graph500(world, scale);
             SplittableRandom sameOnAllRanks = new SplittableRandom(1);
             double secondsPerEdge = 0;
             for (int search = 0; search < searches; search++) {
@@ -62,20 +59,18 @@ public final class Graph500 {
         }
     }
 
-    private Graph500(Mpi mpi, int scale) {
-        this.mpi = mpi;
-        this.world = mpi.world();
+    private Graph500(Comm world, int scale) {
+        this.world = world;
         this.scale = scale;
         int vertices = Math.toIntExact(Math.ceilDiv(1L << scale, world.size()));
         LongStream.Builder[] lists = new LongStream.Builder[vertices];
         Arrays.setAll(lists, _ -> LongStream.builder());
-        try (Router router = new Router(4096)) {
-            router.begin((vertex, other) -> lists[index(vertex)].add(other));
-            for (long edge = world.rank(); edge < (long) EDGES_PER_VERTEX << scale; edge += world.size()) {
-                generate(edge, router);
-            }
-            router.finish();
+        Router router = new Router(4096);
+        router.begin((vertex, other) -> lists[index(vertex)].add(other));
+        for (long edge = world.rank(); edge < (long) EDGES_PER_VERTEX << scale; edge += world.size()) {
+            generate(edge, router);
         }
+        router.finish();
         neighbours = Stream.of(lists).map(list -> list.build().toArray()).toArray(long[][]::new);
         parents = new long[vertices];
         levels = new long[vertices];
@@ -116,29 +111,28 @@ public final class Graph500 {
         Arrays.fill(levels, NONE);
         int[] queue = new int[parents.length];
         int[] tail = {0};
-        try (Router router = new Router(128)) {
-            int head = 0;
-            for (int level = 0; level == 0 || world.allReduce(head < tail[0], Op.LOR); level++) {
-                int reached = level;
-                int frontierEnd = tail[0];
-                router.begin((vertex, parent) -> {
-                    int index = index(vertex);
-                    if (parents[index] == NONE) {
-                        parents[index] = parent;
-                        levels[index] = reached;
-                        queue[tail[0]++] = index;
-                    }
-                });
-                if (level == 0 && world.rank() == 0) {
-                    router.send(root, root);
+        Router router = new Router(128);
+        int head = 0;
+        for (int level = 0; level == 0 || world.allReduce(head < tail[0], Op.LOR); level++) {
+            int reached = level;
+            int frontierEnd = tail[0];
+            router.begin((vertex, parent) -> {
+                int index = index(vertex);
+                if (parents[index] == NONE) {
+                    parents[index] = parent;
+                    levels[index] = reached;
+                    queue[tail[0]++] = index;
                 }
-                for (; head < frontierEnd; head++) {
-                    for (long neighbour : neighbours[queue[head]]) {
-                        router.send(neighbour, vertex(queue[head]));
-                    }
-                }
-                router.finish();
+            });
+            if (level == 0 && world.rank() == 0) {
+                router.send(root, root);
             }
+            for (; head < frontierEnd; head++) {
+                for (long neighbour : neighbours[queue[head]]) {
+                    router.send(neighbour, vertex(queue[head]));
+                }
+            }
+            router.finish();
         }
     }
 
@@ -188,33 +182,32 @@ public final class Graph500 {
     /** Applies the specification's five rules, and returns the number of edges in the root's component. */
     private long validate(long root) {
         long edgeEnds = 0;
-        try (Router router = new Router(4096)) {
-            // Levels fall by one towards the root, so there is no cycle.
-            router.begin((parent, level) -> require(levels[index(parent)] == level - 1, "a tree edge skips a level"));
-            for (int i = 0; i < parents.length; i++) {
-                long parent = parents[i];
-                if (vertex(i) == root) {
-                    require(parent == root && levels[i] == 0, "the root is not the top of its tree");
-                } else if (parent != NONE) {
-                    require(levels[i] > 0, "the tree has a second root");
-                    require(LongStream.of(neighbours[i]).anyMatch(n -> n == parent), "a tree edge is not in the graph");
-                    router.send(parent, levels[i]);
-                }
+        Router router = new Router(4096);
+        // Levels fall by one towards the root, so there is no cycle.
+        router.begin((parent, level) -> require(levels[index(parent)] == level - 1, "a tree edge skips a level"));
+        for (int i = 0; i < parents.length; i++) {
+            long parent = parents[i];
+            if (vertex(i) == root) {
+                require(parent == root && levels[i] == 0, "the root is not the top of its tree");
+            } else if (parent != NONE) {
+                require(levels[i] > 0, "the tree has a second root");
+                require(LongStream.of(neighbours[i]).anyMatch(n -> n == parent), "a tree edge is not in the graph");
+                router.send(parent, levels[i]);
             }
-            router.finish();
-
-            router.begin((vertex, level) -> {
-                require(parents[index(vertex)] != NONE, "the tree does not span its component");
-                require(Math.abs(levels[index(vertex)] - level) <= 1, "an edge spans more than one level");
-            });
-            for (int i = 0; i < parents.length; i++) {
-                for (int n = 0; parents[i] != NONE && n < neighbours[i].length; n++) {
-                    router.send(neighbours[i][n], levels[i]);
-                    edgeEnds++;
-                }
-            }
-            router.finish();
         }
+        router.finish();
+
+        router.begin((vertex, level) -> {
+            require(parents[index(vertex)] != NONE, "the tree does not span its component");
+            require(Math.abs(levels[index(vertex)] - level) <= 1, "an edge spans more than one level");
+        });
+        for (int i = 0; i < parents.length; i++) {
+            for (int n = 0; parents[i] != NONE && n < neighbours[i].length; n++) {
+                router.send(neighbours[i][n], levels[i]);
+                edgeEnds++;
+            }
+        }
+        router.finish();
         return world.allReduce(edgeEnds, Op.SUM) / 2;
     }
 
@@ -241,13 +234,13 @@ public final class Graph500 {
     }
 
     /** Takes a value to a vertex's owner, in batches, and handles what arrives whenever a send has to wait. */
-    private final class Router implements AutoCloseable {
+    private final class Router {
         private static final int MORE = 0;
         private static final int LAST = 1;
 
         private final int batchLongs;
-        private final SharedBuf batches;
-        private final LongBuffer longs;
+
+        private final long[] batches;
         private final int[] filled = new int[world.size()];
         private Handler handler = (_, _) -> {};
         private Request receive;
@@ -256,8 +249,7 @@ public final class Graph500 {
         /** There is a batch for each rank, and one more to receive into. */
         Router(int pairsPerBatch) {
             batchLongs = 2 * pairsPerBatch;
-            batches = mpi.allocate(Type.LONG, (world.size() + 1L) * batchLongs);
-            longs = batches.asLongBuffer();
+            batches = new long[(world.size() + 1) * batchLongs];
             receive = receiveFrom(Comm.NULL_RANK);
         }
 
@@ -269,8 +261,8 @@ public final class Graph500 {
 
         void send(long vertex, long value) {
             int owner = owner(vertex);
-            longs.put(owner * batchLongs + filled[owner]++, vertex);
-            longs.put(owner * batchLongs + filled[owner]++, value);
+            batches[owner * batchLongs + filled[owner]++] = vertex;
+            batches[owner * batchLongs + filled[owner]++] = value;
             if (filled[owner] == batchLongs) {
                 flush(owner, MORE);
             }
@@ -287,7 +279,7 @@ public final class Graph500 {
         }
 
         private void flush(int rank, int tag) {
-            Request send = world.isend(batches.slice((long) rank * batchLongs, filled[rank]), rank, tag);
+            Request send = world.isend(Buf.of(batches).slice((long) rank * batchLongs, filled[rank]), rank, tag);
             while (Request.waitAny(receive, send) == 0) {
                 handleBatch();
             }
@@ -298,7 +290,7 @@ public final class Graph500 {
             Status status = receive.waitFor();
             int start = world.size() * batchLongs;
             for (int i = start; i < start + status.count(); i += 2) {
-                handler.accept(longs.get(i), longs.get(i + 1));
+                handler.accept(batches[i], batches[i + 1]);
             }
             if (status.tag() != LAST || --sendersLeft > 0) {
                 receive = receiveFrom(Comm.ANY_SOURCE);
@@ -306,12 +298,8 @@ public final class Graph500 {
         }
 
         private Request receiveFrom(int source) {
-            return world.irecv(batches.slice((long) world.size() * batchLongs, batchLongs), source, Comm.ANY_TAG);
-        }
-
-        @Override
-        public void close() {
-            batches.close();
+            return world.irecv(
+                    Buf.of(batches).slice((long) world.size() * batchLongs, batchLongs), source, Comm.ANY_TAG);
         }
     }
 }

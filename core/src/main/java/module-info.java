@@ -11,6 +11,7 @@ module jmpi {
 
     exports jmpi;
     exports jmpi.internal.base.memory to
+            jmpi.launcher,
             jmpi.shm,
             jmpi.ucx;
     exports jmpi.internal.transport.spi to

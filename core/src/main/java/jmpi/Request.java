@@ -188,7 +188,9 @@ public sealed class Request permits PersistentRequest, ValueRequest {
                     statuses[i] = status;
                 }
             }
-            return statuses == known ? (StatusList) last : first.remember(new StatusList(statuses));
+            return statuses == known && last instanceof StatusList same
+                    ? same
+                    : first.remember(new StatusList(statuses));
         } catch (MpiException e) {
             throw failAll(requests, e, effects);
         } catch (Throwable e) {

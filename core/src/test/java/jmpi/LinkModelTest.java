@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import jmpi.internal.base.memory.TimedMemory;
 import jmpi.internal.transport.spi.DeviceQueues;
@@ -46,13 +47,20 @@ class LinkModelTest {
         ALLTOALL
     }
 
-    private record Trial(
-            Costs costs, Protocol protocol, Pattern pattern, boolean isRegistrable, int bytes, long budget) {
+    private enum Source {
+        REGISTRABLE,
+        ARRAY,
+        /** As an array under a collector that cannot pin. */
+        COPIED
+    }
+
+    private record Trial(Costs costs, Protocol protocol, Pattern pattern, Source source, int bytes, long budget) {
         /** Times the last of three messages, from a common start until the last receiver has all its data. */
         long elapsedNs() {
             int ranks = pattern == Pattern.ONE_WAY ? 2 : 5;
             Cluster cluster = new Cluster(ranks, rank -> rank, costs, 1);
             cluster.offloadsReads = protocol.reads;
+            cluster.pinsArrays = true;
             long[] longest = {0};
             try (Arena arena = Arena.ofShared()) {
                 run(cluster, budget, protocol.maxEntries, mpi -> {
@@ -78,9 +86,10 @@ class LinkModelTest {
         }
 
         private TimedMemory allocate(Cluster cluster, Arena arena, int ranks) {
+            int length = bytes * (pattern == Pattern.ALLTOALL ? ranks : 1);
             return new TimedMemory(
-                    arena.allocate((long) bytes * (pattern == Pattern.ALLTOALL ? ranks : 1), 4096),
-                    isRegistrable,
+                    source == Source.ARRAY ? MemorySegment.ofArray(new byte[length]) : arena.allocate(length, 4096),
+                    source == Source.REGISTRABLE,
                     copied -> cluster.compute((long) (copied / Costs.COPY_BYTES_PER_NS)));
         }
 
@@ -110,9 +119,8 @@ class LinkModelTest {
 
     @Test
     void aLongRegisteredMessageFillsOneRailOrTwo() {
-        assertThat(oneWay(Costs.MODEL, Protocol.READS, true, 16 * MIB, AMPLE).share())
-                .isGreaterThan(0.9);
-        assertThat(oneWay(new Costs(2, 0, 100, 0), Protocol.READS, true, 16 * MIB, AMPLE)
+        assertThat(oneWay(Costs.MODEL, Protocol.READS, 16 * MIB, AMPLE).share()).isGreaterThan(0.9);
+        assertThat(oneWay(new Costs(2, 0, 100, 0), Protocol.READS, 16 * MIB, AMPLE)
                         .share())
                 .isGreaterThan(0.9);
     }
@@ -121,28 +129,37 @@ class LinkModelTest {
     @ValueSource(ints = {2, 8})
     void aBufferEightTimesTheBudgetStreams(int budgetMib) {
         int bytes = 8 * budgetMib * MIB;
-        assertThat(oneWay(Costs.MODEL, Protocol.READS, true, bytes, budgetMib * MIB)
-                        .share())
+        assertThat(oneWay(Costs.MODEL, Protocol.READS, bytes, budgetMib * MIB).share())
                 .isGreaterThan(0.7);
         // UCX's own estimate of what registering costs, at which a page takes longer to register than to move.
         Costs slow = new Costs(1, 16_000, 246, 0);
         for (Costs costs : List.of(Costs.MODEL, slow)) {
-            assertThat(oneWay(costs, Protocol.READS, true, bytes, budgetMib * MIB)
-                            .share())
+            assertThat(oneWay(costs, Protocol.READS, bytes, budgetMib * MIB).share())
                     .isGreaterThan(2
-                            * oneWay(costs, Protocol.WRITES, true, bytes, budgetMib * MIB)
+                            * oneWay(costs, Protocol.WRITES, bytes, budgetMib * MIB)
                                     .share());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ONE_WAY,0.9", "RING,0.85", "ALLTOALL,0.85"})
+    void anArrayFillsTheLink(Pattern pattern, double least) {
+        assertThat(new Trial(Costs.MODEL, Protocol.READS, pattern, Source.ARRAY, 4 * MIB, AMPLE).share())
+                .isGreaterThan(least);
+        // Past the budget it is registered anew each time, which still beats two copies.
+        if (pattern != Pattern.ONE_WAY) {
+            new Trial(Costs.MODEL, Protocol.READS, pattern, Source.ARRAY, 4 * MIB, SMALL).share();
         }
     }
 
     /** A rank that both sends and receives copies twice, and in an Alltoall it copies its own block too. */
     @ParameterizedTest
     @CsvSource({"ONE_WAY,1", "RING,2", "ALLTOALL,2.5"})
-    void arraysCostOneCopyOnEachSide(Pattern pattern, double copies) {
+    void whatCannotBePinnedCostsOneCopyOnEachSide(Pattern pattern, double copies) {
         double copyBound = Costs.COPY_BYTES_PER_NS / Costs.RAIL_BYTES_PER_NS / copies;
-        double bounced = new Trial(Costs.MODEL, Protocol.READS, pattern, false, 4 * MIB, SMALL).share();
+        double bounced = new Trial(Costs.MODEL, Protocol.READS, pattern, Source.COPIED, 4 * MIB, SMALL).share();
         assertThat(bounced).isGreaterThan(0.85 * copyBound);
-        assertThat(new Trial(Costs.MODEL, Protocol.PACKETS, pattern, false, 4 * MIB, SMALL).share())
+        assertThat(new Trial(Costs.MODEL, Protocol.PACKETS, pattern, Source.COPIED, 4 * MIB, SMALL).share())
                 .isLessThan(0.8 * bounced);
     }
 
@@ -196,12 +213,12 @@ class LinkModelTest {
     }
 
     private static long trips(Protocol protocol) {
-        Trial trial = oneWay(Costs.MODEL, protocol, true, 64 * KIB, AMPLE);
+        Trial trial = oneWay(Costs.MODEL, protocol, 64 * KIB, AMPLE);
         trial.share();
         return (long) (trial.elapsedNs() - trial.bytes / Costs.RAIL_BYTES_PER_NS) / Costs.TRIP_NS;
     }
 
-    private static Trial oneWay(Costs costs, Protocol protocol, boolean isRegistrable, int bytes, long budget) {
-        return new Trial(costs, protocol, Pattern.ONE_WAY, isRegistrable, bytes, budget);
+    private static Trial oneWay(Costs costs, Protocol protocol, int bytes, long budget) {
+        return new Trial(costs, protocol, Pattern.ONE_WAY, Source.REGISTRABLE, bytes, budget);
     }
 }

@@ -3,6 +3,7 @@ package jmpi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -53,6 +54,28 @@ class RecoverySimulationTest {
                                     .boxed()
                                     .toList());
         }
+    }
+
+    /** The devices refuse an access outside a registration, and so show a pin that ended early. */
+    @Test
+    void arraysArePinnedExactlyWhileDeathsAndRevocationsLeaveThemInUse() throws IOException {
+        long zeroCopyBytes = 0;
+        for (int seed = FIRST_SEED; seed < FIRST_SEED + RUNS / 20; seed++) {
+            Random random = new Random(seed * 7919L);
+            Cluster cluster = new Cluster(5, rank -> rank, Costs.SHUFFLING, random.nextLong());
+            cluster.pinsArrays = true;
+            cluster.keepsGoing = true;
+            cluster.allowTimeouts(100);
+            int revoker = random.nextInt(10);
+            if (revoker >= 5) {
+                cluster.kill(revoker - 5, random.nextInt(400));
+            }
+
+            zeroCopyBytes += run(seed, cluster, mpi -> exchangeArrays(mpi, revoker)).stream()
+                    .mapToLong(Long::longValue)
+                    .sum();
+        }
+        assertThat(zeroCopyBytes).isPositive();
     }
 
     @Test
@@ -176,6 +199,45 @@ class RecoverySimulationTest {
             answers.add(flags.getFirst());
         }
         assertThat(answers).as("with deaths before and after the decision").hasSize(2);
+    }
+
+    /** Passes fresh arrays round a ring until that fails, and returns the bytes that were not copied. */
+    private static long exchangeArrays(Mpi mpi, int revoker) {
+        List<WeakReference<long[]>> used = new ArrayList<>();
+        exchangeUntilFailure(mpi.world(), revoker, used);
+        afterWindowsAreGone(mpi, null);
+        System.gc();
+        assertThat(used).as("arrays that are still pinned").noneMatch(array -> array.get() != null);
+        return mpi.statistics().get(Counter.ZERO_COPY_BYTES);
+    }
+
+    private static void exchangeUntilFailure(Comm world, int revoker, List<WeakReference<long[]>> used) {
+        int rank = world.rank();
+        try {
+            for (int round = 0; round < 6; round++) {
+                long[] out = new Random(10 * round + rank).longs(40_000).toArray();
+                long[] in = new long[out.length];
+                used.addAll(List.of(new WeakReference<>(out), new WeakReference<>(in)));
+                Request unmatched = world.irecv(Buf.of(new long[out.length]), (rank + 4) % 5, 1);
+                Request sending = world.isend(Buf.of(out), (rank + 1) % 5, 0);
+                Request receiving = world.irecv(Buf.of(in), (rank + 4) % 5, 0);
+                unmatched.cancel();
+                if (rank == revoker && round == 3) {
+                    receiving.test();
+                    world.revoke();
+                }
+                Request.waitAll(sending, receiving, unmatched);
+                assertThat(Arrays.mismatch(
+                                in,
+                                new Random(10 * round + (rank + 4) % 5)
+                                        .longs(in.length)
+                                        .toArray()))
+                        .isEqualTo(-1);
+            }
+        } catch (MpiException e) {
+            assertThat(e.reason()).isIn(MpiException.Reason.REVOKED, MpiException.Reason.PROCESS_FAILED);
+            world.revoke();
+        }
     }
 
     /** A closed window stays registered until its own agreement has ended, which a later one can overtake. */

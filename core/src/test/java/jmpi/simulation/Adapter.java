@@ -121,7 +121,14 @@ final class Adapter extends PretendDevice implements NetworkTransport {
     /** The data, then the acknowledgement. */
     @Override
     public void write(
-            int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
+            int peer,
+            long keyAddress,
+            int keyBytes,
+            long remoteAddress,
+            long handle,
+            long address,
+            long bytes,
+            Completion done) {
         long key = RawMemory.getLong(keyAddress);
         node(rank).work(Costs.OPERATION_NS);
         scheduler.at(arrivalNs(this, node(peer).adapter, bytes), () -> {
@@ -137,7 +144,14 @@ final class Adapter extends PretendDevice implements NetworkTransport {
     /** The request, then the data. */
     @Override
     public void read(
-            int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
+            int peer,
+            long keyAddress,
+            int keyBytes,
+            long remoteAddress,
+            long handle,
+            long address,
+            long bytes,
+            Completion done) {
         long key = RawMemory.getLong(keyAddress);
         node(rank).work(Costs.OPERATION_NS);
         scheduler.at(

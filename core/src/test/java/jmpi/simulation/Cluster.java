@@ -22,6 +22,7 @@ import jmpi.internal.base.memory.Memory;
 import jmpi.internal.base.process.ProcessId;
 import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.startup.pmi.Launcher;
+import jmpi.internal.transport.registration.ArrayPins;
 import jmpi.internal.transport.registration.PretendDevice;
 import jmpi.internal.transport.routing.Transports;
 import jmpi.internal.transport.spi.DeviceQueues;
@@ -59,6 +60,9 @@ public final class Cluster {
 
     /** Without it the devices are like TCP, and long messages are written by their senders. */
     public boolean offloadsReads = true;
+
+    /** A run that pins depends on the collector, and so not on its seed alone. */
+    public boolean pinsArrays;
 
     /** If positive, the ranks below it start with process tables that hold only them. */
     public int firstJobSize;
@@ -193,7 +197,14 @@ public final class Cluster {
                     Long.MAX_VALUE);
             program.accept(
                     new SimulatedLauncher(this, rank, nodes.length),
-                    Transports.routed(processes, node, node.adapter, pinBudgetBytes, maxEntries, new RankResources()));
+                    Transports.routed(
+                            processes,
+                            node,
+                            node.adapter,
+                            pinBudgetBytes,
+                            maxEntries,
+                            new ArrayPins(pinsArrays, ArrayPins.FOR_EVER),
+                            new RankResources()));
         });
     }
 

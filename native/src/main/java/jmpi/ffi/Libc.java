@@ -85,8 +85,18 @@ final class Libc {
      * returns.
      */
     long callHolding(MemorySegment held, long a, long b, long c, long d, long e) {
+        return invokeHolding(address, held, a, b, c, d, e);
+    }
+
+    /** Calls a function of any library, by the signature that is already linked. */
+    static long callAddress(long function, long a, long b, long c, long d) {
+        return invokeHolding(MemorySegment.ofAddress(function), MemorySegment.NULL, a, b, c, d, 0);
+    }
+
+    private static long invokeHolding(
+            MemorySegment function, MemorySegment held, long a, long b, long c, long d, long e) {
         try {
-            return (long) Holding.CALL.invokeExact(address, a, b, c, d, e, 0L, held);
+            return (long) Holding.CALL.invokeExact(function, a, b, c, d, e, 0L, held);
         } catch (RuntimeException | Error unchecked) {
             throw unchecked;
         } catch (Throwable impossible) {

@@ -85,6 +85,7 @@ final class DisconnectHandshake {
             }
         }
         worker.progress();
+        device.releaseKeys();
         worker.close();
         device.close();
     }

@@ -30,6 +30,8 @@ record Fabric(
     private static final Path RDMA_DEVICES = Path.of("/sys/class/infiniband");
     private static final Pattern RDMA_TRANSPORT = Pattern.compile("(rc|dc|ud|gga)(_.*)?|srd");
 
+    private static final long POLL_PERIOD_NS = 20_000;
+
     /** What loading UCX and opening one interface takes. */
     private static final int LEAST_DESCRIPTORS = 12;
 
@@ -60,7 +62,7 @@ record Fabric(
                 context.resources(),
                 options.pinBudget(),
                 Optional.empty(),
-                isUsersChoice ? Optional.empty() : Optional.of(whyNoRdma()));
+                isUsersChoice ? Optional.empty() : Optional.of(whyNoRdma(RDMA_DEVICES)));
         return all.rdma().isEmpty() ? all : all.withinBudget(ranks);
     }
 
@@ -84,6 +86,11 @@ record Fabric(
                 : !hasTcp()
                         && resources.stream()
                                 .anyMatch(resource -> resource.transport().equals("cma"));
+    }
+
+    /** EFA has no events, and UCX arms a worker on it all the same. So a rank polls there. */
+    static long maxSleepNs(List<Resource> resources) {
+        return resources.stream().anyMatch(each -> each.transport().equals("srd")) ? POLL_PERIOD_NS : Long.MAX_VALUE;
     }
 
     /** How many descriptors a worker opens for itself, its transports and its first connections. */
@@ -140,6 +147,11 @@ record Fabric(
         return new Fabric(ucx, kept, kept.resources(), budget, chosen, reason);
     }
 
+    /** Others are memory, GPUs and the like, which UCX chooses by settings of their own. */
+    static boolean isNetwork(Resource resource) {
+        return isRdma(resource) || resource.transport().equals("tcp");
+    }
+
     private static boolean isRdma(Resource resource) {
         return RDMA_TRANSPORT.matcher(resource.transport()).matches();
     }
@@ -155,8 +167,11 @@ record Fabric(
         }
     }
 
-    private static String whyNoRdma() {
-        String[] devices = Objects.requireNonNullElse(RDMA_DEVICES.toFile().list(), new String[0]);
+    static String whyNoRdma(Path rdmaDevices) {
+        if (rdmaDevices.resolveSibling("cxi").toFile().list() instanceof String[] adapters && adapters.length > 0) {
+            return "the fabric is Slingshot, for which UCX has no transport; JMPI_INTERFACE=hsn0 runs TCP over it, and silences this";
+        }
+        String[] devices = Objects.requireNonNullElse(rdmaDevices.toFile().list(), new String[0]);
         return devices.length == 0
                 ? "there is no RDMA device (UCX_TLS=tcp silences this)"
                 : "UCX can use none of the RDMA devices " + Arrays.toString(devices) + "; jmpi-info shows their state";

@@ -59,8 +59,8 @@ final class Interfaces {
                 kept.stream().map(UcpContext.Resource::transport).distinct().collect(Collectors.joining(",")),
                 "NET_DEVICES",
                 kept.stream()
+                        .filter(Fabric::isNetwork)
                         .map(UcpContext.Resource::device)
-                        .filter(device -> !device.startsWith("memory"))
                         .distinct()
                         .collect(Collectors.joining(",")));
     }
@@ -68,8 +68,8 @@ final class Interfaces {
     /** Returns the overrides that leave out the interfaces which cannot reach another host, if UCX found any. */
     static Map<String, String> withoutHostOnlyBridges(List<UcpContext.Resource> found) {
         List<String> all = found.stream()
+                .filter(Fabric::isNetwork)
                 .map(UcpContext.Resource::device)
-                .filter(device -> !device.startsWith("memory"))
                 .distinct()
                 .toList();
         List<String> useful = all.stream()

@@ -12,9 +12,12 @@ import jmpi.internal.transport.spi.DeviceQueues;
  * every port, so a small budget allows only some.
  *
  * @param peers how many ranks this one may connect to
+ * @param udWindow how many datagrams each peer may leave unacknowledged. Nothing else bounds UD's send pool
  */
-record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers) {
-    /** As many as UCX's own rendezvous uses. */
+record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers, int udWindow) {
+    /**
+     * As many as UCX's own rendezvous uses. Each further port would pin every registered page again, and carry nothing.
+     */
     static final int RAILS = 2;
 
     /** The length of a packet buffer, with its descriptor. */
@@ -37,22 +40,26 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers) {
 
     private static final int MIN_UD_WINDOW = 2;
 
+    /** UCX's own. */
+    private static final int MAX_UD_WINDOW = 1025;
+
     /** What the smallest plan must leave for registrations. */
     private static final long LEAST_SPARE_BYTES = 512 << 10;
 
     /**
-     * Returns the plan with the most ports and transports that takes at most half of the budget, or else the smallest.
+     * Returns the plan with the most transports on the two nearest ports that takes at most half of the budget, or else
+     * the smallest.
      *
      * @param found sorted with the nearest port first
      */
     static RdmaPlan within(long budgetBytes, List<Resource> found, int peers) {
         List<String> ports = found.stream().map(Resource::device).distinct().toList();
         List<RdmaPlan> plans = new ArrayList<>();
-        for (int count : new int[] {ports.size(), Math.min(RAILS, ports.size()), 1}) {
+        for (int count : new int[] {RAILS, 1}) {
             List<Resource> onPorts = keep(found, each -> ports.indexOf(each.device()) < count);
             List<Resource> fastest = keep(onPorts, each -> !isRedundant(each, onPorts));
             for (List<Resource> resources : List.of(onPorts, fastest, withOneOfRcAndDc(fastest, peers))) {
-                plans.add(new RdmaPlan(resources, DeviceQueues.SHORTEST, peers));
+                plans.add(new RdmaPlan(resources, DeviceQueues.SHORTEST, peers, MIN_UD_WINDOW));
             }
         }
         RdmaPlan chosen = plans.stream()
@@ -60,12 +67,13 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers) {
                 .findFirst()
                 .orElse(plans.getLast());
         return chosen.with(
-                DeviceQueues.longestThat(queues -> chosen.with(queues).pinnedBytes() <= budgetBytes / 4));
+                        DeviceQueues.longestThat(queues -> chosen.with(queues).pinnedBytes() <= budgetBytes / 4))
+                .withWidestWindowIn(budgetBytes / 2);
     }
 
     /** The least budget in which it can run. A connection that finds no room fails, but a datagram ends the process. */
     long leastBudgetBytes() {
-        return new RdmaPlan(resources, queues, offloadsReads() ? 1 : peers).pinnedBytes() + LEAST_SPARE_BYTES;
+        return new RdmaPlan(resources, queues, offloadsReads() ? 1 : peers, udWindow).pinnedBytes() + LEAST_SPARE_BYTES;
     }
 
     /** If not, UD carries the data, and UCX emulates reads with packets. */
@@ -73,11 +81,6 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers) {
         return resources.stream()
                 .anyMatch(each ->
                         isKind(each, "dc") || isKind(each, "srd") || (isKind(each, "rc") && peers <= MAX_RC_PEERS));
-    }
-
-    /** How many datagrams each peer may leave unacknowledged. Nothing else bounds UD's send pool. */
-    int udWindow() {
-        return Math.clamp(2L * queues.sends() / Math.max(1, peers), MIN_UD_WINDOW, queues.sendsPerPeer());
     }
 
     /** What UCX pins once its pools have grown and all peers are connected. */
@@ -100,7 +103,16 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers) {
     }
 
     private RdmaPlan with(DeviceQueues others) {
-        return new RdmaPlan(resources, others, peers);
+        return new RdmaPlan(resources, others, peers, udWindow);
+    }
+
+    /** Where UD only sets up connections, its window pins nothing. */
+    private RdmaPlan withWidestWindowIn(long mostBytes) {
+        RdmaPlan wide = new RdmaPlan(resources, queues, peers, MAX_UD_WINDOW);
+        while (wide.udWindow > MIN_UD_WINDOW && !offloadsReads() && wide.pinnedBytes() > mostBytes) {
+            wide = new RdmaPlan(resources, queues, peers, wide.udWindow / 2);
+        }
+        return wide;
     }
 
     private long pinnedBytes(Resource resource) {
@@ -110,7 +122,7 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers) {
             return buffers * BUFFER_BYTES + COMPLETION_QUEUE_BYTES;
         }
         if (isKind(resource, "ud") || isKind(resource, "srd")) {
-            buffers += offloadsReads() ? 0 : (long) peers * udWindow();
+            buffers += offloadsReads() ? 0 : (long) peers * udWindow;
             return buffers * DATAGRAM_BYTES + COMPLETION_QUEUE_BYTES;
         }
         long queuePairBytes = (long) rcSendQueue() * SLOTS_PER_ENTRY * SLOT_BYTES + SharedFiles.PAGE_BYTES;

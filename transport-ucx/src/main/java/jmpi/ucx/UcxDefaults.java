@@ -20,6 +20,8 @@ final class UcxDefaults {
     private static final String TCP_SEGMENT = "512K";
     private static final int UD_SEND_QUEUE = 256;
 
+    private static final String A_YEAR = "525600m";
+
     private UcxDefaults() {}
 
     static Map<String, String> forContext() {
@@ -34,7 +36,7 @@ final class UcxDefaults {
         settings.put("ALLOC_PRIO", "mmap");
         settings.put("IB_ALLOC", "mmap");
         settings.put("MAX_RMA_RAILS", Integer.toString(RdmaPlan.RAILS));
-        // jmpi has its own rendezvous. Without UCX's, 1.19 and later do not emulate puts on TCP and EFA.
+        // jmpi has its own rendezvous. Without UCX's, 1.19.1 and later do not emulate puts on TCP and EFA.
         settings.put("RNDV_THRESH", "inf");
         // An interface that leads nowhere then fails in seconds, not minutes.
         settings.put("TCP_SYN_CNT", "3");
@@ -72,6 +74,11 @@ final class UcxDefaults {
         // UD refuses a send queue of 64 or fewer.
         set.accept("UD_TX_QUEUE_LEN", Math.min(UD_SEND_QUEUE, 2 * queues.sends()));
         set.accept("UD_MAX_WINDOW", plan.udWindow());
+        if (plan.offloadsReads()) {
+            // UCX keeps connections alive by UD, where a stopped process acknowledges nothing. A probe finds the dead
+            // instead.
+            settings.put("UD_TIMEOUT", A_YEAR);
+        }
         return settings;
     }
 }

@@ -1,20 +1,14 @@
 package jmpi.ucx;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import jmpi.ffi.ThisProcess;
 import jmpi.ffi.ucx.UcpWorker;
 import jmpi.internal.transport.spi.RdmaDevice;
-import org.jspecify.annotations.Nullable;
 
-/** Registration and RDMA. */
+/** Registration and RDMA. Registering is a matter of the context, which has its own lock, and not of the worker. */
 final class UcxDevice implements RdmaDevice {
     /** Before this version a put ignores the registration that it is given, and makes a second one while it runs. */
     private static final int PUT_TAKES_REGISTRATION = 14;
@@ -22,28 +16,15 @@ final class UcxDevice implements RdmaDevice {
     private static final long POOL_CHECK_NS = 1_000_000;
     private static final long MIN_HEADROOM_BYTES = 512 << 10;
 
-    /** A get; or a put, then the flush that tells when its data has landed. */
-    private static final class RmaTransfer {
-        @Nullable
-        UcxPeer peer;
-
-        @Nullable
-        Completion done;
-
-        long key;
-        long data;
-        long flush;
-    }
-
     private final Fabric fabric;
-    private final UcpWorker worker;
+
     private final UcxPeers peers;
     private final BackgroundSender background;
     private final int domains;
     private final long plannedBytes;
     private final Set<Long> registrations = new HashSet<>();
-    private final List<RmaTransfer> running = new ArrayList<>();
-    private final ArrayDeque<RmaTransfer> spares = new ArrayDeque<>();
+    private final RmaQueue accesses;
+
     private long registeredBytes;
     private long poolBytes;
     private long poolCheckedNs = System.nanoTime() - POOL_CHECK_NS;
@@ -51,7 +32,7 @@ final class UcxDevice implements RdmaDevice {
     UcxDevice(Fabric fabric, UcpWorker worker, UcxPeers peers, BackgroundSender background) {
         this.background = background;
         this.fabric = fabric;
-        this.worker = worker;
+        this.accesses = new RmaQueue(worker, peers::hasEnded);
         this.peers = peers;
         this.plannedBytes = fabric.plan().map(RdmaPlan::pinnedBytes).orElse(0L);
         this.domains = fabric.rdmaDomains();
@@ -93,57 +74,57 @@ final class UcxDevice implements RdmaDevice {
 
     @Override
     public long register(long address, long bytes) {
-        background.enter();
-        try {
-            long handle = fabric.context().register(address, bytes);
-            if (handle != REFUSED) {
-                registeredBytes += bytes;
-                registrations.add(handle);
-            }
-            return handle;
-        } finally {
-            background.leave();
+        long handle = fabric.context().register(address, bytes);
+        if (handle != REFUSED) {
+            registeredBytes += bytes;
+            registrations.add(handle);
         }
+        return handle;
     }
 
     @Override
     public void unregister(long handle, long bytes) {
-        background.enter();
-        try {
-            fabric.context().unregister(handle);
-            registeredBytes -= bytes;
-            registrations.remove(handle);
-        } finally {
-            background.leave();
-        }
+        fabric.context().unregister(handle);
+        registeredBytes -= bytes;
+        registrations.remove(handle);
     }
 
     @Override
     public int packKey(long handle, long keyAddress, int capacityBytes) {
-        background.enter();
-        try {
-            return fabric.context().packKey(handle, keyAddress, capacityBytes);
-        } finally {
-            background.leave();
-        }
+        return fabric.context().packKey(handle, keyAddress, capacityBytes);
     }
 
     @Override
     public void write(
-            int rank, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
-        start(true, rank, keyAddress, remoteAddress, handle, address, bytes, done);
+            int rank,
+            long keyAddress,
+            int keyBytes,
+            long remoteAddress,
+            long handle,
+            long address,
+            long bytes,
+            Completion done) {
+        start(true, rank, keyAddress, keyBytes, remoteAddress, handle, address, bytes, done);
     }
 
     @Override
     public void read(
-            int rank, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
-        start(false, rank, keyAddress, remoteAddress, handle, address, bytes, done);
+            int rank,
+            long keyAddress,
+            int keyBytes,
+            long remoteAddress,
+            long handle,
+            long address,
+            long bytes,
+            Completion done) {
+        start(false, rank, keyAddress, keyBytes, remoteAddress, handle, address, bytes, done);
     }
 
     private void start(
             boolean writes,
             int rank,
             long keyAddress,
+            int keyBytes,
             long remoteAddress,
             long handle,
             long address,
@@ -151,20 +132,8 @@ final class UcxDevice implements RdmaDevice {
             Completion done) {
         background.enter();
         try {
-            UcxPeer peer = peers.connected(rank);
-            RmaTransfer transfer = spares.isEmpty() ? new RmaTransfer() : spares.removeLast();
-            transfer.peer = peer;
-            transfer.done = done;
-            transfer.key = peer.failure == null ? worker.unpackKey(peer.endpoint, keyAddress) : 0;
-            if (transfer.key == 0) {
-                peer.markFailed("UCX cannot use the key to its memory");
-            } else if (writes) {
-                transfer.data = worker.put(peer.endpoint, handle, address, bytes, transfer.key, remoteAddress);
-                transfer.flush = worker.flush(peer.endpoint);
-            } else {
-                transfer.data = worker.get(peer.endpoint, handle, address, bytes, transfer.key, remoteAddress);
-            }
-            running.add(transfer);
+            accesses.start(
+                    writes, peers.connected(rank), keyAddress, keyBytes, remoteAddress, handle, address, bytes, done);
         } finally {
             background.leave();
         }
@@ -178,37 +147,11 @@ final class UcxDevice implements RdmaDevice {
 
     /** Ends the moves that have landed, and tells whether there were any. */
     boolean poll(boolean tellEngine) {
-        boolean moved = false;
-        for (int i = running.size() - 1; i >= 0; i--) {
-            RmaTransfer transfer = running.get(i);
-            if (hasLanded(transfer)) {
-                running.set(i, running.getLast());
-                running.removeLast();
-                if (transfer.key != 0) {
-                    worker.destroyKey(transfer.key);
-                }
-                Completion done = requireNonNull(transfer.done);
-                transfer.done = null;
-                spares.addLast(transfer);
-                if (tellEngine) {
-                    done.onDone(requireNonNull(transfer.peer).failure == null);
-                }
-                moved = true;
-            }
-        }
-        return moved;
+        return accesses.poll(tellEngine);
     }
 
-    private boolean hasLanded(RmaTransfer transfer) {
-        UcxPeer peer = requireNonNull(transfer.peer);
-        if (!peers.hasEnded(peer, transfer.data)) {
-            return false;
-        }
-        transfer.data = UcpWorker.OK;
-        if (!peers.hasEnded(peer, transfer.flush)) {
-            return false;
-        }
-        transfer.flush = UcpWorker.OK;
-        return true;
+    /** Comes before the worker is destroyed. */
+    void releaseKeys() {
+        accesses.close();
     }
 }

@@ -19,6 +19,10 @@ final class UcxPeer {
 
     long endpoint = NONE;
     int framesSent;
+
+    /** When a wait for it last sent it a frame to see whether it lives. */
+    long lastProbeNs = System.nanoTime();
+
     int framesReceived;
 
     /** The one frame that UCX has not yet taken, and its request. */

@@ -21,11 +21,16 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     /** The background thread stops calling UCX once it has had to keep this much for the rank. */
     private static final long MAX_DEFERRED_BYTES = 1 << 20;
 
+    /** The device of a stopped process acknowledges a frame, and that of a dead one does not. */
+    private static final long PROBE_PERIOD_NS = 20_000_000_000L;
+
     private final ProcessTable processes;
     private final Fabric fabric;
     private final RankResources resources;
     private final UcpWorker worker;
     private final int descriptor;
+    private final long maxSleepNs;
+
     private final int maxPayloadBytes;
     private final int maxFragmentBytes;
     private final UcxPeers peers;
@@ -52,6 +57,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         OpenFiles.require(fabric.workerDescriptors(processes.size() - 1));
         this.worker = new UcpWorker(fabric.context(), this);
         this.descriptor = worker.descriptor();
+        this.maxSleepNs = Fabric.maxSleepNs(fabric.resources());
         boolean usesSockets = fabric.usesSockets();
         this.maxPayloadBytes = usesSockets ? Transport.MAX_PAYLOAD_BYTES : UcxDefaults.RDMA_PAYLOAD_BYTES;
         this.maxFragmentBytes = usesSockets ? UcxDefaults.TCP_FRAGMENT_BYTES : UcxDefaults.RDMA_PAYLOAD_BYTES;
@@ -124,6 +130,11 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         }
     }
 
+    @Override
+    public long maxSleepNs() {
+        return maxSleepNs;
+    }
+
     /** The wait may end with no further poll, and the background thread must then take over again. */
     @Override
     public void afterSleep() {
@@ -139,7 +150,10 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
             if (peer.receivedDisconnect) {
                 return "has exited";
             }
-            if (peer.takesFrames() && peer.framesSent == 0 && !peer.hasUnsentFrames()) {
+            boolean isProbeDue = peer.framesSent == 0
+                    || (fabric.plan().isPresent() && System.nanoTime() - peer.lastProbeNs > PROBE_PERIOD_NS);
+            if (isProbeDue && peer.takesFrames() && !peer.hasUnsentFrames()) {
+                peer.lastProbeNs = System.nanoTime();
                 sender.send(peer, Frame.HELLO, 0, 0, ContiguousMemory.ADDRESSES, 0, 0);
             }
             // Its last packets may be among those that wait for the next poll.

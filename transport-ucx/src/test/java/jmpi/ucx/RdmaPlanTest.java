@@ -36,9 +36,9 @@ class RdmaPlanTest {
     }
 
     @Test
-    void anAmpleBudgetKeepsEverythingAtUcxsOwnLengths() {
+    void anAmpleBudgetKeepsTwoPortsAtUcxsOwnLengths() {
         RdmaPlan plan = RdmaPlan.within(8192 * MIB, ports(3), 999);
-        assertThat(plan.resources()).isEqualTo(ports(3));
+        assertThat(plan.resources()).isEqualTo(ports(2));
         assertThat(UcxDefaults.forRdma(plan))
                 .containsEntry("IB_RX_QUEUE_LEN", "4095")
                 .containsEntry("RC_TX_QUEUE_LEN", "256")
@@ -60,6 +60,42 @@ class RdmaPlanTest {
         RdmaPlan plan = RdmaPlan.within(8 * MIB, found, 999);
         assertThat(plan.offloadsReads()).isFalse();
         assertThat(plan.leastBudgetBytes()).isGreaterThan(999L * plan.udWindow() * 4096);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"64,4", "1024,64", "65536,1025"})
+    void theWindowOfDatagramsFollowsTheBudget(int budgetMib, int window) {
+        List<Resource> found = List.of(new Resource("ud_verbs", "irdma0:1", 0));
+        assertThat(UcxDefaults.forRdma(RdmaPlan.within(budgetMib * MIB, found, 1023)))
+                .containsEntry("UD_MAX_WINDOW", Integer.toString(window));
+    }
+
+    @Test
+    void keepaliveByDatagramsWaitsForAStoppedPeer() {
+        assertThat(UcxDefaults.forRdma(RdmaPlan.within(64 * MIB, ports(1), 63))).containsEntry("UD_TIMEOUT", "525600m");
+    }
+
+    @Test
+    void aRankPollsOnEfaAlone() {
+        assertThat(Fabric.maxSleepNs(List.of(new Resource("srd", "efa_0:1", 0))))
+                .isLessThan(100_000);
+        assertThat(Fabric.maxSleepNs(ports(1))).isEqualTo(Long.MAX_VALUE);
+    }
+
+    @Test
+    void aGpuIsNoNetworkDevice() {
+        List<Resource> found = List.of(
+                new Resource("rc_mlx5", "mlx5_0:1", 0),
+                new Resource("cuda_copy", "cuda", 1),
+                new Resource("self", "memory", 2));
+        assertThat(Interfaces.only(found)).containsEntry("NET_DEVICES", "mlx5_0:1");
+    }
+
+    @Test
+    void slingshotIsNamed(@TempDir Path classes) throws IOException {
+        assertThat(Fabric.whyNoRdma(classes.resolve("infiniband"))).contains("no RDMA device");
+        Files.createDirectories(classes.resolve("cxi/cxi0"));
+        assertThat(Fabric.whyNoRdma(classes.resolve("infiniband"))).contains("Slingshot", "JMPI_INTERFACE=hsn0");
     }
 
     /** Each is a condition in UCX's source, or a way in which it was seen to hang. */

@@ -1,5 +1,6 @@
 package jmpi.launcher.info;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.NetworkInterface;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import jmpi.ffi.hwloc.Hwloc;
 import jmpi.internal.base.json.Json;
+import jmpi.internal.base.memory.ArrayPinning;
 import jmpi.internal.startup.settings.Setting;
 import jmpi.internal.startup.settings.Settings;
 import jmpi.internal.startup.setup.TransportSetup;
@@ -17,6 +19,8 @@ import jmpi.internal.transport.spi.NetworkTransport;
 import jmpi.internal.transport.spi.TransportOptions;
 import jmpi.launcher.os.CleanupProcess;
 import jmpi.launcher.os.Topology;
+import jmpi.launcher.program.DefaultJvmFlags;
+import jmpi.launcher.program.JavaProgram;
 import jmpi.launcher.util.Installation;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param ucx null if UCX cannot be used
  * @param lockLimitBytes null if there is none
  * @param pinBudgetBytes for a rank that has the host to itself
+ * @param arrays how the long messages of a rank of {@code jmpirun} leave Java arrays, and why
  * @param topology null without hwloc
  */
 public record HostReport(
@@ -37,6 +42,7 @@ public record HostReport(
         List<String> interfaces,
         @Nullable Long lockLimitBytes,
         long pinBudgetBytes,
+        String arrays,
         @Nullable TopologyCounts topology,
         List<SettingValue> settings,
         List<String> advice) {
@@ -71,6 +77,7 @@ public record HostReport(
                         .toList(),
                 lockLimit == Long.MAX_VALUE ? null : lockLimit,
                 options.pinBudget().bytes(),
+                probeArrays(),
                 probeTopology(advice),
                 Stream.of(Setting.values())
                         .map(setting -> valueOf(setting, settings))
@@ -99,6 +106,7 @@ public record HostReport(
         text.add("Interfaces  " + String.join(", ", interfaces));
         text.add("ulimit -l   " + (lockLimitBytes instanceof Long limit ? (limit >> 10) + " KiB" : "unlimited"));
         text.add("Pin budget  " + (pinBudgetBytes >> 10) + " KiB for a rank that is alone on the host");
+        text.add("Arrays      " + arrays);
         text.add("Topology    "
                 + (topology instanceof TopologyCounts counts
                         ? "sockets: " + counts.sockets() + ", NUMA nodes: " + counts.numaNodes() + ", cores: "
@@ -144,6 +152,18 @@ public record HostReport(
         } catch (IOException e) {
             advice.add("Jobs can run on one host only: " + e.getMessage() + ".");
             return null;
+        }
+    }
+
+    private static String probeArrays() throws IOException {
+        List<String> collector = DefaultJvmFlags.collector(List.of(), System.getenv());
+        Process jvm = new ProcessBuilder(
+                        new JavaProgram(Installation.java(), collector, ".", ArrayPinning.class.getName(), List.of())
+                                .command(List.of()))
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        try (BufferedReader lines = jvm.inputReader()) {
+            return lines.lines().reduce("unknown, because a rank's JVM does not start", (_, last) -> last);
         }
     }
 

@@ -10,13 +10,17 @@ import jmpi.internal.startup.setup.TransportSetup;
 import jmpi.launcher.util.Installation;
 
 /** The flags that fit a rank's JVM to its host. The user's own flags follow them, and so win. */
-final class DefaultJvmFlags {
+public final class DefaultJvmFlags {
     /** Of a rank's share of memory, this leaves half to the shared heap and an eighth to pinned memory. */
     private static final double HEAP_PERCENT_OF_SHARE = 37.5;
 
     /** Options that clash with an archive of ours, or that may, or for which only the JDK has one that fits. */
     private static final Pattern CLASHING_WITH_ARCHIVE = Pattern.compile(
             "-Xshare|-XX:.*(Archive|Shared|AOT|CDS|Flags=|OptionsFile=|UseZGC|UseCompressed|CompactObjectHeaders)");
+
+    /** Options that choose a collector, or name a file that may. The JVM refuses to be given two. */
+    private static final Pattern CHOOSING_COLLECTOR =
+            Pattern.compile("-XX:([+-](Use\\w+GC|AggressiveHeap)\\b|Flags=|VMOptionsFile=)|(^|\\s)[\"']?@");
 
     private static final List<String> OPTION_VARIABLES =
             List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
@@ -25,9 +29,18 @@ final class DefaultJvmFlags {
 
     static List<String> of(String java, List<String> userFlags, Map<String, String> environment, int ranksOnHost) {
         List<String> flags = new ArrayList<>(classDataArchive(java, userFlags, environment));
+        flags.addAll(collector(userFlags, environment));
         flags.addAll(heapLimit(ranksOnHost, environment));
         flags.add("-D" + TransportSetup.MEMORY_PROPERTY + "=" + TransportSetup.memoryBytes());
         return flags;
+    }
+
+    /** G1 can pin an array. A JVM that is bound to one core would choose a collector that cannot. */
+    public static List<String> collector(List<String> userFlags, Map<String, String> environment) {
+        boolean isChosen = Stream.concat(
+                        userFlags.stream(), OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, "")))
+                .anyMatch(CHOOSING_COLLECTOR.asPredicate());
+        return isChosen ? List.of() : List.of("-XX:+UseG1GC");
     }
 
     /**

@@ -4,6 +4,7 @@ package jmpi.ffi.ucx;
 final class Constants {
     static final int UCP_API_MAJOR = 1;
     static final int UCP_PARAM_FIELD_FEATURES = 1;
+    static final int UCP_PARAM_FIELD_MT_WORKERS_SHARED = 1 << 5;
     static final int UCP_PARAM_FIELD_ESTIMATED_NUM_EPS = 1 << 6;
     static final int UCP_FEATURE_RMA = 1 << 1;
     static final int UCP_FEATURE_WAKEUP = 1 << 4;

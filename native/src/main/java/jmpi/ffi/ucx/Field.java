@@ -6,6 +6,7 @@ import jmpi.ffi.RawMemory;
 enum Field {
     CONTEXT_MASK("ucp_params_t", "field_mask", 0, 8),
     CONTEXT_FEATURES("ucp_params_t", "features", 8, 8),
+    CONTEXT_SHARED("ucp_params_t", "mt_workers_shared", 48, 4),
     CONTEXT_ENDPOINTS("ucp_params_t", "estimated_num_eps", 56, 8),
     WORKER_MASK("ucp_worker_params_t", "field_mask", 0, 8),
     WORKER_THREAD_MODE("ucp_worker_params_t", "thread_mode", 8, 4),

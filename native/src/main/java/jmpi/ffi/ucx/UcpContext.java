@@ -9,6 +9,7 @@ import static jmpi.ffi.ucx.Constants.UCP_MEM_MAP_PARAM_FIELD_LENGTH;
 import static jmpi.ffi.ucx.Constants.UCP_MEM_MAP_PARAM_FIELD_MEMORY_TYPE;
 import static jmpi.ffi.ucx.Constants.UCP_PARAM_FIELD_ESTIMATED_NUM_EPS;
 import static jmpi.ffi.ucx.Constants.UCP_PARAM_FIELD_FEATURES;
+import static jmpi.ffi.ucx.Constants.UCP_PARAM_FIELD_MT_WORKERS_SHARED;
 import static jmpi.ffi.ucx.Constants.UCS_LOG_FUNC_RC_CONTINUE;
 import static jmpi.ffi.ucx.Constants.UCS_LOG_FUNC_RC_STOP;
 import static jmpi.ffi.ucx.Constants.UCS_MEMORY_TYPE_HOST;
@@ -65,7 +66,11 @@ public final class UcpContext {
                         arena.allocateFrom(setting.getKey()).address(),
                         arena.allocateFrom(setting.getValue()).address());
             }
-            Field.CONTEXT_MASK.set(parameters, UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS);
+            Field.CONTEXT_MASK.set(
+                    parameters,
+                    UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_MT_WORKERS_SHARED | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS);
+            // Memory is registered and unregistered while another thread uses the worker.
+            Field.CONTEXT_SHARED.set(parameters, 1);
             Field.CONTEXT_FEATURES.set(parameters, UCP_FEATURE_AM | UCP_FEATURE_RMA | UCP_FEATURE_WAKEUP);
             Field.CONTEXT_ENDPOINTS.set(parameters, expectedPeers);
             ucx.check("ucp_init_version", UCP_API_MAJOR, Ucx.OLDEST_MINOR, parameters, config, results);

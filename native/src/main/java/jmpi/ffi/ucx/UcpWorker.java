@@ -33,7 +33,7 @@ import jmpi.ffi.RawMemory;
  * <p>A call that starts an operation returns a <em>request</em>, which the caller passes to {@link #test} until that
  * gives something other than {@link #RUNNING}.
  */
-public final class UcpWorker {
+public final class UcpWorker implements RmaCalls {
     public static final int OK = UCS_OK;
     public static final int RUNNING = UCS_INPROGRESS;
 
@@ -151,20 +151,22 @@ public final class UcpWorker {
         return send.call(endpoint, MESSAGE_ID, 0, 0, address, bytes, forMessages);
     }
 
-    /** Returns a peer's key in the form that {@link #put} takes, or 0 if it cannot be used. */
+    @Override
     public long unpackKey(long endpoint, long packedAddress) {
         return (byte) unpackKey.call(endpoint, packedAddress, results) == UCS_OK ? RawMemory.getLong(results) : 0;
     }
 
+    @Override
     public void destroyKey(long key) {
         destroyKey.call(key);
     }
 
+    @Override
     public long put(long endpoint, long registration, long address, long bytes, long key, long remoteAddress) {
         return put.call(endpoint, address, bytes, remoteAddress, key, registered(registration), 0);
     }
 
-    /** Its request ends when the data is here. */
+    @Override
     public long get(long endpoint, long registration, long address, long bytes, long key, long remoteAddress) {
         return get.call(endpoint, address, bytes, remoteAddress, key, registered(registration), 0);
     }
@@ -176,7 +178,7 @@ public final class UcpWorker {
         return parameters;
     }
 
-    /** Its request ends when all earlier puts are in the peer's memory. */
+    @Override
     public long flush(long endpoint) {
         Field.REQUEST_MASK.set(parameters, 0);
         return flush.call(endpoint, parameters);

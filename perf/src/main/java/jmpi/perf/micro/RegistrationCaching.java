@@ -110,12 +110,14 @@ public class RegistrationCaching {
         }
 
         @Override
-        public void write(int peer, long key, long remote, long handle, long address, long bytes, Completion done) {
+        public void write(
+                int peer, long key, int keyBytes, long remote, long handle, long address, long bytes, Completion done) {
             throw new UnsupportedOperationException();
         }
 
         @Override
-        public void read(int peer, long key, long remote, long handle, long address, long bytes, Completion done) {
+        public void read(
+                int peer, long key, int keyBytes, long remote, long handle, long address, long bytes, Completion done) {
             throw new UnsupportedOperationException();
         }
     }

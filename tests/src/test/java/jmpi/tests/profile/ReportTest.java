@@ -54,7 +54,10 @@ class ReportTest {
     @Test
     void adviceOnArraysAndEvictionsNeedsTheDataForIt() throws IOException {
         assertThat(ReportFiles.write(folder, 1, List.of(report(1, 0, 4, 1L << 30, 500))))
-                .contains("Large messages from arrays: 1024 MiB", "gave up 500 registrations");
+                .contains(
+                        "Large messages from arrays: 1024 MiB",
+                        "arrays are copied, because of the test",
+                        "gave up 500 registrations");
         assertThat(ReportFiles.write(folder, 1, List.of(report(1, 0, 4, 1 << 20, 5))))
                 .doesNotContain("  - ");
         assertThat(ReportFiles.write(folder, 1, List.of(report(1, 0, 10, 1L << 30, 0))))
@@ -83,6 +86,15 @@ class ReportTest {
                         new CallSite("allReduce", ODD_NAME), -1, false, mpiNs, mpiNs / 2, computeNs, 0)),
                 new Timeline(size),
                 new RankProfile.Traffic(bytesTo, lengths, lengths, 0, arrayBytes));
-        return new RankReport(rank, "node" + rank / 32, true, profile, 1000, evictions, null);
+        return new RankReport(
+                rank,
+                "node" + rank / 32,
+                true,
+                profile,
+                1000,
+                evictions,
+                arrayBytes,
+                "copied, because of the test",
+                null);
     }
 }

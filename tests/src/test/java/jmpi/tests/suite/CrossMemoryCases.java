@@ -13,8 +13,14 @@ import jmpi.Type;
 final class CrossMemoryCases extends Cases {
     private static final boolean ATTACHES = Boolean.getBoolean("suite.attaches");
 
-    private static final List<Kind> SOURCES =
-            List.of(Kind.ALLOCATED, Kind.DIRECT_NIO, Kind.AUTO_ARENA, Kind.SHARED_ARENA);
+    private static final List<Kind> SOURCES = List.of(
+            Kind.ALLOCATED,
+            Kind.DIRECT_NIO,
+            Kind.AUTO_ARENA,
+            Kind.SHARED_ARENA,
+            Kind.ARRAY,
+            Kind.HEAP_NIO,
+            Kind.HEAP_SEGMENT);
 
     private static final List<Kind> TARGETS =
             List.of(Kind.ALLOCATED, Kind.DIRECT_NIO, Kind.SHARED_ARENA, Kind.ARRAY, Kind.STRIDED);
@@ -50,6 +56,18 @@ final class CrossMemoryCases extends Cases {
                     }
                 }
             }
+        }
+    }
+
+    @Case
+    void anArrayForTheRankItselfIsCopiedOnce() {
+        byte[] data = Data.random(Type.BYTE, 700_001, 1);
+        for (Kind to : TARGETS) {
+            Sample recv = sample(to, Type.BYTE, Data.blank(Type.BYTE, data.length), 5);
+            long before = mpi.statistics().get(Counter.SINGLE_COPY_BYTES);
+            comm.sendRecv(Buf.of(data), rank, 0, recv.buf, rank, 0);
+            recv.expect(data);
+            same(mpi.statistics().get(Counter.SINGLE_COPY_BYTES) - before, data.length);
         }
     }
 

@@ -225,7 +225,7 @@ public abstract class JobSuite {
         // In a job this short, each rank's optimising compiler costs as much as its cases do. Races need its
         // reordering.
         boolean isOptimised = ranks <= MAX_OPTIMISED_RANKS || Stream.of(groups).anyMatch(ALWAYS_OPTIMISED::contains);
-        return isOptimised ? job : job.options("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+        return isOptimised ? job : job.options("-XX:TieredStopAtLevel=1");
     }
 
     static JobResult assertRan(JobResult result, int ranks, Class<?>... groups) {

@@ -5,7 +5,9 @@ import static jmpi.tests.suite.Checks.same;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import jmpi.Buf;
 import jmpi.Counter;
 import jmpi.Request;
 import jmpi.SharedBuf;
@@ -17,7 +19,9 @@ final class ReadCases extends Cases {
 
     @Case
     void aLongMessageArrivesWhileItsSenderMakesNoCall() throws Exception {
-        arrivesUnattended();
+        for (Kind kind : List.of(Kind.ALLOCATED, Kind.ARRAY, Kind.HEAP_NIO, Kind.HEAP_SEGMENT)) {
+            arrivesUnattended(kind);
+        }
     }
 
     @Case
@@ -47,7 +51,7 @@ final class ReadCases extends Cases {
                 }
             }
         }
-        arrivesUnattended();
+        arrivesUnattended(Kind.ALLOCATED);
     }
 
     @Case
@@ -65,15 +69,25 @@ final class ReadCases extends Cases {
         }
     }
 
-    private void arrivesUnattended() throws Exception {
+    @Case
+    void anArrayLargerThanTheBudgetIsNotCopied() {
+        byte[] data = Data.random(Type.BYTE, 20 * MIB, 3);
+        byte[] in = new byte[data.length];
+        long before = mpi.statistics().get(Counter.ZERO_COPY_BYTES);
+        comm.sendRecv(Buf.of(data), next, 0, Buf.of(in), previous, 0);
+        same(mpi.statistics().get(Counter.ZERO_COPY_BYTES) - before, data.length);
+        same(Arrays.mismatch(in, data), -1);
+    }
+
+    private void arrivesUnattended(Kind kind) throws Exception {
         Signal arrived = Signal.among(comm);
         byte[] data = Data.random(Type.BYTE, MIB, 1);
         if (rank == 0) {
-            Request send = comm.isend(sample(Kind.ALLOCATED, Type.BYTE, data).buf, 1, 0);
+            Request send = comm.isend(sample(kind, Type.BYTE, data).buf, 1, 0);
             arrived.await();
             send.waitFor();
         } else if (rank == 1) {
-            Sample in = sample(Kind.ALLOCATED, Type.BYTE, new byte[MIB]);
+            Sample in = sample(kind, Type.BYTE, new byte[MIB]);
             comm.recv(in.buf, 0, 0);
             arrived.raise();
             in.expect(data);

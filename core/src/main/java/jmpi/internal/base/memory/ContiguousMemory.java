@@ -314,6 +314,11 @@ public final class ContiguousMemory extends Memory {
     }
 
     @Override
+    public @Nullable Object pinnableArray() {
+        return isReadOnly() ? null : origin();
+    }
+
+    @Override
     public @Nullable MemorySegment closableSegment() {
         return isStable ? null : segment();
     }

@@ -12,8 +12,19 @@ public final class Lifetime {
         void onEnd();
     }
 
+    /** Null unless the memory is an array. Whatever depends on its pages holds this for as long as it does. */
+    public final @Nullable PinnedArray pin;
+
     private @Nullable Dependent dependent;
     private boolean ended;
+
+    public Lifetime() {
+        this(null);
+    }
+
+    public Lifetime(@Nullable PinnedArray pin) {
+        this.pin = pin;
+    }
 
     public @Nullable Dependent dependent() {
         return dependent;

@@ -111,6 +111,13 @@ public abstract class Memory {
         return null;
     }
 
+    /**
+     * Returns the writable array of numbers in which the memory lies whole, from its {@link #position} 0 on, or null.
+     */
+    public @Nullable Object pinnableArray() {
+        return null;
+    }
+
     /** Returns null unless a device may use the memory's {@link #position}s as addresses while it is retained. */
     public @Nullable Lifetime lifetime() {
         return null;

@@ -30,6 +30,6 @@ public final class ScatteredAlltoall implements ScheduledAlgorithm {
             steps.send(call.above(distance), call.send, call.above(distance));
             steps.receive(call.below(distance), call.recv, call.below(distance));
         }
-        steps.copyOwn(call.rank, call.rank);
+        steps.copyOwnMeanwhile(call.rank, call.rank);
     }
 }

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * One rank's steps in a collective. Sends and receives start in order and run together until the next {@link #await}.
  */
 public final class Schedule {
+    /** Short enough that a packet does not wait long for a rank that copies. */
+    private static final long COPY_SLICE_BYTES = 64 << 10;
+
     private enum Kind {
         SEND,
         RECEIVE,
@@ -96,6 +99,9 @@ public final class Schedule {
     private int started;
     private int finished;
 
+    /** What is left of a long copy that no step depends on. */
+    private final Step meanwhile = new Step();
+
     public Schedule(ProgressEngine progress, CollectiveCall whole, SharedHeap heap) {
         this.progress = progress;
         this.engine = progress.engine;
@@ -164,6 +170,20 @@ public final class Schedule {
         }
     }
 
+    /**
+     * As {@link #copyOwn}, once in a plan that touches neither block otherwise. It is done while the rank would wait.
+     */
+    public void copyOwnMeanwhile(int sendBlock, int recvBlock) {
+        if (call.inPlace || !call.equals(whole) || call.send.bytes(sendBlock) <= COPY_SLICE_BYTES) {
+            copyOwn(sendBlock, recvBlock);
+            return;
+        }
+        meanwhile
+                .from(call.send.memory(sendBlock), call.send.offset(sendBlock))
+                .to(call.recv.memory(recvBlock), call.recv.offset(recvBlock));
+        meanwhile.bytes = call.send.bytes(sendBlock);
+    }
+
     /** The left operand is from the lower ranks. The result may replace either. */
     public void reduce(
             Memory left, long leftOffset, Memory right, long rightOffset, Memory out, long outOffset, long bytes) {
@@ -182,7 +202,12 @@ public final class Schedule {
         mode = SendMode.BLOCKING;
         try {
             for (Transfer awaited = advance(tag, signature); awaited != null; awaited = advance(tag, signature)) {
-                progress.await(awaited);
+                if (meanwhile.bytes == 0) {
+                    progress.await(awaited);
+                } else {
+                    copyIndependent(COPY_SLICE_BYTES);
+                    engine.progress();
+                }
             }
         } finally {
             mode = SendMode.NONBLOCKING;
@@ -201,6 +226,7 @@ public final class Schedule {
                 return awaited;
             }
             if (started == planned) {
+                copyIndependent(Long.MAX_VALUE);
                 reset();
                 return null;
             }
@@ -287,6 +313,16 @@ public final class Schedule {
         }
     }
 
+    private void copyIndependent(long mostBytes) {
+        long bytes = Math.min(mostBytes, meanwhile.bytes);
+        if (bytes > 0) {
+            Memory.copy(meanwhile.from, meanwhile.fromOffset, meanwhile.to, meanwhile.toOffset, bytes);
+            meanwhile.fromOffset += bytes;
+            meanwhile.toOffset += bytes;
+            meanwhile.bytes -= bytes;
+        }
+    }
+
     private @Nullable Transfer finishStarted() {
         for (; finished < started; finished++) {
             Step step = steps[finished];
@@ -330,6 +366,8 @@ public final class Schedule {
     }
 
     private void reset() {
+        meanwhile.bytes = 0;
+        meanwhile.clear();
         planned = 0;
         started = 0;
         finished = 0;

@@ -117,6 +117,9 @@ public final class Packets {
     /** As {@link #BY_ATTACH}, for a buffer that the user can close. */
     static final long BY_ATTACH_CLOSABLE = -5;
 
+    /** An RTS's location when a rank sends to itself from memory that it can always read. */
+    static final long IN_OWN_SEND = -6;
+
     static final int MAX_RANKS = 1 << 22;
 
     /** Offsets of the words in a control packet's payload. */

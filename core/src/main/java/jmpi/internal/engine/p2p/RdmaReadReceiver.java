@@ -160,7 +160,7 @@ final class RdmaReadReceiver {
             incoming.running.addLast(read);
             readsRunning++;
             MemorySegment.copy(source.key, 0, RawMemory.ALL, JAVA_BYTE, key, source.keyBytes);
-            pinner.read(receive.peer, key, source.address, target, read);
+            pinner.read(receive.peer, key, source.keyBytes, source.address, target, read);
             source.start += target.bytes();
             source.address += target.bytes();
             read.endsRemoteFragment = source.start == source.end;

@@ -10,6 +10,7 @@ import jmpi.internal.base.memory.Memory;
 import jmpi.internal.base.process.PeerMap;
 import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.base.stats.Counters;
+import jmpi.internal.transport.registration.ArrayPins;
 import jmpi.internal.transport.registration.RegistrationCache;
 import jmpi.internal.transport.routing.Transports;
 import jmpi.internal.transport.spi.HostMemory;
@@ -45,13 +46,16 @@ final class Rendezvous {
     private final ProcessTable processes;
     private final Counters counters;
 
+    private final ArrayPins pins;
+
     Rendezvous(Transports transports, TransferPool transfers, PacketSender sender) {
         this.host = transports.host();
         this.writes = transports.writes();
         this.counters = transports.counters();
         this.transfers = transfers;
+        this.pins = transports.pins();
         this.sender = sender;
-        this.singleCopy = new SingleCopy(transports, sender, transfers.completions);
+        this.singleCopy = new SingleCopy(transports, sender, transfers);
         this.processes = transports.processes();
     }
 
@@ -91,6 +95,9 @@ final class Rendezvous {
             state.location = singleCopy.prepare(send, mode, isRewritten);
         } else if (readSender != null) {
             state.location = sender.fitsOnePacket(send.peer, send.bytes) ? Packets.PACKETS_ONLY : Packets.BY_READS;
+            if (state.location == Packets.BY_READS) {
+                send.pin(pins);
+            }
         } else {
             state.location = writes.canWriteFrom(send.peer, send.memory) ? HostMemory.NOT_SHARED : Packets.PACKETS_ONLY;
         }
@@ -113,6 +120,7 @@ final class Rendezvous {
         } else if (!isAccepted || bytes == 0) {
             sender.send(receive, Packets.FIN);
         } else if (location == Packets.BY_READS) {
+            receive.pin(pins);
             requireNonNull(readReceiver).onMatch(receive, rts + Packets.RTS_BYTES, rtsBytes - Packets.RTS_BYTES);
         } else if (!SingleCopy.canRead(location) || !singleCopy.onMatch(receive, rts)) {
             // Without an id, nothing would find it if the peer died.

@@ -1,5 +1,6 @@
 package jmpi.internal.engine.p2p;
 
+import jmpi.internal.transport.registration.ArrayPins;
 import jmpi.internal.transport.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,9 @@ final class RendezvousState {
     final RemoteWrites.Grant grant = new RemoteWrites.Grant();
 
     RemoteWrites.@Nullable Completion onPutDone;
+
+    /** Holds an array in place until the transfer is done. */
+    ArrayPins.@Nullable Lease lease;
 
     final SingleCopy.Offer offer = new SingleCopy.Offer();
 

@@ -9,6 +9,7 @@ import jmpi.internal.base.memory.ContiguousMemory;
 import jmpi.internal.base.memory.Memory;
 import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.engine.operation.CompletionQueue;
+import jmpi.internal.transport.registration.ArrayPins;
 import jmpi.internal.transport.routing.Transports;
 import jmpi.internal.transport.spi.CrossMemory;
 import jmpi.internal.transport.spi.HostMemory;
@@ -77,9 +78,12 @@ final class SingleCopy implements CooperativeCopy.Chunks {
 
     private final PacketSender sender;
 
+    private final TransferPool transfers;
     private final CompletionQueue completions;
 
     private final CooperativeCopy cooperation;
+
+    private final ArrayPins pins;
 
     private final Arena arena;
 
@@ -105,15 +109,17 @@ final class SingleCopy implements CooperativeCopy.Chunks {
 
     private int partner;
 
-    SingleCopy(Transports transports, PacketSender sender, CompletionQueue completions) {
+    SingleCopy(Transports transports, PacketSender sender, TransferPool transfers) {
         this.transport = transports.transport();
         this.host = transports.host();
         this.crossMemory = host.crossMemory();
         this.processes = transports.processes();
         this.sender = sender;
-        this.completions = completions;
+        this.transfers = transfers;
+        this.completions = transfers.completions;
         this.cooperation = new CooperativeCopy(host.heap());
         this.arena = transports.arena();
+        this.pins = transports.pins();
     }
 
     static boolean canRead(long location) {
@@ -125,7 +131,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         Offer offer = send.rendezvous().offer;
         long location = host.locate(send.memory, send.offset);
         if (send.peer == processes.self()) {
-            return location;
+            return location == HostMemory.NOT_SHARED && send.memory.needsNoChecks ? Packets.IN_OWN_SEND : location;
         }
         if (location != HostMemory.NOT_SHARED
                 && !(isRewritten && (send.bytes < MIN_UNCACHED_BYTES || host.prefersWrites(send.peer, send.bytes)))) {
@@ -210,6 +216,9 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         if (crossMemory == null || !processes.isInWorld(send.peer) || send.bytes <= Transport.SAFE_PAYLOAD_BYTES) {
             return HostMemory.NOT_SHARED;
         }
+        if (send.bytes > Transport.MAX_PAYLOAD_BYTES) {
+            send.pin(pins);
+        }
         offer.address = send.memory.nativeAddress(send.offset);
         if (offer.address == Memory.NO_ADDRESS) {
             return HostMemory.NOT_SHARED;
@@ -266,7 +275,10 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         RendezvousState state = receive.rendezvous();
         state.movedBytes = 0;
         long targetLocation = host.locate(receive.memory, receive.offset);
-        if (state.location < 0) {
+        if (state.location == Packets.IN_OWN_SEND) {
+            Transfer send = transfers.withId(state.remoteId);
+            receive.fill(0, send.memory, send.offset, receive.messageBytes);
+        } else if (state.location < 0) {
             if (!readByKernel(receive, state.offer.address)) {
                 return false;
             }
@@ -287,6 +299,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
 
     private boolean readByKernel(Transfer receive, long address) {
         CrossMemory kernel = requireNonNull(crossMemory);
+        receive.pin(pins);
         if (receive.memory.nativeAddress(0) != Memory.NO_ADDRESS) {
             try {
                 return kernel.read(receive.peer, address, receive.memory, receive.offset, receive.messageBytes);

@@ -7,6 +7,7 @@ import jmpi.internal.base.memory.Memory;
 import jmpi.internal.base.process.Ranks;
 import jmpi.internal.engine.context.Context;
 import jmpi.internal.engine.operation.PendingOperation;
+import jmpi.internal.transport.registration.ArrayPins;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -180,6 +181,15 @@ public final class Transfer extends PendingOperation {
         return rendezvous;
     }
 
+    /** If the buffer is an array that can be pinned, makes it native memory until the transfer is done. */
+    void pin(ArrayPins pins) {
+        if (pins.acquire(memory) instanceof ArrayPins.Lease lease) {
+            rendezvous().lease = lease;
+            offset = memory.position(offset);
+            memory = lease.memory;
+        }
+    }
+
     /** Tells whether it is a send whose RTS a receiver may hold. */
     boolean isRendezvousSend() {
         return rendezvous != null && rendezvous.isSending;
@@ -204,7 +214,7 @@ public final class Transfer extends PendingOperation {
     }
 
     /** Stores a part of the message, unless the buffer has been closed. */
-    void fill(long start, ContiguousMemory from, long fromOffset, long length) {
+    void fill(long start, Memory from, long fromOffset, long length) {
         try {
             Memory.copy(from, fromOffset, memory, offset + start, length);
         } catch (IllegalStateException closed) {

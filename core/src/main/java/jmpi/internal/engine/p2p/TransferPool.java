@@ -116,6 +116,10 @@ public final class TransferPool {
             freeIds[freeIdCount++] = state.id;
             state.id = RendezvousState.NO_ID;
         }
+        if (state.lease != null) {
+            state.lease.release();
+            state.lease = null;
+        }
         state.isSending = false;
         state.keepsEarlyData = false;
     }

@@ -151,7 +151,8 @@ final class Findings {
     }
 
     private void findArrays(List<Finding> found) {
-        long arrayBytes = sum(report -> report.profile().traffic().longArrayBytes());
+        long arrayBytes = sum(report ->
+                Math.min(report.stagedBytes(), report.profile().traffic().longArrayBytes()));
         long allBytes = sum(report -> report.profile().traffic().bytesTo().stream()
                 .mapToLong(Long::longValue)
                 .sum());
@@ -162,9 +163,10 @@ final class Findings {
                     "arrays",
                     -1,
                     NOWHERE,
-                    "Large messages from arrays: %d MiB went in messages of %d KiB or more from the Java heap, which takes an extra copy. Use buffers from mpi.allocate for them.",
+                    "Large messages from arrays: %d MiB went in messages of %d KiB or more from the Java heap, and took an extra copy. For RDMA, arrays are %s. Inside a host, buffers from mpi.allocate save that copy.",
                     arrayBytes >> 20,
-                    TrafficCounter.LONG_MESSAGE_BYTES >> 10));
+                    TrafficCounter.LONG_MESSAGE_BYTES >> 10,
+                    reports.getFirst().arrays()));
         }
     }
 

@@ -40,7 +40,8 @@ record JobReport(
             double computeSeconds,
             double mpiSeconds,
             double waitSeconds,
-            double gcSeconds) {}
+            double gcSeconds,
+            String arrays) {}
 
     record Call(String call, long count, double seconds, double waitSeconds) {}
 
@@ -80,7 +81,8 @@ record JobReport(
                 seconds(times.computeNs()),
                 seconds(times.mpiNs()),
                 seconds(times.waitNs()),
-                seconds(times.gcNs()));
+                seconds(times.gcNs()),
+                report.arrays());
     }
 
     private static List<Call> callsOf(List<RankReport> reports) {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import jmpi.Counter;
 import jmpi.MpiException;
+import jmpi.internal.base.memory.ArrayPinning;
 import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.base.stats.Counters;
 import jmpi.internal.comm.CommImpl;
@@ -112,6 +113,8 @@ public final class Profiling {
                             profiler.snapshot(),
                             counters.get(Counter.CACHE_HITS) + counters.get(Counter.CACHE_MISSES),
                             counters.get(Counter.CACHE_EVICTIONS),
+                            counters.get(Counter.STAGED_BYTES),
+                            ArrayPinning.ofThisJvm().describe(),
                             tcpReason)
                     .encode();
             if (files == null) {

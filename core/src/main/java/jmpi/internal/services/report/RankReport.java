@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rank's profile and circumstances, as it travels to whoever writes the report.
  *
+ * @param arrays whether its JVM pins arrays, and why
  * @param tcpReason null unless it reaches other hosts by TCP, and otherwise empty unless RDMA was tried
  */
 public record RankReport(
@@ -20,6 +21,8 @@ public record RankReport(
         RankProfile profile,
         long cacheLookUps,
         long cacheEvictions,
+        long stagedBytes,
+        String arrays,
         @Nullable String tcpReason) {
     public static RankReport decode(byte[] bytes) throws IOException {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
@@ -30,6 +33,8 @@ public record RankReport(
                 RankProfile.read(in),
                 in.readLong(),
                 in.readLong(),
+                in.readLong(),
+                in.readUTF(),
                 in.readBoolean() ? in.readUTF() : null);
     }
 
@@ -42,6 +47,8 @@ public record RankReport(
         profile.write(out);
         out.writeLong(cacheLookUps);
         out.writeLong(cacheEvictions);
+        out.writeLong(stagedBytes);
+        out.writeUTF(arrays);
         out.writeBoolean(tcpReason != null);
         if (tcpReason != null) {
             out.writeUTF(tcpReason);

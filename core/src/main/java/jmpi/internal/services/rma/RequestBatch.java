@@ -1,13 +1,20 @@
 package jmpi.internal.services.rma;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import jmpi.internal.base.memory.Memory;
+import jmpi.internal.transport.registration.ArrayPins;
 import jmpi.internal.transport.registration.RemoteRegistration;
+import jmpi.internal.transport.routing.Transports;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an access's runs into requests. Short runs share one; a long run of a put or get is a transfer of its own. */
 final class RequestBatch implements TargetLayout.Runs {
     private static final int MIN_LONG_BYTES = RmaRequest.MAX_BYTES / 2;
+
+    /** A shorter part of an array is copied sooner than it is registered. */
+    private static final int MIN_PINNED_BYTES = 8 << 10;
 
     /** An update is cut at multiples of this, which are whole elements. */
     private static final int WIDEST_ELEMENT_BYTES = 16;
@@ -125,6 +132,25 @@ final class RequestBatch implements TargetLayout.Runs {
         RemoteRegistration range = target.pinned;
         boolean writes = kind == RmaRequest.Kind.PUT;
         OriginBuffer local = writes ? from : to;
+        Transports transports = target.window.transports();
+        ArrayPins.Lease lease = range != null
+                        && length >= MIN_PINNED_BYTES
+                        && requireNonNull(transports.cache()).offloadsReads()
+                ? transports.pins().acquire(local.memory())
+                : null;
+        if (lease == null) {
+            return moveByRdma(writes, local, start, length);
+        }
+        try {
+            return moveByRdma(
+                    writes, new OriginBuffer(lease.memory, local.memory().position(local.offset())), start, length);
+        } finally {
+            lease.release();
+        }
+    }
+
+    private long moveByRdma(boolean writes, OriginBuffer local, long start, long length) {
+        RemoteRegistration range = target.pinned;
         long started = 0;
         while (range != null && started < length) {
             target.awaitRoom();

@@ -82,9 +82,17 @@ public final class FragmentPinner {
     }
 
     /** Starts to fill a fragment from a peer's memory. */
-    public void read(int peer, long keyAddress, long remoteAddress, Fragment into, RdmaDevice.Completion done) {
+    public void read(
+            int peer, long keyAddress, int keyBytes, long remoteAddress, Fragment into, RdmaDevice.Completion done) {
         cache.device.read(
-                peer, keyAddress, remoteAddress, requireNonNull(into.entry).handle, into.address, into.bytes, done);
+                peer,
+                keyAddress,
+                keyBytes,
+                remoteAddress,
+                requireNonNull(into.entry).handle,
+                into.address,
+                into.bytes,
+                done);
     }
 
     private @Nullable Fragment pinInPlace(Memory memory, long offset, long bytes, boolean isRts) {

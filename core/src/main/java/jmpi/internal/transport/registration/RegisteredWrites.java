@@ -9,8 +9,14 @@ import jmpi.internal.transport.spi.RdmaDevice;
 import jmpi.internal.transport.spi.RemoteWrites;
 import org.jspecify.annotations.Nullable;
 
-/** Writes between registered buffers. A key is the target's address followed by the device's own key. */
+/**
+ * Writes between registered buffers. A key is the target's address, the length of the device's own key, and that key.
+ */
 public final class RegisteredWrites implements RemoteWrites {
+    private static final int LENGTH = Long.BYTES;
+
+    private static final int DEVICE_KEY = 2 * Long.BYTES;
+
     private final RdmaDevice device;
     private final RegistrationCache cache;
     private final ArrayDeque<Write> spares = new ArrayDeque<>();
@@ -54,13 +60,14 @@ public final class RegisteredWrites implements RemoteWrites {
         if (entry == null) {
             return false;
         }
-        int packed = device.packKey(entry.handle, keyAddress + Long.BYTES, MAX_KEY_BYTES - Long.BYTES);
+        int packed = device.packKey(entry.handle, keyAddress + DEVICE_KEY, MAX_KEY_BYTES - DEVICE_KEY);
         if (packed == 0) {
             cache.release(entry);
             return false;
         }
         RawMemory.putLong(keyAddress, target.position(offset));
-        grant.keyBytes = Long.BYTES + packed;
+        RawMemory.putLong(keyAddress + LENGTH, packed);
+        grant.keyBytes = DEVICE_KEY + packed;
         grant.bytes = Math.min(bytes, entry.end - target.position(offset));
         grant.holding = entry;
         return true;
@@ -88,7 +95,8 @@ public final class RegisteredWrites implements RemoteWrites {
         write.bytes = Math.min(bytes, entry.end - address);
         device.write(
                 peer,
-                keyAddress + Long.BYTES,
+                keyAddress + DEVICE_KEY,
+                (int) RawMemory.getLong(keyAddress + LENGTH),
                 RawMemory.getLong(keyAddress),
                 entry.handle,
                 address,

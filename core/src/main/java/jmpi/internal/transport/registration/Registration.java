@@ -1,5 +1,6 @@
 package jmpi.internal.transport.registration;
 
+import jmpi.internal.base.memory.PinnedArray;
 import org.jspecify.annotations.Nullable;
 
 /** Whole pages that the device knows. */
@@ -11,6 +12,10 @@ public final class Registration {
     /** Null once look-ups no longer find it; it then lasts only until its last user is done. */
     @Nullable
     RegistrationIndex owner;
+
+    /** Null unless the pages are those of an array. */
+    @Nullable
+    PinnedArray pin;
 
     int users;
 

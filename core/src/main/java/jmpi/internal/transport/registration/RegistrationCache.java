@@ -2,12 +2,15 @@ package jmpi.internal.transport.registration;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashSet;
+import java.util.Set;
 import jmpi.Counter;
 import jmpi.ffi.RawMemory;
 import jmpi.ffi.SharedFiles;
 import jmpi.internal.base.memory.CollectedMemory;
 import jmpi.internal.base.memory.Lifetime;
 import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.PinnedArray;
 import jmpi.internal.base.stats.Counters;
 import jmpi.internal.transport.spi.RdmaDevice;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +19,11 @@ import org.jspecify.annotations.Nullable;
  * Keeps memory registered after use, within a budget of bytes and entries, and evicts what was used longest ago. It
  * never waits and never fails: what does not fit is declined, and travels in packets.
  *
- * <p>A registration never crosses the edge of a <em>chunk</em>, an aligned range that is a small share of the budget,
- * so a transfer of any size fits, a fragment at a time. The first miss in a chunk registers only the pages asked for;
- * the next takes all of the buffer that lies in the chunk, so that slices do not pile up entries.
+ * <p>A registration keeps to one <em>chunk</em>, an aligned range that is a small share of the budget, so a transfer of
+ * any size fits, a fragment at a time. The first miss in a chunk registers only the pages asked for; the next takes all
+ * of the buffer that lies in the chunk, so that slices do not pile up entries.
+ *
+ * <p>It has a lock, because {@link ArrayPins} ends lifetimes on a thread of its own.
  */
 public final class RegistrationCache {
     private static final int CHUNKS_PER_BUDGET = 8;
@@ -36,6 +41,9 @@ public final class RegistrationCache {
     private final long budgetBytes;
     /** Stands between the newest and the oldest of the idle registrations. */
     private final Registration idle = new Registration(0, 0, RdmaDevice.REFUSED);
+
+    /** Those that hold a pin. */
+    private final Set<Registration> ofArrays = new HashSet<>();
 
     private long bytesThatDeviceTakes = Long.MAX_VALUE;
     private long chunkBytes;
@@ -62,7 +70,7 @@ public final class RegistrationCache {
      * Returns a registration that holds all or the start of a range, and stays until it is {@linkplain #release
      * released}; or null if there can be none now.
      */
-    public @Nullable Registration acquire(Memory memory, long offset, long bytes) {
+    public synchronized @Nullable Registration acquire(Memory memory, long offset, long bytes) {
         Lifetime lifetime = lifetimeOf(memory);
         if (lifetime == null) {
             return null;
@@ -84,7 +92,7 @@ public final class RegistrationCache {
         return collected.lifetimeOf(memory);
     }
 
-    public void release(Registration entry) {
+    public synchronized void release(Registration entry) {
         if (--entry.users > 0) {
             return;
         }
@@ -104,7 +112,7 @@ public final class RegistrationCache {
 
     /** As {@link #acquire}, within the share that RTS packets may hold. {@link #releaseForRts} undoes it. */
     @Nullable
-    Registration acquireForRts(Memory memory, long offset, long bytes) {
+    synchronized Registration acquireForRts(Memory memory, long offset, long bytes) {
         Registration known = find(requireNonNull(lifetimeOf(memory)), memory.position(offset), bytes);
         // Asked beforehand too, so that a flood of RTS packets neither registers nor evicts anything.
         if (known == null ? !hasRoomForRts(Math.min(bytes, chunkBytes)) : !mayHoldForRts(known)) {
@@ -125,7 +133,7 @@ public final class RegistrationCache {
         return entry;
     }
 
-    void releaseForRts(Registration entry) {
+    synchronized void releaseForRts(Registration entry) {
         if (--entry.rtsUsers == 0) {
             rtsHeldBytes -= entry.bytes();
             rtsHeldEntries--;
@@ -138,23 +146,29 @@ public final class RegistrationCache {
     }
 
     /** Tells whether the registrations in use leave at least half of the budget to others. */
-    boolean isHalfFree() {
+    synchronized boolean isHalfFree() {
         return registeredBytes - idleBytes <= limitBytes() / 2 && entries - idleEntries <= maxEntries / 2;
     }
 
     /** Brings the counter of pinned bytes up to date, since the device's pools grow unasked. */
-    public void notePinned() {
+    public synchronized void notePinned() {
         if (!closed) {
             counters.reach(Counter.PEAK_PINNED_BYTES, device.poolBytes() + registeredBytes * device.pinsPerPage());
         }
     }
 
     /** Unregisters all that is idle, and never calls the device again. */
-    public void close() {
+    public synchronized void close() {
         while (idleEntries > 0) {
             retire(idle.newer);
         }
         closed = true;
+    }
+
+    /** Follows the closing of the device, which has ended the registrations that were still in use. */
+    public synchronized void releasePins() {
+        ofArrays.forEach(entry -> requireNonNull(entry.pin).release());
+        ofArrays.clear();
     }
 
     /** Hides a registration from look-ups, and unregisters it as soon as nobody uses it. */
@@ -191,16 +205,16 @@ public final class RegistrationCache {
         long chunk = chunkStart(address);
         long chunkEnd = chunk + chunkBytes;
         if (known.floor(chunkEnd - 1) instanceof Registration neighbour && neighbour.end > chunk) {
-            long end = Math.min(chunkEnd, memory.position(memory.capacityBytes()));
-            Registration wide = register(known, Math.max(chunk, memory.position(0)), end);
+            long end = endInChunk(memory.position(memory.capacityBytes()), chunkEnd);
+            Registration wide = register(lifetime, known, Math.max(chunk, memory.position(0)), end);
             if (wide != null) {
                 return wide;
             }
         }
-        return register(known, address, Math.min(address + bytes, chunkEnd));
+        return register(lifetime, known, address, endInChunk(address + bytes, chunkEnd));
     }
 
-    private @Nullable Registration register(RegistrationIndex known, long from, long to) {
+    private @Nullable Registration register(Lifetime lifetime, RegistrationIndex known, long from, long to) {
         long start = from & -SharedFiles.PAGE_BYTES;
         long end = RawMemory.alignUp(to, SharedFiles.PAGE_BYTES);
         long limitBytes = limitBytes();
@@ -218,6 +232,11 @@ public final class RegistrationCache {
         }
         Registration entry = new Registration(start, end, handle);
         entry.users = 1;
+        if (lifetime.pin instanceof PinnedArray pin) {
+            pin.retain();
+            entry.pin = pin;
+            ofArrays.add(entry);
+        }
         known.add(entry);
         registeredBytes += entry.bytes();
         entries++;
@@ -253,13 +272,22 @@ public final class RegistrationCache {
         if (!closed) {
             device.unregister(entry.handle, entry.bytes());
         }
+        if (entry.pin instanceof PinnedArray pin && !closed) {
+            ofArrays.remove(entry);
+            pin.release();
+        }
         registeredBytes -= entry.bytes();
         entries--;
     }
 
-    long limitBytes() {
+    synchronized long limitBytes() {
         long left = budgetBytes - device.poolBytes() - device.headroomBytes();
         return Math.min(bytesThatDeviceTakes, left / Math.max(1, device.pinsPerPage()));
+    }
+
+    /** A large array starts just after an edge, by its header. Its last bytes are not worth a fragment of their own. */
+    private static long endInChunk(long end, long chunkEnd) {
+        return end <= chunkEnd + SharedFiles.PAGE_BYTES ? end : chunkEnd;
     }
 
     private long chunkStart(long address) {

@@ -52,8 +52,10 @@ final class RegistrationIndex implements Lifetime.Dependent {
 
     @Override
     public void onEnd() {
-        while (!entries.isEmpty()) {
-            cache.retire(entries.getLast());
+        synchronized (cache) {
+            while (!entries.isEmpty()) {
+                cache.retire(entries.getLast());
+            }
         }
     }
 

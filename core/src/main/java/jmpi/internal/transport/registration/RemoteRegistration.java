@@ -19,7 +19,7 @@ import jmpi.internal.transport.spi.RemoteWrites;
 public final class RemoteRegistration {
     private static final int HEADER_BYTES = 3 * Long.BYTES;
 
-    private record Piece(long address, long bytes, long key) {}
+    private record Piece(long address, long bytes, long key, int keyBytes) {}
 
     private final RegistrationCache cache;
     private final int peer;
@@ -37,10 +37,12 @@ public final class RemoteRegistration {
         this.description = description;
         long offset = 0;
         for (long at = description.address(); at < description.address() + description.byteSize(); ) {
-            Piece fragment = new Piece(RawMemory.getLong(at), RawMemory.getLong(at + Long.BYTES), at + HEADER_BYTES);
+            Piece fragment =
+                    new Piece(RawMemory.getLong(at), RawMemory.getLong(at + Long.BYTES), at + HEADER_BYTES, (int)
+                            RawMemory.getLong(at + 2 * Long.BYTES));
             byOffset.put(offset, fragment);
             offset += fragment.bytes;
-            at = fragment.key + RawMemory.getLong(at + 2 * Long.BYTES);
+            at = fragment.key + fragment.keyBytes;
         }
     }
 
@@ -92,9 +94,25 @@ public final class RemoteRegistration {
             done.onDone(hasLanded);
         };
         if (writes) {
-            cache.device.write(peer, fragment.key, fragment.address + inside, entry.handle, address, length, landed);
+            cache.device.write(
+                    peer,
+                    fragment.key,
+                    fragment.keyBytes,
+                    fragment.address + inside,
+                    entry.handle,
+                    address,
+                    length,
+                    landed);
         } else {
-            cache.device.read(peer, fragment.key, fragment.address + inside, entry.handle, address, length, landed);
+            cache.device.read(
+                    peer,
+                    fragment.key,
+                    fragment.keyBytes,
+                    fragment.address + inside,
+                    entry.handle,
+                    address,
+                    length,
+                    landed);
         }
 
         cache.counters.add(Counter.ONE_SIDED_RDMA_BYTES, length);

@@ -65,7 +65,7 @@ final class RoutedTransport implements Transport {
         }
         int descriptor = far.prepareToSleep();
         if (descriptor != NetworkTransport.STAY_AWAKE) {
-            host.sleep(timeoutNs, descriptor);
+            host.sleep(Math.min(timeoutNs, far.maxSleepNs()), descriptor);
         }
         far.afterSleep();
     }
@@ -80,7 +80,7 @@ final class RoutedTransport implements Transport {
         lock.unlock();
         try {
             if (descriptor != NetworkTransport.STAY_AWAKE) {
-                host.sleep(timeoutNs, descriptor);
+                host.sleep(Math.min(timeoutNs, far.maxSleepNs()), descriptor);
             }
         } finally {
             lock.lock();

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.base.stats.Counters;
+import jmpi.internal.transport.registration.ArrayPins;
 import jmpi.internal.transport.registration.RegisteredWrites;
 import jmpi.internal.transport.registration.RegistrationCache;
 import jmpi.internal.transport.spi.HostMemory;
@@ -24,6 +25,17 @@ public final class Transports {
         void openNetwork(Transports transports) throws IOException;
     }
 
+    /** Runs when the network has disconnected, since until then a peer may reach an array. */
+    private final class PinRelease implements AutoCloseable {
+        @Override
+        public void close() {
+            pins.close();
+            if (cache != null) {
+                cache.releasePins();
+            }
+        }
+    }
+
     private final ProcessTable processes;
     private final HostTransport host;
     private final HostMemory hostMemory;
@@ -31,20 +43,24 @@ public final class Transports {
     private final RoutedWrites writes;
     private final Counters counters = new Counters();
     private final RankResources resources;
+    private final ArrayPins pins;
+
     private @Nullable RegistrationCache cache;
     public @Nullable NetworkOpener networkOpener;
 
-    private Transports(ProcessTable processes, HostTransport host, RankResources resources) {
+    private Transports(ProcessTable processes, HostTransport host, ArrayPins pins, RankResources resources) {
         this.processes = processes;
         this.host = host;
         this.hostMemory = host.hostMemory();
         this.transport = new RoutedTransport(processes, host);
         this.writes = new RoutedWrites(processes, host.remoteWrites());
         this.resources = resources;
+        this.pins = pins;
+        resources.closeWithRank(new PinRelease());
     }
 
     public static Transports local(ProcessTable processes, HostTransport host, RankResources resources) {
-        return new Transports(processes, host, resources);
+        return new Transports(processes, host, new ArrayPins(true, ArrayPins.IDLE_NS), resources);
     }
 
     public static Transports routed(
@@ -53,8 +69,9 @@ public final class Transports {
             NetworkTransport network,
             long pinBudgetBytes,
             int maxEntries,
+            ArrayPins pins,
             RankResources resources) {
-        Transports transports = local(processes, host, resources);
+        Transports transports = new Transports(processes, host, pins, resources);
         transports.useNetwork(network, pinBudgetBytes, maxEntries);
         return transports;
     }
@@ -92,6 +109,10 @@ public final class Transports {
     /** Returns null if there is no network. */
     public @Nullable RegistrationCache cache() {
         return cache;
+    }
+
+    public ArrayPins pins() {
+        return pins;
     }
 
     public Counters counters() {

@@ -47,6 +47,11 @@ public interface NetworkTransport extends AutoCloseable {
     /** Follows a poll in which nothing happened. Returns a descriptor that the next event makes readable. */
     int prepareToSleep();
 
+    /** Returns how long a rank may sleep, which is short if the descriptor misses events. */
+    default long maxSleepNs() {
+        return Long.MAX_VALUE;
+    }
+
     /** Follows each {@link #prepareToSleep}, slept or not. */
     void afterSleep();
 

@@ -35,8 +35,24 @@ public interface RdmaDevice {
     /**
      * Starts a write, which has landed once the data is in the peer's memory. The key is valid only during this call.
      */
-    void write(int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done);
+    void write(
+            int peer,
+            long keyAddress,
+            int keyBytes,
+            long remoteAddress,
+            long handle,
+            long address,
+            long bytes,
+            Completion done);
 
     /** As {@link #write}, the other way. */
-    void read(int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done);
+    void read(
+            int peer,
+            long keyAddress,
+            int keyBytes,
+            long remoteAddress,
+            long handle,
+            long address,
+            long bytes,
+            Completion done);
 }

@@ -92,6 +92,7 @@ fillTable("sites", job.sites, [["Call", "call"], ["Line", "line"], ...times, ["R
   ["Most on one rank", "maxSeconds", seconds], ["That rank", "maxRank", String]]);
 fillTable("calls", job.calls, [["Call", "call"], ["Count", "count", count], ...times]);
 fillTable("ranks", job.ranks, [["Rank", "rank", String], ["Host", "host"], ["Computing", "computeSeconds", seconds],
-  ["In jmpi", "mpiSeconds", seconds], ["Of that, waiting", "waitSeconds", seconds], ["In GC", "gcSeconds", seconds]]);
+  ["In jmpi", "mpiSeconds", seconds], ["Of that, waiting", "waitSeconds", seconds], ["In GC", "gcSeconds", seconds],
+  ["Arrays are", "arrays"]]);
 show("verdict", `${count(job.size)} rank${job.size === 1 ? "" : "s"} over ${job.seconds.toFixed(2)} s: `
     + (job.waitedFor < 0 ? "no rank holds the others up" : `the others wait for rank ${job.waitedFor}`));

@@ -81,13 +81,27 @@ public class PretendDevice implements RdmaDevice {
 
     @Override
     public void write(
-            int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
+            int peer,
+            long keyAddress,
+            int keyBytes,
+            long remoteAddress,
+            long handle,
+            long address,
+            long bytes,
+            Completion done) {
         throw new UnsupportedOperationException("this device has no peers");
     }
 
     @Override
     public void read(
-            int peer, long keyAddress, long remoteAddress, long handle, long address, long bytes, Completion done) {
+            int peer,
+            long keyAddress,
+            int keyBytes,
+            long remoteAddress,
+            long handle,
+            long address,
+            long bytes,
+            Completion done) {
         throw new UnsupportedOperationException();
     }
 }

@@ -1,0 +1,167 @@
+package jmpi.internal.transport.registration;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Lifetime;
+import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.PinnedArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arrays that one rank has pinned. While it is pinned, an array is native memory to the {@link RegistrationCache}.
+ *
+ * <p>A pin ends with its last transfer, unless the array has registrations and has been used before. Then it stays idle
+ * for a moment, so that a loop registers nothing anew. A thread ends idle pins, since the rank may be computing.
+ */
+public final class ArrayPins implements AutoCloseable {
+    /** Registering again costs a step of this length about a hundredth. */
+    public static final long IDLE_NS = 50_000_000;
+
+    /** As the time for which pins stay idle, leaves their end to the bounds. */
+    public static final long FOR_EVER = Long.MAX_VALUE;
+
+    private static final int SHARE_OF_HEAP_FOR_IDLE_PINS = 8;
+
+    private static final int REMEMBERED_ARRAYS = 1024;
+
+    /** One array's pin, which each user gives back once. */
+    public final class Lease {
+        /** The whole array. An offset in it is a {@link Memory#position} of a view of the array. */
+        public final ContiguousMemory memory;
+
+        private final Object array;
+
+        private final PinnedArray pin;
+
+        private final Lifetime lifetime;
+
+        private final boolean isReused;
+
+        private int users;
+
+        private long idleSinceNs;
+
+        private Lease(Object array, PinnedArray pin, boolean isReused) {
+            this.array = array;
+            this.pin = pin;
+            this.lifetime = new Lifetime(pin);
+            this.memory = ContiguousMemory.at(pin.address, pin.bytes, lifetime);
+            this.isReused = isReused;
+        }
+
+        /** Registrations that a device still uses keep the array pinned. */
+        public void release() {
+            ArrayPins.this.release(this);
+        }
+    }
+
+    private final boolean isEnabled;
+
+    private final long idleNs;
+
+    private final IdentityHashMap<Object, Lease> byArray = new IdentityHashMap<>();
+
+    /** Those that have no user. */
+    private long idleBytes;
+
+    /** The identity hashes of arrays that have been pinned, which keep nothing alive. */
+    private int @Nullable [] remembered;
+
+    private @Nullable Thread timer;
+
+    public ArrayPins(boolean isEnabled, long idleNs) {
+        this.isEnabled = isEnabled;
+        this.idleNs = idleNs;
+    }
+
+    /** Returns null if the memory is no array, or must be copied. */
+    public @Nullable Lease acquire(Memory memory) {
+        return isEnabled && memory.pinnableArray() instanceof Object array ? acquireArray(array) : null;
+    }
+
+    /** Follows the end of the rank's transports, after which no device or peer reaches any array. */
+    @Override
+    public synchronized void close() {
+        for (Lease lease : List.copyOf(byArray.values())) {
+            end(lease);
+        }
+        notifyAll();
+    }
+
+    private synchronized @Nullable Lease acquireArray(Object array) {
+        Lease lease = byArray.get(array);
+        if (lease == null) {
+            PinnedArray pin = PinnedArray.tryPin(array);
+            if (pin == null && idleBytes > 0) {
+                endIdle(0);
+                pin = PinnedArray.tryPin(array);
+            }
+            if (pin == null) {
+                return null;
+            }
+            lease = new Lease(array, pin, remember(array));
+            byArray.put(array, lease);
+        } else if (lease.users == 0) {
+            idleBytes -= lease.pin.footprintBytes();
+        }
+        lease.users++;
+        return lease;
+    }
+
+    private synchronized void release(Lease lease) {
+        if (--lease.users > 0 || lease.lifetime.hasEnded()) {
+            return;
+        }
+        idleBytes += lease.pin.footprintBytes();
+        lease.idleSinceNs = System.nanoTime();
+        if (!lease.isReused
+                || lease.lifetime.dependent() == null
+                || idleBytes > Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP_FOR_IDLE_PINS) {
+            end(lease);
+        } else if (timer == null && idleNs != FOR_EVER) {
+            timer = Thread.ofPlatform().name("jmpi-unpin").daemon().start(this::endIdleInTime);
+        }
+    }
+
+    /** Tells whether the array has probably been pinned before. */
+    private boolean remember(Object array) {
+        if (remembered == null) {
+            remembered = new int[REMEMBERED_ARRAYS];
+        }
+        int hash = System.identityHashCode(array);
+        boolean isKnown = remembered[hash % REMEMBERED_ARRAYS] == hash;
+        remembered[hash % REMEMBERED_ARRAYS] = hash;
+        return isKnown;
+    }
+
+    private synchronized void endIdleInTime() {
+        try {
+            while (!byArray.isEmpty()) {
+                TimeUnit.NANOSECONDS.timedWait(this, idleNs / 2);
+                endIdle(idleNs);
+            }
+        } catch (InterruptedException e) {
+            endIdle(0);
+        } finally {
+            timer = null;
+        }
+    }
+
+    private void endIdle(long minAgeNs) {
+        long now = System.nanoTime();
+        for (Lease lease : List.copyOf(byArray.values())) {
+            if (lease.users == 0 && now - lease.idleSinceNs >= minAgeNs) {
+                end(lease);
+            }
+        }
+    }
+
+    private void end(Lease lease) {
+        idleBytes -= lease.users == 0 ? lease.pin.footprintBytes() : 0;
+        byArray.remove(lease.array);
+        lease.lifetime.end();
+        lease.pin.release();
+    }
+}
