@@ -13,11 +13,14 @@ import jmpi.internal.transport.spi.Transport;
  * Builds frames and hands them to UCX. UCX would queue any number, so each peer has at most one that it has not taken,
  * and one batch of short packets behind that. The rest wait in the engine, where they need no copy.
  *
- * <p>Over sockets a frame costs a system call, so a burst of short packets is batched too, until the next poll.
+ * <p>A frame costs far more than a short packet, so the rest of a burst is batched too, until the next poll.
  */
 final class FrameSender {
     private static final int MAX_BURST_PAYLOAD_BYTES = 1024;
-    private static final int PACKETS_BEFORE_BATCHING = 2;
+    /** Over sockets a frame is a system call. */
+    private static final int UNBATCHED_SOCKET_PACKETS = 2;
+
+    private static final int UNBATCHED_RDMA_PACKETS = 8;
 
     /** A longer pause between two sends means that the program computes, and so ends a burst. */
     private static final long MAX_BURST_GAP_NS = 5_000;
@@ -25,7 +28,7 @@ final class FrameSender {
     private final UcpWorker worker;
     private final UcxPeers peers;
 
-    private final boolean batchesBursts;
+    private final int unbatchedPackets;
     private final FramePool shortFrames;
     private final FramePool longFrames;
 
@@ -36,11 +39,11 @@ final class FrameSender {
     private long lastSendNs;
 
     FrameSender(
-            Arena arena, UcpWorker worker, UcxPeers peers, int payloadBytes, int fragmentBytes, boolean batchesBursts) {
+            Arena arena, UcpWorker worker, UcxPeers peers, int payloadBytes, int fragmentBytes, boolean usesSockets) {
         this.worker = worker;
         this.peers = peers;
 
-        this.batchesBursts = batchesBursts;
+        this.unbatchedPackets = usesSockets ? UNBATCHED_SOCKET_PACKETS : UNBATCHED_RDMA_PACKETS;
         this.shortFrames = new FramePool(arena, payloadBytes);
         this.longFrames = new FramePool(arena, fragmentBytes);
     }
@@ -61,7 +64,7 @@ final class FrameSender {
 
     /** As {@link Transport#trySend}, to a connected peer. */
     boolean trySend(UcxPeer peer, long control, long subject, Memory payload, long offset, int bytes) {
-        boolean isBurst = batchesBursts && continuesBurst(peer) && bytes <= MAX_BURST_PAYLOAD_BYTES;
+        boolean isBurst = continuesBurst(peer) && bytes <= MAX_BURST_PAYLOAD_BYTES;
         if (isBurst || peer.hasUnsentFrames()) {
             if (tryBatch(peer, control, subject, payload, offset, bytes)) {
                 return true;
@@ -72,7 +75,7 @@ final class FrameSender {
             }
         }
         send(peer, Frame.PACKET, control, subject, payload, offset, bytes);
-        if (batchesBursts) {
+        if (peer.burstPackets >= unbatchedPackets) {
             lastSendNs = System.nanoTime();
         }
         return true;
@@ -130,14 +133,16 @@ final class FrameSender {
     }
 
     private boolean continuesBurst(UcxPeer peer) {
-        long now = System.nanoTime();
-        if (now - lastSendNs > MAX_BURST_GAP_NS) {
-            burst++;
-        }
-        lastSendNs = now;
         peer.burstPackets = peer.burst == burst ? peer.burstPackets + 1 : 1;
         peer.burst = burst;
-        return peer.burstPackets > PACKETS_BEFORE_BATCHING;
+        if (peer.burstPackets <= unbatchedPackets) {
+            return false;
+        }
+        long now = System.nanoTime();
+        boolean isSoon = now - lastSendNs <= MAX_BURST_GAP_NS;
+        lastSendNs = now;
+        peer.burstPackets = isSoon ? peer.burstPackets : 1;
+        return isSoon;
     }
 
     private boolean tryBatch(UcxPeer peer, long control, long subject, Memory payload, long offset, int bytes) {

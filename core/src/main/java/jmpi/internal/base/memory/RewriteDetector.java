@@ -1,8 +1,5 @@
 package jmpi.internal.base.memory;
 
-import java.lang.ref.Reference;
-import jmpi.ffi.RawMemory;
-
 /**
  * Guesses whether a buffer has been rewritten since it was last sent, from two of its words. Only speed depends on the
  * answer.
@@ -17,33 +14,51 @@ public final class RewriteDetector {
     private final long[] ranges = new long[1 << SLOT_BITS];
     private final long[] samples = new long[1 << SLOT_BITS];
 
-    /** Returns false for a range that it does not remember, and for memory that it cannot read by address. */
+    private final long[] words = new long[2];
+
+    private final ContiguousMemory wordsMemory = ContiguousMemory.of(words);
+
+    private enum Guess {
+        UNKNOWN,
+        UNCHANGED,
+        REWRITTEN
+    }
+
+    /** Returns false for a range that it does not remember, and for memory that the user can close. */
     public boolean isRewritten(Memory memory, long offset, long bytes) {
-        long address = memory.nativeAddress(offset);
-        if (address == Memory.NO_ADDRESS || memory.closableSegment() != null) {
-            return false;
-        }
-        long range = rangeOf(address, bytes);
-        int slot = slotOf(range);
-        long sample;
-        try {
-            sample = 31 * RawMemory.getLong(address + bytes / 3) + RawMemory.getLong(address + bytes / 3 * 2);
-        } finally {
-            Reference.reachabilityFence(memory);
-        }
-        boolean isRewritten = ranges[slot] == range && samples[slot] != sample;
-        ranges[slot] = range;
-        samples[slot] = sample;
-        return isRewritten;
+        return guess(memory, offset, bytes) == Guess.REWRITTEN;
+    }
+
+    /** Returns false in the same cases. */
+    public boolean isUnchanged(Memory memory, long offset, long bytes) {
+        return guess(memory, offset, bytes) == Guess.UNCHANGED;
     }
 
     /** Hears of a write of jmpi's own, which may leave the two words as they were. */
     public void onWritten(Memory memory, long offset, long bytes) {
-        samples[slotOf(rangeOf(memory.nativeAddress(offset), bytes))]++;
+        samples[slotOf(rangeOf(memory, offset, bytes))]++;
     }
 
-    private static long rangeOf(long address, long bytes) {
-        return (address + 31 * bytes) * 0x9E37_79B9_7F4A_7C15L;
+    private Guess guess(Memory memory, long offset, long bytes) {
+        if (!(memory instanceof ContiguousMemory flat) || flat.closableSegment() != null) {
+            return Guess.UNKNOWN;
+        }
+        long third = bytes / 3 & -Long.BYTES;
+        flat.copyTo(offset + third, wordsMemory, 0, Long.BYTES);
+        flat.copyTo(offset + 2 * third, wordsMemory, Long.BYTES, Long.BYTES);
+        long range = rangeOf(memory, offset, bytes);
+        int slot = slotOf(range);
+        long sample = 31 * words[0] + words[1];
+        Guess guess =
+                ranges[slot] != range ? Guess.UNKNOWN : samples[slot] == sample ? Guess.UNCHANGED : Guess.REWRITTEN;
+        ranges[slot] = range;
+        samples[slot] = sample;
+        return guess;
+    }
+
+    private static long rangeOf(Memory memory, long offset, long bytes) {
+        return (System.identityHashCode(memory.origin()) + memory.position(offset) + 31 * bytes)
+                * 0x9E37_79B9_7F4A_7C15L;
     }
 
     private static int slotOf(long range) {

@@ -108,7 +108,7 @@ public final class MessageEngine {
         transfers = new TransferPool(completions);
         flowControl = new FlowControl(peers, Transport.MAX_PAYLOAD_BYTES);
         sender = new PacketSender(transports, transfers);
-        rendezvous = new Rendezvous(transports, transfers, sender);
+        rendezvous = new Rendezvous(transports, transfers, sender, rewrites);
         monitor = new WaitMonitor(sender, processes);
         ids = new ContextIds(processes.self(), peers);
         faults = new FaultHandler(job, transports, ids, transfers, flowControl, sender, rendezvous);
@@ -337,7 +337,7 @@ public final class MessageEngine {
 
     /** Hears that a collective has written a range, which it may send next. */
     public void onWritten(Memory memory, long offset, long bytes) {
-        if (bytes > MAX_EAGER_SHARED_BYTES && memory.address(offset) != Memory.NO_ADDRESS) {
+        if (bytes > MAX_EAGER_SHARED_BYTES) {
             rewrites.onWritten(memory, offset, bytes);
         }
     }

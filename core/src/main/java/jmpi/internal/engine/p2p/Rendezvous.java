@@ -7,6 +7,7 @@ import jmpi.Counter;
 import jmpi.MpiException;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.RewriteDetector;
 import jmpi.internal.base.process.PeerMap;
 import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.base.stats.Counters;
@@ -48,14 +49,14 @@ final class Rendezvous {
 
     private final ArrayPins pins;
 
-    Rendezvous(Transports transports, TransferPool transfers, PacketSender sender) {
+    Rendezvous(Transports transports, TransferPool transfers, PacketSender sender, RewriteDetector rewrites) {
         this.host = transports.host();
         this.writes = transports.writes();
         this.counters = transports.counters();
         this.transfers = transfers;
         this.pins = transports.pins();
         this.sender = sender;
-        this.singleCopy = new SingleCopy(transports, sender, transfers);
+        this.singleCopy = new SingleCopy(transports, sender, transfers, rewrites);
         this.processes = transports.processes();
     }
 

@@ -7,7 +7,9 @@ import java.util.ArrayDeque;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.base.memory.ContiguousMemory;
 import jmpi.internal.base.memory.Memory;
+import jmpi.internal.base.memory.RewriteDetector;
 import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.engine.context.Context;
 import jmpi.internal.engine.operation.CompletionQueue;
 import jmpi.internal.transport.registration.ArrayPins;
 import jmpi.internal.transport.routing.Transports;
@@ -20,10 +22,10 @@ import org.jspecify.annotations.Nullable;
  * How the receiver of a long message from its own host copies it out of the sender's buffer: through the mapping of a
  * shared heap, or by the kernel from other memory.
  *
- * <p>Reading is the fastest way only for unchanged data in a shared heap. Any other message is better written by its
- * sender, but that may be computing. So its RTS has a <em>token</em>, which also stands in a word of the sender's heap.
- * The receiver sends a CTS, and whoever first clears that word moves the data: the sender when it finds the CTS, or the
- * receiver once it has waited for a while.
+ * <p>Reading is the fastest way only for unchanged data, and by the kernel only for much of it. Any other message is
+ * better written by its sender, but that may be computing. So its RTS has a <em>token</em>, which also stands in a word
+ * of the sender's heap. The receiver sends a CTS, and whoever first clears that word moves the data: the sender when it
+ * finds the CTS, or the receiver once it has waited for a while.
  *
  * <p>A peer never writes to a buffer that the user can close. It may read one, but then has the sender confirm that the
  * buffer was still open afterwards.
@@ -34,6 +36,12 @@ final class SingleCopy implements CooperativeCopy.Chunks {
 
     /** From here on a message has left the caches by the time that it is rewritten. */
     private static final long MIN_UNCACHED_BYTES = 1 << 20;
+
+    /** From here on the kernel's one copy of unchanged data makes up for its system call. */
+    private static final long MIN_KERNEL_BYTES = 128 << 10;
+
+    /** From here on a message is in no cache, changed or not. */
+    private static final long ALWAYS_KERNEL_BYTES = 8 << 20;
 
     private static final int STAGE_BYTES = 64 << 10;
 
@@ -85,6 +93,8 @@ final class SingleCopy implements CooperativeCopy.Chunks {
 
     private final ArrayPins pins;
 
+    private final RewriteDetector rewrites;
+
     private final Arena arena;
 
     private long lastToken = NO_TOKEN;
@@ -109,7 +119,8 @@ final class SingleCopy implements CooperativeCopy.Chunks {
 
     private int partner;
 
-    SingleCopy(Transports transports, PacketSender sender, TransferPool transfers) {
+    SingleCopy(Transports transports, PacketSender sender, TransferPool transfers, RewriteDetector rewrites) {
+        this.rewrites = rewrites;
         this.transport = transports.transport();
         this.host = transports.host();
         this.crossMemory = host.crossMemory();
@@ -140,11 +151,16 @@ final class SingleCopy implements CooperativeCopy.Chunks {
             }
             return location;
         }
+
         if (mode == SendMode.BLOCKING) {
             return HostMemory.NOT_SHARED;
         }
         if (location == HostMemory.NOT_SHARED) {
+            boolean isFaster = isFasterByKernel(send);
             location = locateForKernel(send, offer);
+            if (isFaster) {
+                return location;
+            }
         }
         // A sender that shares its core is probably not running, so its receiver reads at once.
         if (location != HostMemory.NOT_SHARED && processes.hasOwnCore() && reserveClaims(offer)) {
@@ -212,11 +228,18 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         return transport.hasDied(partner);
     }
 
+    /** Not for a blocking send, whose pipeline has both ranks' cores to itself. */
+    private boolean isFasterByKernel(Transfer send) {
+        return send.bytes >= MIN_KERNEL_BYTES
+                && (send.bytes >= ALWAYS_KERNEL_BYTES || rewrites.isUnchanged(send.memory, send.offset, send.bytes));
+    }
+
     private long locateForKernel(Transfer send, Offer offer) {
         if (crossMemory == null || !processes.isInWorld(send.peer) || send.bytes <= Transport.SAFE_PAYLOAD_BYTES) {
             return HostMemory.NOT_SHARED;
         }
-        if (send.bytes > Transport.MAX_PAYLOAD_BYTES) {
+        // A collective often receives into shared scratch memory, which its sender fills faster than the kernel does.
+        if (send.bytes > (Context.isForUser(send.context) ? Transport.MAX_PAYLOAD_BYTES : MIN_UNCACHED_BYTES)) {
             send.pin(pins);
         }
         offer.address = send.memory.nativeAddress(send.offset);

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The arrays that one rank has pinned. While it is pinned, an array is native memory to the {@link RegistrationCache}.
  *
- * <p>A pin ends with its last transfer, unless the array has registrations and has been used before. Then it stays idle
- * for a moment, so that a loop registers nothing anew. A thread ends idle pins, since the rank may be computing.
+ * <p>A pin ends with its last transfer, unless the array has been used before. Then it stays idle for a moment, so that
+ * a loop pins and registers nothing anew. A thread ends idle pins, since the rank may be computing.
  */
 public final class ArrayPins implements AutoCloseable {
     /** Registering again costs a step of this length about a hundredth. */
@@ -116,9 +116,7 @@ public final class ArrayPins implements AutoCloseable {
         }
         idleBytes += lease.pin.footprintBytes();
         lease.idleSinceNs = System.nanoTime();
-        if (!lease.isReused
-                || lease.lifetime.dependent() == null
-                || idleBytes > Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP_FOR_IDLE_PINS) {
+        if (!lease.isReused || idleBytes > Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP_FOR_IDLE_PINS) {
             end(lease);
         } else if (timer == null && idleNs != FOR_EVER) {
             timer = Thread.ofPlatform().name("jmpi-unpin").daemon().start(this::endIdleInTime);
