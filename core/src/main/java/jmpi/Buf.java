@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A typed view of memory that is sent or received. It copies nothing, never changes what it views, and can be reused
  * for any number of calls.
  *
- * <p>Every kind works in every call, and ranks need not use the same kind. {@link Mpi#allocate} gives the fastest.
+ * <p>Every kind works in every call, and ranks need not use the same kind.
  */
 public sealed class Buf permits SharedBuf, RegisteredBuf {
     final Memory memory;

@@ -295,8 +295,8 @@ public final class Mpi implements AutoCloseable {
     }
 
     /**
-     * {@code MPI_Alloc_mem}: allocates zeroed memory of the fastest kind. It counts against {@code JMPI_MAX_SHARED},
-     * not {@code -Xmx}.
+     * {@code MPI_Alloc_mem}: allocates zeroed memory that the other ranks of the host can reach. It counts against
+     * {@code JMPI_MAX_SHARED}, not {@code -Xmx}.
      */
     public SharedBuf allocate(Type type, long count) {
         return self.guard.call(() -> SharedBuf.allocate(runtime, type, count));
