@@ -77,6 +77,7 @@ final class DisconnectHandshake {
                 progressOrSleep();
             }
         }
+        device.dropIdleKeys();
         for (UcxPeer peer : connected) {
             peer.markFailed("this rank has left");
             long request = worker.disconnect(peer.endpoint);

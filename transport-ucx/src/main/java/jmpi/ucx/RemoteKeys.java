@@ -75,7 +75,7 @@ final class RemoteKeys {
         }
     }
 
-    /** Comes before the worker is destroyed. */
+    /** Those in use last until their accesses end. */
     void clear() {
         for (Key key : slots) {
             if (key != null) {

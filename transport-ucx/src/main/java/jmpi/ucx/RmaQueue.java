@@ -118,6 +118,10 @@ final class RmaQueue {
         return moved;
     }
 
+    void dropIdleKeys() {
+        keys.clear();
+    }
+
     /** Comes before the worker is destroyed. */
     void close() {
         running.forEach(this::recycle);

@@ -154,4 +154,9 @@ final class UcxDevice implements RdmaDevice {
     void releaseKeys() {
         accesses.close();
     }
+
+    /** Comes before an endpoint is destroyed, as UCX asks. */
+    void dropIdleKeys() {
+        accesses.dropIdleKeys();
+    }
 }

@@ -47,7 +47,7 @@ public final class PinnedArray {
         ArrayPinning pinning = ArrayPinning.ofThisJvm();
         long bytes = bytesOf(array);
         if (!(pinning.arrays() instanceof JniArrays arrays)
-                || bytes > Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP
+                || !couldFit(array)
                 || !(arrays.pin(array) instanceof JniArrays.Critical critical)) {
             return null;
         }
@@ -58,6 +58,11 @@ public final class PinnedArray {
         }
         pin.release();
         return null;
+    }
+
+    /** Tells whether the array by itself is within the bounds. */
+    public static boolean couldFit(Object array) {
+        return bytesOf(array) <= Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP;
     }
 
     /** Returns how much of the heap the pins of this JVM hold. */

@@ -129,6 +129,8 @@ public final class FaultHandler implements FailureNotices.Listener {
         if (processes.isReleased(peer)) {
             abortTransfersWith(peer);
             failTransfersByContext();
+        } else {
+            abortPinnedTransfersWith(peer);
         }
         agreements.onPeerFailed();
     }
@@ -169,6 +171,16 @@ public final class FaultHandler implements FailureNotices.Listener {
             rendezvous.abort(transfer);
         }
         flowControl.forget(peer);
+    }
+
+    /** Other transfers with a peer that has exited just stay unfinished, but these would keep their arrays in place. */
+    private void abortPinnedTransfersWith(int peer) {
+        for (Transfer transfer : transfers.identified()) {
+            if (transfer.peer == peer && transfer.rendezvous().lease != null && !transfer.isQueued) {
+                transfer.fail(processes.unreachable(peer, String.valueOf(processes.whyFailed(peer))));
+                rendezvous.abort(transfer);
+            }
+        }
     }
 
     /** A receive that has its message goes on, and a send keeps its buffer until its receiver has answered. */

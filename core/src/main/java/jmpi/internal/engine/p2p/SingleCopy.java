@@ -99,7 +99,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
 
     private long lastToken = NO_TOKEN;
 
-    /** The receives whose senders have not yet answered, and since when nothing has come. */
+    /** The receives whose senders have not yet answered, and since when nothing has come from the first. */
     private final ArrayDeque<Transfer> unanswered = new ArrayDeque<>();
 
     private final Runnable watcher = new Watcher();
@@ -191,7 +191,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
 
     /** Hears that a sender is moving a receive's data. */
     void onAnswer(Transfer receive) {
-        hasHeard = true;
+        hasHeard |= unanswered.peekFirst() instanceof Transfer oldest && oldest.peer == receive.peer;
         release(receive);
     }
 
@@ -202,8 +202,8 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         if (!offer.hasToken()) {
             return read(receive, cooperation.isInUse() ? HostMemory.NOT_SHARED : offer.claimsLocation);
         }
+        hasHeard |= unanswered.isEmpty();
         unanswered.addLast(receive);
-        hasHeard = true;
         if (!isWatching) {
             isWatching = true;
             completions.add(watcher);
@@ -285,6 +285,8 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         release(receive);
         if (isClaimed) {
             state.keepsEarlyData = false;
+            // The sender will not use the grant of the CTS, which on one host holds nothing.
+            state.grant.bytes = 0;
             if (!read(receive, HostMemory.NOT_SHARED)) {
                 sender.send(receive, Packets.READ_FAILED);
             }

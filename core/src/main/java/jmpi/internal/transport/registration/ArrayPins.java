@@ -94,7 +94,7 @@ public final class ArrayPins implements AutoCloseable {
         Lease lease = byArray.get(array);
         if (lease == null) {
             PinnedArray pin = PinnedArray.tryPin(array);
-            if (pin == null && idleBytes > 0) {
+            if (pin == null && idleBytes > 0 && PinnedArray.couldFit(array)) {
                 endIdle(0);
                 pin = PinnedArray.tryPin(array);
             }
