@@ -20,6 +20,7 @@
     <module>native</module>
     <module>core</module>
     <module>transport-shm</module>
+    <module>transport-tcp</module>
     <module>transport-ucx</module>
     <module>runtime</module>
     <module>compat</module>
@@ -53,6 +54,11 @@
       <dependency>
         <groupId>io.jmpi</groupId>
         <artifactId>jmpi-transport-shm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jmpi</groupId>
+        <artifactId>jmpi-transport-tcp</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,7 +1,6 @@
 # Build it in the folder of an unpacked release: docker build -t jmpi-pi -f examples/containers/Dockerfile .
 FROM eclipse-temurin:25-jdk-noble
-RUN apt-get update && apt-get install -y --no-install-recommends libucx0 && rm -rf /var/lib/apt/lists/*
-COPY lib/jmpi-core.jar lib/jmpi-native.jar lib/jmpi-transport-shm.jar lib/jmpi-transport-ucx.jar /app/lib/
+COPY lib/jmpi-core.jar lib/jmpi-native.jar lib/jmpi-transport-shm.jar lib/jmpi-transport-tcp.jar /app/lib/
 COPY examples/Pi.java /app/
 WORKDIR /app
 RUN javac -cp 'lib/*' Pi.java

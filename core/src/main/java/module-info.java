@@ -13,16 +13,21 @@ module jmpi {
     exports jmpi.internal.base.memory to
             jmpi.launcher,
             jmpi.shm,
+            jmpi.tcp,
             jmpi.ucx;
     exports jmpi.internal.transport.spi to
             jmpi.launcher,
             jmpi.shm,
+            jmpi.tcp,
             jmpi.ucx;
+    exports jmpi.internal.transport.auth to
+            jmpi.tcp;
     exports jmpi.internal.startup.diagnosis to
             jmpi.launcher;
     exports jmpi.internal.base.process to
             jmpi.launcher,
             jmpi.shm,
+            jmpi.tcp,
             jmpi.ucx;
     exports jmpi.internal.engine.progress to
             jmpi.launcher;

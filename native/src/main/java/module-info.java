@@ -12,6 +12,7 @@ module jmpi.ffi {
             jmpi,
             jmpi.launcher,
             jmpi.shm,
+            jmpi.tcp,
             jmpi.ucx;
     exports jmpi.ffi.pmix to
             jmpi;

@@ -203,6 +203,11 @@ final class Adapter extends PretendDevice implements NetworkTransport {
     }
 
     @Override
+    public String name() {
+        return "simulated";
+    }
+
+    @Override
     public String describe() {
         return "simulated";
     }

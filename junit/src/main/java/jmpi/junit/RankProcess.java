@@ -105,7 +105,7 @@ final class RankProcess {
         StackTraceElement[] stack = worker.getStackTrace();
         return Stream.of(stack)
                 .filter(frame -> !frame.getClassName()
-                        .matches("(java|jdk|sun)\\..*|j?mpi\\.[^.]+|jmpi\\.(internal|ffi|shm|ucx|junit)\\..*"))
+                        .matches("(java|jdk|sun)\\..*|j?mpi\\.[^.]+|jmpi\\.(internal|ffi|shm|tcp|ucx|junit)\\..*"))
                 .findFirst()
                 .map(frame -> "at " + frame)
                 .orElse("starting");

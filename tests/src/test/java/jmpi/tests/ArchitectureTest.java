@@ -33,7 +33,9 @@ import org.junit.jupiter.api.Test;
 /** The rules on what may depend on what. */
 class ArchitectureTest {
     private static final String[] CORE = {"jmpi", "jmpi.internal.."};
-    private static final String[] RUNTIME = {"jmpi", "jmpi.internal..", "jmpi.ffi..", "jmpi.shm..", "jmpi.ucx.."};
+    private static final String[] RUNTIME = {
+        "jmpi", "jmpi.internal..", "jmpi.ffi..", "jmpi.shm..", "jmpi.tcp..", "jmpi.ucx.."
+    };
     /** From the lowest up. */
     private static final List<String> LAYERS =
             List.of("base", "transport", "engine", "coll", "startup", "comm", "services");
@@ -99,7 +101,7 @@ class ArchitectureTest {
                 .filter(type -> Modifier.isPublic(type.getModifiers()))
                 .flatMap(ArchitectureTest::signaturesOf)
                 .toList();
-        assertThat(signatures).isNotEmpty().noneMatch(text -> text.matches(".*jmpi\\.(internal|ffi|shm|ucx)\\..*"));
+        assertThat(signatures).isNotEmpty().noneMatch(text -> text.matches(".*jmpi\\.(internal|ffi|shm|tcp|ucx)\\..*"));
     }
 
     /** The exception and the counters' names are all that the internals share with the API. */
@@ -107,7 +109,7 @@ class ArchitectureTest {
     void internalsDoNotUseTheApi() {
         noClasses()
                 .that()
-                .resideInAnyPackage("jmpi.internal..", "jmpi.ffi..", "jmpi.shm..", "jmpi.ucx..")
+                .resideInAnyPackage("jmpi.internal..", "jmpi.ffi..", "jmpi.shm..", "jmpi.tcp..", "jmpi.ucx..")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("jmpi").and(not(SHARED)))
                 .check(PRODUCT);
@@ -148,7 +150,7 @@ class ArchitectureTest {
     void transportsKnowNoEngine() {
         noClasses()
                 .that()
-                .resideInAnyPackage("jmpi.shm", "jmpi.ucx")
+                .resideInAnyPackage("jmpi.shm", "jmpi.tcp", "jmpi.ucx")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(LAYERS.stream()

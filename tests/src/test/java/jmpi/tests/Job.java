@@ -79,6 +79,10 @@ public final class Job {
     }
 
     /** Sets the working directory, which is otherwise the checkout. */
+    public Job overTcp() {
+        return env("JMPI_TRANSPORT", "tcp").env("JMPI_INTERFACE", "lo");
+    }
+
     public Job in(Path workingDirectory) {
         directory = workingDirectory;
         return this;

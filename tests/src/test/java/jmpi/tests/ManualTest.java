@@ -288,8 +288,7 @@ class ManualTest {
             arguments.set(option + 1, Integer.toString(hostOfRank.size()));
             return Job.tool(command.getFirst(), arguments.toArray(String[]::new))
                     .env("JMPI_PRETEND_HOSTS", String.join(",", hostOfRank))
-                    .env("UCX_TLS", "tcp,self")
-                    .env("UCX_NET_DEVICES", "lo");
+                    .env("JMPI_INTERFACE", "lo");
         }
     }
 }

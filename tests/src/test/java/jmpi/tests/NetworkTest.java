@@ -14,6 +14,7 @@ import jmpi.Type;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** When a job uses UCX, and what it says when that goes wrong. */
@@ -64,17 +65,20 @@ class NetworkTest {
     }
 
     @Test
-    void onlyAJobOnSeveralHostsLoadsUcx() {
+    void aJobWithoutRdmaLoadsUcxOnlyOnRequest() {
         assertThat(probe(2).run().assertSuccess().lines()).containsExactly("ucx false", "ucx false");
-        assertThat(onTwoHosts(probe(2)).run().assertSuccess().lines()).containsExactly("ucx true", "ucx true");
+        assertThat(probe(2).env("JMPI_PRETEND_HOSTS", "a,b")
+                        .run()
+                        .assertSuccess()
+                        .lines())
+                .containsExactly("ucx false", "ucx false");
+        assertThat(overUcx(probe(2)).run().assertSuccess().lines()).containsExactly("ucx true", "ucx true");
     }
 
     @Test
     void missingUcxGetsOneMessageThatSaysWhatToInstall(@TempDir Path empty) {
-        JobResult result = onTwoHosts(probe(4))
-                .env("JMPI_UCX_HOME", empty.toString())
-                .run()
-                .assertStatus(1);
+        JobResult result =
+                overUcx(probe(4)).env("JMPI_UCX_HOME", empty.toString()).run().assertStatus(1);
         assertThat(result.stderr()).hasLineCount(1).contains("UCX cannot be loaded", "libucx0");
     }
 
@@ -87,20 +91,55 @@ class NetworkTest {
                 .isEmpty();
     }
 
-    @Test
-    void fallingBackToTcpIsSaidOnce() {
+    @ParameterizedTest
+    @CsvSource({
+        "true,''",
+        "mkdir -p /sys/class/infiniband/mlx5_0,can use none of the RDMA devices",
+        "mkdir -p /sys/class/cxi/cxi0,Slingshot"
+    })
+    void tcpIsTheDefaultAndAnUnusedFabricIsSaidOnce(String addDevice, String reason) {
         String[] onlyLoopback = {
-            "unshare", "-rnm", "sh", "-c", "mount -t sysfs sysfs /sys && ip link set lo up && exec \"$@\"", "sh"
+            "unshare",
+            "-rnm",
+            "sh",
+            "-c",
+            "mount -t sysfs sysfs /sys && ip link set lo up && mount -t tmpfs tmpfs /sys/class && mkdir /sys/class/net && ln -s ../../devices/virtual/net/lo /sys/class/net && "
+                    + addDevice + " && exec \"$@\"",
+            "sh"
         };
         Needs.toRun("network namespaces", onlyLoopback);
         UcxVersion.SYSTEM.headers();
         JobResult result = Job.of(4, Probe.class)
                 .env("JMPI_PRETEND_HOSTS", "a,b")
+                .env("JMPI_STATS", "1")
                 .under(onlyLoopback)
                 .run();
-        assertThat(result.assertSuccess().stderr())
-                .hasLineCount(1)
-                .contains("using TCP instead of RDMA", "no RDMA device");
+        assertThat(result.assertSuccess().stderr().lines().filter(line -> line.contains("transports=[shm, tcp]")))
+                .hasSize(4);
+        assertThat(result.stderr()).hasLineCount(reason.isEmpty() ? 4 : 5).contains(reason);
+    }
+
+    @Test
+    void allRanksUseTcpIfOneHasNoRdma() {
+        Job job = UcxVersion.CONDA_FORGE.onSharedMemory(Job.jmpirun(
+                "-np",
+                "5",
+                "sh",
+                "-c",
+                "[ $PMI_RANK != 3 ] || export UCX_TLS=tcp; exec \"$@\"",
+                "sh",
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Probe.class.getName()));
+        JobResult result = job.env("JMPI_PRETEND_HOSTS", "a,b,c,d,e")
+                .env("JMPI_INTERFACE", "lo")
+                .env("JMPI_STATS", "1")
+                .run();
+        assertThat(result.assertSuccess().stderr().lines().filter(line -> line.contains("transports=[tcp]")))
+                .hasSize(5);
+        assertThat(result.stderr()).hasLineCount(6).contains("using TCP instead of RDMA, because on host d");
     }
 
     @ParameterizedTest
@@ -110,7 +149,7 @@ class NetworkTest {
         Files.write(
                 site.resolve("ucx.conf"),
                 List.of("UCX_TLS=tcp,posix", "UCX_TCP_RX_SEG_SIZE=16K", "UCX_LOG_LEVEL=info", "UCX_LOG_FILE=" + log));
-        JobResult result = onTwoHosts(ucx.onLoopback(Job.of(2, Probe.class)))
+        JobResult result = overUcx(ucx.onLoopback(Job.of(2, Probe.class)))
                 .under("env", "-u", "UCX_TLS")
                 .env("UCX_CONFIG_DIR", site.toString())
                 .env("JMPI_STATS", "1")
@@ -121,7 +160,7 @@ class NetworkTest {
 
     @Test
     void tcpNeedsNoLockedMemory() {
-        assertThat(onTwoHosts(probe(2))
+        assertThat(overUcx(probe(2))
                         .under("prlimit", "--memlock=65536")
                         .run()
                         .assertSuccess()
@@ -131,7 +170,7 @@ class NetworkTest {
 
     @Test
     void statisticsArePrintedOnRequest() {
-        JobResult result = onTwoHosts(probe(2)).env("JMPI_STATS", "1").run().assertSuccess();
+        JobResult result = overUcx(probe(2)).env("JMPI_STATS", "1").run().assertSuccess();
         assertThat(result.stderr().lines())
                 .hasSize(2)
                 .allMatch(
@@ -156,8 +195,7 @@ class NetworkTest {
                 System.getProperty("java.class.path"),
                 Probe.class.getName(),
                 "die");
-        JobResult result =
-                ucx.onLoopback(job).env("JMPI_PRETEND_HOSTS", "a,b").run().assertStatus(1);
+        JobResult result = overUcx(ucx.onLoopback(job)).run().assertStatus(1);
         assertThat(result.stderr()).containsPattern("rank 1, which has exited or cannot be reached on host b \\(.+\\)");
     }
 
@@ -165,7 +203,7 @@ class NetworkTest {
         return UcxVersion.SYSTEM.onLoopback(Job.of(ranks, Probe.class));
     }
 
-    private static Job onTwoHosts(Job job) {
-        return job.env("JMPI_PRETEND_HOSTS", "a,b");
+    private static Job overUcx(Job job) {
+        return job.env("JMPI_PRETEND_HOSTS", "a,b").env("JMPI_TRANSPORT", "ucx");
     }
 }

@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import jmpi.ffi.ProcessStatus;
@@ -27,7 +26,7 @@ record Fabric(
         PinBudget budget,
         Optional<RdmaPlan> plan,
         Optional<String> fallbackReason) {
-    private static final Path RDMA_DEVICES = Path.of("/sys/class/infiniband");
+    static final Path RDMA_DEVICES = Path.of("/sys/class/infiniband");
     private static final Pattern RDMA_TRANSPORT = Pattern.compile("(rc|dc|ud|gga)(_.*)?|srd");
 
     private static final long POLL_PERIOD_NS = 20_000;
@@ -63,7 +62,11 @@ record Fabric(
                 options.pinBudget(),
                 Optional.empty(),
                 isUsersChoice ? Optional.empty() : Optional.of(whyNoRdma(RDMA_DEVICES)));
-        return all.rdma().isEmpty() ? all : all.withinBudget(ranks);
+        return all.rdma().isEmpty()
+                ? all
+                : all.withinBudget(
+                        ranks,
+                        List.of(inForce.getOrDefault("TLS", "").split(",", -1)).contains("tcp"));
     }
 
     List<Resource> rdma() {
@@ -110,13 +113,14 @@ record Fabric(
                 .toList();
     }
 
-    private Fabric withinBudget(int ranks) throws IOException {
+    /** UCX's TCP listens for anybody, so beside RDMA it stays only if the user has named it. */
+    private Fabric withinBudget(int ranks, boolean isTcpNamed) throws IOException {
         List<Resource> found = Interfaces.nearestFirst(rdma(), RDMA_DEVICES, ProcessStatus.cpuMask());
         RdmaPlan plan = RdmaPlan.within(budget.safeBytes(), found, ranks - 1);
         long neededBytes = plan.leastBudgetBytes();
         if (budget.safeBytes() >= neededBytes) {
             ucx.setDefaults(UcxDefaults.forRdma(plan));
-            return keeping(Optional.of(plan), ranks, Optional.empty());
+            return keeping(Optional.of(plan), isTcpNamed, ranks, Optional.empty());
         }
         String reason = (budget.lockLimitBytes() < neededBytes
                         ? "ulimit -l is %d KiB and RDMA needs at least %d KiB; raise it (memlock in /etc/security/limits.conf, or LimitMEMLOCK for a systemd service)"
@@ -128,21 +132,20 @@ record Fabric(
             context.close();
             throw new IOException("the choice of UCX's transports and devices allows only RDMA, but " + reason);
         }
-        return keeping(Optional.empty(), ranks, Optional.of(reason));
+        return keeping(Optional.empty(), true, ranks, Optional.of(reason));
     }
 
-    /** Opens UCX again, unless all its RDMA resources are kept. */
-    private Fabric keeping(Optional<RdmaPlan> chosen, int ranks, Optional<String> reason) throws IOException {
+    /** Opens UCX again, unless all its resources are kept. */
+    private Fabric keeping(Optional<RdmaPlan> chosen, boolean keepsTcp, int ranks, Optional<String> reason)
+            throws IOException {
         List<Resource> rdma = chosen.map(RdmaPlan::resources).orElse(List.of());
         UcpContext kept = context;
-        if (rdma.size() < rdma().size()) {
+        List<Resource> wanted = resources.stream()
+                .filter(each -> isRdma(each) ? rdma.contains(each) : keepsTcp || !isNetwork(each))
+                .toList();
+        if (wanted.size() < resources.size()) {
             context.close();
-            kept = start(
-                    ucx,
-                    ranks,
-                    Interfaces.only(resources.stream()
-                            .filter(resource -> !isRdma(resource) || rdma.contains(resource))
-                            .toList()));
+            kept = start(ucx, ranks, Interfaces.only(wanted));
         }
         return new Fabric(ucx, kept, kept.resources(), budget, chosen, reason);
     }
@@ -168,12 +171,22 @@ record Fabric(
     }
 
     static String whyNoRdma(Path rdmaDevices) {
-        if (rdmaDevices.resolveSibling("cxi").toFile().list() instanceof String[] adapters && adapters.length > 0) {
-            return "the fabric is Slingshot, for which UCX has no transport; JMPI_INTERFACE=hsn0 runs TCP over it, and silences this";
+        return whyNoDevice(rdmaDevices)
+                .map(why -> why.isEmpty() ? "there is no RDMA device (UCX_TLS=tcp silences this)" : why)
+                .orElseGet(() -> "UCX can use none of the RDMA devices "
+                        + Arrays.toString(rdmaDevices.toFile().list()) + "; jmpi-info shows their state");
+    }
+
+    /** Gives an empty text for a host that has no fabric at all. */
+    static Optional<String> whyNoDevice(Path rdmaDevices) {
+        if (hasEntries(rdmaDevices.resolveSibling("cxi"))) {
+            return Optional.of(
+                    "the fabric is Slingshot, for which UCX has no transport; JMPI_INTERFACE=hsn0 runs TCP over it, and UCX_TLS=tcp silences this");
         }
-        String[] devices = Objects.requireNonNullElse(rdmaDevices.toFile().list(), new String[0]);
-        return devices.length == 0
-                ? "there is no RDMA device (UCX_TLS=tcp silences this)"
-                : "UCX can use none of the RDMA devices " + Arrays.toString(devices) + "; jmpi-info shows their state";
+        return hasEntries(rdmaDevices) ? Optional.empty() : Optional.of("");
+    }
+
+    private static boolean hasEntries(Path folder) {
+        return folder.toFile().list() instanceof String[] names && names.length > 0;
     }
 }

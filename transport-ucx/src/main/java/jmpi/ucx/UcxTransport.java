@@ -213,6 +213,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     public void release(int rank) {
         background.enter();
         try {
+            device.dropIdleKeys();
             peers.release(rank);
         } finally {
             background.leave();
@@ -234,6 +235,11 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         } finally {
             background.leave();
         }
+    }
+
+    @Override
+    public String name() {
+        return "ucx";
     }
 
     @Override

@@ -157,7 +157,7 @@ public final class Introduction {
                 runtime.settings.describeCommon());
     }
 
-    /** Returns this rank's two addresses, and then each remote job's id and first peer number. */
+    /** Returns this rank's two addresses, its network's name, and then each remote job's id and first peer number. */
     private String prepare(List<ProcessId> remote, List<Place> places) throws IOException {
         Place here = ownPlace();
         Map<Long, Integer> firstPeers = new HashMap<>();
@@ -184,7 +184,8 @@ public final class Introduction {
         }
         List<String> fields = new ArrayList<>(List.of(
                 transports.hostTransport().address(),
-                transports.network() instanceof NetworkTransport network ? network.address() : NO_ADDRESS));
+                transports.network() instanceof NetworkTransport network ? network.address() : NO_ADDRESS,
+                transports.network() instanceof NetworkTransport network ? network.name() : NO_ADDRESS));
         firstPeers.forEach((job, first) -> fields.addAll(List.of("job " + job, first.toString())));
         return PmiLine.join(fields);
     }
@@ -197,6 +198,11 @@ public final class Introduction {
         int peer = processes.addJob(process.job(), place.jobSize, place.jobName) + process.rank();
         if (place.hostKey.equals(processes.ownHostKey())) {
             transports.hostTransport().addPeer(peer, fields.get(0), ownNumber);
+        } else if (!requireNonNull(transports.network()).name().equals(fields.get(2))) {
+            throw new MpiException(
+                    MpiException.Reason.SETTING,
+                    "of the hosts " + place.hostName + " and " + processes.hostName(processes.self())
+                            + ", one uses RDMA and the other TCP; set UCX_TLS=tcp in both jobs to have them use TCP");
         } else {
             requireNonNull(transports.network()).addPeer(peer, fields.get(1), ownNumber);
         }

@@ -146,11 +146,11 @@ public record HostReport(
 
     private static @Nullable Network probeNetwork(TransportOptions options, List<String> advice) {
         try {
-            NetworkTransport.Findings found = TransportSetup.probeNetwork(options);
+            NetworkTransport.Findings found = TransportSetup.probeUcx(options);
             found.fallbackReason().ifPresent(why -> advice.add("Jobs on several hosts use TCP, because " + why + "."));
             return new Network(found.version(), found.transports());
         } catch (IOException e) {
-            advice.add("Jobs can run on one host only: " + e.getMessage() + ".");
+            advice.add("Jobs on several hosts use TCP, because " + e.getMessage() + ".");
             return null;
         }
     }

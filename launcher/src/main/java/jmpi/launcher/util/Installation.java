@@ -39,6 +39,7 @@ public final class Installation {
                 "jmpi-core.jar",
                 "jmpi-native.jar",
                 "jmpi-transport-shm.jar",
+                "jmpi-transport-tcp.jar",
                 "jmpi-transport-ucx.jar",
                 "jmpi-compat.jar");
     }

@@ -28,7 +28,7 @@ public final class Suite {
               --quick        Two lengths and short iterations, in under five minutes.
               --hosts LIST   As jmpirun -H. The first must be this host.
 
-            The benchmarks in Imb take -p ranks=N, bytes=N, transport=auto|shm|ucx,
+            The benchmarks in Imb take -p ranks=N, bytes=N, transport=auto|shm|tcp|ucx,
             buffer=shared|direct|array and rewrite=true|false. -lp lists all. JMH's options:
             """;
 
@@ -41,7 +41,7 @@ public final class Suite {
     private static final Map<String, String> FORMS = Map.of(
             "ranks", "[1-9][0-9]{0,6}",
             "bytes", "[0-9]{1,10}",
-            "transport", "auto|shm|ucx",
+            "transport", "auto|shm|tcp|ucx",
             "buffer", "shared|direct|array",
             "rewrite", "true|false");
 

@@ -23,7 +23,6 @@ import jmpi.Op;
 import jmpi.SharedBuf;
 import jmpi.Type;
 import jmpi.tests.Job;
-import jmpi.tests.UcxVersion;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -37,8 +36,8 @@ class JoinTest {
 
     @Test
     void theyUseUcxBetweenHosts() {
-        UcxVersion.CONDA_FORGE
-                .onLoopback(Job.java(JoinTest.class, "[shm, ucx"))
+        Job.java(JoinTest.class, "[shm, tcp")
+                .env("JMPI_INTERFACE", "lo")
                 .env("JMPI_PRETEND_HOSTS", "a,a,b,b,b")
                 .run()
                 .assertSuccess();

@@ -66,7 +66,7 @@ class ContainerTest {
         ranks.values().forEach(rank -> assertThat(rank.readLine()).isEqualTo("started"));
         publishName(at(job, "metadata", "name") + "-0." + at(pod, "subdomain"));
         for (RunningJob rank : ranks.values()) {
-            assertThat(rank.readLine()).startsWith("[ucx");
+            assertThat(rank.readLine()).startsWith("[tcp");
             assertThat(rank.readLine()).isEqualTo("running");
         }
         ranks.remove(2).close();
@@ -93,6 +93,33 @@ class ContainerTest {
         }
     }
 
+    /** Ranks 1 and 2 still reach rank 0, so only the transport can notice. Their data is never acknowledged. */
+    @Test
+    void aLinkThatIsCutBetweenTwoRanksIsNoticed() throws IOException {
+        for (int index = 0; index < 3; index++) {
+            start(
+                    index,
+                    Map.of(
+                            "JMPI_RENDEZVOUS",
+                            ADDRESS_OF_A + ":7000",
+                            "JMPI_TOKEN",
+                            "secret",
+                            "JMPI_SIZE",
+                            "3",
+                            "JMPI_RANK",
+                            "" + index,
+                            "JMPI_LINK_TIMEOUT",
+                            "3"),
+                    "loop");
+        }
+        for (RunningJob rank : ranks.values()) {
+            assertThat(List.of(rank.readLine(), rank.readLine())).containsExactly("started", "running");
+        }
+        cluster.run("head", "bridge link set dev to-b isolated on && bridge link set dev to-c isolated on");
+        assertThat(List.of(ranks.get(1).readLine(), ranks.get(2).readLine()))
+                .allMatch(line -> line.startsWith("PROCESS_FAILED"));
+    }
+
     private void assertSurvivorsAreTold(int victim) {
         for (RunningJob survivor : ranks.values()) {
             assertThat(survivor.readLine()).startsWith("PROCESS_FAILED [" + victim + "]");
@@ -109,7 +136,7 @@ class ContainerTest {
                         "-XX:TieredStopAtLevel=1",
                         "-Djdk.net.hosts.file=/etc/hosts",
                         "-Dsun.net.inetaddr.negative.ttl=0")
-                .env("UCX_TLS", "tcp,self");
+                .env("JMPI_UCX_HOME", folder.toString());
         variables.forEach(job::env);
         ranks.put(index, cluster.on(HOSTS.get(index), job).start());
     }

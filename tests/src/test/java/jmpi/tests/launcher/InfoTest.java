@@ -67,7 +67,7 @@ class InfoTest {
         JobResult result =
                 Job.tool("jmpi-info").env("JMPI_UCX_HOME", empty.toString()).run();
         assertThat(result.assertSuccess().stdout())
-                .contains("UCX         not usable", "Jobs can run on one host only", "libucx0");
+                .contains("UCX         not usable", "Jobs on several hosts use TCP", "libucx0");
     }
 
     @Test

@@ -55,9 +55,9 @@ final class SshCluster implements AutoCloseable {
         }
     }
 
-    /** Makes the job start on the head. */
+    /** Makes the job start on the head, and find no UCX. */
     Job onHead(Job job) {
-        return on(HEAD, job).env("TMPDIR", folder.resolve(HEAD).toString()).env("UCX_TLS", "tcp,self");
+        return on(HEAD, job).env("TMPDIR", folder.resolve(HEAD).toString()).env("JMPI_UCX_HOME", folder.toString());
     }
 
     String run(String host, String script) {

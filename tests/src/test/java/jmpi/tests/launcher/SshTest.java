@@ -41,13 +41,31 @@ class SshTest {
     }
 
     @Test
-    void imbUsesSharedMemoryInsideHostsAndUcxBetween() {
+    void imbUsesSharedMemoryInsideHostsAndTcpBetween() {
         Job job = Job.jmpirun("-H a:2,b:2 jmpi-imb -check -npmin 4 -iter 2 -msglog 0:18".split(" "));
         JobResult result = cluster.onHead(job).env("JMPI_STATS", "1").run();
         assertImbPassed(result);
-        assertThat(result.stderr().lines())
-                .hasSize(4)
-                .allMatch(line -> line.matches(".*transports=\\[shm, ucx .*tcp/eth0.*"));
+        assertThat(result.stderr().lines()).hasSize(4).allMatch(line -> line.matches(".*transports=\\[shm, tcp].*"));
+    }
+
+    /** Each host has the same container bridge, and an address that leads nowhere. */
+    @Test
+    void ranksFindTheAddressThatWorksWhichIsIpv6() {
+        for (String host : List.of("a", "b")) {
+            int number = host.equals("a") ? 1 : 2;
+            cluster.run(host, """
+                ip link add docker0 type bridge && ip address add 172.17.0.1/16 dev docker0 && ip link set docker0 up &&
+                ip link add dead type veth peer name end && ip address add 10.88.0.%d/24 dev dead &&
+                ip link set dead up && ip link set end up &&
+                ip link add six link eth0 type macvlan && ip address add fd77::%d/64 dev six nodad && ip link set six up
+                """.formatted(number, number));
+        }
+        Job job = Job.jmpirun("-H a:3,b:2 jmpi-imb -check -npmin 5 -iter 2 -msglog 0:10 Alltoall".split(" "));
+        assertImbPassed(
+                cluster.onHead(job).env("JMPI_INTERFACE", "docker0,dead,six").run());
+        assertImbPassed(cluster.onHead(
+                        Job.jmpirun("-H a:3,b:2 jmpi-imb -check -npmin 5 -iter 2 -msglog 0:10 Alltoall".split(" ")))
+                .run());
     }
 
     @Test
@@ -127,10 +145,7 @@ class SshTest {
     void aKilledProcessEndsTheJobEverywhere(String host, String victim, int status, String message) {
         try (RunningJob job = hangingJob()) {
             cluster.find(host, victim).destroyForcibly();
-            JobResult result = job.await();
-            // UCX logs a refusal if the kill comes before a waiting rank has connected to the victim.
-            String ownErrors = result.stderr().replaceAll("(?m)^.* UCX  ERROR .*\n", "");
-            assertOneMessage(new JobResult(result.status(), result.stdout(), ownErrors), status, message);
+            assertOneMessage(job.await(), status, message);
             job.await("all hosts to be clean", cluster::isClean);
         }
     }
@@ -184,7 +199,7 @@ class SshTest {
     void aJobOnOneHostSpawnsOnOthers() {
         Job job = Job.of(2, Family.class, "exchange", "-H", "a,b:2", "java", Family.class.getName(), "exchange")
                 .options("-H", "a:2");
-        assertThat(cluster.onHead(job).run().assertSuccess().lines()).hasSize(5).containsOnly("5 ranks by [shm, ucx]");
+        assertThat(cluster.onHead(job).run().assertSuccess().lines()).hasSize(5).containsOnly("5 ranks by [shm, tcp]");
     }
 
     /** A stopped JVM is as silent as one in a long garbage collection. */

@@ -9,14 +9,17 @@ import jmpi.tests.UcxVersion;
  */
 enum Network {
     SHARED_MEMORY,
+    TCP,
     UCX,
+    /** Shared memory and TCP. */
     BOTH;
 
     Job apply(Job job) {
         return switch (this) {
             case SHARED_MEMORY -> job;
             case UCX -> UcxVersion.CONDA_FORGE.onLoopback(job).env("JMPI_TRANSPORT", "ucx");
-            case BOTH -> UcxVersion.CONDA_FORGE.onLoopback(job).env("JMPI_PRETEND_HOSTS", "a,a,b");
+            case TCP -> job.overTcp();
+            case BOTH -> job.env("JMPI_INTERFACE", "lo").env("JMPI_PRETEND_HOSTS", "a,a,b");
         };
     }
 }

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PortTest {
     /** On two pretend hosts, each job begins without a network and opens one. */
     @ParameterizedTest
-    @CsvSource({"here,[shm]", "there,'[shm, ucx]'"})
+    @CsvSource({"here,[shm]", "there,'[shm, tcp]'"})
     void aClientFindsAServerByNameAndItsDeathEndsOnlyItsOwnJob(
             String clientHost, String transports, @TempDir Path names) throws IOException {
         try (RunningJob server = job(3, "server", "here", names).start()) {

@@ -20,7 +20,16 @@ class ConnectionTest {
     @EnumSource
     void firstMessagesAndBurstsArriveWhileTheSenderComputes(UcxVersion ucx) {
         ucx.onLoopback(Job.of(4, Connections.class, "first", signals.toString()))
-                .env("JMPI_PRETEND_HOSTS", "a,a,b,b")
+                .env("JMPI_TRANSPORT", "ucx")
+                .run()
+                .assertSuccess();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"first", "idle", "hopeless"})
+    void theSameHoldsOverTcp(String scenario) {
+        Job.of(8, Connections.class, scenario, signals.toString())
+                .overTcp()
                 .run()
                 .assertSuccess();
     }
@@ -34,8 +43,8 @@ class ConnectionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"22,0", "30,0", "60,0", "60,1"})
-    void runningOutOfDescriptorsNamesTheLimit(int limit, String exhaustedRank) {
+    @CsvSource({"22,0,ucx", "30,0,ucx", "60,0,ucx", "60,1,ucx", "60,0,tcp", "60,1,tcp"})
+    void runningOutOfDescriptorsNamesTheLimit(int limit, String exhaustedRank, String transport) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         // Each jar takes a descriptor too.
         String classPath = Job.tool("jmpi-info", "--classpath").run().lines().getFirst() + ":"
@@ -53,7 +62,11 @@ class ConnectionTest {
                 Connections.class.getName(),
                 exhaustedRank,
                 signals.toString());
-        assertThat(overUcx(job).run().assertStatus(1).stderr()).contains("MpiException", "ulimit -n is " + limit);
+        assertThat((transport.equals("tcp") ? job.overTcp() : overUcx(job))
+                        .run()
+                        .assertStatus(1)
+                        .stderr())
+                .contains("MpiException", "ulimit -n is " + limit);
     }
 
     private static Job overUcx(Job job) {

@@ -14,14 +14,16 @@ import jmpi.Op;
 
 /** For a job in which rank 1 shares rank 0's host and ranks 2 and 3 do not. */
 final class MixedCases extends Cases {
+    private static final String NETWORK = System.getProperty("suite.network", "tcp");
+
     @Case
     void bothTransportsAreNamed() {
         List<String> transports = mpi.statistics().transports();
         check(
                 transports.size() == 2
                         && transports.getFirst().equals("shm")
-                        && transports.getLast().matches("ucx 1\\.\\S+ tcp/lo"),
-                transports + " is shm and ucx");
+                        && transports.getLast().startsWith(NETWORK),
+                transports + " is shm and " + NETWORK);
     }
 
     @Case

@@ -15,6 +15,24 @@ class UcxSuiteTest extends JobSuite {
     }
 
     @Test
+    void theOldestUcxCarriesEveryKindOfCall() {
+        run(
+                5,
+                UcxVersion.SYSTEM::onLoopback,
+                TransferCases.class,
+                MatchingCases.class,
+                RequestCases.class,
+                CollectiveCases.class,
+                DatatypeCases.class,
+                NonblockingCases.class,
+                WindowCases.class,
+                LockCases.class,
+                AtomicCases.class,
+                LifetimeCases.class,
+                ErrorCases.class);
+    }
+
+    @Test
     void registrationsStayWithinTheirCaps() {
         Consumer<Job> capped = job -> job.env("JMPI_RCACHE_MAX_ENTRIES", "" + CappedCases.MAX_ENTRIES)
                 .env("JMPI_MAX_PINNED", "" + CappedCases.MAX_PINNED_BYTES);

@@ -21,17 +21,22 @@ public record AbortNotices(Transport transport, ProcessTable processes, FaultPac
         BitSet untold = new BitSet();
         untold.set(0, processes.worldSize());
         untold.clear(processes.self());
+        BitSet unsent = new BitSet();
         long startNs = System.nanoTime();
         do {
             for (int peer = untold.nextSetBit(0); peer >= 0; peer = untold.nextSetBit(peer + 1)) {
                 if (processes.whyFailed(peer) != null || packets.trySendAbort(peer, text)) {
                     untold.clear(peer);
+                    unsent.set(peer);
                 }
+            }
+            for (int peer = unsent.nextSetBit(0); peer >= 0; peer = unsent.nextSetBit(peer + 1)) {
+                unsent.set(peer, processes.whyFailed(peer) == null && !transport.haveLeft(peer));
             }
             if (!transport.poll(this)) {
                 Thread.yield();
             }
-        } while (!untold.isEmpty() && System.nanoTime() - startNs < MAX_ABORT_NS);
+        } while (!(untold.isEmpty() && unsent.isEmpty()) && System.nanoTime() - startNs < MAX_ABORT_NS);
     }
 
     /** Drops what comes during an abort. A transport keeps its last sink, and through this one the buffers in use. */

@@ -44,7 +44,7 @@ public final class Profiling {
                 runtime.launcher.takesRequests() ? null : new RankFiles(folder, clock.runId(), runtime.launcher.size());
         this.tcpReason = runtime.transports.network() instanceof NetworkTransport network
                         && network.describe().contains("tcp")
-                ? network.fallbackReason().orElse("")
+                ? runtime.transports.fallbackReason.orElse("")
                 : null;
         this.profiler =
                 new CallProfiler(runtime.transports.processes(), clock.originNs(), !runtime.gate.isSingleThreaded);

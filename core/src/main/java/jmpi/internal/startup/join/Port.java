@@ -54,7 +54,7 @@ public final class Port implements AutoCloseable, HandshakeServer.Listener {
         }
         return new Port(
                 null,
-                PortName.ownNetwork(),
+                ListenAddresses.ownNetwork(),
                 ListenAddresses.all().stream()
                         .filter(address -> !address.isLoopbackAddress())
                         .limit(MAX_ADDRESSES)

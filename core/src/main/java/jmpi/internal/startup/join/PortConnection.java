@@ -10,6 +10,7 @@ import java.util.StringJoiner;
 import jmpi.internal.transport.auth.ControlLink;
 import jmpi.internal.transport.auth.ControlLink.Kind;
 import jmpi.internal.transport.auth.Handshake;
+import jmpi.internal.transport.auth.ListenAddresses;
 
 /** A connection through a {@link Port}, whose two ends have shown that they have its name. Its calls block. */
 public final class PortConnection implements AutoCloseable {
@@ -26,7 +27,7 @@ public final class PortConnection implements AutoCloseable {
 
     public static PortConnection connect(String portName) throws IOException {
         PortName name = PortName.parse(portName);
-        boolean isNear = name.addresses().isEmpty() || name.network().equals(PortName.ownNetwork());
+        boolean isNear = name.addresses().isEmpty() || name.network().equals(ListenAddresses.ownNetwork());
         List<String> addresses =
                 isNear ? List.of(InetAddress.getLoopbackAddress().getHostAddress()) : name.addresses();
         StringJoiner troubles = new StringJoiner("; ");

@@ -1,8 +1,6 @@
 package jmpi.internal.startup.join;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,12 +29,6 @@ record PortName(int port, String network, String secret, List<String> addresses)
                 Stream.of(parts.group(4).split(",", 0))
                         .filter(address -> !address.isEmpty())
                         .toList());
-    }
-
-    static String ownNetwork() throws IOException {
-        return Integer.toHexString((Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
-                        + Files.readSymbolicLink(Path.of("/proc/self/ns/net")))
-                .hashCode());
     }
 
     Handshake handshake() {

@@ -9,6 +9,7 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import jmpi.ffi.Descriptor;
@@ -184,10 +184,17 @@ final class PmiClient implements Launcher {
     public boolean wouldHaveReported(int peer, long lostForNs) {
         try {
             return hasExited(peer)
-                    || lostForNs > 2 * TimeUnit.MILLISECONDS.toNanos(Long.parseLong(job.get("link_ms", "0")));
+                    || lostForNs > linkTimeout().orElse(Duration.ZERO).toNanos();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** It is longer than the launcher's own, whose word on a lost host should come first. */
+    @Override
+    public Optional<Duration> linkTimeout() {
+        long launchersMs = Long.parseLong(job.get("link_ms", "0"));
+        return launchersMs == 0 ? Optional.empty() : Optional.of(Duration.ofMillis(2 * launchersMs));
     }
 
     @Override

@@ -5,9 +5,9 @@ import java.util.Locale;
 /** A setting's name, form, default and help. The docs' table and {@code jmpi-info} are made from these. */
 public enum Setting {
     TRANSPORT(
-            "auto, shm or ucx",
+            "auto, shm, tcp or ucx",
             "auto",
-            "auto is shared memory inside a host and UCX between hosts; ucx is UCX for every pair"),
+            "auto is shared memory inside a host and, between hosts, UCX if all have RDMA and else TCP; tcp and ucx use that one for every pair"),
     MAX_SHARED(
             "size",
             "half of the host's or cgroup's memory, divided among its ranks",
@@ -20,7 +20,7 @@ public enum Setting {
     UCX_HOME("folder", "the system's UCX", "Prefix of the UCX to load"),
     INTERFACE(
             "name,...",
-            "all but the bridges of containers and virtual machines",
+            "whichever joins the hosts",
             "The network interfaces or RDMA devices to use between hosts and to listen on, such as eth1 or mlx5_0:1"),
     PROGRESS_THREAD(
             "0 or 1", "0", "1 gives each rank a thread that advances transfers and serves windows between calls"),
@@ -32,6 +32,10 @@ public enum Setting {
             "0",
             "1 makes Mpi.init fail, instead of running as a job of one rank, when no launcher started the process"),
     JOIN_TIMEOUT("seconds", "300", "How long a rank waits for the others in Mpi.join and under JMPI_RENDEZVOUS"),
+    LINK_TIMEOUT(
+            "seconds",
+            "30",
+            "How long another host may be silent on TCP, at least 2; under jmpirun, --link-timeout holds instead"),
     NAME_DIR(
             "folder",
             "~/.cache/jmpi/names",
@@ -39,7 +43,7 @@ public enum Setting {
     PRETEND_HOSTS(
             "name,...",
             "the real hosts",
-            "For tests: puts rank r on the r-th of these hosts, round and round; ranks on different ones use UCX"),
+            "For tests: puts rank r on the r-th of these hosts, round and round; ranks on different ones use the network"),
     ALGORITHMS(
             "collective=algorithm,...",
             "chosen by message size and rank count",

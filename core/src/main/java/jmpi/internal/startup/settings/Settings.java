@@ -27,9 +27,10 @@ public final class Settings {
     public static final Duration DEFAULT_JOIN_TIMEOUT =
             Duration.ofSeconds(Integer.parseInt(Setting.JOIN_TIMEOUT.defaultText));
     private static final long MAX_SHARED_BYTES = 1L << 44;
-    private static final List<String> TRANSPORTS = List.of("auto", "shm", "ucx");
+    private static final List<String> TRANSPORTS = List.of("auto", "shm", "tcp", "ucx");
     private static final int PREFIX_CHARS = "JMPI_".length();
     private static final int MAX_CACHE_ENTRIES = 1 << 24;
+    private static final int MIN_LINK_SECONDS = 2;
     private static final int MAX_JOIN_SECONDS = 1_000_000;
 
     private final Map<Setting, String> given = new HashMap<>();
@@ -38,6 +39,7 @@ public final class Settings {
     private OptionalLong maxSharedBytes = OptionalLong.empty();
     private OptionalLong maxPinnedBytes = OptionalLong.empty();
     private int maxCacheEntries = Integer.parseInt(Setting.RCACHE_MAX_ENTRIES.defaultText);
+    private Duration linkTimeout = Duration.ofSeconds(Integer.parseInt(Setting.LINK_TIMEOUT.defaultText));
     private Duration joinTimeout = DEFAULT_JOIN_TIMEOUT;
     private Optional<Path> nameDirectory = Optional.empty();
     private Optional<Path> profileFolder = Optional.empty();
@@ -102,6 +104,10 @@ public final class Settings {
 
     public int maxCacheEntries() {
         return maxCacheEntries;
+    }
+
+    public Duration linkTimeout() {
+        return linkTimeout;
     }
 
     public Duration joinTimeout() {
@@ -181,6 +187,7 @@ public final class Settings {
                 case MAX_PINNED -> maxPinnedBytes = OptionalLong.of(ByteSize.parse(value, 0, MAX_SHARED_BYTES));
                 case RCACHE_MAX_ENTRIES -> maxCacheEntries = parseNumber(value, MAX_CACHE_ENTRIES);
                 case JOIN_TIMEOUT -> joinTimeout = Duration.ofSeconds(parseNumber(value, MAX_JOIN_SECONDS));
+                case LINK_TIMEOUT -> linkTimeout = parseLinkTimeout(value);
                 case NAME_DIR -> nameDirectory = Optional.of(Path.of(value));
                 case PROFILE -> profileFolder = Optional.of(Path.of(value));
                 case UCX_HOME -> ucxHome = Optional.of(Path.of(value));
@@ -223,6 +230,14 @@ public final class Settings {
             throw new IllegalArgumentException("write a whole number from 0 to " + max);
         }
         return Integer.parseInt(text);
+    }
+
+    private static Duration parseLinkTimeout(String text) {
+        int seconds = parseNumber(text, MAX_JOIN_SECONDS);
+        if (seconds < MIN_LINK_SECONDS) {
+            throw new IllegalArgumentException("the least is " + MIN_LINK_SECONDS);
+        }
+        return Duration.ofSeconds(seconds);
     }
 
     private static boolean parseSwitch(String text) {

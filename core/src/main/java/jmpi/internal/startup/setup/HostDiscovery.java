@@ -65,7 +65,8 @@ final class HostDiscovery {
         }
         String[] first = fields.getFirst();
         String machine = fields.get(allgather.byRank()[job.rank()])[MACHINE];
-        boolean eachAlone = settings.transport().equals("ucx");
+        boolean eachAlone =
+                settings.transport().equals("ucx") || settings.transport().equals("tcp");
         int[] hosts = new int[job.size()];
         String[] names = new String[job.size()];
         List<Integer> ranksOnMachine = new ArrayList<>();

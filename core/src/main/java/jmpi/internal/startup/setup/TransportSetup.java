@@ -1,7 +1,5 @@
 package jmpi.internal.startup.setup;
 
-import static java.util.Objects.requireNonNull;
-
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -20,36 +18,13 @@ import jmpi.internal.transport.spi.NetworkTransport;
 import jmpi.internal.transport.spi.PinBudget;
 import jmpi.internal.transport.spi.RankResources;
 import jmpi.internal.transport.spi.TransportOptions;
-import org.jspecify.annotations.Nullable;
 
 /** Opens the transports that a job needs. A job on one host loads no network code. */
 public final class TransportSetup {
     /** Where jmpirun passes {@link #memoryBytes}, which would take each rank a tenth of its start to find out. */
     public static final String MEMORY_PROPERTY = "jmpirun.memory";
 
-    private static final String FAILED = "failed ";
-    private static final String FELL_BACK = "fell back;";
-    private static final String OVERRODE = "overrode a setting;";
-
     private static final long ROOM_FOR_INBOX_BYTES = 5 << 20;
-
-    private record NetworkSetup(Bootstrap job, TransportOptions options, int maxCacheEntries)
-            implements Transports.NetworkOpener {
-        @Override
-        public void openNetwork(Transports transports) throws IOException {
-            transports.hostTransport().prepareForNetwork();
-            use(
-                    provider(NetworkTransport.Provider.class, "ucx")
-                            .open(job, transports.processes(), options, transports.resources()),
-                    transports);
-        }
-
-        void use(NetworkTransport network, Transports transports) {
-            PinBudget budget = options.pinBudget();
-            boolean bounded = budget.isGiven() || network.device().pinsPerPage() > 0;
-            transports.useNetwork(network, bounded ? budget.bytes() : Long.MAX_VALUE, maxCacheEntries);
-        }
-    }
 
     private TransportSetup() {}
 
@@ -57,11 +32,11 @@ public final class TransportSetup {
     public static Transports connect(Bootstrap job, Settings settings, RankResources resources) throws IOException {
         ProcessTable processes = HostDiscovery.placeRanks(job, settings);
         TransportOptions options = optionsFor(settings, processes.ranksOnMachine());
-        HostTransport host = provider(HostTransport.Provider.class, "shm").open(job, processes, options, resources);
+        HostTransport host = sharedMemory().open(job, processes, options, resources);
         Transports transports = Transports.local(processes, host, resources);
-        NetworkSetup network = new NetworkSetup(job, options, settings.maxCacheEntries());
+        NetworkSetup network = new NetworkSetup(job, settings, options);
         if (processes.spansHosts()) {
-            network.use(openNetwork(job, processes, options, resources), transports);
+            network.openForJob(transports);
         } else {
             transports.networkOpener = network;
         }
@@ -84,7 +59,7 @@ public final class TransportSetup {
         for (ProcessTable table : processes) {
             table.identify(jobId, List.of());
         }
-        List<HostTransport> ends = provider(HostTransport.Provider.class, "shm")
+        List<HostTransport> ends = sharedMemory()
                 .openForThreads(processes, resources, settings.maxSharedBytes().orElse(memoryBytes() / size / 2));
         List<Transports> transports = new ArrayList<>();
         for (int rank = 0; rank < size; rank++) {
@@ -108,7 +83,9 @@ public final class TransportSetup {
                 settings.maxSharedBytes().orElse(Math.min(share / 2, sharedBytesWithinLimits(ranksOnMachine))),
                 PinBudget.of(settings.maxPinnedBytes(), ThisProcess.lockLimitBytes(), share),
                 settings.ucxHome(),
-                settings.interfaces());
+                settings.interfaces(),
+                settings.linkTimeout(),
+                settings.transport().equals("ucx"));
     }
 
     /**
@@ -121,66 +98,21 @@ public final class TransportSetup {
         return Math.max(Settings.MIN_SHARED_BYTES, (fileBytes - ROOM_FOR_INBOX_BYTES) / 2);
     }
 
-    /** Opens the network as a rank would, and says what it found. */
-    public static NetworkTransport.Findings probeNetwork(TransportOptions options) throws IOException {
-        return provider(NetworkTransport.Provider.class, "ucx").probe(options);
+    /** Opens UCX as a rank would, and says what it found. */
+    public static NetworkTransport.Findings probeUcx(TransportOptions options) throws IOException {
+        return NetworkSetup.provider("ucx").probe(options);
     }
 
-    private static NetworkTransport openNetwork(
-            Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
-            throws IOException {
-        NetworkTransport network = null;
-        String outcome;
-        try {
-            network = provider(NetworkTransport.Provider.class, "ucx").open(job, processes, options, resources);
-            outcome = notesOn(network);
-        } catch (IOException e) {
-            outcome = FAILED + e.getMessage();
-        }
-        try {
-            return agreeOn(network, outcome, job, processes);
-        } catch (Throwable e) {
-            if (network != null && !job.isLaunched()) {
-                network.close();
-            }
-            throw e;
-        }
+    static IOException missing(String name) {
+        return new IOException("jmpi-transport-" + name
+                + " is not on the class path; `jmpi-info --classpath` lists the jars that a program needs");
     }
 
-    /** Returns the network if every rank has opened its own. */
-    private static NetworkTransport agreeOn(
-            @Nullable NetworkTransport network, String outcome, Bootstrap job, ProcessTable processes)
-            throws IOException {
-        KeyValueAllgather outcomes = KeyValueAllgather.take(job, "network", outcome);
-        int failed = outcomes.firstRank(answer -> answer.startsWith(FAILED));
-        if (failed >= 0) {
-            throw new StartupFailure(
-                    failed,
-                    "on host " + processes.hostName(failed) + ", "
-                            + outcomes.answerOf(failed).substring(FAILED.length()));
-        }
-        NetworkTransport opened = requireNonNull(network);
-        if (outcomes.firstRank(answer -> answer.contains(FELL_BACK)) == job.rank()) {
-            System.err.println("jmpi: using TCP instead of RDMA, because on host " + processes.hostName(job.rank())
-                    + " " + opened.fallbackReason().orElseThrow());
-        }
-        if (outcomes.firstRank(answer -> answer.contains(OVERRODE)) == job.rank()) {
-            System.err.println("jmpi: ignoring " + opened.overriddenSetting().orElseThrow());
-        }
-        return opened;
-    }
-
-    /** Says which notes this rank has for the user, so that each is printed once. */
-    private static String notesOn(NetworkTransport network) {
-        return (network.fallbackReason().isPresent() ? FELL_BACK : "")
-                + (network.overriddenSetting().isPresent() ? OVERRODE : "");
-    }
-
-    private static <T> T provider(Class<T> service, String name) throws IOException {
-        for (T provider : ServiceLoader.load(service, TransportSetup.class.getClassLoader())) {
+    private static HostTransport.Provider sharedMemory() throws IOException {
+        for (HostTransport.Provider provider :
+                ServiceLoader.load(HostTransport.Provider.class, TransportSetup.class.getClassLoader())) {
             return provider;
         }
-        throw new IOException("jmpi-transport-" + name
-                + " is not on the class path; `jmpi-info --classpath` lists the jars that a program needs");
+        throw missing("shm");
     }
 }

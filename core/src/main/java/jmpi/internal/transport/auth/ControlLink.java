@@ -11,6 +11,7 @@ import java.net.ProtocolException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import jdk.net.ExtendedSocketOptions;
 
@@ -27,7 +28,9 @@ public final class ControlLink implements AutoCloseable {
 
     private static final int MAX_HANDSHAKE_BYTES = 1024;
 
-    private static final int KEEPALIVE_SECONDS = 3;
+    private static final Duration DEFAULT_SILENCE = Duration.ofSeconds(18);
+
+    private static final int MAX_KEEPALIVE_SECONDS = 32_767;
     private static final int KEEPALIVE_PROBES = 5;
 
     public enum Kind {
@@ -52,14 +55,24 @@ public final class ControlLink implements AutoCloseable {
     private final DataOutputStream out;
 
     public ControlLink(Socket socket) throws IOException {
+        this(socket, DEFAULT_SILENCE);
+    }
+
+    public ControlLink(Socket socket, Duration mostSilence) throws IOException {
         this.socket = socket;
         socket.setTcpNoDelay(true);
-        socket.setKeepAlive(true);
-        socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, KEEPALIVE_SECONDS);
-        socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, KEEPALIVE_SECONDS);
-        socket.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, KEEPALIVE_PROBES);
+        keepAliveFor(mostSilence);
         this.in = socket.getInputStream();
         this.out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+    }
+
+    /** Has the kernel break the idle connection once the other host has not answered for this long. */
+    public void keepAliveFor(Duration mostSilence) throws IOException {
+        int seconds = Math.clamp(mostSilence.toSeconds() / (KEEPALIVE_PROBES + 1), 1, MAX_KEEPALIVE_SECONDS);
+        socket.setKeepAlive(true);
+        socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, seconds);
+        socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, seconds);
+        socket.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, KEEPALIVE_PROBES);
     }
 
     public Socket socket() {
@@ -79,9 +92,9 @@ public final class ControlLink implements AutoCloseable {
         }
     }
 
-    /** Takes a message of the handshake, which may come from anybody. */
-    Message receiveShort() throws IOException {
-        return receive(HANDSHAKE_MS, MAX_HANDSHAKE_BYTES);
+    /** Takes a message of the handshake, which may come from anybody. A timeout of 0 is none. */
+    Message receiveShort(int timeoutMs) throws IOException {
+        return receive(timeoutMs, MAX_HANDSHAKE_BYTES);
     }
 
     public Message receive() throws IOException {

@@ -44,13 +44,23 @@ public record Handshake(String protocol, Token token, String server, String secr
      * @throws ProtocolException if the server refuses it, or is not the one that was meant
      */
     public void introduce(ControlLink link, String claim) throws IOException {
-        Message challenge = link.receiveShort();
+        answer(link, awaitChallenge(link, ControlLink.HANDSHAKE_MS), claim, ControlLink.HANDSHAKE_MS);
+    }
+
+    /** The first half of {@link #introduce}. A timeout of 0 is none. */
+    public Message awaitChallenge(ControlLink link, int timeoutMs) throws IOException {
+        Message challenge = link.receiveShort(timeoutMs);
         if (challenge.kind() != Kind.CHALLENGE || !challenge.text().startsWith(protocol + " ")) {
             throw new ProtocolException("it is no " + server + " of this version of jmpi");
         }
+        return challenge;
+    }
+
+    /** The second half. A client that gives up here may leave a server that has admitted it. */
+    public void answer(ControlLink link, Message challenge, String claim, int verdictMs) throws IOException {
         String signed = Token.newSecret() + " " + claim;
         link.send(Kind.JOIN, token.sign(Kind.JOIN.name(), challenge.text(), signed) + " " + signed);
-        Message verdict = link.receiveShort();
+        Message verdict = link.receiveShort(verdictMs);
         if (verdict.kind() == Kind.REFUSED) {
             throw new ProtocolException(verdict.text());
         }
@@ -63,7 +73,7 @@ public record Handshake(String protocol, Token token, String server, String secr
     Client challenge(ControlLink link) throws IOException {
         String challenge = protocol + " " + Token.newSecret();
         link.send(Kind.CHALLENGE, challenge);
-        String[] answer = link.receiveShort().text().split(" ", 3);
+        String[] answer = link.receiveShort(ControlLink.HANDSHAKE_MS).text().split(" ", 3);
         String signed = answer.length == 3 ? answer[1] + " " + answer[2] : "";
         if (answer.length != 3 || !token.hasSigned(answer[0], Kind.JOIN.name(), challenge, signed)) {
             link.send(Kind.REFUSED, "its " + server + " has another " + secret);

@@ -61,13 +61,23 @@ public final class HandshakeServer implements AutoCloseable {
             try {
                 Socket connection = socket.accept();
                 begin(connection);
-                startThread(() -> shakeHands(connection));
+                startHandshake(connection);
             } catch (IOException e) {
                 if (!socket.isClosed()) {
                     listener.onFailure(e);
                     LockSupport.parkNanos(RETRY_NS);
                 }
             }
+        }
+    }
+
+    private void startHandshake(Socket connection) throws IOException {
+        try {
+            startThread(() -> shakeHands(connection));
+        } catch (OutOfMemoryError noThread) {
+            var _ = end(connection);
+            connection.close();
+            throw new IOException(noThread.getMessage(), noThread);
         }
     }
 

@@ -1,5 +1,6 @@
 package jmpi.internal.transport.auth;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
@@ -69,5 +70,12 @@ public final class ListenAddresses {
                 .filter(address -> !address.isLinkLocalAddress())
                 .sorted(Comparator.comparing(address -> address.getAddress().length))
                 .toList();
+    }
+
+    /** Returns a text that is equal for processes which share a loopback interface. */
+    public static String ownNetwork() throws IOException {
+        return Integer.toHexString((Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
+                        + Files.readSymbolicLink(Path.of("/proc/self/ns/net")))
+                .hashCode());
     }
 }

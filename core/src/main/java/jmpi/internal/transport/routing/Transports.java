@@ -3,16 +3,20 @@ package jmpi.internal.transport.routing;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.base.stats.Counters;
 import jmpi.internal.transport.registration.ArrayPins;
+import jmpi.internal.transport.registration.NoRdmaDevice;
 import jmpi.internal.transport.registration.RegisteredWrites;
 import jmpi.internal.transport.registration.RegistrationCache;
 import jmpi.internal.transport.spi.HostMemory;
 import jmpi.internal.transport.spi.HostTransport;
 import jmpi.internal.transport.spi.NetworkTransport;
 import jmpi.internal.transport.spi.RankResources;
+import jmpi.internal.transport.spi.RdmaDevice;
 import jmpi.internal.transport.spi.RemoteWrites;
 import jmpi.internal.transport.spi.Transport;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +52,9 @@ public final class Transports {
     private @Nullable RegistrationCache cache;
     public @Nullable NetworkOpener networkOpener;
 
+    /** Says why the network is TCP, if RDMA was tried. */
+    public Optional<String> fallbackReason = Optional.empty();
+
     private Transports(ProcessTable processes, HostTransport host, ArrayPins pins, RankResources resources) {
         this.processes = processes;
         this.host = host;
@@ -77,8 +84,9 @@ public final class Transports {
     }
 
     public void useNetwork(NetworkTransport network, long pinBudgetBytes, int maxEntries) {
-        cache = new RegistrationCache(network.device(), pinBudgetBytes, maxEntries, counters);
-        writes.remote = new RegisteredWrites(network.device(), cache);
+        RdmaDevice device = Objects.requireNonNullElseGet(network.device(), NoRdmaDevice::new);
+        cache = new RegistrationCache(device, pinBudgetBytes, network.device() == null ? 0 : maxEntries, counters);
+        writes.remote = new RegisteredWrites(device, cache);
         transport.network = network;
     }
 

@@ -1,5 +1,7 @@
 package jmpi.internal.transport.spi;
 
+import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Consumer;
 import jmpi.MpiException;
 import jmpi.internal.base.process.ProcessId;
@@ -22,6 +24,11 @@ public interface JobMember {
     /** Tells whether the job goes on when one of its ranks dies. */
     default boolean outlivesDeaths() {
         return !isLaunched();
+    }
+
+    /** Returns how long a transport is to bear a silent host, if the launcher has a limit of its own. */
+    default Optional<Duration> linkTimeout() {
+        return Optional.empty();
     }
 
     /** Tells whether a death may be put off for a collective. That needs sleeps to end by the real clock. */

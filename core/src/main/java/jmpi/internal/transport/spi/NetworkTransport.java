@@ -14,6 +14,22 @@ public interface NetworkTransport extends AutoCloseable {
 
     /** Found by {@link java.util.ServiceLoader}. */
     interface Provider {
+        /** Returns its word in {@code JMPI_TRANSPORT}. */
+        String name();
+
+        /**
+         * Tells, without loading anything, why {@code JMPI_TRANSPORT=auto} should not try it. An empty text is a reason
+         * that the user need not hear.
+         */
+        default Optional<String> whyUnsuited() {
+            return Optional.empty();
+        }
+
+        /** Tells whether the user has chosen it by settings of its own, so that its failure is the job's. */
+        default boolean isDemanded() {
+            return false;
+        }
+
         /**
          * Opens this rank's end and publishes its address, without waiting for other ranks. A barrier follows.
          *
@@ -91,6 +107,9 @@ public interface NetworkTransport extends AutoCloseable {
     /** As {@link HostTransport#addPeer}. */
     void addPeer(int peer, String address, int ownNumber);
 
+    /** As {@link Provider#name}. */
+    String name();
+
     /** Names the transport and the devices that it uses. */
     String describe();
 
@@ -100,6 +119,8 @@ public interface NetworkTransport extends AutoCloseable {
     /** Names a setting of the user's that had to be overridden, and says why. */
     Optional<String> overriddenSetting();
 
+    /** Returns null if it carries only packets. */
+    @Nullable
     RdmaDevice device();
 
     /** As {@link Transport#close}. */

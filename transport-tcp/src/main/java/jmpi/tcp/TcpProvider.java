@@ -1,0 +1,41 @@
+package jmpi.tcp;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.Optional;
+import jmpi.MpiException;
+import jmpi.internal.base.process.ProcessTable;
+import jmpi.internal.transport.spi.Bootstrap;
+import jmpi.internal.transport.spi.NetworkTransport;
+import jmpi.internal.transport.spi.RankResources;
+import jmpi.internal.transport.spi.TransportOptions;
+
+/** Opens the TCP transport. */
+public final class TcpProvider implements NetworkTransport.Provider {
+    @Override
+    public String name() {
+        return "tcp";
+    }
+
+    @Override
+    public NetworkTransport open(
+            Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
+            throws IOException {
+        try {
+            return new TcpTransport(job, processes, options, resources);
+        } catch (MpiException badInterface) {
+            // It may be bad on some hosts only, and one rank should say so.
+            throw new IOException(badInterface.getMessage(), badInterface);
+        }
+    }
+
+    @Override
+    public NetworkTransport.Findings probe(TransportOptions options) throws IOException {
+        return new NetworkTransport.Findings(
+                Runtime.version().toString(),
+                Listeners.reachableAt(options.interfaces()).stream()
+                        .map(InetAddress::getHostAddress)
+                        .toList(),
+                Optional.empty());
+    }
+}
