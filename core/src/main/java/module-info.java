@@ -37,6 +37,8 @@ module jmpi {
             jmpi.launcher;
     exports jmpi.internal.services.report to
             jmpi.launcher;
+    exports jmpi.internal.base.pin to
+            jmpi.launcher;
     exports jmpi.internal.base.json to
             jmpi.launcher;
     exports jmpi.internal.startup.names to

@@ -11,7 +11,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import jmpi.ffi.hwloc.Hwloc;
 import jmpi.internal.base.json.Json;
-import jmpi.internal.base.memory.ArrayPinning;
+import jmpi.internal.base.pin.ArrayPinning;
 import jmpi.internal.startup.settings.Setting;
 import jmpi.internal.startup.settings.Settings;
 import jmpi.internal.startup.setup.TransportSetup;

@@ -226,21 +226,15 @@ class SshTest {
     }
 
     @Test
-    void anotherDeadEndWorksOrNamesTheSetting() {
+    void aDeadEndIsPassedOverUnlessItIsTheUsersChoice() {
         addDeadEnds("dead0");
-        JobResult result =
-                cluster.onHead(Job.jmpirun("-H", "a,b", "examples/Ring.java")).run();
-        if (result.status() != 0) {
-            assertThat(result.stderr()).contains("JMPI_INTERFACE");
-        }
-        JobResult chosen = cluster.onHead(Job.jmpirun("-H", "a,b", "examples/Ring.java"))
-                .env("JMPI_INTERFACE", "eth0")
-                .env("JMPI_STATS", "1")
+        cluster.onHead(Job.jmpirun("-H", "a,b", "examples/Ring.java")).run().assertSuccess();
+        JobResult chosen = cluster.onHead(Job.jmpirun("-H", "a,b", "--link-timeout", "4", "examples/Ring.java"))
+                .env("JMPI_INTERFACE", "dead0")
                 .run();
-        assertThat(chosen.assertSuccess().stderr()).contains("tcp/eth0").doesNotContain("dead0");
+        assertThat(chosen.assertStatus(1).stderr()).contains("cannot be reached", "JMPI_INTERFACE");
     }
 
-    /** UCX uses an interface only if it has a carrier. */
     private void addDeadEnds(String name) {
         for (String host : List.of("a", "b")) {
             cluster.run(

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import jmpi.Buf;
 import jmpi.Counter;
 import jmpi.Request;
-import jmpi.internal.base.memory.PinnedArray;
+import jmpi.internal.base.pin.PinnedArray;
 
 /** Arrays in flight while the collector works, in a heap of 96 MB. */
 final class CollectorCases extends Cases {

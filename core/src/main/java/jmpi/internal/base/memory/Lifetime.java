@@ -1,5 +1,6 @@
 package jmpi.internal.base.memory;
 
+import jmpi.internal.base.pin.PinnedArray;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import jmpi.Counter;
 import jmpi.MpiException;
-import jmpi.internal.base.memory.ArrayPinning;
+import jmpi.internal.base.pin.ArrayPinning;
 import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.base.stats.Counters;
 import jmpi.internal.comm.CommImpl;

@@ -24,8 +24,10 @@ public record RankState(String call, String site, @Nullable BlockedWait blockedW
         // Making or copying a buffer is no call that involves other ranks.
         boolean communicates = Stream.of(stack)
                 .takeWhile(frame -> !CallSite.isUsers(frame))
-                .anyMatch(frame -> frame.getClassName()
-                        .matches("jmpi\\.(internal\\.(p2p|progress|coll|rma|pmi|startup)|shm|ucx)\\..*"));
+                .anyMatch(
+                        frame -> frame.getClassName()
+                                .matches(
+                                        "jmpi\\.(internal\\.(engine\\.(p2p|progress)|coll|services\\.rma|startup\\.(pmi|setup))|shm|tcp|ucx)\\..*"));
         return new RankState(communicates ? site.call() : "", site.line(), blockedWait);
     }
 

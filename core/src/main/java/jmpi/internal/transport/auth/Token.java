@@ -16,10 +16,16 @@ public final class Token {
 
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    private final SecretKeySpec key;
+    private final Mac mac;
 
     public Token(String secret) {
-        this.key = new SecretKeySpec(secret.getBytes(UTF_8), ALGORITHM);
+        try {
+            // The JDK's first one reads files, which must not wait for a moment when descriptors have run out.
+            mac = Mac.getInstance(ALGORITHM);
+            mac.init(new SecretKeySpec(secret.getBytes(UTF_8), ALGORITHM));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
+        }
     }
 
     /** Returns a new secret, as 32 hexadecimal digits. */
@@ -29,14 +35,8 @@ public final class Token {
         return HexFormat.of().formatHex(secret);
     }
 
-    String sign(String... words) {
-        try {
-            Mac mac = Mac.getInstance(ALGORITHM);
-            mac.init(key);
-            return HexFormat.of().formatHex(mac.doFinal(String.join("\n", words).getBytes(UTF_8)));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
-        }
+    synchronized String sign(String... words) {
+        return HexFormat.of().formatHex(mac.doFinal(String.join("\n", words).getBytes(UTF_8)));
     }
 
     boolean hasSigned(String signature, String... words) {

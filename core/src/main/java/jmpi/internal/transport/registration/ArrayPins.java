@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import jmpi.internal.base.memory.ContiguousMemory;
 import jmpi.internal.base.memory.Lifetime;
 import jmpi.internal.base.memory.Memory;
-import jmpi.internal.base.memory.PinnedArray;
+import jmpi.internal.base.pin.PinnedArray;
 import org.jspecify.annotations.Nullable;
 
 /**

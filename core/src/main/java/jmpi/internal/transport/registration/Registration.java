@@ -1,6 +1,6 @@
 package jmpi.internal.transport.registration;
 
-import jmpi.internal.base.memory.PinnedArray;
+import jmpi.internal.base.pin.PinnedArray;
 import org.jspecify.annotations.Nullable;
 
 /** Whole pages that the device knows. */

@@ -10,7 +10,7 @@ import jmpi.ffi.SharedFiles;
 import jmpi.internal.base.memory.CollectedMemory;
 import jmpi.internal.base.memory.Lifetime;
 import jmpi.internal.base.memory.Memory;
-import jmpi.internal.base.memory.PinnedArray;
+import jmpi.internal.base.pin.PinnedArray;
 import jmpi.internal.base.stats.Counters;
 import jmpi.internal.transport.spi.RdmaDevice;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package jmpi.internal.base.memory;
+package jmpi.internal.base.pin;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.invoke.VarHandle;

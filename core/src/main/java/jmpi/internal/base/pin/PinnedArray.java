@@ -1,4 +1,4 @@
-package jmpi.internal.base.memory;
+package jmpi.internal.base.pin;
 
 import static java.util.Objects.requireNonNull;
 
