@@ -114,6 +114,8 @@ final class Connections {
         } else {
             world.send(Buf.of(new int[0]), 0, 0);
         }
+        // Peers that left at once could take turns with one descriptor.
+        world.barrier();
         Reference.reachabilityFence(held);
     }
 
