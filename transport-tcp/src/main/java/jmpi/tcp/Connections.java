@@ -43,7 +43,6 @@ final class Connections implements HandshakeServer.Listener {
 
     final ReentrantLock lock = new ReentrantLock();
     final List<TcpPeer> known = new ArrayList<>();
-    final List<TcpPeer> linked = new ArrayList<>();
     final Selector readable;
     final SleepWatcher watcher;
     final Duration timeout;
@@ -143,7 +142,6 @@ final class Connections implements HandshakeServer.Listener {
         }
         if (peer.link instanceof TcpPeer.Link link) {
             peer.link = null;
-            linked.remove(peer);
             try (SocketChannel channel = link.channel()) {
                 // The peer need not wait until both selectors have let go.
                 channel.shutdownOutput();
@@ -248,7 +246,6 @@ final class Connections implements HandshakeServer.Listener {
                     watcher.add(channel),
                     host,
                     new InetSocketAddress(admitted.socket().getInetAddress(), listenerPort));
-            linked.add(peer);
             onLinked.accept(peer);
         } catch (IOException | ClosedSelectorException e) {
             admitted.close();

@@ -5,15 +5,12 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.nio.channels.SelectionKey;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.function.Consumer;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.transport.spi.PacketSink;
 
 /** Reads the links, and delivers each whole frame. Callers hold the lock. */
 final class FrameReader implements Consumer<SelectionKey> {
-    /** Up to this many links, reading each is cheaper than asking which can be read. */
-    private static final int MAX_LINKS_READ_BLINDLY = 2;
 
     private static final int MAX_FRAME_BYTES = Frame.bytesFor(Frame.MAX_PAYLOAD_BYTES);
 
@@ -50,20 +47,12 @@ final class FrameReader implements Consumer<SelectionKey> {
         ready.addLast((TcpPeer) key.attachment());
     }
 
+    /** Reading a link on the off chance would contend with its sender for the socket's lock. */
     private void findReady() {
-        List<TcpPeer> linked = connections.linked;
-        // The selector must also run to free the descriptor of a link that has ended.
-        if (linked.size() > MAX_LINKS_READ_BLINDLY
-                || connections.readable.keys().size() > linked.size()) {
-            try {
-                connections.readable.selectNow(this);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        } else {
-            for (int i = 0; i < linked.size(); i++) {
-                ready.addLast(linked.get(i));
-            }
+        try {
+            connections.readable.selectNow(this);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
