@@ -2,7 +2,6 @@ package jmpi.shm;
 
 import jmpi.ffi.RawMemory;
 import jmpi.internal.base.memory.Memory;
-import jmpi.internal.base.memory.OutboundCopier;
 
 /** One rank's way into another's {@link Inbox}. */
 final class InboxWriter {
@@ -16,20 +15,17 @@ final class InboxWriter {
     /** The reader's position when last looked at. Looking takes its cache line away, so that is done only for room. */
     private long knownHead;
 
-    final OutboundCopier copier;
-
     /** Writes to a reader of rank 0 that sleeps on a futex, and leaves its claims in that reader's inbox. */
     InboxWriter(long inbox, int source) {
-        this(inbox, 0, new Wakeup.ByFutex(inbox), inbox, source, new OutboundCopier(true));
+        this(inbox, 0, new Wakeup.ByFutex(inbox), inbox, source);
     }
 
-    InboxWriter(long inbox, int reader, Wakeup wakeup, long ownInbox, int source, OutboundCopier copier) {
+    InboxWriter(long inbox, int reader, Wakeup wakeup, long ownInbox, int source) {
         this.inbox = inbox;
         this.reader = reader;
         this.wakeup = wakeup;
         this.claimWord = ownInbox + Inbox.CLAIM;
         this.source = source;
-        this.copier = copier;
     }
 
     boolean trySend(long control, long subject, Memory payload, long offset, int bytes) {
@@ -55,7 +51,7 @@ final class InboxWriter {
                 RawMemory.putLong(cell + Inbox.PAYLOAD, position);
             }
             if (bytes != Inbox.LANE_OPENED) {
-                copier.copy(payload, offset, Inbox.payload(inbox, position, bytes), bytes);
+                payload.copyToAddress(offset, Inbox.payload(inbox, position, bytes), bytes);
             }
             filledBy = source;
         } finally {

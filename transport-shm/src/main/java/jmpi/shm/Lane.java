@@ -19,12 +19,12 @@ import jmpi.ffi.RawMemory;
  * <p>A packet that is too long, or finds no room, goes by the inbox. The count in each header keeps the two in order.
  */
 final class Lane {
-    static final int RING_BYTES = 16 << 10;
+    static final int RING_BYTES = 32 << 10;
 
     /**
      * A longer payload is faster by the inbox, whose writer does not have to take lines back from the reader's cache.
      */
-    static final int MAX_PAYLOAD_BYTES = 1 << 10;
+    static final int MAX_PAYLOAD_BYTES = 4 << 10;
 
     static final int HEAD = 0;
     static final int RECORDS = RawMemory.PADDING_BYTES;

@@ -1,7 +1,6 @@
 package jmpi.shm;
 
 import java.io.IOException;
-import jmpi.internal.base.memory.OutboundCopier;
 import jmpi.internal.transport.spi.RankResources;
 
 /** Maps the files of the other processes on this host. */
@@ -20,7 +19,7 @@ record PeerFiles(RankFile own, RankResources resources) {
         var _ = wakeup.open();
         return new ShmPeer(
                 file.address(),
-                new InboxWriter(file.address(), peer, wakeup, own.address(), ownNumber, new OutboundCopier(true)),
+                new InboxWriter(file.address(), peer, wakeup, own.address(), ownNumber),
                 file,
                 resources);
     }

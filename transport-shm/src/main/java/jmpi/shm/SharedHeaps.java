@@ -52,11 +52,6 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
     }
 
     @Override
-    public boolean prefersWrites(int peer, long bytes) {
-        return peers.require(peer).writer.copier.beatsReading(bytes);
-    }
-
-    @Override
     public void wake(int peer) {
         ShmPeer other = peers.require(peer);
         if (!other.isReleased) {
@@ -98,7 +93,7 @@ final class SharedHeaps implements HostMemory, RemoteWrites {
 
     @Override
     public boolean write(int peer, long keyAddress, Memory source, long offset, long bytes, Completion completion) {
-        peers.require(peer).writer.copier.copy(source, offset, address(peer, RawMemory.getLong(keyAddress)), bytes);
+        source.copyToAddress(offset, address(peer, RawMemory.getLong(keyAddress)), bytes);
         completion.onPutDone(bytes);
         return true;
     }

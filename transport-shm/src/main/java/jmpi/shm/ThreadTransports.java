@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import jmpi.ffi.RawMemory;
-import jmpi.internal.base.memory.OutboundCopier;
 import jmpi.internal.base.memory.SharedHeap;
 import jmpi.internal.base.process.PeerMap;
 import jmpi.internal.base.process.ProcessTable;
@@ -51,9 +50,8 @@ final class ThreadTransports {
         List<HostTransport> transports = new ArrayList<>();
         for (int rank = 0; rank < size; rank++) {
             PeerMap<ShmPeer> peers = new PeerMap<>();
-            OutboundCopier copier = new OutboundCopier(false);
             for (int peer = 0; peer < size; peer++) {
-                InboxWriter writer = new InboxWriter(inboxes[peer], peer, wakeups[peer], inboxes[rank], rank, copier);
+                InboxWriter writer = new InboxWriter(inboxes[peer], peer, wakeups[peer], inboxes[rank], rank);
                 peers.put(peer, new ShmPeer(inboxes[peer], writer, null, null));
             }
             SharedHeaps heaps = new SharedHeaps(peers, rank, new SharedHeap(heapMemory.arena, maxSharedBytes), null);

@@ -38,7 +38,7 @@ final class FrameReader implements Consumer<SelectionKey> {
         return moved;
     }
 
-    boolean isInterrupted() {
+    boolean hasUnreadFrames() {
         return !ready.isEmpty();
     }
 

@@ -97,7 +97,7 @@ final class TcpTransport implements NetworkTransport {
         lock.lock();
         try {
             writer.watchForRoom();
-            return reader.isInterrupted() ? STAY_AWAKE : connections.watcher.arm();
+            return reader.hasUnreadFrames() ? STAY_AWAKE : connections.watcher.arm();
         } finally {
             lock.unlock();
         }

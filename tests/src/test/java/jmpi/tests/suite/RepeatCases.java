@@ -59,7 +59,6 @@ final class RepeatCases extends Cases {
         }
     }
 
-    /** After this much, a sender may have begun to use streaming stores. */
     @Case(maxRanks = 2)
     void halfAGigabyteBetweenNativeBuffers() {
         MemorySegment from = Arena.ofAuto().allocate(1 << 20);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import jmpi.ffi.RawMemory;
-import jmpi.ffi.StreamingStores;
 import org.jspecify.annotations.Nullable;
 
 /** Contiguous memory in native byte order, which one bulk copy can move. */
@@ -168,29 +167,6 @@ public final class ContiguousMemory extends Memory {
         } else {
             copyChecked(offset, to, toOffset, bytes);
         }
-    }
-
-    /** As a copy to an address, with {@link StreamingStores} for the whole cache lines among its two or more. */
-    void streamTo(long offset, long address, long bytes) {
-        checkInside(offset, bytes);
-        long head = -address & (RawMemory.CACHE_LINE_BYTES - 1);
-        long tail = head + ((bytes - head) & -RawMemory.CACHE_LINE_BYTES);
-        copyTo(offset, ADDRESSES, address, head);
-        copyTo(offset + tail, ADDRESSES, address + tail, bytes - tail);
-        try {
-            StreamingStores.copy(
-                    segment() instanceof MemorySegment source ? source : RawMemory.ALL,
-                    (hasAddress ? position(offset) : offset) + head,
-                    address + head,
-                    tail - head);
-        } finally {
-            Reference.reachabilityFence(this);
-        }
-    }
-
-    /** The file may have been truncated, and only the JDK's own copies survive the fault. */
-    boolean isMappedFile() {
-        return checked != null && checked.isMapped();
     }
 
     /** Returns null for memory that has an address. */

@@ -46,11 +46,6 @@ public final class SharedHeap {
         return space.contains(address);
     }
 
-    /** Tells whether the heap lies in a mapped file. Code that serves the other kind must not call the C library. */
-    public boolean isMapped() {
-        return space instanceof MappedSpace;
-    }
-
     public long limitBytes() {
         return limitBytes;
     }

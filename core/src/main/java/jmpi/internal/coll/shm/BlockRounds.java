@@ -27,11 +27,11 @@ final class BlockRounds {
             int member = call.above(distance);
             long bytes = Math.min(send.bytes(member) - done, pieceBytes);
             if (bytes > 0) {
-                segment.copier.copy(
-                        send.memory(),
-                        send.offset(member) + done,
-                        staged + place(call.size, call.rank, member) * pieceBytes,
-                        bytes);
+                send.memory()
+                        .copyToAddress(
+                                send.offset(member) + done,
+                                staged + place(call.size, call.rank, member) * pieceBytes,
+                                bytes);
             }
         }
         segment.postStaged();

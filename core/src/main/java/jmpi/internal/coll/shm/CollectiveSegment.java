@@ -8,8 +8,6 @@ import jmpi.ffi.RawMemory;
 import jmpi.internal.base.memory.ContiguousMemory;
 import jmpi.internal.base.memory.Element;
 import jmpi.internal.base.memory.Memory;
-import jmpi.internal.base.memory.OutboundCopier;
-import jmpi.internal.base.memory.RewriteDetector;
 import jmpi.internal.base.reduce.Predefined;
 import jmpi.internal.base.reduce.Scalars;
 import jmpi.internal.coll.Collective;
@@ -48,9 +46,6 @@ public final class CollectiveSegment implements WaitTarget {
     /** Where each rank's post of this round lies, once it has been awaited. */
     final long[] posts;
 
-    final OutboundCopier copier;
-
-    private final RewriteDetector rewrites = new RewriteDetector();
     private final ProgressEngine progress;
     private final FailureNotices notices;
     private final long[] counts;
@@ -99,7 +94,6 @@ public final class CollectiveSegment implements WaitTarget {
         this.progress = progress;
         this.host = host;
         this.context = context;
-        this.copier = new OutboundCopier(host.heap().isMapped());
         this.segments = segments;
         this.tokens = tokens;
         this.finishedByAll = tokens[0];
@@ -228,17 +222,14 @@ public final class CollectiveSegment implements WaitTarget {
     }
 
     void postCopy(Memory memory, long offset, long bytes) {
-        copier.copy(memory, offset, stage(), bytes);
+        memory.copyToAddress(offset, stage(), bytes);
         postStaged();
     }
 
     /** Posts by reference if the memory is shared and enough of it will be read, and tells whether it did. */
     boolean tryPostByReference(Memory memory, long offset, long bytesRead) {
         long location = bytesRead < MIN_REFERENCED_BYTES ? HostMemory.NOT_SHARED : host.locate(memory, offset);
-        if (location == HostMemory.NOT_SHARED
-                || (bytesRead >= OutboundCopier.MIN_BYTES
-                        && rewrites.isRewritten(memory, offset, bytesRead)
-                        && copier.beatsReading(bytesRead))) {
+        if (location == HostMemory.NOT_SHARED) {
             return false;
         }
         awaitFinished(round - SegmentLayout.SLOTS);

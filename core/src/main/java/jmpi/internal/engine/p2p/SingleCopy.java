@@ -144,8 +144,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         if (send.peer == processes.self()) {
             return location == HostMemory.NOT_SHARED && send.memory.needsNoChecks ? Packets.IN_OWN_SEND : location;
         }
-        if (location != HostMemory.NOT_SHARED
-                && !(isRewritten && (send.bytes < MIN_UNCACHED_BYTES || host.prefersWrites(send.peer, send.bytes)))) {
+        if (location != HostMemory.NOT_SHARED && !(isRewritten && send.bytes < MIN_UNCACHED_BYTES)) {
             if (send.bytes >= CooperativeCopy.MIN_BYTES && processes.hasOwnCore()) {
                 reserveClaims(offer);
             }

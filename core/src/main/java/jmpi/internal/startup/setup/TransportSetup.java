@@ -24,7 +24,7 @@ public final class TransportSetup {
     /** Where jmpirun passes {@link #memoryBytes}, which would take each rank a tenth of its start to find out. */
     public static final String MEMORY_PROPERTY = "jmpirun.memory";
 
-    private static final long ROOM_FOR_INBOX_BYTES = 5 << 20;
+    private static final long ROOM_FOR_INBOX_BYTES = 6 << 20;
 
     private TransportSetup() {}
 

@@ -44,9 +44,4 @@ public interface HostMemory {
     default @Nullable CrossMemory crossMemory() {
         return null;
     }
-
-    /** Tells whether data that this rank has just rewritten reaches a peer faster if this rank copies it out. */
-    default boolean prefersWrites(int peer, long bytes) {
-        return false;
-    }
 }

@@ -13,8 +13,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import jmpi.ffi.StreamingStores;
-import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -74,24 +72,6 @@ class MemoryCopyTest {
         }
     }
 
-    @Property(seed = "1", tries = 100)
-    void streamingStoresCopyExactlyTheRangeAtAnyAlignment(@ForAll Random random) {
-        Assume.that(StreamingStores.areAvailable());
-        for (Kind kind : List.of(Kind.ARRAY, Kind.SEGMENT, Kind.ADDRESS)) {
-            int bytes = random.nextInt(128, BYTES);
-            int from = random.nextInt(BYTES - bytes + 1);
-            int to = random.nextInt(BYTES - bytes + 1);
-            try (Arena arena = Arena.ofConfined()) {
-                Sample source = sample(kind, random, arena);
-                Sample target = sample(Kind.ADDRESS, random, arena);
-                byte[] expected = target.content();
-                System.arraycopy(source.content(), from, expected, to, bytes);
-                ((ContiguousMemory) source.memory).streamTo(from, target.memory.address(to), bytes);
-                assertThat(Arrays.mismatch(target.content(), expected)).isEqualTo(-1);
-            }
-        }
-    }
-
     @Test
     void noCopyPassesTheEndOfAnArray() {
         byte[] bytes = new byte[512];
@@ -102,7 +82,6 @@ class MemoryCopyTest {
             assertThatThrownBy(() -> Memory.copy(other, 0, array, 1, 512))
                     .isInstanceOf(IndexOutOfBoundsException.class);
             assertThatThrownBy(() -> Memory.copy(array, -1, other, 0, 8)).isInstanceOf(IndexOutOfBoundsException.class);
-            assertThatThrownBy(() -> array.streamTo(1, address, 512)).isInstanceOf(IndexOutOfBoundsException.class);
         }
     }
 
