@@ -22,6 +22,7 @@
     <module>transport-shm</module>
     <module>transport-tcp</module>
     <module>transport-ucx</module>
+    <module>native-mpi</module>
     <module>runtime</module>
     <module>compat</module>
     <module>launcher</module>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>io.jmpi</groupId>
         <artifactId>jmpi-transport-ucx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jmpi</groupId>
+        <artifactId>jmpi-native-mpi</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,10 @@
       <groupId>io.jmpi</groupId>
       <artifactId>jmpi-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-native-mpi</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -12,11 +12,13 @@ module jmpi {
     exports jmpi;
     exports jmpi.internal.base.memory to
             jmpi.launcher,
+            jmpi.nativempi,
             jmpi.shm,
             jmpi.tcp,
             jmpi.ucx;
     exports jmpi.internal.transport.spi to
             jmpi.launcher,
+            jmpi.nativempi,
             jmpi.shm,
             jmpi.tcp,
             jmpi.ucx;
@@ -26,6 +28,7 @@ module jmpi {
             jmpi.launcher;
     exports jmpi.internal.base.process to
             jmpi.launcher,
+            jmpi.nativempi,
             jmpi.shm,
             jmpi.tcp,
             jmpi.ucx;
@@ -34,7 +37,8 @@ module jmpi {
     exports jmpi.internal.startup.setup to
             jmpi.launcher;
     exports jmpi.internal.startup.pmi to
-            jmpi.launcher;
+            jmpi.launcher,
+            jmpi.nativempi;
     exports jmpi.internal.services.report to
             jmpi.launcher;
     exports jmpi.internal.base.pin to
@@ -44,8 +48,15 @@ module jmpi {
     exports jmpi.internal.startup.names to
             jmpi.launcher;
     exports jmpi.internal.startup.settings to
-            jmpi.launcher;
+            jmpi.launcher,
+            jmpi.nativempi;
+    exports jmpi.internal.startup.join to
+            jmpi.nativempi;
+    exports jmpi.internal.startup.runtime to
+            jmpi.launcher,
+            jmpi.nativempi;
 
+    uses jmpi.internal.startup.pmi.NativeMpiStart;
     uses jmpi.internal.transport.spi.HostTransport.Provider;
     uses jmpi.internal.transport.spi.NetworkTransport.Provider;
 }

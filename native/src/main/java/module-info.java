@@ -11,6 +11,7 @@ module jmpi.ffi {
     exports jmpi.ffi to
             jmpi,
             jmpi.launcher,
+            jmpi.nativempi,
             jmpi.shm,
             jmpi.tcp,
             jmpi.ucx;

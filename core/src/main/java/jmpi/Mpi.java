@@ -19,6 +19,7 @@ import jmpi.internal.services.rma.WindowRegistry;
 import jmpi.internal.services.threadjob.RankThread;
 import jmpi.internal.services.threadjob.ThreadJob;
 import jmpi.internal.startup.pmi.Launcher;
+import jmpi.internal.startup.pmi.NativeMpiStart;
 import jmpi.internal.startup.runtime.CallGuard;
 import jmpi.internal.startup.runtime.RankRuntime;
 import jmpi.internal.startup.runtime.Startup;
@@ -189,9 +190,12 @@ public final class Mpi implements AutoCloseable {
                     MpiException.Reason.RANK,
                     "rank is " + rank + " but must be at least 0 and less than size, " + size);
         }
+        boolean anyCaller = allowsAnyCaller(level);
+        boolean isMultiple = level == ThreadLevel.MULTIPLE;
         return open(
-                Startup.joinJob(
-                        rank, size, allGather::allGather, allowsAnyCaller(level), level == ThreadLevel.MULTIPLE),
+                allGather instanceof NativeMpiStart.Subset ranks
+                        ? Startup.joinJob(ranks, anyCaller, isMultiple)
+                        : Startup.joinJob(rank, size, allGather::allGather, anyCaller, isMultiple),
                 level);
     }
 

@@ -3,9 +3,11 @@ package jmpi.launcher;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jmpi.MpiException;
 import jmpi.launcher.cli.ToolOptions;
 import jmpi.launcher.info.HostReport;
+import jmpi.launcher.program.DefaultJvmFlags;
 import jmpi.launcher.program.JavaProgram;
 import jmpi.launcher.util.BadInputException;
 import jmpi.launcher.util.Installation;
@@ -49,7 +51,7 @@ public final class JmpiInfo extends ToolOptions {
             return Installation.runtimeClassPath();
         }
         if (wantsJvmFlags) {
-            return JavaProgram.ownFlags().stream()
+            return Stream.concat(JavaProgram.ownFlags().stream(), Stream.of(DefaultJvmFlags.PREFER_G1))
                     .map(flag -> '"' + flag.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
                     .collect(Collectors.joining("\n"));
         }

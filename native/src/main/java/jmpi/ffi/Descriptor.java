@@ -19,6 +19,8 @@ public record Descriptor(int number) implements AutoCloseable {
     private static final Libc CLOSE = new Libc("close");
     private static final Libc POLL = new Libc("poll");
     static final short POLLIN = 1;
+    private static final short POLLRDHUP = 0x2000;
+    private static final int FIONREAD = 0x541B;
     private static final int O_RDWR = 2;
     private static final short AF_UNIX = 1;
     private static final int SOCK_STREAM = 1;
@@ -73,9 +75,20 @@ public record Descriptor(int number) implements AutoCloseable {
 
     /** Sleeps until there is something to read, and tells whether there is. It may return early for no reason. */
     public boolean awaitReadable(long timeoutNs) {
+        return poll(POLLIN, timeoutNs);
+    }
+
+    /** Tells whether a socket's other end has been closed. It takes no data. */
+    public boolean isHungUp() {
+        return poll(POLLRDHUP, 0);
+    }
+
+    /** Returns how many bytes a pipe holds, at either end, or 0 for most other files. */
+    public int unreadBytes() {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment pollfd = arena.allocateFrom(JAVA_INT, number, POLLIN);
-            return (int) POLL.callUnchecked(pollfd.address(), 1, TimeUnit.NANOSECONDS.toMillis(timeoutNs), 0, 0) > 0;
+            MemorySegment count = arena.allocate(JAVA_INT);
+            new Libc("ioctl").callUnchecked(number, FIONREAD, count.address(), 0, 0);
+            return count.get(JAVA_INT, 0);
         }
     }
 
@@ -92,5 +105,12 @@ public record Descriptor(int number) implements AutoCloseable {
     @Override
     public void close() throws IOException {
         CLOSE.callInt(number);
+    }
+
+    private boolean poll(short events, long timeoutNs) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment pollfd = arena.allocateFrom(JAVA_INT, number, events);
+            return (int) POLL.callUnchecked(pollfd.address(), 1, TimeUnit.NANOSECONDS.toMillis(timeoutNs), 0, 0) > 0;
+        }
     }
 }

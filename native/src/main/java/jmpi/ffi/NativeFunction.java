@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
 import java.util.Collections;
 
 /**
@@ -17,6 +18,14 @@ import java.util.Collections;
  */
 public final class NativeFunction {
     private static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(integers(7));
+
+    /** The most that {@link #callWith} takes. */
+    private static final int MAX_ARGUMENTS = 10;
+
+    /** Linked only when first needed. */
+    private static final class Wide {
+        static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(integers(MAX_ARGUMENTS));
+    }
 
     private final MemorySegment address;
 
@@ -50,6 +59,20 @@ public final class NativeFunction {
 
     public long call(long a, long b, long c, long d, long e, long f, long g) {
         return invoke(a, b, c, d, e, f, g);
+    }
+
+    /** Makes a call with up to ten arguments, and some garbage. */
+    public long callWith(long... arguments) {
+        long[] a = Arrays.copyOf(arguments, MAX_ARGUMENTS);
+        try {
+            return arguments.length <= 7
+                    ? invoke(a[0], a[1], a[2], a[3], a[4], a[5], a[6])
+                    : (long) Wide.CALL.invokeExact(address, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9]);
+        } catch (RuntimeException | Error unchecked) {
+            throw unchecked;
+        } catch (Throwable impossible) {
+            throw new AssertionError(impossible);
+        }
     }
 
     private long invoke(long a, long b, long c, long d, long e, long f, long g) {

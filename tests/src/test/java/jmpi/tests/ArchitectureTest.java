@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final String[] CORE = {"jmpi", "jmpi.internal.."};
     private static final String[] RUNTIME = {
-        "jmpi", "jmpi.internal..", "jmpi.ffi..", "jmpi.shm..", "jmpi.tcp..", "jmpi.ucx.."
+        "jmpi", "jmpi.internal..", "jmpi.ffi..", "jmpi.shm..", "jmpi.tcp..", "jmpi.ucx..", "jmpi.nativempi.."
     };
     /** From the lowest up. */
     private static final List<String> LAYERS =
@@ -96,12 +96,14 @@ class ArchitectureTest {
     @Test
     void publicSignaturesMentionNoInternalType() {
         List<String> signatures = PRODUCT.stream()
-                .filter(type -> type.getPackageName().equals("jmpi"))
+                .filter(type -> List.of("jmpi", "jmpi.nativempi").contains(type.getPackageName()))
                 .map(JavaClass::reflect)
                 .filter(type -> Modifier.isPublic(type.getModifiers()))
                 .flatMap(ArchitectureTest::signaturesOf)
                 .toList();
-        assertThat(signatures).isNotEmpty().noneMatch(text -> text.matches(".*jmpi\\.(internal|ffi|shm|tcp|ucx)\\..*"));
+        assertThat(signatures)
+                .isNotEmpty()
+                .noneMatch(text -> text.matches(".*jmpi\\.(internal|ffi|shm|tcp|ucx|nativempi\\.(job|library))\\..*"));
     }
 
     /** The exception and the counters' names are all that the internals share with the API. */
@@ -109,7 +111,14 @@ class ArchitectureTest {
     void internalsDoNotUseTheApi() {
         noClasses()
                 .that()
-                .resideInAnyPackage("jmpi.internal..", "jmpi.ffi..", "jmpi.shm..", "jmpi.tcp..", "jmpi.ucx..")
+                .resideInAnyPackage(
+                        "jmpi.internal..",
+                        "jmpi.ffi..",
+                        "jmpi.nativempi.job",
+                        "jmpi.nativempi.library",
+                        "jmpi.shm..",
+                        "jmpi.tcp..",
+                        "jmpi.ucx..")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("jmpi").and(not(SHARED)))
                 .check(PRODUCT);

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -132,6 +133,54 @@ class ExamplesTest {
         assertThat(run(3, "Graph500")).startsWith(alone.subList(0, 8).toArray(String[]::new));
         assertThat(run(3, "Graph500", "14", "3", "one-sided"))
                 .startsWith(alone.subList(0, 3).toArray(String[]::new));
+    }
+
+    @Test
+    void parallelHdf5(@TempDir Path folder) {
+        String file = folder.resolve("squares.h5").toString();
+        String library = SiteMpi.MPICH_OF_PYTHON.file("lib/libhdf5.so").toString();
+        assertThat(runBesideC("-n 5", "ParallelHdf5", library, file))
+                .containsExactly("Wrote 1000 squares from 5 ranks");
+        String check =
+                "import h5py, sys; assert list(h5py.File(sys.argv[1])['squares']) == [i * i for i in range(1000)]";
+        Job.command(SiteMpi.python(), "-c", check, file).run().assertSuccess();
+    }
+
+    @Test
+    void coupled() {
+        double water = 11;
+        double air = 30;
+        double reported = water;
+        for (int step = 0; step < 50; step++) {
+            reported = water;
+            air += 0.1 * (water - air);
+            water += 0.1 * (air - water);
+        }
+        assertThat(runBesideC(
+                        "-n 3", "Coupled", ":", "-n", "1", SiteMpi.python().toString(), "examples/coupled.py"))
+                .containsExactly(String.format(Locale.ROOT, "The ocean is at %.3f and the air at %.3f", reported, air));
+    }
+
+    private static List<String> runBesideC(String ranks, String example, String... arguments) {
+        String[] words = Stream.concat(
+                        Stream.of(
+                                "--enable-native-access=ALL-UNNAMED",
+                                "-XX:TieredStopAtLevel=1",
+                                "-cp",
+                                Job.tool("jmpi-info", "--classpath")
+                                        .run()
+                                        .assertSuccess()
+                                        .stdout()
+                                        .strip(),
+                                "examples/" + example + ".java"),
+                        Stream.of(arguments))
+                .toArray(String[]::new);
+        Job java = Job.command(Path.of(System.getProperty("java.home"), "bin/java"), words);
+        return SiteMpi.MPICH_OF_PYTHON
+                .launch(java, ranks.split(" "))
+                .run()
+                .assertSuccess()
+                .lines();
     }
 
     private static List<String> run(int ranks, String example, String... arguments) {

@@ -78,11 +78,11 @@ public final class Job {
         return this;
     }
 
-    /** Sets the working directory, which is otherwise the checkout. */
     public Job overTcp() {
         return env("JMPI_TRANSPORT", "tcp").env("JMPI_INTERFACE", "lo");
     }
 
+    /** Sets the working directory, which is otherwise the checkout. */
     public Job in(Path workingDirectory) {
         directory = workingDirectory;
         return this;

@@ -53,7 +53,7 @@ public final class ShmProvider implements HostTransport.Provider {
                 new SharedHeaps(peers, job.rank(), heap, ShmCrossMemory.worksFor(files) ? crossMemory : null),
                 wakeup,
                 peerFiles,
-                job.isLaunched());
+                job.exitsAlone());
     }
 
     @Override

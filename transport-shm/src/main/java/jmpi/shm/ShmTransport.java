@@ -37,7 +37,7 @@ final class ShmTransport implements HostTransport {
     private final @Nullable PeerFiles files;
 
     /** Under a launcher a rank is gone only when its process is, so that its own failure is reported first. */
-    private final boolean isLaunched;
+    private final boolean exitsAlone;
 
     private volatile boolean isNewlyArmed;
 
@@ -47,14 +47,14 @@ final class ShmTransport implements HostTransport {
             SharedHeaps heaps,
             Wakeup wakeup,
             @Nullable PeerFiles files,
-            boolean isLaunched) {
+            boolean exitsAlone) {
         this.files = files;
         this.peers = peers;
         this.inbox = requireNonNull(peers.get(processes.self())).inbox();
         this.reader = new InboxReader(inbox, new AbandonedCells(peers, processes));
         this.heaps = heaps;
         this.wakeup = wakeup;
-        this.isLaunched = isLaunched;
+        this.exitsAlone = exitsAlone;
     }
 
     @Override
@@ -122,7 +122,7 @@ final class ShmTransport implements HostTransport {
         ShmPeer other = peers.require(peer);
         reader.skipIfAbandoned();
         // A last packet may be stuck behind one that another rank is still writing.
-        return ((!isLaunched && other.hasClosed()) || other.hasExited()) && reader.hasNothingFrom(peer)
+        return ((!exitsAlone && other.hasClosed()) || other.hasExited()) && reader.hasNothingFrom(peer)
                 ? "has exited"
                 : null;
     }

@@ -1,8 +1,6 @@
 package jmpi.tcp;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.util.Optional;
 import jmpi.MpiException;
 import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.transport.spi.Bootstrap;
@@ -27,15 +25,5 @@ public final class TcpProvider implements NetworkTransport.Provider {
             // It may be bad on some hosts only, and one rank should say so.
             throw new IOException(badInterface.getMessage(), badInterface);
         }
-    }
-
-    @Override
-    public NetworkTransport.Findings probe(TransportOptions options) throws IOException {
-        return new NetworkTransport.Findings(
-                Runtime.version().toString(),
-                Listeners.reachableAt(options.interfaces()).stream()
-                        .map(InetAddress::getHostAddress)
-                        .toList(),
-                Optional.empty());
     }
 }

@@ -2,7 +2,6 @@ package jmpi.tcp;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import jmpi.internal.base.memory.Memory;
@@ -11,7 +10,6 @@ import jmpi.internal.transport.spi.Bootstrap;
 import jmpi.internal.transport.spi.NetworkTransport;
 import jmpi.internal.transport.spi.PacketSink;
 import jmpi.internal.transport.spi.RankResources;
-import jmpi.internal.transport.spi.RdmaDevice;
 import jmpi.internal.transport.spi.ShutdownTask;
 import jmpi.internal.transport.spi.Transport;
 import jmpi.internal.transport.spi.TransportOptions;
@@ -208,21 +206,6 @@ final class TcpTransport implements NetworkTransport {
     @Override
     public String describe() {
         return name();
-    }
-
-    @Override
-    public Optional<String> fallbackReason() {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<String> overriddenSetting() {
-        return Optional.empty();
-    }
-
-    @Override
-    public @Nullable RdmaDevice device() {
-        return null;
     }
 
     @Override

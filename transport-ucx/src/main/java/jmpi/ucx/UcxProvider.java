@@ -50,9 +50,10 @@ public final class UcxProvider implements NetworkTransport.Provider {
     }
 
     @Override
-    public NetworkTransport.Findings probe(TransportOptions options) throws IOException {
+    public Optional<NetworkTransport.Findings> probe(TransportOptions options) throws IOException {
         Fabric fabric = Fabric.open(options, 2);
         fabric.context().close();
-        return new NetworkTransport.Findings(fabric.ucx().version(), fabric.transports(), fabric.fallbackReason());
+        return Optional.of(
+                new NetworkTransport.Findings(fabric.ucx().version(), fabric.transports(), fabric.fallbackReason()));
     }
 }

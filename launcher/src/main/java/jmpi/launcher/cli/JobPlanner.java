@@ -16,6 +16,7 @@ import java.util.StringJoiner;
 import java.util.function.Predicate;
 import jmpi.internal.services.report.ReportFiles;
 import jmpi.internal.startup.pmi.Launcher;
+import jmpi.internal.startup.runtime.NativeMpiChoice;
 import jmpi.internal.startup.settings.Settings;
 import jmpi.launcher.job.AppContext;
 import jmpi.launcher.job.JobPlan;
@@ -70,10 +71,8 @@ public final class JobPlanner {
             counts.add(Integer.toString(rankMap.size() - firstRank));
             AppContext appContext =
                     own.toAppContext(arguments.command(), appContexts.isEmpty() ? inherited : appContexts.getFirst());
-            // Checked here so that a bad setting is reported once, not by every rank.
-            new Settings(appContext.environment(), arguments.command().jvm().systemProperties())
-                    .profileFolder()
-                    .ifPresent(JobPlanner::checkProfileFolder);
+            check(new Settings(
+                    appContext.environment(), arguments.command().jvm().systemProperties()));
             appContexts.add(appContext);
         }
         for (AppContext appContext : appContexts) {
@@ -175,6 +174,14 @@ public final class JobPlanner {
             merged.add(isLocal ? Host.LOCAL : entry.name(), perHost.orElse(entry.slots()), entry.maxSlots());
         }
         return merged.entries();
+    }
+
+    /** So that a bad setting is reported once, and not by every rank. */
+    private static void check(Settings settings) {
+        settings.profileFolder().ifPresent(JobPlanner::checkProfileFolder);
+        if (settings.transport().equals("mpi")) {
+            throw new BadInputException("JMPI_TRANSPORT=mpi: " + NativeMpiChoice.NOT_UNDER_JMPIRUN);
+        }
     }
 
     /** Otherwise the mistake would show only when the job has ended. */

@@ -11,6 +11,12 @@ import jmpi.launcher.util.Installation;
 
 /** The flags that fit a rank's JVM to its host. The user's own flags follow them, and so win. */
 public final class DefaultJvmFlags {
+    /**
+     * Makes G1 the default even on one core, for a command line whose other options jmpi never sees. Naming G1 would
+     * clash with a collector of the user's.
+     */
+    public static final String PREFER_G1 = "-XX:+AlwaysActAsServerClassMachine";
+
     /** Of a rank's share of memory, this leaves half to the shared heap and an eighth to pinned memory. */
     private static final double HEAP_PERCENT_OF_SHARE = 37.5;
 

@@ -41,6 +41,7 @@ public final class Installation {
                 "jmpi-transport-shm.jar",
                 "jmpi-transport-tcp.jar",
                 "jmpi-transport-ucx.jar",
+                "jmpi-native-mpi.jar",
                 "jmpi-compat.jar");
     }
 

@@ -10,7 +10,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
 import jmpi.ffi.NativeFunction;
@@ -183,7 +182,6 @@ public final class Pmix {
     }
 
     private long call(String function, long... arguments) {
-        long[] a = Arrays.copyOf(arguments, 7);
-        return new NativeFunction(library, function).call(a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
+        return new NativeFunction(library, function).callWith(arguments);
     }
 }

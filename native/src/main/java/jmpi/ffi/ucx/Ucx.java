@@ -7,7 +7,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -133,8 +132,7 @@ public final class Ucx {
 
     /** Calls a function that returns a status, and throws unless that is success. */
     void check(String name, long... arguments) throws IOException {
-        long[] a = Arrays.copyOf(arguments, 7);
-        byte status = (byte) function(name).call(a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
+        byte status = (byte) function(name).callWith(arguments);
         if (status != Constants.UCS_OK) {
             throw new IOException(name + ": " + describe(status));
         }

@@ -24,11 +24,11 @@ class InfoTest {
                 Job.tool("jmpi-info", "--jvm-flags").run().assertSuccess().stdout();
         Path file = Files.writeString(folder.resolve("jmpi.flags"), flags);
         Path java = Path.of(System.getProperty("java.home"), "bin/java");
-        assertThat(Job.command(java, "@" + file, "-XX:+PrintCommandLineFlags", "-version")
+        assertThat(Job.command(java, "@" + file, "-XX:ActiveProcessorCount=1", "-XX:+PrintCommandLineFlags", "-version")
                         .run()
                         .assertSuccess()
                         .stdout())
-                .contains("compile-commands.txt", "Tier3InvocationThreshold", "-XX:-UsePerfData")
+                .contains("compile-commands.txt", "Tier3InvocationThreshold", "-XX:-UsePerfData", "-XX:+UseG1GC")
                 .doesNotContainIgnoringCase("error");
     }
 

@@ -28,6 +28,30 @@ public abstract class JobSuite {
     private static final List<Class<?>> ALWAYS_OPTIMISED =
             List.of(ThreadCases.class, ShortPathCases.class, ModelCases.class);
 
+    private static final List<Class<?>> MAIN_CALLS = List.of(
+            TransferCases.class,
+            MatchingCases.class,
+            RequestCases.class,
+            CollectiveCases.class,
+            OperationCases.class,
+            CommunicatorCases.class,
+            BadInputCases.class,
+            LifetimeCases.class);
+
+    private static final List<Class<?>> FURTHER_CALLS = List.of(
+            DatatypeCases.class,
+            NonblockingCases.class,
+            ObjectCases.class,
+            GroupCases.class,
+            InterCases.class,
+            TopologyCases.class,
+            WindowCases.class,
+            LockCases.class,
+            AtomicCases.class,
+            PartitionCases.class,
+            FileCases.class,
+            FileViewCases.class);
+
     /** Makes a job use the transport under test. */
     protected abstract Job configure(Job job);
 
@@ -39,57 +63,17 @@ public abstract class JobSuite {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 5, 8})
     void everyCall(int ranks) {
-        run(
-                ranks,
-                job -> {},
-                TransferCases.class,
-                MatchingCases.class,
-                RequestCases.class,
-                CollectiveCases.class,
-                OperationCases.class,
-                CommunicatorCases.class,
-                BadInputCases.class,
-                LifetimeCases.class);
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {1, 2, 5})
-    void everyFurtherCall(int ranks) {
-        assertThat(run(
-                                ranks,
-                                job -> {},
-                                DatatypeCases.class,
-                                NonblockingCases.class,
-                                ObjectCases.class,
-                                GroupCases.class,
-                                InterCases.class,
-                                TopologyCases.class,
-                                WindowCases.class,
-                                LockCases.class,
-                                AtomicCases.class,
-                                PartitionCases.class,
-                                FileCases.class,
-                                FileViewCases.class)
-                        .stderr())
+        boolean hasFurtherCalls = ranks != 3 && ranks != 8;
+        Stream<Class<?>> groups =
+                Stream.concat(MAIN_CALLS.stream(), hasFurtherCalls ? FURTHER_CALLS.stream() : Stream.of());
+        assertThat(run(ranks, job -> {}, groups.toArray(Class<?>[]::new)).stderr())
                 .isEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(ints = {2, 5})
-    void randomProgramsAndCaughtErrors(int ranks) {
-        run(ranks, job -> {}, ModelCases.class, ErrorCases.class);
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {2, 5})
-    void buffersThatAreRewrittenAndSentAgain(int ranks) {
-        run(ranks, job -> {}, RepeatCases.class);
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {2, 5})
-    void shortMessagesAndCollectivesUntilTheyAreCompiled(int ranks) {
-        run(ranks, job -> {}, ShortPathCases.class);
+    void randomProgramsCaughtErrorsAndLoopsUntilTheyAreCompiled(int ranks) {
+        run(ranks, job -> {}, ShortPathCases.class, ModelCases.class, ErrorCases.class, RepeatCases.class);
     }
 
     /** {@code -Dsuite.case=Group.method} and {@code -Dsuite.ranks=N} choose it. */

@@ -100,6 +100,9 @@ final class Rendezvous {
                 send.pin(pins);
             }
         } else {
+            if (writes.needsPins(send.peer)) {
+                send.pin(pins);
+            }
             state.location = writes.canWriteFrom(send.peer, send.memory) ? HostMemory.NOT_SHARED : Packets.PACKETS_ONLY;
         }
         sender.send(send, Packets.RTS);
@@ -126,6 +129,9 @@ final class Rendezvous {
         } else if (!SingleCopy.canRead(location) || !singleCopy.onMatch(receive, rts)) {
             // Without an id, nothing would find it if the peer died.
             transfers.identify(receive);
+            if (location != Packets.PACKETS_ONLY && writes.needsPins(peer)) {
+                receive.pin(pins);
+            }
             state.keepsEarlyData = wasPosted
                     && host.isSharedWith(peer)
                     && host.locate(receive.memory, receive.offset) == HostMemory.NOT_SHARED;

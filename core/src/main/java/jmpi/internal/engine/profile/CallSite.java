@@ -10,7 +10,7 @@ import java.util.List;
  */
 public record CallSite(String call, String line) {
     private static final List<String> INTERNALS =
-            List.of("jmpi.internal.", "jmpi.ffi.", "jmpi.shm.", "jmpi.tcp.", "jmpi.ucx.");
+            List.of("jmpi.internal.", "jmpi.ffi.", "jmpi.shm.", "jmpi.tcp.", "jmpi.ucx.", "jmpi.nativempi.");
 
     public static CallSite of(StackTraceElement[] stack) {
         String call = "";

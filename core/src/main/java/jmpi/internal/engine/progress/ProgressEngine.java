@@ -17,6 +17,7 @@ import jmpi.internal.engine.p2p.Transfer;
 import jmpi.internal.engine.p2p.UnexpectedMessage;
 import jmpi.internal.engine.profile.CallProfiler;
 import jmpi.internal.transport.routing.Transports;
+import jmpi.internal.transport.spi.ForeignProgress;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -300,6 +301,9 @@ public final class ProgressEngine {
         int packets = 0;
         while (packets < MessageEngine.MAX_POLLS_PER_CALL && engine.progress()) {
             packets++;
+        }
+        if (packets == 0) {
+            var _ = ForeignProgress.poll();
         }
         if (packets == 0 && threads != null) {
             threads.afterEmptyPoll();

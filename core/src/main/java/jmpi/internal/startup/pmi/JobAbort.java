@@ -7,12 +7,17 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.concurrent.locks.LockSupport;
+import jmpi.ffi.Descriptor;
 import jmpi.internal.base.errors.FatalErrorHandler;
 
 /** Ends a launched job over a throwable, also when the heap is too full to describe it. */
 public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErrorHandler {
     /** Each stream of a descriptor stays attached to it, so there is only one. */
     private static final FileOutputStream ERRORS = new FileOutputStream(FileDescriptor.err);
+
+    private static final long MAX_DRAIN_NS = 1_000_000_000;
+    private static final long DRAIN_POLL_NS = 1_000_000;
 
     private final Supervisor launcher;
 
@@ -29,6 +34,20 @@ public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErr
                 .getBytes(UTF_8);
         // Halting needs the class behind the shutdown hooks.
         runtime.removeShutdownHook(Thread.currentThread());
+    }
+
+    /**
+     * Tells the user why a rank ends a job of another launcher's. It waits until that has read the message, since Hydra
+     * drops what is still in the pipe when it hears of the abort.
+     */
+    public static void print(int rank, String cause) {
+        System.out.flush();
+        System.err.println("jmpi: rank " + rank + " " + cause);
+        long startNs = System.nanoTime();
+        while (new Descriptor(1).unreadBytes() + new Descriptor(2).unreadBytes() > 0
+                && System.nanoTime() - startNs < MAX_DRAIN_NS) {
+            LockSupport.parkNanos(DRAIN_POLL_NS);
+        }
     }
 
     /** Without it, one rank's exception would leave the others waiting for ever. */

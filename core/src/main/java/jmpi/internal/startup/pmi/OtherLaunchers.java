@@ -37,7 +37,7 @@ public final class OtherLaunchers {
     private static final String TORCHRUN_HOST_SIZE = "LOCAL_WORLD_SIZE";
 
     private static final String USE_A_LAUNCHER =
-            "use jmpirun, srun --mpi=pmi2 or --mpi=pmix, or the mpiexec of MPICH or Open MPI";
+            "use jmpirun, srun --mpi=pmi2 or --mpi=pmix, or the mpiexec of MPICH or Open MPI; or set JMPI_TRANSPORT=mpi to start through the site's MPI";
 
     private static final String USE_A_RENDEZVOUS =
             "set JMPI_RENDEZVOUS to rank 0's host and a free port, and JMPI_TOKEN to a secret that all ranks share";
@@ -60,6 +60,13 @@ public final class OtherLaunchers {
             }
         }
         return null;
+    }
+
+    /** Tells whether an MPI launcher has started this process, whatever it serves. */
+    public static boolean hasStarted(Map<String, String> environment) {
+        return Launcher.isNamedIn(environment)
+                || numberingIn(environment) != null
+                || RANKS.stream().anyMatch(environment::containsKey);
     }
 
     /** Tells whether a variable is one that {@link #refuse} reads. */

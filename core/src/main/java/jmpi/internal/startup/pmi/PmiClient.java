@@ -20,6 +20,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import jmpi.ffi.Descriptor;
+import jmpi.ffi.LoadedMpi;
+import jmpi.ffi.SharedLibrary;
 import jmpi.internal.base.process.ProcessId;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ final class PmiClient implements Launcher {
     private static final int CHUNK_CHARS = 768;
 
     private static final long FINISHED_POLL_NS = 50_000_000;
+    private static final long HANG_UP_POLL_NS = 200_000_000;
     private static final char MORE = '+';
     private static final char LAST = '.';
 
@@ -43,6 +46,7 @@ final class PmiClient implements Launcher {
     private final Map<String, CompletableFuture<Optional<String>>> requests = new HashMap<>();
     private final List<ProcessId> earlyDeaths = new ArrayList<>();
     private @Nullable Consumer<ProcessId> deathListener;
+    private @Nullable Thread startWatcher;
     private long requestsMade;
 
     /** The answer to {@code get_my_kvsname}, to which jmpirun adds facts about the job. */
@@ -57,6 +61,10 @@ final class PmiClient implements Launcher {
     private volatile boolean isAdmitted;
 
     private volatile boolean mayHangUp;
+
+    /** From the next response on, the link is left to a C MPI, which knows it as {@code PMI_FD} too. */
+    private volatile boolean stopsReading;
+
     private volatile @Nullable Runnable onQuery;
     private volatile @Nullable Runnable beforeAbort;
 
@@ -90,7 +98,7 @@ final class PmiClient implements Launcher {
         if (isJmpirun) {
             client.programSizes = parseCounts(environment.getOrDefault(PROGRAMS_VARIABLE, Integer.toString(size)));
         } else {
-            client.universeSize = client.askNumber("get_universe_size", "size");
+            client.startWatcher = ForeignRanks.watch(client);
             Programs.publish(client, client.askNumber("get_appnum", "appnum"));
         }
         return client;
@@ -209,6 +217,9 @@ final class PmiClient implements Launcher {
     public void onStarted() throws IOException {
         if (!isJmpirun) {
             programSizes = Programs.countRanks(this);
+            requireNonNull(startWatcher).interrupt();
+            stopsReading = true;
+            universeSize = askNumber("get_universe_size", "size");
         } else if (outlivesDeaths() || spawnNumber() != 0) {
             ask(PmiLine.of(PmiLine.STARTED));
         }
@@ -234,7 +245,14 @@ final class PmiClient implements Launcher {
     public void finish() throws IOException {
         // jmpirun keeps the link until the rank exits; other launchers close it now.
         mayHangUp = !isJmpirun;
-        ask(PmiLine.of("finalize"));
+        if (isJmpirun) {
+            ask(PmiLine.of("finalize"));
+        } else if (!LoadedMpi.isInitialized()) {
+            // A C MPI would need the link for its own MPI_Finalize, which says the same.
+            RankAncestry.markAsLeft();
+            send(PmiLine.of("finalize"));
+            var _ = new BufferedReader(new InputStreamReader(link.input(), UTF_8)).readLine();
+        }
     }
 
     @Override
@@ -251,7 +269,7 @@ final class PmiClient implements Launcher {
                     send(PmiLine.of("abort", "exitcode", status, "message", PmiLine.escape(cause)));
                     var _ = nextResponse(true);
                 } else {
-                    System.err.println("jmpi: rank " + rank + " " + cause);
+                    JobAbort.print(rank, cause);
                     link.write(PmiLine.of("abort", "exitcode", status).toBytes());
                 }
             } catch (IOException e) {
@@ -323,7 +341,9 @@ final class PmiClient implements Launcher {
             response = PmiLine.parse(nextResponse(false));
         }
         if (!response.get("rc", "0").equals("0")) {
-            throw new IOException("the launcher answered '" + request + "' with '" + response + "'");
+            boolean isMissing = !isJmpirun && response.get("cmd", "").equals("get_result");
+            throw new IOException("the launcher answered '" + request + "' with '" + response + "'"
+                    + (isMissing ? ". " + ForeignRanks.REMEDY : ""));
         }
         return response;
     }
@@ -375,19 +395,32 @@ final class PmiClient implements Launcher {
         }
     }
 
+    /** Waits until this rank finishes or the link ends, and tells whether the rank has had a part in that. */
+    private boolean isEndExpected() {
+        while (!mayHangUp && !link.isHungUp()) {
+            LockSupport.parkNanos(HANG_UP_POLL_NS);
+        }
+        // MPI_Finalize closes the link a moment before MPI_Finalized says so.
+        LockSupport.parkNanos(HANG_UP_POLL_NS);
+        return mayHangUp || (LoadedMpi.find() instanceof SharedLibrary mpi && LoadedMpi.says(mpi, "MPI_Finalized"));
+    }
+
     private void readResponses() {
         String ending = "closed its link";
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(link.input(), UTF_8))) {
             boolean hasFinished = false;
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 hasFinished |= line.startsWith("cmd=finalize_ack");
+                boolean isLast = stopsReading;
                 if (!line.equals("cmd=" + PmiLine.QUERY)) {
                     addResponse(line);
                 } else if (onQuery instanceof Runnable answer) {
                     answer.run();
                 }
-                if (mayHangUp) {
+                if (isLast && isEndExpected()) {
                     return;
+                } else if (isLast) {
+                    break;
                 }
                 // A JVM puts its exit off for 0.3 s while any thread is inside a system call.
                 while (hasFinished && !lines.ready() && !link.awaitReadable(0)) {

@@ -11,12 +11,14 @@ final class PmixLauncher implements Launcher {
 
     private final Pmix pmix;
     private final PmixRankClaim claim;
+    private final Thread startWatcher;
     private long[] programSizes = {};
     private volatile @Nullable Runnable beforeAbort;
 
     private PmixLauncher(Pmix pmix, PmixRankClaim claim) {
         this.claim = claim;
         this.pmix = pmix;
+        this.startWatcher = ForeignRanks.watch(this);
     }
 
     static boolean isNamedIn(Map<String, String> environment) {
@@ -60,12 +62,22 @@ final class PmixLauncher implements Launcher {
 
     @Override
     public String lookUp(int rank, String key) throws IOException {
-        return PmiLine.unescape(pmix.get(rank, KEY_PREFIX + key));
+        try {
+            return PmiLine.unescape(pmix.get(rank, KEY_PREFIX + key));
+        } catch (IOException e) {
+            // A C MPI whose MPI_Init has failed likewise may end the job before an exception is printed.
+            abort(
+                    1,
+                    "cannot join the job: rank " + rank + " has published no " + key + " (" + e.getMessage() + "). "
+                            + ForeignRanks.REMEDY);
+            throw e;
+        }
     }
 
     @Override
     public void onStarted() throws IOException {
         programSizes = Programs.countRanks(this);
+        startWatcher.interrupt();
     }
 
     @Override
@@ -80,6 +92,7 @@ final class PmixLauncher implements Launcher {
 
     @Override
     public void finish() throws IOException {
+        RankAncestry.markAsLeft();
         pmix.close();
         claim.release();
     }
@@ -94,8 +107,7 @@ final class PmixLauncher implements Launcher {
         if (beforeAbort instanceof Runnable action) {
             action.run();
         }
-        System.out.flush();
-        System.err.println("jmpi: rank " + rank() + " " + cause);
+        JobAbort.print(rank(), cause);
         pmix.abort(status);
         Runtime.getRuntime().halt(status);
     }

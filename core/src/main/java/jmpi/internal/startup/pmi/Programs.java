@@ -4,18 +4,18 @@ import java.io.IOException;
 import jmpi.internal.transport.spi.Bootstrap;
 
 /** Finds how many ranks run each program, under a launcher that tells each rank only its own {@code MPI_APPNUM}. */
-final class Programs {
+public final class Programs {
     private static final String KEY = "appnum";
 
     private Programs() {}
 
     /** A barrier must follow. Slurm numbers its one program -1. */
-    static void publish(Bootstrap job, int appNum) throws IOException {
+    public static void publish(Bootstrap job, int appNum) throws IOException {
         job.publish(KEY, Integer.toString(Math.max(0, appNum)));
     }
 
     /** Launchers number the ranks program by program, so a binary search finds where each ends. */
-    static long[] countRanks(Bootstrap job) throws IOException {
+    public static long[] countRanks(Bootstrap job) throws IOException {
         long[] counts = new long[appNumOf(job, job.size() - 1) + 1];
         int first = 0;
         for (int program = 0; program < counts.length - 1; program++) {

@@ -29,6 +29,7 @@ public final class RankAncestry {
     private static final String HYDRA_PROXY = "(hydra_pmi_proxy)";
 
     private static boolean isMarked;
+    private static boolean hasLeft;
 
     private RankAncestry() {}
 
@@ -38,6 +39,21 @@ public final class RankAncestry {
             var _ = SharedFiles.create(MARKER, 0);
             isMarked = true;
         }
+    }
+
+    /** Tells whether this process has begun to join the job that its variables name. */
+    public static synchronized boolean isRank() {
+        return isMarked;
+    }
+
+    /** Says that this process has told a launcher that it is done. */
+    static synchronized void markAsLeft() {
+        hasLeft = true;
+    }
+
+    /** Tells whether it has, after which the launcher would not answer a C MPI. */
+    public static synchronized boolean hasLeftJob() {
+        return hasLeft;
     }
 
     /** Tells whether an ancestor is the rank that this process's variables name. */

@@ -117,6 +117,22 @@ public final class RankRuntime {
         }
     }
 
+    /** Advances transfers, if this thread may. */
+    void progressIfAllowed() {
+        gate.lock();
+        long effects = engine.effects;
+        try {
+            if (gate.mayChangeState() && !engine.isStopped()) {
+                progress.progressOnce();
+            }
+        } catch (Throwable e) {
+            gate.onThrow(e, effects);
+            throw e;
+        } finally {
+            gate.unlock();
+        }
+    }
+
     /** Any thread may call it. Under a launcher it ends the process, and otherwise it throws. */
     public void abort(int status, String cause) {
         if (!(jobAbort instanceof GuestAbort guest)) {
@@ -139,6 +155,8 @@ public final class RankRuntime {
             return;
         }
         gate.close();
+        OpenRuntimes.remove(this);
+        NativeMpiChoice.refuseSingleton(launcher);
         if (threads != null) {
             threads.failWaiters();
         }

@@ -1,7 +1,6 @@
 package jmpi.internal.startup.runtime;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -14,6 +13,7 @@ import jmpi.internal.startup.join.ProgramExchange;
 import jmpi.internal.startup.join.RendezvousAddress;
 import jmpi.internal.startup.pmi.JobAbort;
 import jmpi.internal.startup.pmi.Launcher;
+import jmpi.internal.startup.pmi.NativeMpiStart;
 import jmpi.internal.startup.pmi.PmiLine;
 import jmpi.internal.startup.pmi.RankAncestry;
 import jmpi.internal.startup.pmi.SparkTask;
@@ -36,6 +36,8 @@ public final class Startup {
             Launcher launcher;
             if (RankAncestry.isStartedByRank(environment)) {
                 launcher = Launcher.none();
+            } else if (connectByNativeMpi(environment) instanceof Launcher byNativeMpi) {
+                launcher = byNativeMpi;
             } else if (!namesJob(environment)) {
                 launcher = Launcher.connect(environment);
             } else {
@@ -61,8 +63,18 @@ public final class Startup {
             int rank, int size, ProgramExchange.AllGather allGather, boolean anyCaller, boolean concurrentCallers) {
         requireLinux();
         try {
-            ProgramExchange exchange = new ProgramExchange(allGather, joinTimeout());
+            ProgramExchange exchange =
+                    new ProgramExchange(allGather, settingsOrDefaults().joinTimeout());
             return start(new AllGatherLauncher(rank, size, exchange), anyCaller, concurrentCallers);
+        } catch (IOException e) {
+            throw cannotJoin(e);
+        }
+    }
+
+    /** As the others, for some of the ranks of a C MPI. */
+    public static RankRuntime joinJob(NativeMpiStart.Subset ranks, boolean anyCaller, boolean concurrentCallers) {
+        try {
+            return start(ranks.connect(), anyCaller, concurrentCallers);
         } catch (IOException e) {
             throw cannotJoin(e);
         }
@@ -96,12 +108,16 @@ public final class Startup {
                 place.rank(), place.size(), place.meet(settings.joinTimeout(), settings.interfaces()));
     }
 
-    private static Duration joinTimeout() {
+    private static @Nullable Launcher connectByNativeMpi(Map<String, String> environment) throws IOException {
+        return isLinux() ? NativeMpiChoice.connect(environment, settingsOrDefaults()) : null;
+    }
+
+    private static Settings settingsOrDefaults() {
         try {
-            return readSettings().joinTimeout();
+            return readSettings();
         } catch (MpiException badSetting) {
             // It is thrown again where the other ranks can be told.
-            return Settings.DEFAULT_JOIN_TIMEOUT;
+            return new Settings(Map.of(), new Properties());
         }
     }
 
@@ -117,14 +133,17 @@ public final class Startup {
             if (launcher.isLaunched() && Thread.getDefaultUncaughtExceptionHandler() == null) {
                 Thread.setDefaultUncaughtExceptionHandler(new JobAbort(launcher));
             }
+            NativeMpiChoice.refuseSingleton(launcher);
             transports = connect(launcher, settings, resources);
             launcher.onStarted();
-            return new RankRuntime(
+            RankRuntime runtime = new RankRuntime(
                     launcher,
                     transports,
                     stallReporter,
                     settings,
                     new ThreadMode(anyCaller, concurrentCallers, settings.hasProgressThread()));
+            OpenRuntimes.add(runtime);
+            return runtime;
         } catch (Throwable e) {
             if (launcher.isLaunched()) {
                 resources.close();

@@ -5,9 +5,9 @@ import java.util.Locale;
 /** A setting's name, form, default and help. The docs' table and {@code jmpi-info} are made from these. */
 public enum Setting {
     TRANSPORT(
-            "auto, shm, tcp or ucx",
+            "auto, shm, tcp, ucx or mpi",
             "auto",
-            "auto is shared memory inside a host and, between hosts, UCX if all have RDMA and else TCP; tcp and ucx use that one for every pair"),
+            "auto is shared memory inside a host and, between hosts, UCX if all have RDMA, the site's MPI on a fabric that UCX cannot drive, and else TCP; tcp, ucx and mpi use that one for every pair"),
     MAX_SHARED(
             "size",
             "half of the host's or cgroup's memory, divided among its ranks",
@@ -18,6 +18,7 @@ public enum Setting {
             "Most memory that a rank pins for RDMA, UCX's own pools included"),
     RCACHE_MAX_ENTRIES("number", "4096", "Most live registrations that a rank holds; 0 turns zero-copy off"),
     UCX_HOME("folder", "the system's UCX", "Prefix of the UCX to load"),
+    MPI_LIBRARY("file", "that of the launcher", "The C MPI to load, such as /opt/mpich/lib/libmpi.so.12"),
     INTERFACE(
             "name,...",
             "whichever joins the hosts",

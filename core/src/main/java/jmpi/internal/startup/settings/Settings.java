@@ -24,10 +24,8 @@ public final class Settings {
     public static final String MPJ_VARIABLE = "JMPIRUN_MPJ";
 
     public static final long MIN_SHARED_BYTES = 1 << 20;
-    public static final Duration DEFAULT_JOIN_TIMEOUT =
-            Duration.ofSeconds(Integer.parseInt(Setting.JOIN_TIMEOUT.defaultText));
     private static final long MAX_SHARED_BYTES = 1L << 44;
-    private static final List<String> TRANSPORTS = List.of("auto", "shm", "tcp", "ucx");
+    private static final List<String> TRANSPORTS = List.of("auto", "shm", "tcp", "ucx", "mpi");
     private static final int PREFIX_CHARS = "JMPI_".length();
     private static final int MAX_CACHE_ENTRIES = 1 << 24;
     private static final int MIN_LINK_SECONDS = 2;
@@ -40,10 +38,11 @@ public final class Settings {
     private OptionalLong maxPinnedBytes = OptionalLong.empty();
     private int maxCacheEntries = Integer.parseInt(Setting.RCACHE_MAX_ENTRIES.defaultText);
     private Duration linkTimeout = Duration.ofSeconds(Integer.parseInt(Setting.LINK_TIMEOUT.defaultText));
-    private Duration joinTimeout = DEFAULT_JOIN_TIMEOUT;
+    private Duration joinTimeout = Duration.ofSeconds(Integer.parseInt(Setting.JOIN_TIMEOUT.defaultText));
     private Optional<Path> nameDirectory = Optional.empty();
     private Optional<Path> profileFolder = Optional.empty();
     private Optional<Path> ucxHome = Optional.empty();
+    private Optional<String> mpiLibrary = Optional.empty();
     private Optional<Path> tuningFile = Optional.empty();
     private @Nullable TuningTable tuning;
     private boolean printsStatistics;
@@ -122,6 +121,10 @@ public final class Settings {
         return ucxHome;
     }
 
+    public Optional<String> mpiLibrary() {
+        return mpiLibrary;
+    }
+
     public boolean printsStatistics() {
         return printsStatistics;
     }
@@ -172,7 +175,7 @@ public final class Settings {
                 return;
             }
             String value = switch (setting) {
-                case UCX_HOME, TUNING, NAME_DIR, PROFILE -> text;
+                case UCX_HOME, MPI_LIBRARY, TUNING, NAME_DIR, PROFILE -> text;
                 case INTERFACE -> text.strip();
                 default -> text.strip().toLowerCase(Locale.ROOT);
             };
@@ -191,6 +194,7 @@ public final class Settings {
                 case NAME_DIR -> nameDirectory = Optional.of(Path.of(value));
                 case PROFILE -> profileFolder = Optional.of(Path.of(value));
                 case UCX_HOME -> ucxHome = Optional.of(Path.of(value));
+                case MPI_LIBRARY -> mpiLibrary = Optional.of(value);
                 case INTERFACE -> interfaces = parseNames(value);
                 case PROGRESS_THREAD -> hasProgressThread = parseSwitch(value);
                 case CHECK -> checksCollectives = parseSwitch(value);

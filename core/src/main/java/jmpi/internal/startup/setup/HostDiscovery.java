@@ -65,8 +65,7 @@ final class HostDiscovery {
         }
         String[] first = fields.getFirst();
         String machine = fields.get(allgather.byRank()[job.rank()])[MACHINE];
-        boolean eachAlone =
-                settings.transport().equals("ucx") || settings.transport().equals("tcp");
+        boolean eachAlone = List.of("tcp", "ucx", "mpi").contains(settings.transport());
         int[] hosts = new int[job.size()];
         String[] names = new String[job.size()];
         List<Integer> ranksOnMachine = new ArrayList<>();

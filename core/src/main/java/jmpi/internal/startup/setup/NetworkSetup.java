@@ -16,8 +16,8 @@ import jmpi.internal.transport.spi.RdmaDevice;
 import jmpi.internal.transport.spi.TransportOptions;
 
 /**
- * Chooses and opens the transport between hosts. Unless the user has chosen, that is UCX if all ranks have RDMA, and
- * otherwise TCP.
+ * Chooses and opens the transport between hosts. Unless the user has chosen, that is UCX if all ranks have RDMA, the
+ * site's MPI on a {@link SiteFabric}, and otherwise TCP.
  */
 record NetworkSetup(Bootstrap job, Settings settings, TransportOptions options) implements Transports.NetworkOpener {
     private static final String UCX = "ucx";
@@ -67,9 +67,13 @@ record NetworkSetup(Bootstrap job, Settings settings, TransportOptions options) 
                 && round.outcomes.firstRank(answer -> answer.startsWith(TCP)) >= 0) {
             round = agree("fallback", () -> withTcp(first, transports), transports.processes());
         }
+        String advice = job.network() == null && settings.transport().equals("auto") ? siteFabricAdvice() : "";
         if (round.outcomes.firstRank(answer -> answer.contains(FELL_BACK)) == job.rank()) {
             System.err.println("jmpi: using TCP instead of RDMA, because on host "
-                    + transports.processes().hostName(job.rank()) + " " + round.own.fallbackReason.orElseThrow());
+                    + transports.processes().hostName(job.rank()) + " " + round.own.fallbackReason.orElseThrow()
+                    + advice);
+        } else if (job.rank() == 0 && round.own.network.name().equals(UCX) && !advice.isEmpty()) {
+            System.err.println("jmpi: using UCX's plain verbs (UCX_TLS=all silences this)" + advice);
         }
         if (round.outcomes.firstRank(answer -> answer.contains(OVERRODE)) == job.rank()) {
             System.err.println(
@@ -78,7 +82,18 @@ record NetworkSetup(Bootstrap job, Settings settings, TransportOptions options) 
         use(round.own, transports);
     }
 
+    private static String siteFabricAdvice() {
+        return SiteFabric.find() instanceof String fabric ? ". On " + fabric + ", " + SiteFabric.REMEDY : "";
+    }
+
     private Opened openBest(Transports transports) throws IOException {
+        if (settings.transport().equals("mpi")
+                || (settings.transport().equals("auto") && job.network() != null && SiteFabric.find() != null)) {
+            if (!(job.network() instanceof NetworkTransport.Provider nativeMpi)) {
+                throw new IOException("JMPI_TRANSPORT=mpi needs a job that Mpi.init or NativeComm.join has formed");
+            }
+            return open(nativeMpi, transports);
+        }
         if (!settings.transport().equals("auto")) {
             return open(provider(settings.transport()), transports);
         }

@@ -100,7 +100,7 @@ public final class TransportSetup {
 
     /** Opens UCX as a rank would, and says what it found. */
     public static NetworkTransport.Findings probeUcx(TransportOptions options) throws IOException {
-        return NetworkSetup.provider("ucx").probe(options);
+        return NetworkSetup.provider("ucx").probe(options).orElseThrow();
     }
 
     static IOException missing(String name) {

@@ -4,6 +4,7 @@ import java.util.concurrent.locks.Lock;
 import jmpi.internal.base.memory.Memory;
 import jmpi.internal.base.process.ProcessTable;
 import jmpi.internal.transport.spi.Endpoint;
+import jmpi.internal.transport.spi.ForeignProgress;
 import jmpi.internal.transport.spi.HostTransport;
 import jmpi.internal.transport.spi.NetworkTransport;
 import jmpi.internal.transport.spi.PacketSink;
@@ -58,7 +59,8 @@ final class RoutedTransport implements Transport {
     }
 
     @Override
-    public void sleep(long timeoutNs) {
+    public void sleep(long wantedNs) {
+        long timeoutNs = Math.min(wantedNs, ForeignProgress.poll());
         if (!(network instanceof NetworkTransport far)) {
             host.sleep(timeoutNs);
             return;
@@ -71,7 +73,8 @@ final class RoutedTransport implements Transport {
     }
 
     @Override
-    public void sleep(long timeoutNs, Lock lock) {
+    public void sleep(long wantedNs, Lock lock) {
+        long timeoutNs = Math.min(wantedNs, ForeignProgress.poll());
         if (!(network instanceof NetworkTransport far)) {
             host.sleep(timeoutNs, lock);
             return;

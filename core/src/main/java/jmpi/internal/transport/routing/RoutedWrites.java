@@ -19,6 +19,11 @@ final class RoutedWrites implements RemoteWrites {
     }
 
     @Override
+    public boolean needsPins(int peer) {
+        return to(peer).needsPins(peer);
+    }
+
+    @Override
     public boolean canWriteFrom(int peer, Memory source) {
         return to(peer).canWriteFrom(peer, source);
     }

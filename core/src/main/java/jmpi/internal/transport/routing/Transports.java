@@ -86,7 +86,7 @@ public final class Transports {
     public void useNetwork(NetworkTransport network, long pinBudgetBytes, int maxEntries) {
         RdmaDevice device = Objects.requireNonNullElseGet(network.device(), NoRdmaDevice::new);
         cache = new RegistrationCache(device, pinBudgetBytes, network.device() == null ? 0 : maxEntries, counters);
-        writes.remote = new RegisteredWrites(device, cache);
+        writes.remote = network.writes() instanceof RemoteWrites own ? own : new RegisteredWrites(device, cache);
         transport.network = network;
     }
 

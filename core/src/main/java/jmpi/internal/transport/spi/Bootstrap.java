@@ -1,6 +1,7 @@
 package jmpi.internal.transport.spi;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** The job as its launcher knows it: enough for ranks to find each other before they can exchange messages. */
 public interface Bootstrap extends JobMember {
@@ -15,6 +16,11 @@ public interface Bootstrap extends JobMember {
     /** Returns the number by which the launcher tells this job from all others, or 0 if it has none. */
     default long jobId() {
         return 0;
+    }
+
+    /** Returns null unless what started the job can also carry its packets. */
+    default NetworkTransport.@Nullable Provider network() {
+        return null;
     }
 
     /** Tells whether the launcher answers {@link #hasExited}. */

@@ -21,6 +21,11 @@ public interface JobMember {
         return true;
     }
 
+    /** Tells whether a rank's process can exit while others run. One that ends in {@code MPI_Finalize} cannot. */
+    default boolean exitsAlone() {
+        return isLaunched();
+    }
+
     /** Tells whether the job goes on when one of its ranks dies. */
     default boolean outlivesDeaths() {
         return !isLaunched();

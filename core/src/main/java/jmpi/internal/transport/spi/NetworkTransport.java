@@ -12,6 +12,9 @@ public interface NetworkTransport extends AutoCloseable {
     /** What {@link #prepareToSleep} returns when there is work to do. */
     int STAY_AWAKE = -1;
 
+    /** What it returns if no descriptor announces events, so that only {@link #maxSleepNs} ends a sleep. */
+    int NO_DESCRIPTOR = -2;
+
     /** Found by {@link java.util.ServiceLoader}. */
     interface Provider {
         /** Returns its word in {@code JMPI_TRANSPORT}. */
@@ -38,8 +41,10 @@ public interface NetworkTransport extends AutoCloseable {
         NetworkTransport open(Bootstrap job, ProcessTable processes, TransportOptions options, RankResources resources)
                 throws IOException;
 
-        /** Opens the devices and closes them again. */
-        Findings probe(TransportOptions options) throws IOException;
+        /** Opens the devices and closes them again. It is empty for a transport that chooses none. */
+        default Optional<Findings> probe(TransportOptions options) throws IOException {
+            return Optional.empty();
+        }
     }
 
     /** What a rank on this host would use: the library's version, and each transport with its device. */
@@ -114,14 +119,24 @@ public interface NetworkTransport extends AutoCloseable {
     String describe();
 
     /** Says why this rank uses TCP, unless it has RDMA or the user asked for TCP. */
-    Optional<String> fallbackReason();
+    default Optional<String> fallbackReason() {
+        return Optional.empty();
+    }
 
     /** Names a setting of the user's that had to be overridden, and says why. */
-    Optional<String> overriddenSetting();
+    default Optional<String> overriddenSetting() {
+        return Optional.empty();
+    }
 
     /** Returns null if it carries only packets. */
-    @Nullable
-    RdmaDevice device();
+    default @Nullable RdmaDevice device() {
+        return null;
+    }
+
+    /** Returns null unless it moves long messages between any two addresses, with no registration. */
+    default @Nullable RemoteWrites writes() {
+        return null;
+    }
 
     /** As {@link Transport#close}. */
     @Override

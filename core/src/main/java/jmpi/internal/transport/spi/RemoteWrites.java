@@ -29,6 +29,11 @@ public interface RemoteWrites {
         void onPutDone(long bytes);
     }
 
+    /** Tells whether arrays have to be pinned before they are opened to this peer or written to it. */
+    default boolean needsPins(int peer) {
+        return false;
+    }
+
     /** Tells whether a grant would be of any use to a sender of this memory. */
     boolean canWriteFrom(int peer, Memory source);
 
