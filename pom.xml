@@ -23,6 +23,7 @@
     <module>transport-tcp</module>
     <module>transport-ucx</module>
     <module>native-mpi</module>
+    <module>grid</module>
     <module>runtime</module>
     <module>compat</module>
     <module>launcher</module>
@@ -65,6 +66,11 @@
       <dependency>
         <groupId>io.jmpi</groupId>
         <artifactId>jmpi-transport-ucx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jmpi</groupId>
+        <artifactId>jmpi-grid</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

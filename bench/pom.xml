@@ -20,6 +20,10 @@
       <artifactId>jmpi-compat</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-grid</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-grid</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
       <artifactId>jmpi-native-mpi</artifactId>
     </dependency>
   </dependencies>

@@ -8,12 +8,16 @@
   </parent>
 
   <artifactId>jmpi</artifactId>
-  <description>The one dependency that a program needs: the API and the transports</description>
+  <description>The one dependency that a program needs: the API, grids and the transports</description>
 
   <dependencies>
     <dependency>
       <groupId>io.jmpi</groupId>
       <artifactId>jmpi-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-grid</artifactId>
     </dependency>
     <dependency>
       <groupId>io.jmpi</groupId>

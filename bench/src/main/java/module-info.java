@@ -8,6 +8,7 @@ module jmpi.bench {
     requires jdk.management;
     requires jmpi;
     requires jmpi.compat;
+    requires jmpi.grid;
 
     opens jmpi.bench to
             info.picocli;

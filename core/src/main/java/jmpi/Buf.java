@@ -6,10 +6,12 @@ import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import jmpi.internal.base.datatype.BufferDescriptor;
 import jmpi.internal.base.datatype.BufferViews;
 import jmpi.internal.base.memory.ContiguousMemory;
+import jmpi.internal.base.memory.Element;
 import jmpi.internal.base.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
@@ -122,12 +124,55 @@ public sealed class Buf permits SharedBuf, RegisteredBuf {
     }
 
     /**
-     * Views the present rows of a matrix, such as a {@code double[][]}, as if they lay end to end.
+     * Views the present rows of nested arrays, such as a {@code double[][]} or a {@code float[][][]}, as if they lay
+     * end to end.
      *
-     * @param rows primitive arrays of one type and length
+     * @param rows arrays of any depth, whose innermost ones are of one primitive type and may differ in length
      */
     public static Buf ofRows(Object[] rows) {
         return new Buf(BufferViews.ofRows(rows));
+    }
+
+    /**
+     * Views buffers that do not overlap as if they lay end to end, with no copy. If their elements are all alike, the
+     * result is a buffer of those. Otherwise it is one item of a struct, which can be sent but not reduced.
+     */
+    public static Buf concat(Buf... parts) {
+        return concat(List.of(parts));
+    }
+
+    /** As {@link #concat(Buf...)}. */
+    public static Buf concat(List<? extends Buf> parts) {
+        if (parts.isEmpty()) {
+            throw new MpiException(MpiException.Reason.COUNT, "parts is empty, and so has no type");
+        }
+        if (parts.size() == 1 && !parts.getFirst().type().datatype.isDerived) {
+            return parts.getFirst();
+        }
+        List<BufferDescriptor> descriptors = new ArrayList<>(parts.size());
+        Buf first = parts.stream()
+                .<Buf>map(part -> part)
+                .filter(part -> part.bytes > 0)
+                .findFirst()
+                .orElse(parts.getFirst());
+        Element element = first.type.datatype.element;
+        boolean isAlike = true;
+        for (Buf part : parts) {
+            descriptors.add(part.descriptor());
+            isAlike &= part.bytes == 0 || (part.type.datatype.element == element && !part.type.datatype.map.isMixed);
+        }
+        return new Buf(BufferViews.concat(descriptors, (isAlike ? Type.of(element) : structOf(parts)).datatype));
+    }
+
+    private static Type structOf(List<? extends Buf> parts) {
+        long[] counts = parts.stream().mapToLong(Buf::count).toArray();
+        long[] offsets = new long[counts.length];
+        for (int i = 1; i < offsets.length; i++) {
+            offsets[i] =
+                    offsets[i - 1] + counts[i - 1] * parts.get(i - 1).type().extent();
+        }
+        return Type.struct(counts, offsets, parts.stream().map(Buf::type).toArray(Type[]::new))
+                .commit();
     }
 
     /** Returns the type of the items. */

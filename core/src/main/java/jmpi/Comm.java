@@ -121,6 +121,18 @@ public sealed class Comm extends ScalarCollectives permits TopologyComm {
         return Communicators.duplicate(this, Comm::new);
     }
 
+    /**
+     * As {@link #dup}, for a library's own messages. The result has no attributes or topology, and is revoked whenever
+     * this communicator is, so that a program's recovery also ends the waits of its libraries.
+     */
+    public Comm dupForLibrary() {
+        return guard.call("dup", () -> {
+            Comm copy = split(0, rank());
+            impl.runtime.engine.faults.revokeTogether(copy.impl.context.id, impl.context.id);
+            return copy;
+        });
+    }
+
     /** {@code MPI_Comm_idup}. */
     @Override
     public ValueRequest<? extends Comm> idup() {

@@ -24,6 +24,38 @@ class BufTest {
     }
 
     @Test
+    void nestedArraysMayBeRaggedAndOfAnyDepth() {
+        int[][][] nested = {{{0}, {}}, {}, {{0, 0}, {0}}};
+        four.copyTo(Buf.ofRows(nested));
+        assertThat(nested).isDeepEqualTo(new int[][][] {{{1}, {}}, {}, {{2, 3}, {4}}});
+        assertThat(Buf.ofRows(new float[0][][]).type()).isEqualTo(Type.FLOAT);
+        Object[] cycle = new Object[1];
+        cycle[0] = cycle;
+        assertRefused(Reason.TYPE, "holds itself", () -> Buf.ofRows(cycle));
+    }
+
+    @Test
+    void aConcatenationIsAViewOfItsParts() {
+        int[] head = new int[1];
+        int[] gapped = new int[3];
+        IntBuffer swapped = ByteBuffer.allocateDirect(4).asIntBuffer();
+        Buf everyOther = Buf.of(gapped).as(Type.INT.vector(2, 1, 2).commit(), 0, 1);
+        four.copyTo(Buf.concat(Buf.of(head), Buf.concat(everyOther, Buf.of(swapped))));
+        assertThat(List.of(head[0], gapped[0], gapped[1], gapped[2], swapped.get()))
+                .containsExactly(1, 2, 0, 3, 4);
+
+        double[] value = new double[1];
+        Buf.concat(four.slice(3, 1), Buf.of(new double[] {0.5})).copyTo(Buf.concat(Buf.of(head), Buf.of(value)));
+        assertThat(head[0] + value[0]).isEqualTo(4.5);
+
+        assertRefused(Reason.COUNT, "parts is empty", Buf::concat);
+        Arena arena = Arena.ofConfined();
+        Buf partlyClosed = Buf.concat(Buf.of(new int[3]), Buf.of(arena.allocate(4), Type.INT));
+        arena.close();
+        assertRefused(Reason.BUFFER, "is closed", () -> four.copyTo(partlyClosed));
+    }
+
+    @Test
     void aNioBufferIsSeenFromPositionToLimitInEitherOrder() {
         for (ByteOrder order : List.of(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN)) {
             IntBuffer ints = ByteBuffer.allocateDirect(24).order(order).asIntBuffer();
@@ -55,7 +87,6 @@ class BufTest {
                 "native byte order",
                 () -> Buf.of(ByteBuffer.allocate(8).order(foreign), Type.INT_INT));
         assertRefused(Reason.BUFFER, "wraps text", () -> Buf.of(CharBuffer.wrap("text")));
-        assertRefused(Reason.COUNT, "rows[1] is INT[2]", () -> Buf.ofRows(new int[][] {{1}, {1, 2}}));
         assertRefused(Reason.TYPE, "rows[1] is LONG[1]", () -> Buf.ofRows(new Object[] {new int[1], new long[1]}));
         assertRefused(Reason.TYPE, "rows[0] is not a primitive array", () -> Buf.ofRows(new int[1][]));
     }

@@ -58,12 +58,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void benchAndCompatUseOnlyThePublicApi() {
+    void benchGridAndCompatUseOnlyThePublicApi() {
         classes()
                 .that()
-                .resideInAnyPackage("jmpi.bench..", "mpi", "mpjbuf", "mpjdev")
+                .resideInAnyPackage("jmpi.bench..", "jmpi.grid..", "mpi", "mpjbuf", "mpjdev")
                 .should()
-                .onlyDependOnClassesThat(resideInAnyPackage("jmpi", "jmpi.bench..")
+                .onlyDependOnClassesThat(resideInAnyPackage("jmpi", "jmpi.bench..", "jmpi.grid..")
                         .or(JavaClass.Predicates.resideOutsideOfPackage("jmpi..")))
                 .check(PRODUCT);
     }

@@ -78,7 +78,30 @@ class ExamplesTest {
                         .run()
                         .assertStatus(1)
                         .stderr())
-                .contains("has 1000 bytes, but a checkpoint of side 60 has 28808");
+                .contains("is cut short: its 1000 bytes");
+    }
+
+    @Test
+    void heat3d(@TempDir Path folder) {
+        int step = 0;
+        for (int ranks : new int[] {4, 6, 5, 1}) {
+            step += 5;
+            assertThat(run(ranks, "Heat3d", folder.toString(), "" + step))
+                    .singleElement()
+                    .asString()
+                    .startsWith("Step " + step);
+        }
+        String model = """
+                import numpy as np
+                x, y, z = np.ogrid[-32:32, -16:16, -8:8]
+                u = np.where((np.sqrt(x * x / 4 + y * y) - 10) ** 2 + z * z < 8, 100.0, 0)
+                for _ in range(20):
+                    u = u + 0.1 * (sum(np.roll(u, by, axis) for axis in range(3) for by in (1, -1)) - 6 * u)
+                saved = np.load('heat.npz')
+                assert saved['step'] == 20 and (saved['u'] == u).all() and u.max() > 10
+                assert np.allclose(np.load('spectrum.npy'), np.fft.fftn(u), rtol=0, atol=1e-8)
+                """;
+        Job.command(SiteMpi.python(), "-c", model).in(folder).run().assertSuccess();
     }
 
     @Test

@@ -44,7 +44,7 @@ class ManualTest {
 
     /** What surrounds a fragment. It is one line, so that the compiler's line numbers can be the page's. */
     private static final String FRAGMENT_START = "import static org.junit.jupiter.api.Assertions.*;"
-            + " import java.lang.foreign.*; import java.util.*; import jmpi.*; import jmpi.nativempi.*; import mpi.MPI; import mpi.Intracomm;"
+            + " import java.lang.foreign.*; import java.util.*; import jmpi.*; import jmpi.grid.*; import jmpi.nativempi.*; import mpi.MPI; import mpi.Intracomm;"
             + " abstract class %s { static final int TAG = 0; Mpi mpi; Comm world, comm; %s void run() throws Exception {";
 
     @Test

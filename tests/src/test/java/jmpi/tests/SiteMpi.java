@@ -48,7 +48,7 @@ public enum SiteMpi {
                                         .toString(),
                                 "--allow-run-as-root",
                                 "--host",
-                                "localhost:8",
+                                "localhost:12",
                                 "--bind-to",
                                 "none")
                         .env("OMPI_MCA_pml", "ob1")

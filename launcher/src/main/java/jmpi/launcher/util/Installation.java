@@ -42,6 +42,7 @@ public final class Installation {
                 "jmpi-transport-tcp.jar",
                 "jmpi-transport-ucx.jar",
                 "jmpi-native-mpi.jar",
+                "jmpi-grid.jar",
                 "jmpi-compat.jar");
     }
 

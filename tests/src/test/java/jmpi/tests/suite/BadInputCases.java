@@ -83,7 +83,7 @@ final class BadInputCases extends Cases {
                 () -> mpi.allocate(Type.LONG, -1),
                 () -> mpi.allocate(Type.LONG, Long.MAX_VALUE));
         rejects(Reason.COUNT, "no multiple of INT's 4", () -> Buf.of(ByteBuffer.allocate(6), Type.INT));
-        rejects(Reason.COUNT, "rows[1] is INT[2]", () -> Buf.ofRows(new int[][] {{1}, {2, 3}}));
+        rejects(Reason.COUNT, "parts is empty", Buf::concat);
         rejects(
                 Reason.COUNT,
                 "recv has count 2 but must have 1",

@@ -13,6 +13,8 @@ import jmpi.Op;
 import jmpi.PersistentRequest;
 import jmpi.Request;
 import jmpi.Type;
+import jmpi.grid.GhostExchange;
+import jmpi.grid.Grid;
 
 /** Once the pools have grown, calls allocate nothing but the requests and statuses that they return. */
 final class GarbageCases extends Cases {
@@ -92,6 +94,14 @@ final class GarbageCases extends Cases {
                 });
             }
         }
+    }
+
+    @Case(minRanks = 2, maxRanks = 2)
+    void ghostExchangesMakeNoGarbage() {
+        Grid grid = Grid.of(comm, 40, 40, 40).periodic(true).ghosts(1);
+        GhostExchange exchange = GhostExchange.of(grid.doubles(), grid.bytes());
+        measure("an exchange", exchange::exchange);
+        measure("its reverse", exchange::addToOwners);
     }
 
     private void pingPong(Buf send, Buf recv) {

@@ -76,6 +76,11 @@ public abstract class JobSuite {
         run(ranks, job -> {}, ShortPathCases.class, ModelCases.class, ErrorCases.class, RepeatCases.class);
     }
 
+    @Test
+    void gridsOnOneToTwelveRanks() {
+        run(12, job -> {}, GridCases.class);
+    }
+
     /** {@code -Dsuite.case=Group.method} and {@code -Dsuite.ranks=N} choose it. */
     @Test
     void oneCase() {

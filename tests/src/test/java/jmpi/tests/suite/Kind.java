@@ -2,12 +2,15 @@ package jmpi.tests.suite;
 
 import java.util.EnumSet;
 import java.util.List;
+import jmpi.Buf;
 import jmpi.Type;
 
 /** The kinds of memory that a {@link Buf} can view. */
 enum Kind {
     ARRAY,
     ROWS,
+    /** Parts of different lengths, on the Java heap and outside it. */
+    CONCATENATED,
     HEAP_SEGMENT,
     HEAP_NIO,
     HEAP_NIO_SWAPPED,

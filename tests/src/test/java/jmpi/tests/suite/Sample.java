@@ -67,6 +67,7 @@ final class Sample implements AutoCloseable {
             case ARRAY -> array();
             case STRIDED -> strided();
             case ROWS -> rows();
+            case CONCATENATED -> concatenated();
             case HEAP_SEGMENT ->
                 segment(MemorySegment.ofArray(new long[bytes / Long.BYTES + 1]).asSlice(0, bytes));
             case HEAP_NIO, HEAP_NIO_SWAPPED ->
@@ -89,6 +90,19 @@ final class Sample implements AutoCloseable {
             parts.add(whole.asSlice(Data.bytes(type, 2L * i), type.byteSize()));
         }
         return Buf.of(whole, type).as(type.resized(0, 2 * type.byteSize()).commit(), 0, total);
+    }
+
+    private Buf concatenated() {
+        List<Buf> views = new ArrayList<>();
+        for (int count : new int[] {total / 7, 0, total / 2, total - total / 7 - total / 2}) {
+            int bytes = Data.bytes(type, count);
+            views.add(segment(
+                    views.size() == 2
+                            ? Arena.ofAuto().allocate(bytes)
+                            : MemorySegment.ofArray(new long[bytes / Long.BYTES + 1])
+                                    .asSlice(0, bytes)));
+        }
+        return Buf.concat(views);
     }
 
     private Buf allocated(SharedBuf shared) {
@@ -145,17 +159,19 @@ final class Sample implements AutoCloseable {
     }
 
     private void transfer(byte[] image, boolean writes) {
-        int length = image.length / Math.max(1, parts.size());
-        for (int i = 0; i < parts.size(); i++) {
-            MemorySegment piece = MemorySegment.ofArray(image).asSlice((long) i * length, length);
+        for (int i = 0, start = 0; i < parts.size(); i++) {
+            int length =
+                    parts.get(i) instanceof MemorySegment part ? (int) part.byteSize() : image.length / parts.size();
+            MemorySegment piece = MemorySegment.ofArray(image).asSlice(start, length);
             switch (parts.get(i)) {
-                case boolean[] flags -> transfer(flags, image, i * length, writes);
+                case boolean[] flags -> transfer(flags, image, start, writes);
                 case MemorySegment memory ->
                     MemorySegment.copy(writes ? piece : memory, 0, writes ? memory : piece, 0, length);
                 case Object array
                 when writes -> MemorySegment.copy(piece, unaligned(), 0, array, 0, Array.getLength(array));
                 case Object array -> MemorySegment.copy(array, 0, piece, unaligned(), 0, Array.getLength(array));
             }
+            start += length;
         }
     }
 

@@ -10,13 +10,17 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import jmpi.MpiException;
+import jmpi.internal.base.memory.ConcatenatedMemory;
 import jmpi.internal.base.memory.ContiguousMemory;
 import jmpi.internal.base.memory.Element;
 import jmpi.internal.base.memory.ElementwiseMemory;
 import jmpi.internal.base.memory.Memory;
-import jmpi.internal.base.memory.NoncontiguousMemory;
 import jmpi.internal.base.memory.RowsMemory;
+import jmpi.internal.base.memory.SharedHeap;
 import jmpi.internal.base.memory.SwappedMemory;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * Makes the {@link BufferDescriptor}s that need more than a wrapper: NIO buffers, segments, matrices and other types.
  */
 public final class BufferViews {
+    private static final int MAX_ARRAY_DEPTH = 255;
+
     private BufferViews() {}
 
     public static BufferDescriptor of(Buffer buffer) {
@@ -94,7 +100,7 @@ public final class BufferViews {
     }
 
     private static void checkStores(BufferDescriptor base, Datatype type) {
-        if (base.memory instanceof NoncontiguousMemory) {
+        if (base.memory.hasGaps()) {
             throw new MpiException(
                     MpiException.Reason.BUFFER, base + " has gaps; make the view from the buffer that it lies in");
         }
@@ -132,28 +138,82 @@ public final class BufferViews {
                 Datatype.BYTE);
     }
 
-    public static BufferDescriptor ofRows(Object[] rows) {
-        BufferDescriptor first = ofRow(rows.length > 0 ? rows[0] : emptyRowOf(rows), 0);
-        Memory[] memories = new Memory[rows.length];
-        for (int i = 0; i < rows.length; i++) {
-            BufferDescriptor row = ofRow(rows[i], i);
-            if (row.element != first.element || row.bytes != first.bytes) {
-                throw new MpiException(
-                        row.element != first.element ? MpiException.Reason.TYPE : MpiException.Reason.COUNT,
-                        "rows[" + i + "] is " + row + " but rows[0] is " + first);
+    /** Returns buffers end to end, as so many items of a type that has all their elements. */
+    public static BufferDescriptor concat(List<BufferDescriptor> buffers, Datatype type) {
+        Memory[] parts = new Memory[buffers.size()];
+        long[] offsets = new long[parts.length];
+        long[] ends = new long[parts.length];
+        int used = 0;
+        long bytes = 0;
+        SharedHeap heap = null;
+        for (BufferDescriptor buffer : buffers) {
+            buffer.type.checkNotFreed();
+            if (heap != null && buffer.memory.isForeignTo(heap)) {
+                throw new MpiException(MpiException.Reason.BUFFER, "the parts were allocated by different ranks");
             }
-            memories[i] = row.memory;
+            heap = heap == null ? buffer.memory.heap : heap;
+            // A message of mixed elements may be cut inside one.
+            BufferDescriptor part =
+                    type.map.isMixed && !(buffer.memory instanceof ContiguousMemory) ? asBytes(buffer, false) : buffer;
+            if (part.bytes > 0) {
+                bytes += part.bytes;
+                parts[used] = part.memory;
+                offsets[used] = part.offset;
+                ends[used++] = bytes;
+            }
         }
         return new BufferDescriptor(
-                new RowsMemory(rows, memories, first.bytes), 0, first.count() * rows.length, first.type);
+                new ConcatenatedMemory(
+                        Arrays.copyOf(parts, used), Arrays.copyOf(offsets, used), Arrays.copyOf(ends, used)),
+                0,
+                bytes / type.size,
+                type);
     }
 
-    private static @Nullable Object emptyRowOf(Object[] rows) {
-        Class<?> row = rows.getClass().componentType();
-        return row.isArray() ? java.lang.reflect.Array.newInstance(row.componentType(), 0) : null;
+    /** Returns the primitive arrays inside nested ones, in order. */
+    public static BufferDescriptor ofRows(Object[] nested) {
+        List<BufferDescriptor> rows = new ArrayList<>();
+        addRows(nested, "rows", 0, rows);
+        BufferDescriptor first = rows.isEmpty() ? ofRow(emptyRowOf(nested.getClass()), "rows", 0) : rows.getFirst();
+        Memory[] memories = new Memory[rows.size()];
+        boolean isRagged = false;
+        for (int i = 0; i < memories.length; i++) {
+            memories[i] = rows.get(i).memory;
+            isRagged |= rows.get(i).bytes != first.bytes;
+        }
+        return isRagged
+                ? concat(rows, first.type)
+                : new BufferDescriptor(
+                        new RowsMemory(nested, memories, first.bytes), 0, first.count() * memories.length, first.type);
     }
 
-    private static BufferDescriptor ofRow(@Nullable Object row, int index) {
+    private static void addRows(Object[] nested, String name, int depth, List<BufferDescriptor> rows) {
+        if (depth > MAX_ARRAY_DEPTH) {
+            throw new MpiException(
+                    MpiException.Reason.TYPE, "rows holds itself, or is nested deeper than an array type can be");
+        }
+        for (int i = 0; i < nested.length; i++) {
+            if (nested[i] instanceof Object[] inner) {
+                addRows(inner, name + "[" + i + "]", depth + 1, rows);
+                continue;
+            }
+            rows.add(ofRow(nested[i], name, i));
+            if (rows.getLast().element != rows.getFirst().element) {
+                throw new MpiException(
+                        MpiException.Reason.TYPE,
+                        name + "[" + i + "] is " + rows.getLast() + " but the first row is " + rows.getFirst());
+            }
+        }
+    }
+
+    private static @Nullable Object emptyRowOf(Class<?> type) {
+        if (type.isPrimitive()) {
+            return java.lang.reflect.Array.newInstance(type, 0);
+        }
+        return type.isArray() ? emptyRowOf(type.componentType()) : null;
+    }
+
+    private static BufferDescriptor ofRow(@Nullable Object row, String name, int index) {
         return switch (row) {
             case byte[] array -> BufferDescriptor.of(array);
             case boolean[] array -> BufferDescriptor.of(array);
@@ -164,7 +224,7 @@ public final class BufferViews {
             case float[] array -> BufferDescriptor.of(array);
             case double[] array -> BufferDescriptor.of(array);
             case null, default ->
-                throw new MpiException(MpiException.Reason.TYPE, "rows[" + index + "] is not a primitive array");
+                throw new MpiException(MpiException.Reason.TYPE, name + "[" + index + "] is not a primitive array");
         };
     }
 }

@@ -1,8 +1,8 @@
 package jmpi.internal.base.memory;
 
-import static java.util.Objects.requireNonNull;
-
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import jmpi.MpiException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +25,10 @@ public abstract class Memory {
     private final long start;
     private final @Nullable MemorySegment guard;
     private final MemorySegment.@Nullable Scope scope;
+
+    /** For memory that is made of others: those among them that need checks. Null if there are none. */
+    final Memory @Nullable [] guardedParts;
+
     private final boolean isConfined;
     private final boolean isReadOnly;
 
@@ -45,6 +49,7 @@ public abstract class Memory {
         this.origin = origin;
         this.start = start;
         this.guard = guard;
+        this.guardedParts = null;
         this.scope = guard == null ? null : guard.scope();
         this.needsNoChecks = guard == null;
         this.isConfined = guard != null && !guard.isAccessibleBy(OtherThread.THREAD);
@@ -53,8 +58,38 @@ public abstract class Memory {
 
     /** Makes memory that is open for as long as {@code base} is, but whose positions are its own. */
     Memory(Memory base) {
-        this(base, 0, base.guard);
+        this.origin = base;
+        this.start = 0;
+        this.guard = base.guard;
+        this.guardedParts = base.guardedParts;
+        this.scope = base.scope;
+        this.needsNoChecks = base.needsNoChecks;
+        this.isConfined = base.isConfined;
+        this.isReadOnly = base.isReadOnly;
         this.heap = base.heap;
+    }
+
+    /** Makes memory that can be used only as all its parts can. They are allocated from at most one heap. */
+    Memory(Memory[] parts) {
+        List<Memory> guarded = new ArrayList<>();
+        boolean hasConfined = false;
+        boolean hasReadOnly = false;
+        for (Memory part : parts) {
+            if (!part.needsNoChecks) {
+                guarded.add(part);
+                hasConfined |= part.isConfined;
+                hasReadOnly |= part.isReadOnly;
+                heap = heap == null ? part.heap : heap;
+            }
+        }
+        this.origin = parts;
+        this.start = 0;
+        this.guard = null;
+        this.scope = null;
+        this.needsNoChecks = guarded.isEmpty();
+        this.guardedParts = needsNoChecks ? null : guarded.toArray(new Memory[0]);
+        this.isConfined = hasConfined;
+        this.isReadOnly = hasReadOnly;
     }
 
     /** Tells whether another rank in this JVM allocated it. */
@@ -139,13 +174,16 @@ public abstract class Memory {
     public void countCopiers(int change) {}
 
     public final boolean isOpen() {
-        return scope == null || scope.isAlive();
+        return scope == null ? guardedParts == null || areOpen(guardedParts) : scope.isAlive();
     }
 
     /** Tells whether the memory is open and writable, and neither confined nor another rank's. */
     @SuppressWarnings("ReferenceEquality")
     public final boolean isOpenToAllThreadsOf(SharedHeap own) {
-        return !isConfined && !isReadOnly && (heap == null || heap == own) && (scope == null || scope.isAlive());
+        return !isConfined
+                && !isReadOnly
+                && (heap == null || heap == own)
+                && (scope == null ? isOpen() : scope.isAlive());
     }
 
     /** Checks that the calling thread can use the memory now. An error calls it by the given name. */
@@ -153,7 +191,10 @@ public abstract class Memory {
         if (!isOpen()) {
             throw new MpiException(MpiException.Reason.BUFFER, name + " is closed");
         }
-        if (isConfined && !requireNonNull(guard).isAccessibleBy(Thread.currentThread())) {
+        for (int i = 0; guardedParts != null && i < guardedParts.length; i++) {
+            guardedParts[i].checkAccess(writes, name);
+        }
+        if (isConfined && guard != null && !guard.isAccessibleBy(Thread.currentThread())) {
             throw new MpiException(MpiException.Reason.BUFFER, name + " is confined to another thread");
         }
         if (writes && isReadOnly) {
@@ -191,6 +232,20 @@ public abstract class Memory {
     /** Returns the array that holds the bytes, some other object if no array can be written, or null. */
     public final @Nullable Object origin() {
         return origin;
+    }
+
+    /** Tells whether it is, or has as a part, a view of a derived type. No further type can be laid over that. */
+    public boolean hasGaps() {
+        return false;
+    }
+
+    private static boolean areOpen(Memory[] parts) {
+        for (Memory part : parts) {
+            if (!part.isOpen()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     static @Nullable Object originOf(MemorySegment segment) {

@@ -83,6 +83,11 @@ public final class NoncontiguousMemory extends Memory {
     }
 
     @Override
+    public boolean hasGaps() {
+        return true;
+    }
+
+    @Override
     public void retain() {
         base.retain();
     }

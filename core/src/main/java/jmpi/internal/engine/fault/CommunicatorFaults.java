@@ -2,7 +2,9 @@ package jmpi.internal.engine.fault;
 
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import jmpi.MpiException;
 import jmpi.internal.base.process.ProcessGroup;
@@ -53,6 +55,9 @@ public final class CommunicatorFaults {
     /** The communicators that are being made, each from a parent whose faults may have kept some of its ranks away. */
     private final Map<Long, Parent> parents = new HashMap<>();
 
+    /** The communicators that are revoked with another, each with that other. */
+    private final Map<Long, Long> leaders = new HashMap<>();
+
     private final State healthy = new State();
     private int deaths;
     private long lastCommunicator = -1;
@@ -100,11 +105,22 @@ public final class CommunicatorFaults {
         lastCommunicator = -1;
     }
 
+    public void follow(long follower, long leader) {
+        leaders.put(follower, leader);
+    }
+
+    public List<Long> followersOf(long leader) {
+        return leaders.keySet().stream()
+                .filter(follower -> Objects.equals(leaders.get(follower), leader))
+                .toList();
+    }
+
     public void onFreed(long communicator) {
         if (!stateOf(communicator).isFaulty()) {
             states.remove(communicator);
         }
         ids.forget(communicator);
+        leaders.remove(communicator);
         lastCommunicator = -1;
     }
 

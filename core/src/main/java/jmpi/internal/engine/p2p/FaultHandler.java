@@ -73,6 +73,14 @@ public final class FaultHandler implements FailureNotices.Listener {
         onRevoke(communicator, processes.self());
     }
 
+    /** Has one communicator revoked whenever another is. */
+    public void revokeTogether(long follower, long leader) {
+        communicators.follow(follower, leader);
+        if (communicators.isRevoked(leader)) {
+            revoke(follower);
+        }
+    }
+
     /** Until {@link #endStep}, a revocation of the communicator also ends this thread's waits on any other. */
     public void beginStep(long communicator) {
         steps.put(Thread.currentThread(), communicator);
@@ -153,6 +161,9 @@ public final class FaultHandler implements FailureNotices.Listener {
 
     private void onRevoke(long communicator, int informant) {
         if (communicators.revoke(communicator, informant)) {
+            for (long follower : communicators.followersOf(communicator)) {
+                onRevoke(follower, informant);
+            }
             failTransfersByContext();
         }
     }

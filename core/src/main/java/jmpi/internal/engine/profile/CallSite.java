@@ -9,8 +9,8 @@ import java.util.List;
  * @param line the user's method and source line, or empty
  */
 public record CallSite(String call, String line) {
-    private static final List<String> INTERNALS =
-            List.of("jmpi.internal.", "jmpi.ffi.", "jmpi.shm.", "jmpi.tcp.", "jmpi.ucx.", "jmpi.nativempi.");
+    private static final List<String> INTERNALS = List.of(
+            "jmpi.internal.", "jmpi.ffi.", "jmpi.shm.", "jmpi.tcp.", "jmpi.ucx.", "jmpi.nativempi.", "jmpi.grid.");
 
     public static CallSite of(StackTraceElement[] stack) {
         String call = "";

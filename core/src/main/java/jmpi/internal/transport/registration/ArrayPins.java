@@ -129,8 +129,12 @@ public final class ArrayPins implements AutoCloseable {
             remembered = new int[REMEMBERED_ARRAYS];
         }
         int hash = System.identityHashCode(array);
-        boolean isKnown = remembered[hash % REMEMBERED_ARRAYS] == hash;
-        remembered[hash % REMEMBERED_ARRAYS] = hash;
+        // With one place each, two arrays of a loop that shared theirs would be pinned anew in every step.
+        int first = hash % REMEMBERED_ARRAYS;
+        int second = hash / REMEMBERED_ARRAYS % REMEMBERED_ARRAYS;
+        boolean isKnown = remembered[first] == hash || remembered[second] == hash;
+        remembered[first] = hash;
+        remembered[second] = hash;
         return isKnown;
     }
 

@@ -1,0 +1,112 @@
+package jmpi.grid.layout;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import jmpi.Blocks;
+import jmpi.MpiException;
+
+/** One axis of a grid: how its cells are cut into parts, and where each part's ghosts come from. Immutable. */
+public final class Axis {
+    /**
+     * Cells in a row that one part holds and one part owns.
+     *
+     * @param start where they lie as the holder sees them, which for a periodic ghost is outside the grid
+     * @param ownedStart the same as their owner sees them
+     */
+    public record Run(int holder, long start, int owner, long ownedStart, long count, boolean isGhost) {}
+
+    public final long length;
+    public final boolean isPeriodic;
+    public final int ghosts;
+
+    /** Each part's first cell, and then the length. */
+    private final long[] edges;
+
+    public Axis(long[] edges, boolean isPeriodic, int ghosts) {
+        this.edges = edges;
+        this.length = edges[edges.length - 1];
+        this.isPeriodic = isPeriodic;
+        this.ghosts = ghosts;
+    }
+
+    public Axis withGhosts(boolean wraps, int width) {
+        return new Axis(edges, wraps, width);
+    }
+
+    public Axis splitInto(Blocks parts) {
+        long[] cuts = new long[parts.size() + 1];
+        for (int part = 0; part < parts.size(); part++) {
+            cuts[part + 1] = cuts[part] + parts.count(part);
+        }
+        if (parts.size() == 0 || cuts[parts.size()] != length) {
+            throw new MpiException(
+                    MpiException.Reason.COUNT,
+                    "the parts " + parts + " do not add up to the axis's " + length + " cells");
+        }
+        return new Axis(cuts, isPeriodic, ghosts);
+    }
+
+    public boolean isSplitAs(Axis other) {
+        return Arrays.equals(edges, other.edges);
+    }
+
+    public int parts() {
+        return edges.length - 1;
+    }
+
+    public long start(int part) {
+        return edges[part];
+    }
+
+    public long end(int part) {
+        return edges[part + 1];
+    }
+
+    /** Returns the part that owns a cell, which is never an empty one. */
+    public int ownerOf(long cell) {
+        int low = 0;
+        int high = parts() - 1;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (end(middle) > cell) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
+    /**
+     * Returns, in order, the runs that a part holds. Ghosts beyond the ends of an axis that is not periodic are in
+     * none.
+     */
+    public List<Run> runsHeldBy(int part) {
+        List<Run> runs = new ArrayList<>();
+        if (start(part) < end(part)) {
+            addRuns(runs, part, isPeriodic ? start(part) - ghosts : Math.max(0, start(part) - ghosts), start(part));
+            runs.add(new Run(part, start(part), part, start(part), end(part) - start(part), false));
+            addRuns(runs, part, end(part), isPeriodic ? end(part) + ghosts : Math.min(length, end(part) + ghosts));
+        }
+        return runs;
+    }
+
+    /** Returns the runs that a part owns, each holder's in the order in which it holds them. */
+    public List<Run> runsOwnedBy(int part) {
+        return IntStream.range(0, parts())
+                .mapToObj(this::runsHeldBy)
+                .flatMap(List::stream)
+                .filter(run -> run.owner == part)
+                .toList();
+    }
+
+    private void addRuns(List<Run> runs, int holder, long from, long to) {
+        for (long start = from; start < to; start += runs.getLast().count) {
+            long cell = Math.floorMod(start, length);
+            int owner = ownerOf(cell);
+            runs.add(new Run(holder, start, owner, cell, Math.min(to - start, end(owner) - cell), true));
+        }
+    }
+}
