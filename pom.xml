@@ -275,6 +275,7 @@
       <modules>
         <module>junit</module>
         <module>examples</module>
+        <module>examples/arrow</module>
         <module>examples/spark</module>
         <module>stress</module>
         <module>tests</module>

@@ -103,7 +103,8 @@ public final class ParallelHdf5 {
 
     /** Calls a function that returns a status. */
     private void run(String function, long... arguments) throws Throwable {
-        check(function, (int) call(function, arguments));
+        int status = (int) call(function, arguments);
+        check(function, status);
     }
 
     /** On 64-bit Linux, an {@code int}, a handle and a pointer can each be passed as a {@code long}. */

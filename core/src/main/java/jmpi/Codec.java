@@ -30,10 +30,11 @@ public interface Codec<T> {
     }
 
     /**
-     * Returns a compact and fast codec for a record. Its components may be primitives, their boxes, strings, enums,
-     * arrays, lists, sets, maps, optionals, other records, and sealed interfaces of those. Decoding makes only the
-     * types that these declare. A set or map arrives with its items in the sender's order, but encoding refuses one
-     * that has a comparator, since that cannot travel.
+     * Returns a compact and fast codec for a record, or a data class of Kotlin's. Its components may be primitives,
+     * their boxes, strings, enums, the values of {@code java.time}, UUIDs, big numbers, arrays, lists, sets, maps and
+     * their entries, optionals, other records, and sealed interfaces of those. Decoding makes only the types that these
+     * declare. A set or map arrives with its items in the sender's order, but encoding refuses one that has a
+     * comparator, since that cannot travel.
      *
      * @throws MpiException if the type holds anything else, with the path to that
      */
@@ -45,6 +46,30 @@ public interface Codec<T> {
     static <T> Codec<T> of(GenericType<T> type) {
         return new InternalCodec<>(type.codec());
     }
+
+    /** As {@link #of(Class)}, where some types inside it have codecs of their own. */
+    static <T> Codec<T> of(Class<T> type, ForType<?>... codecs) {
+        return InternalCodec.of(type, codecs);
+    }
+
+    /** As {@link #of(GenericType)}, where some types inside it have codecs of their own. */
+    static <T> Codec<T> of(GenericType<T> type, ForType<?>... codecs) {
+        return InternalCodec.of(type.type(), codecs);
+    }
+
+    /** Says that a codec is to be used wherever a component or an item is declared with exactly this type. */
+    static <T> ForType<T> forType(Class<T> type, Codec<T> codec) {
+        return new ForType<>(requireNonNull(type, "type"), requireNonNull(codec, "codec"));
+    }
+
+    /**
+     * What {@link #forType} returns.
+     *
+     * @param <T> the type
+     * @param type its class
+     * @param codec it is never given null
+     */
+    record ForType<T>(Class<T> type, Codec<T> codec) {}
 
     /** Writes one object. */
     void encode(T value, OutputStream out) throws IOException;

@@ -6,6 +6,7 @@ import static jmpi.internal.coll.CollectiveCall.NO_ROOT;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -291,6 +292,11 @@ public sealed class Comm extends ScalarCollectives permits TopologyComm {
                         edges.stream().map(edge -> new HalfEdge(edge.source(), edge.destination(), edge.weight())))));
     }
 
+    /** Returns the sorts and shuffles of primitive arrays. */
+    public ArrayCalls arrays() {
+        return new ArrayCalls(this);
+    }
+
     // Other jobs.
 
     /**
@@ -306,7 +312,7 @@ public sealed class Comm extends ScalarCollectives permits TopologyComm {
      * {@code MPI_Comm_spawn_multiple}: as {@link #spawn(int, Class, String...)}, for any programs on any hosts.
      *
      * @param programs for each, what {@code jmpirun} would take, such as {@code -np 4 -H a,b -jar worker.jar}; only the
-     *     root's are used
+     *     root's are used. In a job that {@code jmpirun} did not start, each must be {@code -np N java ARGUMENTS}
      */
     public InterComm spawn(@Nullable List<List<String>> programs, int root) {
         return guard.call(() -> new InterComm(mpi, Spawn.children(impl, programs, root)));
@@ -318,7 +324,16 @@ public sealed class Comm extends ScalarCollectives permits TopologyComm {
      * @param port one that the root has {@linkplain Mpi#openPort opened}; only the root's is used
      */
     public InterComm accept(@Nullable String port, int root) {
-        return guard.call(() -> new InterComm(mpi, mpi.ports().accept(impl, port, root)));
+        return guard.call(() -> new InterComm(mpi, mpi.ports().accept(impl, port, root, null)));
+    }
+
+    /**
+     * As {@link #accept(String, int)}, but if no client has come within the root's timeout, all ranks throw with the
+     * reason {@code PORT}. The port and this communicator stay usable.
+     */
+    public InterComm accept(@Nullable String port, int root, Duration timeout) {
+        requireNonNull(timeout, "timeout");
+        return guard.call(() -> new InterComm(mpi, mpi.ports().accept(impl, port, root, timeout)));
     }
 
     /**
@@ -326,7 +341,13 @@ public sealed class Comm extends ScalarCollectives permits TopologyComm {
      * the root's port is used.
      */
     public InterComm connect(@Nullable String port, int root) {
-        return guard.call(() -> new InterComm(mpi, Ports.connect(impl, port, root)));
+        return guard.call(() -> new InterComm(mpi, Ports.connect(impl, port, root, null)));
+    }
+
+    /** As {@link #connect(String, int)}, with a timeout as for {@link #accept(String, int, Duration)}. */
+    public InterComm connect(@Nullable String port, int root, Duration timeout) {
+        requireNonNull(timeout, "timeout");
+        return guard.call(() -> new InterComm(mpi, Ports.connect(impl, port, root, timeout)));
     }
 
     // Files.

@@ -24,9 +24,13 @@ public abstract class GenericType<T> {
         return (RecordCodec<T>) CODECS.get(getClass());
     }
 
+    final java.lang.reflect.Type type() {
+        return typeOf(getClass());
+    }
+
     @Override
     public String toString() {
-        return typeOf(getClass()).getTypeName();
+        return type().getTypeName();
     }
 
     private static java.lang.reflect.Type typeOf(Class<?> subclass) {

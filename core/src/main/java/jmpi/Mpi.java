@@ -11,6 +11,7 @@ import jmpi.internal.base.reduce.ReduceOp;
 import jmpi.internal.comm.CommImpl;
 import jmpi.internal.comm.GroupCommFactory;
 import jmpi.internal.services.dynamic.Names;
+import jmpi.internal.services.dynamic.ParentLink;
 import jmpi.internal.services.dynamic.Ports;
 import jmpi.internal.services.dynamic.Spawn;
 import jmpi.internal.services.io.OpenFiles;
@@ -67,7 +68,7 @@ public final class Mpi implements AutoCloseable {
     private @Nullable WindowRegistry windows;
     private @Nullable OpenFiles files;
     private boolean permitsNextInit;
-    private final @Nullable InterComm parent;
+    private @Nullable InterComm parent;
     private final @Nullable Profiling profiling;
     private @Nullable Ports ports;
     private @Nullable Names names;
@@ -118,6 +119,12 @@ public final class Mpi implements AutoCloseable {
                     "Mpi.init was already called, and its Mpi is still open or belongs to a launcher; Mpi.run and Mpi.join start further jobs");
         }
         try {
+            if (System.getProperty(ParentLink.PLACE) != null) {
+                ParentLink link = new ParentLink();
+                Mpi child = join(link.rank, link.size, level, link::allGather);
+                child.parent = new InterComm(child, link.meetParents(child.world.impl));
+                return child;
+            }
             Mpi mpi = open(Startup.joinJob(allowsAnyCaller(level), level == ThreadLevel.MULTIPLE), level);
             mpi.permitsNextInit = !mpi.runtime.isLaunched();
             return mpi;
@@ -409,6 +416,7 @@ public final class Mpi implements AutoCloseable {
     private void combine(BufferDescriptor in, BufferDescriptor inOut, ReduceOp op) {
         in.checkReadable("in");
         inOut.checkWritable("inOut");
+        op.checkNotAverage();
         Operation operation = op.on(in, inOut);
         inOut.checkHolds("inOut", in, 1);
         in.checkSameOrApart("in", inOut, "inOut");

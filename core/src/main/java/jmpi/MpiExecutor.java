@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
@@ -19,8 +20,14 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import jmpi.internal.services.executor.Dispatcher;
+import jmpi.internal.services.executor.LazyMap;
 import jmpi.internal.services.executor.RemoteTask;
+import jmpi.internal.services.executor.SharedHandle;
+import jmpi.internal.services.executor.SharedValue;
 import jmpi.internal.services.executor.TaskQueue;
 import jmpi.internal.services.executor.Worker;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +43,9 @@ import org.jspecify.annotations.Nullable;
  * });
  * }</pre>
  *
- * <p>A task is serialised when it is submitted, and its result or exception on the worker, with the worker's stack. A
- * task whose worker dies is given to another, and so may run more than once. One that has begun cannot be interrupted.
+ * <p>A task is serialised when it is submitted, and its result or exception on the worker, with the worker's stack.
+ * Records and optionals in them need not be {@code Serializable}. A task whose worker dies is given to another, and so
+ * may run more than once. One that has begun cannot be interrupted.
  *
  * <p>A lambda that is written as an argument of one of this class's methods is serialisable. Elsewhere, as for an
  * {@link ExecutorCompletionService} or a variable of the type {@code ExecutorService}, give it the type {@link Task} or
@@ -71,6 +79,36 @@ public final class MpiExecutor extends AbstractExecutorService {
     }
 
     /**
+     * A function that can travel.
+     *
+     * @param <I> the type of its input
+     * @param <R> the type of its result
+     */
+    @FunctionalInterface
+    public interface Mapper<I extends @Nullable Object, R extends @Nullable Object> extends Serializable {
+        /** Returns the result for one input. */
+        R apply(I input) throws Exception;
+    }
+
+    /**
+     * A value of which each worker has one copy. A task that captures this holds only a reference.
+     *
+     * @param <T> the type of the value
+     */
+    public interface Shared<T> extends Supplier<T>, AutoCloseable {
+        /** Returns this worker's copy, or on the manager the original. */
+        @Override
+        T get();
+
+        /**
+         * On the manager, lets the workers forget the value once the tasks that hold it have ended. The executor's end
+         * does so too.
+         */
+        @Override
+        void close();
+    }
+
+    /**
      * What submits the tasks. It runs on a thread of its own, since the rank's thread hands them out, and so may call
      * jmpi only at the level {@link ThreadLevel#MULTIPLE}.
      *
@@ -80,6 +118,22 @@ public final class MpiExecutor extends AbstractExecutorService {
     public interface Manager<X extends Exception> {
         /** The executor is shut down when this returns. If it throws, tasks that have not begun are cancelled. */
         void run(MpiExecutor pool) throws X;
+    }
+
+    private record SharedReference<T>(SharedHandle<T> handle) implements Shared<T>, Serializable {
+        SharedReference(SharedValue value) {
+            this(new SharedHandle<>(value));
+        }
+
+        @Override
+        public T get() {
+            return handle.get();
+        }
+
+        @Override
+        public void close() {
+            handle.close();
+        }
     }
 
     /** What {@link #newTaskFor} last gave a thread, until that calls {@link #execute}. */
@@ -132,7 +186,54 @@ public final class MpiExecutor extends AbstractExecutorService {
     }
 
     /**
-     * Submits a task.
+     * Returns a reference to a value as it is now, which travels to a worker only with the first task there that holds
+     * it.
+     */
+    public <T> Shared<T> share(T value) {
+        return new SharedReference<>(new SharedValue(queue, SharedValue.Use.VALUE, requireNonNull(value, "value")));
+    }
+
+    /** As {@link #share}, for a value that each worker makes when it first needs it, such as a connection. */
+    public <T> Shared<T> perWorker(Task<T> factory) {
+        return new SharedReference<>(
+                new SharedValue(queue, SharedValue.Use.FACTORY, requireNonNull(factory, "factory")));
+    }
+
+    /**
+     * Has each worker, and each replacement, run an action once before its next task. If that throws, so do the
+     * worker's tasks from then on.
+     */
+    public void initializeWorkers(Action action) {
+        requireNonNull(action, "action");
+        var _ = new SharedValue(queue, SharedValue.Use.INITIALIZER, (Task<Boolean>) () -> {
+            action.call();
+            return true;
+        });
+    }
+
+    /**
+     * Returns a function's results on the workers, in the order of the inputs. Inputs are read only as results are
+     * taken, and so may be endless. Short tasks travel in batches. The stream throws a {@link CompletionException} in
+     * place of the first result that fails. Closing it cancels what has not begun.
+     */
+    public <I, R> Stream<R> map(Stream<? extends I> inputs, Mapper<I, R> function) {
+        return map(inputs, function, true);
+    }
+
+    /** As {@link #map}, with the results as they finish. */
+    public <I, R> Stream<R> mapUnordered(Stream<? extends I> inputs, Mapper<I, R> function) {
+        return map(inputs, function, false);
+    }
+
+    private <I, R> Stream<R> map(Stream<? extends I> inputs, Mapper<I, R> function, boolean isOrdered) {
+        LazyMap<I, R> results =
+                new LazyMap<>(queue, requireNonNull(function, "function")::apply, inputs.iterator(), isOrdered);
+        return StreamSupport.stream(results, false).onClose(results::close).onClose(inputs::close);
+    }
+
+    /**
+     * Submits a task. Like every way to submit, it waits while the tasks that no worker has yet take more than 64 MiB,
+     * or a sixteenth of the heap.
      *
      * @throws RejectedExecutionException if it cannot be serialised, or the executor has been shut down
      */

@@ -2,12 +2,13 @@ package jmpi;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import jmpi.internal.base.memory.ChunkedMemory;
 import jmpi.internal.services.objects.ObjectCodec;
 import jmpi.internal.services.objects.ObjectMessages;
@@ -32,24 +33,14 @@ public final class ObjectCalls<T> {
      */
     public record Received<T>(T value, int source, int tag) {}
 
-    private record CodecBinding<T>(Codec<T> codec) implements ObjectCodec<T> {
-        @Override
-        public void encode(T value, OutputStream out) throws IOException {
-            codec.encode(value, out);
-        }
-
-        @Override
-        public T decode(InputStream in) throws IOException {
-            return codec.decode(in);
-        }
-    }
-
     private final Communicator comm;
+    private final ObjectCodec<T> codec;
     private final ObjectMessages<T> messages;
 
     ObjectCalls(Communicator comm, Codec<T> codec) {
         this.comm = comm;
-        this.messages = new ObjectMessages<>(comm.impl, new CodecBinding<>(requireNonNull(codec, "codec")));
+        this.codec = InternalCodec.implOf(requireNonNull(codec, "codec"));
+        this.messages = new ObjectMessages<>(comm.impl, this.codec);
     }
 
     /** {@code MPI_Send}: as {@link Comm#send}. */
@@ -141,6 +132,37 @@ public final class ObjectCalls<T> {
     public Optional<T> exScan(T value, BinaryOperator<T> op) {
         requireNonNull(op, "op");
         return allGather(value).stream().limit(comm.rank()).reduce(op);
+    }
+
+    /**
+     * Collectively sorts all ranks' items, and returns this rank's part, which follows those of the lower ranks. Equal
+     * items keep their order, by rank and then by place. Each part is within 10%, or one item, of an even share.
+     *
+     * <p>As in {@link #shuffle}, the given items are left alone, and those that stay on their rank are not copied.
+     */
+    public List<T> sort(Collection<? extends T> items, Comparator<? super T> order) {
+        return new ObjectShuffle<>(comm, codec).sort(items, order);
+    }
+
+    /**
+     * Collectively brings the items with equal keys together on one rank, and returns this rank's, by sender and in the
+     * sender's order. Which rank that is depends only on the key and the communicator's size.
+     *
+     * @param key gives a string, a boxed primitive, an enum, a UUID, a big number, a value of {@code java.time}, null,
+     *     or a record, list, set, map, entry or optional of those. Other types' hash codes may differ between JVMs
+     */
+    public List<T> shuffle(Collection<? extends T> items, Function<? super T, ? extends @Nullable Object> key) {
+        return new ObjectShuffle<>(comm, codec).shuffle(items, key);
+    }
+
+    /**
+     * As {@link #shuffle}, but combines the items of each key in that order, first on their own ranks.
+     *
+     * @param op it is associative, and its result has its operands' key
+     */
+    public <K extends @Nullable Object> Map<K, T> reduceByKey(
+            Collection<? extends T> items, Function<? super T, ? extends K> key, BinaryOperator<T> op) {
+        return new ObjectShuffle<>(comm, codec).reduceByKey(items, key, op);
     }
 
     private Received<T> decode(ChunkedMemory bytes, Status status) {

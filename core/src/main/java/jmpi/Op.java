@@ -27,6 +27,12 @@ public final class Op {
     /** {@code MPI_SUM}: the sum of numbers. */
     public static final Op SUM = new Op(Predefined.SUM);
 
+    /**
+     * The sum of floating-point or complex numbers, divided by how many ranks contributed to it. It is for collectives
+     * only.
+     */
+    public static final Op AVG = new Op(Predefined.AVG);
+
     /** {@code MPI_PROD}: the product of numbers. */
     public static final Op PROD = new Op(Predefined.PROD);
 

@@ -92,6 +92,15 @@ public final class Type implements AutoCloseable {
     /** A {@code long} that reductions treat as unsigned. */
     public static final Type UNSIGNED_LONG = new Type(Element.UNSIGNED_LONG);
 
+    /**
+     * IEEE 754's binary16, kept in a {@code short} as by {@link Float#floatToFloat16}. A predefined reduction
+     * accumulates in {@code float}, and rounds once.
+     */
+    public static final Type FLOAT16 = new Type(Element.FLOAT16);
+
+    /** The upper 16 bits of a {@code float}, kept in a {@code short}. It is reduced as {@link #FLOAT16} is. */
+    public static final Type BFLOAT16 = new Type(Element.BFLOAT16);
+
     /** Two {@code float}s: the real part, then the imaginary. */
     public static final Type FLOAT_COMPLEX = new Type(Element.FLOAT_COMPLEX);
 

@@ -8,7 +8,24 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.net.URI;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.MonthDay;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -16,11 +33,14 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 class RecordCodecTest {
@@ -179,6 +199,112 @@ class RecordCodecTest {
     }
 
     @SuppressWarnings({"unchecked", "rawtypes"})
+    private record Values(
+            Instant instant,
+            Duration duration,
+            LocalDate date,
+            LocalTime time,
+            LocalDateTime dateTime,
+            OffsetTime offsetTime,
+            OffsetDateTime offsetDateTime,
+            ZonedDateTime zoned,
+            ZoneId zone,
+            ZoneOffset offset,
+            Period period,
+            Year year,
+            YearMonth month,
+            MonthDay day,
+            DayOfWeek weekday,
+            UUID id,
+            BigInteger integer,
+            BigDecimal decimal,
+            Map.Entry<String, Long> entry,
+            NavigableMap<String, SortedSet<Integer>> sorted) {}
+
+    @Test
+    void theJdksValuesComeBackEqual() throws IOException {
+        ZonedDateTime ambiguous = ZonedDateTime.of(2024, 10, 27, 2, 30, 0, 1, ZoneId.of("Europe/Oslo"))
+                .withLaterOffsetAtOverlap();
+        Values values = new Values(
+                Instant.MAX,
+                Duration.ofNanos(-1),
+                LocalDate.MIN,
+                LocalTime.MAX,
+                LocalDateTime.MAX,
+                OffsetTime.MIN,
+                OffsetDateTime.MIN,
+                ambiguous,
+                ZoneOffset.UTC,
+                ZoneOffset.MIN,
+                Period.of(-1, 14, 40),
+                Year.of(-5),
+                YearMonth.of(12_345, 2),
+                MonthDay.of(2, 29),
+                DayOfWeek.SUNDAY,
+                new UUID(-1, 2),
+                BigInteger.TEN.pow(20_000).negate(),
+                new BigDecimal("-1.500E+30"),
+                Map.entry("a", 1L),
+                new TreeMap<>(Map.of("b", new TreeSet<>(Set.of(3, -3)), "a", new TreeSet<>())));
+        Codec<Values> codec = Codec.of(Values.class);
+        byte[] bytes = encode(codec, values);
+        assertThat(decode(codec, bytes)).isEqualTo(values);
+        assertThat(decode(codec, bytes).sorted.lastEntry().getValue().first()).isEqualTo(-3);
+        bytes[Integer.BYTES + 9] = Byte.MAX_VALUE;
+        assertThatThrownBy(() -> decode(codec, bytes)).isInstanceOf(IOException.class);
+    }
+
+    /** It has the members that Kotlin's compiler gives a data class. */
+    @kotlin.Metadata
+    static class DataClass {
+        private final List<String> names;
+
+        DataClass(List<String> names) {
+            this.names = names;
+        }
+
+        final List<String> component1() {
+            return names;
+        }
+    }
+
+    @kotlin.Metadata
+    static final class WithState {
+        private final int id;
+        int mutable;
+
+        WithState(int id) {
+            this.id = id;
+        }
+
+        int component1() {
+            return id;
+        }
+    }
+
+    @Test
+    void aDataClassIsTakenUnlessItsConstructorWouldLoseSomething() throws IOException {
+        Codec<DataClass> codec = Codec.of(DataClass.class);
+        assertThat(decode(codec, encode(codec, new DataClass(List.of("a")))).component1())
+                .containsExactly("a");
+        assertThatThrownBy(() -> Codec.of(WithState.class))
+                .hasMessageContaining("mutable properties in its constructor");
+    }
+
+    private record Link(Map<URI, List<URI>> targets, int weight) {}
+
+    @Test
+    void aTypeInsideARecordMayHaveItsOwnCodec() throws IOException {
+        assertThatThrownBy(() -> Codec.of(Link.class))
+                .hasMessageContaining("Link.targets: java.net.URI")
+                .hasMessageContaining("Codec.forType");
+        Codec.ForType<URI> uris = Codec.forType(URI.class, Codec.serialization(URI.class));
+        Link link = new Link(Map.of(URI.create("a"), Arrays.asList(null, URI.create("b"))), 7);
+        assertThat(decode(Codec.of(Link.class, uris), encode(Codec.of(Link.class, uris), link)))
+                .isEqualTo(link);
+        assertThatThrownBy(() -> Codec.of(Link.class, uris, uris)).hasMessageContaining("two codecs");
+    }
+
     private static Everything everything(int length) {
         return new Everything(
                 EXTREMES,

@@ -112,6 +112,19 @@ class ExamplesTest {
     }
 
     @Test
+    void training() {
+        double[] alone = losses(run(1, "Training"));
+        assertThat(alone[1]).isLessThan(alone[0] / 20);
+        assertThat(losses(run(5, "Training"))).containsExactly(alone, within(1e-4));
+    }
+
+    private static double[] losses(List<String> lines) {
+        return lines.stream()
+                .mapToDouble(line -> Double.parseDouble(line.replaceAll(".* ", "")))
+                .toArray();
+    }
+
+    @Test
     void selfRepair() {
         JobResult disturbed = Job.jmpirun("--keep-going -np 5 examples/SelfRepair.java 2:450 0:800 3:800".split(" "))
                 .run();

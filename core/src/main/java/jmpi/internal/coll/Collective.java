@@ -20,6 +20,10 @@ public enum Collective {
     private final String label = name().toLowerCase(Locale.ROOT);
 
     /** The name that settings use. */
+    public boolean reduces() {
+        return this == REDUCE || this == ALLREDUCE || this == REDUCE_SCATTER || this == SCAN || this == EXSCAN;
+    }
+
     public String label() {
         return label;
     }

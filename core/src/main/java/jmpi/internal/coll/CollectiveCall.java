@@ -42,7 +42,7 @@ public final class CollectiveCall {
 
     public boolean isEmpty;
 
-    private final Reducer reducer;
+    public final Reducer reducer;
     public boolean isDescribed;
 
     public CollectiveCall(Reducer reducer) {

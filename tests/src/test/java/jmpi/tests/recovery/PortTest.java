@@ -9,6 +9,8 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
 import jmpi.Comm;
@@ -70,6 +72,30 @@ class PortTest {
             world.barrier();
             assertRefused(() -> side.accept(port, 0), parts[3]);
             assertRefused(() -> side.connect(port, 0), parts[3]);
+        });
+    }
+
+    @Test
+    void aClientThatHasGivenUpDoesNotUseUpTheServersCall() {
+        Mpi.run(5, mpi -> {
+            Comm world = mpi.world();
+            String port = world.objects(String.class).bcast(world.rank() == 0 ? mpi.openPort() : null, 0);
+            boolean isServer = world.rank() < 2;
+            Comm side = world.split(isServer ? 0 : 1, 0);
+            if (isServer) {
+                assertThatThrownBy(() -> side.accept(port, 0, Duration.ofMillis(50)))
+                        .hasMessageContaining("no client connected within 50 ms");
+            }
+            world.barrier();
+            if (!isServer) {
+                assertThatThrownBy(() -> side.connect(port, 1, Duration.ofMillis(500)))
+                        .hasMessageContaining("the server did not accept within 500 ms");
+            }
+            world.barrier();
+            Duration longest = ChronoUnit.FOREVER.getDuration();
+            try (InterComm between = isServer ? side.accept(port, 0, longest) : side.connect(port, 1, longest)) {
+                assertThat(between.merge(!isServer).group()).isEqualTo(world.group());
+            }
         });
     }
 

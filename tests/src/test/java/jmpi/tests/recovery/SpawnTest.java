@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import jmpi.Comm;
 import jmpi.Mpi;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
+import jmpi.tests.RunningJob;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,8 +75,51 @@ class SpawnTest {
     }
 
     @Test
-    void withoutJmpirunItIsRefused() {
+    void theRanksOfMpiRunCannotSpawn() {
         assertThatThrownBy(() -> Mpi.run(2, mpi -> mpi.world().spawn(1, Family.class)))
-                .hasMessageContaining("only a job that jmpirun started can spawn");
+                .hasMessageContaining("the ranks of Mpi.run cannot spawn");
+    }
+
+    static final class Plain {
+        public static void main(String[] args) {
+            try (Mpi mpi = Mpi.init()) {
+                Comm world = mpi.world();
+                if (mpi.parent().isEmpty()) {
+                    assertThatThrownBy(() -> world.spawn(2, String.class))
+                            .hasMessageContaining("exited with status 1 before");
+                    assertThatThrownBy(() -> world.spawn(List.of(List.of("-H", "a", "x")), 0))
+                            .hasMessageContaining("-np N java");
+                }
+                Comm all = mpi.parent()
+                        .orElseGet(() -> world.spawn(5, Plain.class))
+                        .merge(mpi.parent().isPresent());
+                long[] processes = all.allGather(ProcessHandle.current().pid());
+                if (all.rank() == all.size() - 1) {
+                    System.out.println(System.getProperty("inherited") + " " + world.size() + " " + processes[1]);
+                }
+                if (Boolean.getBoolean("waits")) {
+                    LockSupport.parkNanos(Long.MAX_VALUE);
+                }
+            }
+        }
+    }
+
+    @Test
+    void plainJavaSpawnsChildrenThatEndWithIt() {
+        assertThat(Job.java(Plain.class)
+                        .options("-Dinherited=yes")
+                        .run()
+                        .assertSuccess()
+                        .lines())
+                .singleElement()
+                .asString()
+                .startsWith("yes 5 ");
+        try (RunningJob parent = Job.java(Plain.class).options("-Dwaits=true").start()) {
+            ProcessHandle child = ProcessHandle.of(
+                            Long.parseLong(parent.readLine().split(" ", 3)[2]))
+                    .orElseThrow();
+            parent.handle().destroyForcibly();
+            assertThat(child.onExit()).succeedsWithin(Duration.ofMinutes(1));
+        }
     }
 }

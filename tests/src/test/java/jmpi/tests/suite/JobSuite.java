@@ -41,6 +41,7 @@ public abstract class JobSuite {
     private static final List<Class<?>> FURTHER_CALLS = List.of(
             DatatypeCases.class,
             NonblockingCases.class,
+            GradientCases.class,
             ObjectCases.class,
             GroupCases.class,
             InterCases.class,
@@ -77,8 +78,8 @@ public abstract class JobSuite {
     }
 
     @Test
-    void gridsOnOneToTwelveRanks() {
-        run(12, job -> {}, GridCases.class);
+    void gridsAndSortsOnEachNumberOfRanks() {
+        run(12, job -> {}, GridCases.class, SortCases.class);
     }
 
     /** {@code -Dsuite.case=Group.method} and {@code -Dsuite.ranks=N} choose it. */

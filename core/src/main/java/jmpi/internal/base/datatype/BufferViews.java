@@ -213,7 +213,8 @@ public final class BufferViews {
         return type.isArray() ? emptyRowOf(type.componentType()) : null;
     }
 
-    private static BufferDescriptor ofRow(@Nullable Object row, String name, int index) {
+    /** An error calls it by the name and the index. */
+    public static BufferDescriptor ofRow(@Nullable Object row, String name, int index) {
         return switch (row) {
             case byte[] array -> BufferDescriptor.of(array);
             case boolean[] array -> BufferDescriptor.of(array);

@@ -12,12 +12,15 @@ public final class ConcatenatedMemory extends Memory {
 
     private final long[] ends;
 
+    private final long anyEndBits;
+
     /** No range is empty. */
     public ConcatenatedMemory(Memory[] parts, long[] offsets, long[] ends) {
         super(parts);
         this.parts = parts;
         this.offsets = offsets;
         this.ends = ends;
+        this.anyEndBits = Arrays.stream(ends).reduce(0, (bits, end) -> bits | end);
     }
 
     @Override
@@ -44,6 +47,11 @@ public final class ConcatenatedMemory extends Memory {
     public int partAt(long offset) {
         int found = Arrays.binarySearch(ends, offset);
         return found >= 0 ? found + 1 : -found - 1;
+    }
+
+    /** Tells whether no element of this type has bytes in two parts, as one may in a view of bytes. */
+    public boolean isCutOnlyBetween(Element element) {
+        return (anyEndBits & (element.bytes - 1)) == 0;
     }
 
     public Memory part(int part) {

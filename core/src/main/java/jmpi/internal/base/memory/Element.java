@@ -26,11 +26,14 @@ public enum Element {
     UNSIGNED_BYTE(Kind.UNSIGNED, BYTE, null),
     UNSIGNED_SHORT(Kind.UNSIGNED, SHORT, null),
     UNSIGNED_INT(Kind.UNSIGNED, INT, null),
-    UNSIGNED_LONG(Kind.UNSIGNED, LONG, null);
+    UNSIGNED_LONG(Kind.UNSIGNED, LONG, null),
+    FLOAT16(Kind.HALF, SHORT, null),
+    BFLOAT16(Kind.HALF, SHORT, null);
 
     private enum Kind {
         PRIMITIVE,
         UNSIGNED,
+        HALF,
         COMPLEX,
         PAIR
     }
@@ -73,6 +76,11 @@ public enum Element {
         return kind == Kind.COMPLEX;
     }
 
+    /** Tells whether it is a floating-point number whose bits are kept in a {@code short}. */
+    public boolean isHalf() {
+        return kind == Kind.HALF;
+    }
+
     public boolean isUnsigned() {
         return kind == Kind.UNSIGNED || this == CHAR;
     }
@@ -105,6 +113,7 @@ public enum Element {
     public boolean accepts(Element sent, long byteCount) {
         return sent == this
                 || this == BYTE
-                || ((sent == BYTE || sent.storage() == storage()) && (byteCount & (bytes - 1)) == 0);
+                || ((sent == BYTE || (sent.storage() == storage() && !(isHalf() && sent.isHalf())))
+                        && (byteCount & (bytes - 1)) == 0);
     }
 }

@@ -60,7 +60,7 @@ abstract class Kernel {
     }
 
     static boolean exists(Predefined operation, Element element) {
-        return !operation.isOneSidedOnly() && !element.isPair() && !element.isComplex();
+        return !operation.isOneSidedOnly() && !element.isPair() && !element.isComplex() && !element.isHalf();
     }
 
     static Kernel create(Predefined operation, Element element, Arena arena) {

@@ -18,7 +18,9 @@ public enum Predefined implements ElementOperation {
     MINLOC,
     MAXLOC,
     REPLACE,
-    NO_OP;
+    NO_OP,
+    /** Combines as {@link #SUM} does. Whoever knows how many operands there were divides. */
+    AVG;
 
     private static final Predefined[] ALL = values();
 
@@ -34,8 +36,9 @@ public enum Predefined implements ElementOperation {
         return switch (this) {
             case SUM, PROD -> !element.isPair() && element != Element.BOOLEAN;
             case MIN, MAX -> SUM.supports(element) && !element.isComplex();
-            case BAND, BOR, BXOR, LAND, LOR, LXOR ->
-                !element.isPair() && !element.value().isFloatingPoint();
+            case BAND, BOR, BXOR, LAND, LOR, LXOR -> !element.isPair() && !AVG.supports(element);
+            case AVG ->
+                !element.isPair() && (element.isHalf() || element.value().isFloatingPoint());
             case MINLOC, MAXLOC -> element.isPair();
             case REPLACE, NO_OP -> true;
         };
@@ -85,13 +88,13 @@ public enum Predefined implements ElementOperation {
     /** Returns a primitive type on which this operation gives the same bits, if there is one, else {@code element}. */
     Element equivalentPrimitive(Element element) {
         boolean isAlike = element.isUnsigned() ? this != MIN && this != MAX : this == SUM;
-        return isAlike ? element.storage() : element;
+        return isAlike && !element.isHalf() ? element.storage() : element;
     }
 
     // A float sum or product computed as a double and then rounded has the bits of the float operation.
-    private double apply(double a, double b) {
+    double apply(double a, double b) {
         return switch (this) {
-            case SUM -> a + b;
+            case SUM, AVG -> a + b;
             case PROD -> a * b;
             case MIN -> Math.min(a, b);
             case MAX -> Math.max(a, b);
@@ -120,9 +123,9 @@ public enum Predefined implements ElementOperation {
         double aImaginary = Scalars.getReal(part, a + part.bytes);
         double bReal = Scalars.getReal(part, b);
         double bImaginary = Scalars.getReal(part, b + part.bytes);
-        Scalars.putReal(part, a, this == SUM ? aReal + bReal : aReal * bReal - aImaginary * bImaginary);
+        Scalars.putReal(part, a, this != PROD ? aReal + bReal : aReal * bReal - aImaginary * bImaginary);
         Scalars.putReal(
-                part, a + part.bytes, this == SUM ? aImaginary + bImaginary : aReal * bImaginary + aImaginary * bReal);
+                part, a + part.bytes, this != PROD ? aImaginary + bImaginary : aReal * bImaginary + aImaginary * bReal);
     }
 
     private boolean prefersSecondPair(Element pair, long a, long b) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * An {@code MPI_Op}, with the checks of what it applies to.
  *
  * @param onItems null unless the operation takes whole items of derived types
- * @param predefinedOn has a bit for each element that a predefined reduction applies to, by ordinal
+ * @param predefinedOn has a bit for each element that a predefined reduction applies to with no last step, by ordinal
  */
 public record ReduceOp(
         ElementOperation operation, String name, @Nullable ItemFunction onItems, int predefinedOn) {
@@ -24,7 +24,9 @@ public record ReduceOp(
     public static ReduceOp of(Predefined operation) {
         int elements = 0;
         for (Element element : Element.values()) {
-            elements |= operation.supports(element) && !operation.isOneSidedOnly() ? 1 << element.number : 0;
+            elements |= operation.supports(element) && !operation.isOneSidedOnly() && operation != Predefined.AVG
+                    ? 1 << element.number
+                    : 0;
         }
         return new ReduceOp(operation, operation.name(), null, elements);
     }
@@ -61,8 +63,16 @@ public record ReduceOp(
                     MpiException.Reason.OPERATION,
                     "op is " + this + ", but a one-sided call takes only predefined ones");
         }
+        checkNotAverage();
         checkSupports(type);
         return known;
+    }
+
+    /** For calls that combine two operands, of which one may already stand for many. */
+    public void checkNotAverage() {
+        if (operation == Predefined.AVG) {
+            throw new MpiException(MpiException.Reason.OPERATION, "op " + this + " is for collectives only");
+        }
     }
 
     /** Returns the bits of the int, long or double that leaves any other unchanged, or 0 if there is none. */

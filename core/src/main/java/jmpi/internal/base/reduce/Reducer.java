@@ -3,6 +3,7 @@ package jmpi.internal.base.reduce;
 import java.lang.foreign.Arena;
 import jmpi.ffi.RawMemory;
 import jmpi.internal.base.errors.ErrorRule;
+import jmpi.internal.base.memory.ConcatenatedMemory;
 import jmpi.internal.base.memory.ContiguousMemory;
 import jmpi.internal.base.memory.Element;
 import jmpi.internal.base.memory.Memory;
@@ -23,6 +24,9 @@ public final class Reducer {
     private final long stagedRight;
     private final Arena arena;
     private final @Nullable Kernel[] kernels = new Kernel[Predefined.values().length * ELEMENTS];
+    private @Nullable HalfAccumulator halves;
+    private @Nullable Divider divider;
+
     /** Whether a user's function is running, and so must not be let back into the runtime. */
     public boolean isInUserCode;
 
@@ -99,6 +103,38 @@ public final class Reducer {
             Memory.copy(ContiguousMemory.ADDRESSES, addresses[0] + skip, out, outOffset, bytes);
             return;
         }
+        if (out instanceof ConcatenatedMemory parts
+                && parts.isCutOnlyBetween(element)
+                && outOffset % element.bytes == 0) {
+            // The loops then store straight into each part's array.
+            long done = 0;
+            for (int part = parts.partAt(outOffset); done < bytes; part++) {
+                long piece = Math.min(bytes - done, parts.endOf(part) - outOffset - done);
+                reduceAll(
+                        operation,
+                        element,
+                        addresses,
+                        skip + done,
+                        parts.part(part),
+                        parts.offsetIn(part, outOffset + done),
+                        piece);
+                done += piece;
+            }
+            return;
+        }
+        if (roundsOnce(operation, element)) {
+            reduceHalves(
+                    (Predefined) operation,
+                    element,
+                    ContiguousMemory.ADDRESSES,
+                    addresses,
+                    last + 1,
+                    skip,
+                    out,
+                    outOffset,
+                    bytes);
+            return;
+        }
         for (long done = 0; done < bytes; done += BLOCK_BYTES) {
             int block = (int) Math.min(BLOCK_BYTES, bytes - done);
             long partial = addresses[0] + skip + done;
@@ -117,6 +153,42 @@ public final class Reducer {
         }
     }
 
+    /** Tells whether a reduction must have all its operands at once, since a partial result would lose precision. */
+    public static boolean roundsOnce(Operation operation, Element element) {
+        return element.isHalf() && operation instanceof Predefined;
+    }
+
+    /** Stores the reduction of the first so many operands at {@code offsets}, each read from {@code skip} bytes in. */
+    public void reduceHalves(
+            Predefined operation,
+            Element element,
+            Memory in,
+            long[] offsets,
+            int operands,
+            long skip,
+            Memory out,
+            long outOffset,
+            long bytes) {
+        if (halves == null) {
+            halves = new HalfAccumulator();
+        }
+        for (long done = 0; done < bytes; done += HalfAccumulator.BLOCK_BYTES) {
+            halves.begin(operation, element, (int) Math.min(HalfAccumulator.BLOCK_BYTES, bytes - done));
+            for (int i = 0; i < operands; i++) {
+                halves.add(in, offsets[i] + skip + done);
+            }
+            halves.store(out, outOffset + done);
+        }
+    }
+
+    /** Divides floats or doubles, which may be the parts of complex numbers. */
+    public void divide(Element element, Memory memory, long offset, long bytes, int divisor) {
+        if (divider == null) {
+            divider = new Divider();
+        }
+        divider.divide(element, memory, offset, bytes, divisor);
+    }
+
     private static long addressOf(Memory memory, long offset, int bytes, long stage) {
         long address = memory.address(offset);
         if (address != Memory.NO_ADDRESS) {
@@ -130,6 +202,9 @@ public final class Reducer {
             ElementOperation operation, Element element, long left, long right, Memory out, long offset, int bytes) {
         if (operation instanceof Predefined known && kernelFor(known, element) instanceof Kernel kernel) {
             kernel.combine(left, right, out, offset, bytes);
+        } else if (roundsOnce(operation, element) && operation instanceof Predefined known && !known.isOneSidedOnly()) {
+            reduceHalves(
+                    known, element, ContiguousMemory.ADDRESSES, new long[] {left, right}, 2, 0, out, offset, bytes);
         } else {
             combineCopies(operation, element, left, right, out, offset, bytes);
         }
@@ -155,8 +230,10 @@ public final class Reducer {
 
     private @Nullable Kernel kernelFor(Predefined operation, Element element) {
         int index = operation.ordinal() * ELEMENTS + element.ordinal();
-        if (kernels[index] == null && Kernel.exists(operation, operation.equivalentPrimitive(element))) {
-            kernels[index] = Kernel.create(operation, operation.equivalentPrimitive(element), arena);
+        if (kernels[index] == null) {
+            Predefined loop = operation == Predefined.AVG ? Predefined.SUM : operation;
+            Element primitive = loop.equivalentPrimitive(element);
+            kernels[index] = Kernel.exists(loop, primitive) ? Kernel.create(loop, primitive, arena) : null;
         }
         return kernels[index];
     }

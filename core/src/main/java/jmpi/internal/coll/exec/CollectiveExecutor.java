@@ -7,9 +7,13 @@ import java.util.List;
 import jmpi.MpiException;
 import jmpi.internal.base.memory.SharedHeap;
 import jmpi.internal.base.process.Ranks;
+import jmpi.internal.base.reduce.Predefined;
+import jmpi.internal.base.reduce.Reducer;
 import jmpi.internal.coll.Algorithm;
+import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
 import jmpi.internal.coll.ScratchBuffer;
+import jmpi.internal.coll.algorithm.AllOperandsReduce;
 import jmpi.internal.coll.hierarchy.HierarchicalAlgorithm;
 import jmpi.internal.coll.hierarchy.InterCollective;
 import jmpi.internal.coll.hierarchy.Stages;
@@ -182,6 +186,9 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         Algorithm algorithm = owner.selector.select(part, segment != null, team.hosts);
         if (algorithm instanceof DirectAlgorithm direct) {
             requireNonNull(segment).run(direct, part, tag, signature);
+        } else if (Reducer.roundsOnce(part.operation, part.element) && part.collective.reduces()) {
+            AllOperandsReduce.INSTANCE.plan(part, schedule.of(part, team.context));
+            endStage();
         } else if (algorithm instanceof ScheduledAlgorithm scheduled) {
             scheduled.plan(part, schedule.of(part, team.context));
             endStage();
@@ -221,10 +228,32 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
             endStage();
         } else if (call.algorithm instanceof CommunicatorSetup setup) {
             setup.run(stages);
-        } else if (team.ownGroup != null) {
+        } else if (call.operation == Predefined.AVG && !call.element.isHalf()) {
+            average(team);
+        } else {
+            runStandard(team);
+        }
+    }
+
+    private void runStandard(Team team) {
+        if (team.ownGroup != null) {
             new InterCollective(call, team, team.ownGroup, stages).run();
         } else {
             dispatch(team, call);
+        }
+    }
+
+    /** Sums by the usual algorithms, and then divides what this rank has got. */
+    private void average(Team team) {
+        // An algorithm may split the layout.
+        long bytes = call.recv.bytes(0);
+        int operands = call.collective == Collective.SCAN
+                ? call.rank + 1
+                : call.collective == Collective.EXSCAN ? call.rank : call.size;
+        runStandard(team);
+        if (bytes > 0 && operands > 1) {
+            schedule.of(call, team.context).divide(call.recv.memory(), call.recv.start(), bytes, operands);
+            endStage();
         }
     }
 

@@ -9,6 +9,7 @@ import jmpi.internal.base.memory.ContiguousMemory;
 import jmpi.internal.base.memory.Element;
 import jmpi.internal.base.memory.Memory;
 import jmpi.internal.base.memory.SharedHeap;
+import jmpi.internal.base.reduce.Predefined;
 import jmpi.internal.coll.BufferLayout;
 import jmpi.internal.coll.Collective;
 import jmpi.internal.coll.CollectiveCall;
@@ -35,6 +36,8 @@ public final class Schedule {
         COPY,
         COPY_RUNS,
         REDUCE,
+        REDUCE_HALVES,
+        DIVIDE,
         AWAIT
     }
 
@@ -55,6 +58,7 @@ public final class Schedule {
         int runs;
         long fromStride;
         long toStride;
+        long @Nullable [] operandOffsets;
 
         @Nullable
         Transfer transfer;
@@ -193,6 +197,21 @@ public final class Schedule {
         step.to(out, outOffset);
     }
 
+    /** Reduces the first so many operands at {@code offsets} in one go, as half precision needs. */
+    public void reduceHalves(Memory in, long[] offsets, int operands, Memory out, long outOffset, long bytes) {
+        Step step = add(Kind.REDUCE_HALVES, bytes).from(in, 0);
+        step.operandOffsets = offsets;
+        step.runs = operands;
+        step.to(out, outOffset);
+    }
+
+    /** Turns the sums of so many operands into averages. */
+    public void divide(Memory memory, long offset, long bytes, int operands) {
+        Step step = add(Kind.DIVIDE, bytes);
+        step.runs = operands;
+        step.to(memory, offset);
+    }
+
     /** Holds later steps back until all earlier ones are complete. Every plan ends with this implicitly. */
     public void await() {
         add(Kind.AWAIT, 0);
@@ -309,6 +328,20 @@ public final class Schedule {
                         step.bytes);
                 engine.onWritten(step.to, step.toOffset, step.bytes);
             }
+            case REDUCE_HALVES -> {
+                whole.reducer.reduceHalves(
+                        (Predefined) whole.operation,
+                        whole.element,
+                        step.from,
+                        requireNonNull(step.operandOffsets),
+                        step.runs,
+                        0,
+                        step.to,
+                        step.toOffset,
+                        step.bytes);
+                engine.onWritten(step.to, step.toOffset, step.bytes);
+            }
+            case DIVIDE -> whole.reducer.divide(whole.element, step.to, step.toOffset, step.bytes, step.runs);
             case AWAIT -> throw new AssertionError();
         }
     }

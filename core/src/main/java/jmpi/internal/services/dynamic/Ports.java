@@ -1,9 +1,12 @@
 package jmpi.internal.services.dynamic;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import jmpi.MpiException;
 import jmpi.internal.comm.CommImpl;
@@ -68,15 +71,73 @@ public final class Ports {
         open.remove(name);
     }
 
-    public CommImpl accept(CommImpl comm, @Nullable String name, int root) {
-        return Introduction.run(comm, root, new Link(comm, () -> named(name).accept()));
+    /** A null timeout is none. */
+    public CommImpl accept(CommImpl comm, @Nullable String name, int root, @Nullable Duration timeout) {
+        return Introduction.run(comm, root, new Link(comm, () -> {
+            Port port = named(name);
+            CompletableFuture<PortConnection> client = failingAfter(timeout, "no client connected");
+            acceptInto(client, port);
+            return client;
+        }));
     }
 
-    public static CommImpl connect(CommImpl comm, @Nullable String name, int root) {
-        return Introduction.run(
-                comm,
-                root,
-                new Link(comm, () -> ExternalWait.start(() -> PortConnection.connect(String.valueOf(name)))));
+    public static CommImpl connect(CommImpl comm, @Nullable String name, int root, @Nullable Duration timeout) {
+        return Introduction.run(comm, root, new Link(comm, () -> {
+            CompletableFuture<PortConnection> server = failingAfter(timeout, "the server did not accept");
+            Thread.startVirtualThread(() -> {
+                try {
+                    PortConnection connection = PortConnection.connect(String.valueOf(name));
+                    closeIfFails(server, connection);
+                    connection.awaitOffer();
+                    server.complete(connection);
+                } catch (Throwable e) {
+                    server.completeExceptionally(e);
+                }
+            });
+            return server;
+        }));
+    }
+
+    private static void acceptInto(CompletableFuture<PortConnection> result, Port port) {
+        CompletableFuture<PortConnection> next = port.accept();
+        var _ = result.whenComplete((_, _) -> next.cancel(false));
+        var _ = next.whenCompleteAsync(
+                (client, failure) -> {
+                    if (failure != null) {
+                        result.completeExceptionally(failure);
+                        return;
+                    }
+                    closeIfFails(result, client);
+                    if (client.offer()) {
+                        result.complete(client);
+                        return;
+                    }
+                    client.close();
+                    if (!result.isDone()) {
+                        acceptInto(result, port);
+                    }
+                },
+                Thread::startVirtualThread);
+    }
+
+    private static void closeIfFails(CompletableFuture<PortConnection> result, PortConnection connection) {
+        var _ = result.whenComplete((_, failure) -> {
+            if (failure != null) {
+                connection.close();
+            }
+        });
+    }
+
+    private static CompletableFuture<PortConnection> failingAfter(@Nullable Duration timeout, String what) {
+        CompletableFuture<PortConnection> result = new CompletableFuture<>();
+        if (timeout != null) {
+            CompletableFuture<Boolean> timer = new CompletableFuture<Boolean>()
+                    .completeOnTimeout(true, TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+            var _ = timer.thenRun(() ->
+                    result.completeExceptionally(new TimeoutException(what + " within " + timeout.toMillis() + " ms")));
+            var _ = result.whenComplete((_, _) -> timer.cancel(false));
+        }
+        return result;
     }
 
     private Port named(@Nullable String name) {

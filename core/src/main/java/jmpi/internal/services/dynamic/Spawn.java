@@ -33,7 +33,12 @@ public final class Spawn implements LeaderLink {
 
     /** The caller has entered the guard. */
     public static CommImpl children(CommImpl parents, @Nullable List<List<String>> programs, int root) {
-        return Introduction.run(parents, root, new Spawn(parents, programs, null));
+        return Introduction.run(
+                parents,
+                root,
+                parents.runtime.launcher.takesRequests()
+                        ? new Spawn(parents, programs, null)
+                        : new ChildJvms(parents, programs));
     }
 
     /** Returns the words that start a class from the same class path as this rank's. */
@@ -75,7 +80,7 @@ public final class Spawn implements LeaderLink {
             job = launcher.request(PmiLine.of(
                     PmiLine.SPAWN,
                     "programs",
-                    commandLines(),
+                    PmiLine.join(checked(programs).stream().map(PmiLine::join).toList()),
                     "class_path",
                     PmiLine.escape(System.getProperty("java.class.path"))));
         }
@@ -90,17 +95,12 @@ public final class Spawn implements LeaderLink {
         }
     }
 
-    private String commandLines() {
-        if (!launcher.takesRequests()) {
-            throw new MpiException(
-                    MpiException.Reason.SPAWN,
-                    "only a job that jmpirun started can spawn; start the other job yourself, and connect to it");
-        }
+    static List<List<String>> checked(@Nullable List<List<String>> programs) {
         if (programs == null || programs.isEmpty() || programs.stream().anyMatch(List::isEmpty)) {
             throw new MpiException(
                     MpiException.Reason.SPAWN, "programs must hold at least one command line, and no empty one");
         }
-        return PmiLine.join(programs.stream().map(PmiLine::join).toList());
+        return programs;
     }
 
     private String await(CompletableFuture<Optional<String>> reply) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -34,10 +36,11 @@ public final class Dispatcher {
     /** Whether a worker that has closed, or that no transport watches, is still there shows only when asked. */
     private static final long CHECK_PERIOD_NS = 2 * FailureNotices.CHECK_PERIOD_NS;
 
-    private record Slot(CommImpl comm, int rank) {}
+    /** @param held the shared values that the worker has been sent */
+    private record Slot(CommImpl comm, int rank, Set<SharedValue> held) {}
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record Assignment(Slot slot, RemoteTask<?> task, Transfer send, Transfer reply, int[] length) {}
+    private record Assignment(Slot slot, RemoteTask<?> task, List<Transfer> sends, Transfer reply, int[] length) {}
 
     public final TaskQueue queue;
     private final CommImpl first;
@@ -66,6 +69,7 @@ public final class Dispatcher {
         this.replacements = replacements;
         this.change = new CompoundOperation(workers.context.context(), Ranks.ANY);
         this.queue = new TaskQueue(() -> runtime.engine.faults.events.post(this::onChange));
+        queue.workers = Math.max(1, workers.context.size() - (workers.isInter() ? 0 : 1));
     }
 
     /**
@@ -82,21 +86,23 @@ public final class Dispatcher {
             while (!queue.isTerminated()) {
                 first.guard.run(this::turn);
             }
-            first.guard.run(() -> idle.forEach(Dispatcher::dismiss));
+            first.guard.run(() -> idle.forEach(slot -> tell(slot, NOTHING, Worker.TASK)));
         } catch (Throwable e) {
             queue.drain().forEach(task -> task.completeExceptionally(e));
-            running.forEach(assignment -> queue.deliver(() -> assignment.task.completeExceptionally(e)));
-            heldBack.forEach(task -> queue.deliver(() -> task.completeExceptionally(e)));
+            running.forEach(
+                    assignment -> queue.deliver(assignment.task, () -> assignment.task.completeExceptionally(e)));
+            heldBack.forEach(task -> queue.deliver(task, () -> task.completeExceptionally(e)));
             throw e;
         } finally {
             communicators.forEach(CommImpl::free);
+            queue.freeShared();
         }
     }
 
     private void add(CommImpl workers) {
         communicators.add(workers);
         IntStream.range(workers.isInter() ? 0 : 1, workers.context.size())
-                .forEach(rank -> idle.addLast(new Slot(workers, rank)));
+                .forEach(rank -> idle.addLast(new Slot(workers, rank, new HashSet<>())));
     }
 
     private void onChange() {
@@ -107,14 +113,21 @@ public final class Dispatcher {
 
     /** Runs the tasks on this thread, and outside the guard, as a worker does. */
     private void runAlone() {
+        SharedValues copies = new SharedValues();
         while (!queue.isTerminated()) {
+            while (queue.pollUnused() instanceof SharedValue unused) {
+                copies.remove(unused.id);
+                unused.free();
+            }
             if (first.guard.call(this::awaitTask).orElse(null) instanceof RemoteTask<?> task) {
                 byte[] bytes = task.bytes();
                 if (bytes == null) {
                     queue.putFirst(task);
                 } else {
-                    byte[] outcome = Worker.run(bytes);
-                    queue.deliver(() -> task.finish(outcome));
+                    queue.initializers.forEach(copies::addIfAbsent);
+                    task.shared.forEach(copies::addIfAbsent);
+                    byte[] outcome = Worker.run(bytes, copies);
+                    queue.deliver(task, () -> task.finish(outcome));
                 }
             }
         }
@@ -146,6 +159,7 @@ public final class Dispatcher {
             List.copyOf(running).forEach(this::collect);
             lastCheckNs = System.nanoTime();
         }
+        forgetUnused();
         boolean hasHandedOut = true;
         while (hasHandedOut && (!idle.isEmpty() || running.isEmpty())) {
             hasHandedOut = handOutOne();
@@ -197,13 +211,41 @@ public final class Dispatcher {
         }
         int[] length = new int[1];
         Transfer reply = slot.comm.pointToPoint.irecv(BufferDescriptor.of(length), slot.rank, Worker.LENGTH);
-        Transfer send = slot.comm.pointToPoint.isend(BufferDescriptor.of(bytes), slot.rank, Worker.TASK);
-        Assignment assignment = new Assignment(slot, task, send, reply, length);
+        List<Transfer> sends = new ArrayList<>(1);
+        sendShared(slot, queue.initializers, sends);
+        sendShared(slot, task.shared, sends);
+        sends.add(slot.comm.pointToPoint.isend(BufferDescriptor.of(bytes), slot.rank, Worker.TASK));
+        Assignment assignment = new Assignment(slot, task, sends, reply, length);
         running.add(assignment);
         runtime.progress.whenDone(reply, () -> {
             answered.addLast(assignment);
             onChange();
         });
+    }
+
+    private static void sendShared(Slot slot, Collection<SharedValue> values, List<Transfer> sends) {
+        for (SharedValue value : values) {
+            if (slot.held.add(value)) {
+                sendShared(slot, value.needs, sends);
+                value.messages()
+                        .forEach(message -> sends.add(slot.comm.pointToPoint.isend(message, slot.rank, Worker.SHARE)));
+            }
+        }
+    }
+
+    /** A busy worker might not take a message for long, and so is told when it is idle again. */
+    private void forgetUnused() {
+        while (queue.pollUnused() instanceof SharedValue unused) {
+            unused.free();
+        }
+        for (Slot slot : idle) {
+            for (SharedValue freed : slot.held.isEmpty()
+                    ? List.<SharedValue>of()
+                    : slot.held.stream().filter(SharedValue::isFreed).toList()) {
+                slot.held.remove(freed);
+                tell(slot, BufferDescriptor.of(new long[] {freed.id}), Worker.FORGET);
+            }
+        }
     }
 
     private void collect(Assignment assignment) {
@@ -215,10 +257,10 @@ public final class Dispatcher {
             assignment.reply.throwIfFailed();
             byte[] outcome = new byte[assignment.length[0]];
             assignment.slot.comm.pointToPoint.recv(BufferDescriptor.of(outcome), assignment.slot.rank, Worker.OUTCOME);
-            runtime.progress.await(assignment.send);
+            assignment.sends.forEach(runtime.progress::await);
             running.remove(assignment);
             idle.addLast(assignment.slot);
-            queue.deliver(() -> task.finish(outcome));
+            queue.deliver(task, () -> task.finish(outcome));
         } catch (MpiException e) {
             onLoss(e);
             running.remove(assignment);
@@ -255,12 +297,12 @@ public final class Dispatcher {
     private void fail(RemoteTask<?> task, String why, MpiException loss) {
         MpiException failure = new MpiException(MpiException.Reason.PROCESS_FAILED, loss.worldRanks(), why);
         failure.initCause(loss);
-        queue.deliver(() -> task.completeExceptionally(failure));
+        queue.deliver(task, () -> task.completeExceptionally(failure));
     }
 
-    private static void dismiss(Slot slot) {
+    private static void tell(Slot slot, BufferDescriptor message, int tag) {
         try {
-            slot.comm.pointToPoint.send(NOTHING, slot.rank, Worker.TASK);
+            slot.comm.pointToPoint.send(message, slot.rank, tag);
         } catch (MpiException e) {
             if (!isLoss(e)) {
                 throw e;

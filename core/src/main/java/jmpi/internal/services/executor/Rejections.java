@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import jmpi.internal.services.records.RecordShape;
 
 /** Says why a task cannot travel, and which call works instead. */
 final class Rejections {
@@ -25,7 +26,7 @@ final class Rejections {
                     + task.getClass().getName() + ", a future that cannot leave this JVM; " + USE_SUBMIT
                     + ", or give an ExecutorCompletionService the MpiExecutor itself");
         }
-        if (!(task instanceof Serializable)) {
+        if (!(task instanceof Serializable) && RecordShape.of(task.getClass()) == null) {
             throw new RejectedExecutionException(
                     task.getClass().isHidden()
                             ? "a lambda of the type Callable or Runnable cannot be serialised; pass it straight to"

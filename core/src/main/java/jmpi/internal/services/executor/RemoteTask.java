@@ -2,8 +2,11 @@ package jmpi.internal.services.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -21,13 +24,23 @@ public final class RemoteTask<T extends @Nullable Object> extends CompletableFut
 
     private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
+    final Set<SharedValue> shared;
+
+    /** The length of the encoded task, and that of its outcome once there is one. */
+    final int taskBytes;
+
+    volatile int outcomeBytes;
+
     private RemoteTask(Object given, Callable<T> task) {
         Rejections.check(requireNonNull(given, "task"));
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
         try {
-            bytes = TaskCodec.encodeTask(task);
+            shared = TaskCodec.encode(task, out);
         } catch (IOException e) {
             throw Rejections.ofCaptured(e);
         }
+        bytes = out.toByteArray();
+        taskBytes = out.size();
         var _ = whenComplete((_, _) -> bytes = null);
     }
 
@@ -48,7 +61,9 @@ public final class RemoteTask<T extends @Nullable Object> extends CompletableFut
     @Override
     public void run() {
         if (!isDone() && bytes instanceof byte[] task) {
-            finish(TaskCodec.run(task));
+            SharedValues copies = new SharedValues();
+            shared.forEach(copies::addIfAbsent);
+            finish(TaskCodec.run(task, copies));
         }
     }
 
@@ -62,10 +77,11 @@ public final class RemoteTask<T extends @Nullable Object> extends CompletableFut
         ClassLoader before = thread.getContextClassLoader();
         thread.setContextClassLoader(loader);
         try {
-            TaskCodec.Outcome outcome = TaskCodec.decodeOutcome(encodedOutcome);
-            var _ = outcome.failure() instanceof Throwable failure
-                    ? completeExceptionally(new CompletionException(failure))
-                    : complete((T) outcome.value());
+            outcomeBytes = encodedOutcome.length;
+            Object outcome = TaskCodec.decode(new ByteArrayInputStream(encodedOutcome), null);
+            var _ = outcome instanceof TaskCodec.Failure failure
+                    ? completeExceptionally(new CompletionException(failure.thrown()))
+                    : complete((T) outcome);
         } catch (Throwable e) {
             completeExceptionally(e);
         } finally {

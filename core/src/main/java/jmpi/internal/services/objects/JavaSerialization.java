@@ -6,7 +6,9 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.OutputStream;
+import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Java serialisation, with the check of {@link RootType}. A stream takes the JVM's filter by itself. */
@@ -71,6 +73,24 @@ public record JavaSerialization<T>(Class<T> type) implements ObjectCodec<T> {
                 throw new IOException(e);
             }
         }
+    }
+
+    /** A list travels as an array, so that each class is described once, and the items' type is checked first. */
+    @Override
+    @SuppressWarnings("unchecked")
+    public ObjectCodec<List<T>> forLists() {
+        JavaSerialization<T[]> arrays = new JavaSerialization<>((Class<T[]>) type.arrayType());
+        return new ObjectCodec<>() {
+            @Override
+            public void encode(List<T> values, OutputStream out) throws IOException {
+                arrays.encode(values.toArray((T[]) Array.newInstance(type, 0)), out);
+            }
+
+            @Override
+            public List<T> decode(InputStream in) throws IOException {
+                return Arrays.asList(arrays.decode(in));
+            }
+        };
     }
 
     @Override

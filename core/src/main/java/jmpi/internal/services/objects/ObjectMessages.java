@@ -62,16 +62,28 @@ public final class ObjectMessages<T> {
     }
 
     public T bcast(@Nullable T value, int root) {
+        return bcastUndecoded(value, root).get();
+    }
+
+    /** Leaves decoding to the caller, which can then tell the other ranks if that fails. */
+    public Supplier<T> bcastUndecoded(@Nullable T value, int root) {
         checkIntra(root);
         if (comm.rank() != root) {
-            return receiveBcast(root).decode(0);
+            EncodedObjects<T> received = receiveBcast(root);
+            return () -> received.decode(0);
         }
         T own = atRoot(value, "value");
-        return sendBcast(() -> own, root);
+        var _ = sendBcast(() -> own, root);
+        return () -> own;
     }
 
     public List<T> gather(T value, int root) {
         return gatherBytes(value, root).decodeAll();
+    }
+
+    /** As {@link #bcastUndecoded}. */
+    public Supplier<List<T>> gatherUndecoded(T value, int root) {
+        return gatherBytes(value, root)::decodeAll;
     }
 
     public List<T> allGather(T value) {
@@ -102,17 +114,23 @@ public final class ObjectMessages<T> {
     }
 
     public List<T> allToAll(List<T> values) {
+        return allToAllUndecoded(values).received.get();
+    }
+
+    /** What an all-to-all has brought, and how many bytes this rank sent in it. */
+    public record Exchanged<T>(Supplier<List<T>> received, long sentBytes) {}
+
+    /** As {@link #bcastUndecoded}. */
+    public Exchanged<T> allToAllUndecoded(List<T> values) {
         CommCollectives ranks = checkIntra(0);
         List<T> given = oneForEachRank(values);
         EncodedObjects<T> out =
                 prepare(() -> EncodedObjects.encode(comm, codec, given), () -> ranks.allToAll(failures()));
-        return comm.guard
-                .call(() -> {
-                    EncodedObjects<T> all = expect(ranks.allToAll(out.blocks().counts), 0);
-                    ranks.allToAllv(out.bytes(), out.blocks(), all.bytes(), all.blocks());
-                    return all;
-                })
-                .decodeAll();
+        return comm.guard.call(() -> {
+            EncodedObjects<T> all = expect(ranks.allToAll(out.blocks().counts), 0);
+            ranks.allToAllv(out.bytes(), out.blocks(), all.bytes(), all.blocks());
+            return new Exchanged<>(all::decodeAll, out.blocks().total());
+        });
     }
 
     public T allReduce(T value, BinaryOperator<T> op) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * {@code Object[]} says nothing of its items. So the writer adds the true classes as that class's annotation, which a
  * plain {@code ObjectInputStream} skips.
  */
-final class RootType {
+public final class RootType {
     private RootType() {}
 
     /** Writes the root's class, or for an {@code Object[]} those of its items. */
@@ -70,7 +70,7 @@ final class RootType {
     }
 
     /** The default would look for classes where jmpi was loaded, which need not see the program's. */
-    static Class<?> load(String name) throws ClassNotFoundException {
+    public static Class<?> load(String name) throws ClassNotFoundException {
         Class<?> primitive = Class.forPrimitiveName(name);
         return primitive != null
                 ? primitive

@@ -6,9 +6,9 @@ import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.AbstractMap;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -126,7 +126,8 @@ final class ContainerFormats {
         }
     }
 
-    record OfMap(Format key, Format value) implements Format {
+    record OfMap(IntFunction<Map<@Nullable Object, @Nullable Object>> maker, Format key, Format value)
+            implements Format {
         @Override
         public void write(Object map, Output out) throws IOException {
             checkNoComparator(map, ((Map<?, ?>) map).keySet());
@@ -141,12 +142,25 @@ final class ContainerFormats {
         @Override
         public Object read(Input in) throws IOException {
             int size = in.below(Integer.MAX_VALUE);
-            Map<@Nullable Object, @Nullable Object> map = LinkedHashMap.newLinkedHashMap(in.initialCapacity(size, 2));
+            Map<@Nullable Object, @Nullable Object> map = maker.apply(in.initialCapacity(size, 2));
             for (int i = 0; i < size; i++) {
                 map.put(Format.Reference.read(key, in), Format.Reference.read(value, in));
             }
             checkNoneMerged(size, map.size());
             return map;
+        }
+    }
+
+    record OfEntry(Format key, Format value) implements Format {
+        @Override
+        public void write(Object entry, Output out) throws IOException {
+            Format.Reference.write(key, ((Map.Entry<?, ?>) entry).getKey(), out);
+            Format.Reference.write(value, ((Map.Entry<?, ?>) entry).getValue(), out);
+        }
+
+        @Override
+        public Object read(Input in) throws IOException {
+            return new AbstractMap.SimpleEntry<>(Format.Reference.read(key, in), Format.Reference.read(value, in));
         }
     }
 

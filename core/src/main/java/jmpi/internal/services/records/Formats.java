@@ -1,10 +1,11 @@
 package jmpi.internal.services.records;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.GenericArrayType;
-import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
 import java.util.ArrayDeque;
@@ -18,8 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import jmpi.MpiException;
+import jmpi.internal.services.objects.ObjectCodec;
 
 /** Works out the {@link Format} of a declared type, and describes its structure on the way. */
 final class Formats {
@@ -59,19 +63,47 @@ final class Formats {
         }
     }
 
+    /** A type that has a codec of the user's, whose bytes follow their count. */
+    private record OfCodec(ObjectCodec<Object> codec) implements Format {
+        private static final Format BYTES = ContainerFormats.OfNumbers.of(byte.class);
+
+        @Override
+        public void write(Object value, Output out) throws IOException {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            codec.encode(value, bytes);
+            BYTES.write(bytes.toByteArray(), out);
+        }
+
+        @Override
+        public Object read(Input in) throws IOException {
+            return codec.decode(new ByteArrayInputStream((byte[]) BYTES.read(in)));
+        }
+    }
+
     /** Equal for two types exactly if each can read what the other writes. */
     final StringBuilder structure = new StringBuilder();
 
     private final Map<Resolved, Format> records = new HashMap<>();
     private final ArrayDeque<String> path = new ArrayDeque<>();
 
+    private final Map<Class<?>, ObjectCodec<?>> codecs;
+
+    Formats(Map<Class<?>, ObjectCodec<?>> codecs) {
+        this.codecs = codecs;
+    }
+
     Format of(Type type) {
         path.add(type.getTypeName());
         return of(resolve(type, Map.of()));
     }
 
+    @SuppressWarnings("unchecked")
     private Format of(Resolved type) {
         Class<?> raw = type.raw;
+        if (codecs.get(raw) instanceof ObjectCodec<?> codec) {
+            structure.append("own ").append(raw.getSimpleName()).append(' ');
+            return new OfCodec((ObjectCodec<Object>) codec);
+        }
         if (ScalarFormat.of(raw).orElse(null) instanceof ScalarFormat scalar) {
             structure.append(scalar).append(' ');
             return scalar;
@@ -88,8 +120,8 @@ final class Formats {
                     .forEach(constant ->
                             structure.append(((Enum<?>) constant).name()).append(' '));
             return new OfEnum(List.of(raw.getEnumConstants()));
-        } else if (raw.isRecord()) {
-            return records.containsKey(type) ? records.get(type) : ofRecord(type);
+        } else if (RecordShape.of(raw) instanceof RecordShape shape) {
+            return records.containsKey(type) ? records.get(type) : ofRecord(type, shape);
         } else if (raw.isSealed() && raw.isInterface()) {
             List<Class<?>> permitted = Stream.of(raw.getPermittedSubclasses())
                     .sorted(Comparator.comparing(Class::getName))
@@ -106,18 +138,28 @@ final class Formats {
         if (raw == Optional.class) {
             return new ContainerFormats.OfOptional(argument(type, 0));
         } else if (Map.class.isAssignableFrom(raw) && raw.isAssignableFrom(LinkedHashMap.class)) {
-            return new ContainerFormats.OfMap(argument(type, 0), argument(type, 1));
+            return new ContainerFormats.OfMap(LinkedHashMap::newLinkedHashMap, argument(type, 0), argument(type, 1));
         } else if (Collection.class.isAssignableFrom(raw) && raw.isAssignableFrom(ArrayList.class)) {
             return new ContainerFormats.OfCollection(ArrayList::new, argument(type, 0));
         } else if (Set.class.isAssignableFrom(raw) && raw.isAssignableFrom(LinkedHashSet.class)) {
             return new ContainerFormats.OfCollection(LinkedHashSet::newLinkedHashSet, argument(type, 0));
+        } else if (Map.class.isAssignableFrom(raw) && raw.isAssignableFrom(TreeMap.class)) {
+            return new ContainerFormats.OfMap(_ -> new TreeMap<>(), argument(type, 0), argument(type, 1));
+        } else if (Set.class.isAssignableFrom(raw) && raw.isAssignableFrom(TreeSet.class)) {
+            return new ContainerFormats.OfCollection(_ -> new TreeSet<>(), argument(type, 0));
+        } else if (raw == Map.Entry.class) {
+            return new ContainerFormats.OfEntry(argument(type, 0), argument(type, 1));
+        } else if (ValueFormats.of(raw) instanceof Format format) {
+            return format;
         }
-        throw refusal(
-                raw.getName()
-                        + " is no record, enum, sealed interface, string, primitive, array, list, set, map or optional; give a Codec of your own");
+        throw refusal(raw.getName()
+                + (RecordShape.isKotlin(raw)
+                        ? " is no data class that has all its mutable properties in its constructor, and no value class among them; make it one, or"
+                        : " is no record, enum, sealed interface, string, number, time, UUID, array, list, set, map or optional;")
+                + " give it a codec of its own with Codec.forType");
     }
 
-    private Format ofRecord(Resolved type) {
+    private Format ofRecord(Resolved type, RecordShape shape) {
         if (path.size() > MAX_DEPTH) {
             throw refusal("its records are nested more than " + MAX_DEPTH + " deep");
         }
@@ -128,19 +170,16 @@ final class Formats {
             variables.put(type.raw.getTypeParameters()[i], type.arguments.get(i));
         }
         List<Format> formats = new ArrayList<>();
-        RecordComponent[] components = type.raw.getRecordComponents();
-        for (int i = 0; i < components.length; i++) {
-            path.addLast(components[i].getName());
-            structure
-                    .append(components[i].getName())
-                    .append(components[i].getType().isPrimitive() ? '=' : ':');
-            formats.add(of(resolve(components[i].getGenericType(), variables)));
+        for (Method accessor : shape.accessors()) {
+            path.addLast(shape.names().get(formats.size()));
+            structure.append(path.getLast()).append(accessor.getReturnType().isPrimitive() ? '=' : ':');
+            formats.add(of(resolve(accessor.getGenericReturnType(), variables)));
             path.removeLast();
         }
         structure.append(';');
         try {
-            format.define(type.raw, formats);
-        } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+            format.define(shape, formats);
+        } catch (ReflectiveOperationException e) {
             throw refusal("open the package of " + type.raw.getName() + " to the module jmpi");
         }
         return format;

@@ -5,6 +5,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.lang.reflect.Type;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import jmpi.internal.services.objects.ObjectCodec;
 
@@ -25,10 +29,21 @@ public final class RecordCodec<T> implements ObjectCodec<T> {
     private final int hash;
 
     public RecordCodec(Type type) {
-        Formats formats = new Formats();
+        this(type, Map.of());
+    }
+
+    /** @param codecs for the types inside it that have their own */
+    public RecordCodec(Type type, Map<Class<?>, ObjectCodec<?>> codecs) {
+        Formats formats = new Formats(codecs);
         this.type = type;
         this.format = formats.of(type);
         this.hash = formats.structure.toString().hashCode();
+    }
+
+    private RecordCodec(RecordCodec<?> item) {
+        this.type = item.type;
+        this.format = new ContainerFormats.OfCollection(ArrayList::new, item.format);
+        this.hash = item.hash + 1;
     }
 
     @SuppressWarnings("unchecked")
@@ -42,10 +57,15 @@ public final class RecordCodec<T> implements ObjectCodec<T> {
             return isOnlyWayFor(type.componentType());
         }
         return !Serializable.class.isAssignableFrom(type)
-                && (type.isRecord()
+                && (RecordShape.of(type) != null
                         || (type.isSealed()
                                 && type.isInterface()
                                 && Stream.of(type.getPermittedSubclasses()).allMatch(RecordCodec::isOnlyWayFor)));
+    }
+
+    @Override
+    public ObjectCodec<List<T>> forLists() {
+        return new RecordCodec<>(this);
     }
 
     @Override
@@ -76,7 +96,7 @@ public final class RecordCodec<T> implements ObjectCodec<T> {
         }
         try {
             return (T) format.read(in);
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | DateTimeException | ArithmeticException | ClassCastException e) {
             throw new IOException("the message is no valid " + type.getTypeName(), e);
         }
     }

@@ -4,11 +4,8 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A record's components in order. Reading goes through its canonical constructor, and so through its checks. Each
@@ -23,24 +20,19 @@ final class RecordFormat implements Format {
     private MethodHandle reader = MethodHandles.empty(READER);
 
     /** Gives it its components' formats. They come later, since a record may hold its own type. */
-    void define(Class<?> type, List<Format> formats) throws ReflectiveOperationException {
-        RecordComponent[] components = type.getRecordComponents();
-        MethodHandle[] readers = new MethodHandle[components.length];
-        for (int i = components.length - 1; i >= 0; i--) {
-            Class<?> declared = components[i].getType();
-            Method accessor = components[i].getAccessor();
-            accessor.setAccessible(true);
+    void define(RecordShape shape, List<Format> formats) throws ReflectiveOperationException {
+        MethodHandle[] readers = new MethodHandle[formats.size()];
+        for (int i = readers.length - 1; i >= 0; i--) {
+            Method accessor = shape.accessors().get(i);
+            Class<?> declared = accessor.getReturnType();
             MethodHandle write =
                     MethodHandles.filterArguments(writerOf(declared, formats.get(i)), 0, LOOKUP.unreflect(accessor));
             writer = MethodHandles.foldArguments(writer, write.asType(WRITER));
             readers[i] = readerOf(declared, formats.get(i));
         }
-        Constructor<?> canonical = type.getDeclaredConstructor(
-                Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
-        canonical.setAccessible(true);
         // Filters run from left to right.
         MethodHandle read = MethodHandles.filterArguments(
-                LOOKUP.unreflectConstructor(canonical).asFixedArity(), 0, readers);
+                LOOKUP.unreflectConstructor(shape.constructor()).asFixedArity(), 0, readers);
         reader = MethodHandles.permuteArguments(
                 read.asType(read.type().changeReturnType(Object.class)), READER, new int[readers.length]);
     }

@@ -16,6 +16,7 @@ import jmpi.internal.transport.auth.ListenAddresses;
 public final class PortConnection implements AutoCloseable {
 
     private static final int CONNECT_MS = 3000;
+    private static final String SERVER_GONE = "the port was closed, or its server went away";
 
     private final ControlLink link;
     private final boolean isServer;
@@ -51,20 +52,50 @@ public final class PortConnection implements AutoCloseable {
         return new PortConnection(client.link(), true);
     }
 
+    /**
+     * Tells a client that it is accepted, and returns false if that has given up meanwhile. Such a client must not use
+     * up the server's call.
+     */
+    public boolean offer() {
+        try {
+            send("");
+            var _ = receive();
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** The client's side of {@link #offer}. */
+    public void awaitOffer() throws IOException {
+        try {
+            send(receive());
+        } catch (IOException e) {
+            throw new IOException(SERVER_GONE, e);
+        }
+    }
+
+    public void send(String text) throws IOException {
+        link.send(Kind.GATHER, text);
+    }
+
+    public String receive() throws IOException {
+        return link.receive().text();
+    }
+
     /** The server listens first, since two long texts that crossed would fill both sockets. */
     public String exchange(String own) throws IOException {
         try {
             if (!isServer) {
-                link.send(Kind.GATHER, own);
+                send(own);
             }
-            String theirs = link.receive().text();
+            String theirs = receive();
             if (isServer) {
-                link.send(Kind.GATHER, own);
+                send(own);
             }
             return theirs;
         } catch (IOException e) {
-            throw new IOException(
-                    isServer ? "the client went away" : "the port was closed, or its server went away", e);
+            throw new IOException(isServer ? "the client went away" : SERVER_GONE, e);
         }
     }
 

@@ -53,7 +53,9 @@ class ReducerTest {
     static Stream<Arguments> supported() {
         return Stream.of(Predefined.values())
                 .flatMap(operation -> Stream.of(Element.values())
-                        .filter(operation::supports)
+                        // The job suite has the model of those that need all their operands at once.
+                        .filter(element ->
+                                operation.supports(element) && operation != Predefined.AVG && !element.isHalf())
                         .map(element -> Arguments.of(operation, element)));
     }
 
@@ -200,7 +202,9 @@ class ReducerTest {
                         Element.UNSIGNED_BYTE,
                         Element.UNSIGNED_SHORT,
                         Element.UNSIGNED_INT,
-                        Element.UNSIGNED_LONG);
+                        Element.UNSIGNED_LONG,
+                        Element.FLOAT16,
+                        Element.BFLOAT16);
         assertThat(Stream.of(Element.values()).filter(Predefined.LXOR::supports))
                 .containsExactly(
                         Element.BYTE,
