@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<project xmlns="http://maven.apache.org/POM/4.0.0">
+<project xmlns="http://maven.apache.org/POM/4.0.0" child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>io.jmpi</groupId>
@@ -7,7 +7,7 @@
   <version>0.1.0</version>
   <packaging>pom</packaging>
 
-  <name>jmpi</name>
+  <name>jmpi-parent</name>
   <description>MPI for the JVM</description>
   <licenses>
     <license>
@@ -15,6 +15,21 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+
+  <!-- Only the project's owner can give these properties. The profile publish asks for them. -->
+  <url>${owner.url}</url>
+  <developers>
+    <developer>
+      <name>${owner.name}</name>
+      <email>${owner.email}</email>
+    </developer>
+  </developers>
+  <scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false"
+      child.scm.developerConnection.inherit.append.path="false">
+    <url>${owner.url}</url>
+    <connection>scm:git:${owner.git}</connection>
+    <developerConnection>scm:git:${owner.git}</developerConnection>
+  </scm>
 
   <modules>
     <module>native</module>
@@ -37,6 +52,9 @@
     <maven.compiler.target>25</maven.compiler.target>
     <chart.js.version>4.5.1</chart.js.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- A fixed date in the jars makes them reproducible. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <test.jdk>${java.home}</test.jdk>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <checker.scope>-XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR</checker.scope>
   </properties>
@@ -165,6 +183,9 @@
             <systemPropertyVariables>
               <checkout.dir>${root.dir}</checkout.dir>
             </systemPropertyVariables>
+            <environmentVariables>
+              <JAVA_HOME>${test.jdk}</JAVA_HOME>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -251,6 +272,7 @@
             <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
+              <notimestamp>true</notimestamp>
               <detectOfflineLinks>false</detectOfflineLinks>
             </configuration>
             <executions>
@@ -260,6 +282,82 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- With the profile release: signs the artifacts, and uploads them to Maven Central for the owner to confirm. -->
+    <profile>
+      <id>publish</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.7.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>owner.name</property>
+                      <message>Pass -Downer.name=..., the person or organisation that publishes jmpi.</message>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>owner.email</property>
+                      <message>Pass -Downer.email=..., the publisher's address.</message>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>owner.url</property>
+                      <message>Pass -Downer.url=..., the project's home page.</message>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>owner.git</property>
+                      <message>Pass -Downer.git=..., the URL from which git clones it.</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Puts the properties' values into the published POMs. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.8.0</version>
+            <configuration>
+              <flattenMode>ossrh</flattenMode>
+              <updatePomFile>true</updatePomFile>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <extensions>true</extensions>
           </plugin>
         </plugins>
       </build>

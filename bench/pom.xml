@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-bench</artifactId>
+  <name>jmpi-bench</name>
   <description>jmpi-imb, the IMB-equivalent benchmarks</description>
 
   <dependencies>

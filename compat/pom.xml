@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-compat</artifactId>
+  <name>jmpi-compat</name>
   <description>Package mpi: the Java APIs of Open MPI and of MPJ Express</description>
 
   <dependencies>

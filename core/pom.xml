@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-core</artifactId>
+  <name>jmpi-core</name>
   <description>The public API, matching, protocols and collectives</description>
 
   <dependencies>

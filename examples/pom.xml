@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-examples</artifactId>
+  <name>jmpi-examples</name>
   <description>Example programs; each also runs straight from its source file</description>
 
   <properties>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-grid</artifactId>
+  <name>jmpi-grid</name>
   <description>Distributed arrays: ghost cells, transposes, and files that numpy opens</description>
 
   <dependencies>

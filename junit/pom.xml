@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-junit</artifactId>
+  <name>jmpi-junit</name>
   <description>Runs a JUnit test on several ranks</description>
 
   <dependencies>

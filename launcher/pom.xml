@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-launcher</artifactId>
+  <name>jmpi-launcher</name>
   <description>jmpirun and jmpi-info</description>
 
   <dependencies>

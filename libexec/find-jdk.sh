@@ -15,10 +15,11 @@ is_usable_jdk() {
 
 find_jdk() {
   local on_path
+  local bundled=${BASH_SOURCE[0]%libexec/*}jdk
   on_path=$(readlink -f "$(command -v java)") || true
   # JMPIRUN_JDK is how jmpirun names its own JDK to its agents.
-  for jdk in "${JMPIRUN_JDK:-}" "${JAVA_HOME:-}" "${on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
-    /opt/java/* /opt/*jdk* "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* \
+  for jdk in "${JMPIRUN_JDK:-}" "${JAVA_HOME:-}" "$bundled" "${on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* \
+    /usr/java/* /opt/java/* /opt/*jdk* "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* \
     "${CONDA_PREFIX:-}/lib/jvm"; do
     if is_usable_jdk "$jdk"; then return; fi
   done

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-native-mpi</artifactId>
+  <name>jmpi-native-mpi</name>
   <description>The site's own C MPI: as a transport, for C libraries, and for ranks in other languages</description>
 
   <dependencies>

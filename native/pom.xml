@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-native</artifactId>
+  <name>jmpi-native</name>
   <description>Bindings to the C library, UCX and hwloc</description>
 
   <properties>

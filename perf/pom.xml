@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-perf</artifactId>
+  <name>jmpi-perf</name>
   <description>jmpi-bench: the JMH suite, the comparison with another MPI, and tuning</description>
 
   <properties>

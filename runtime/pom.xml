@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi</artifactId>
+  <name>jmpi</name>
   <description>The one dependency that a program needs: the API, grids and the transports</description>
 
   <dependencies>
@@ -48,6 +49,35 @@
             </manifestEntries>
           </archive>
         </configuration>
+        <!-- Maven Central wants these of every jar, and takes placeholders where there is no code. -->
+        <executions>
+          <execution>
+            <id>sources</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>sources</classifier>
+              <classesDirectory>${root.dir}</classesDirectory>
+              <includes>
+                <include>README.md</include>
+              </includes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>javadoc</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>javadoc</classifier>
+              <classesDirectory>${root.dir}</classesDirectory>
+              <includes>
+                <include>README.md</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

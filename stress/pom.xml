@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-stress</artifactId>
+  <name>jmpi-stress</name>
   <description>jcstress tests of the lock-free structures</description>
 
   <dependencies>

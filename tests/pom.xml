@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-tests</artifactId>
+  <name>jmpi-tests</name>
   <description>Jobs of real processes, and the module rules</description>
 
   <dependencies>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-transport-shm</artifactId>
+  <name>jmpi-transport-shm</name>
   <description>The shared-memory transport</description>
 
   <dependencies>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-transport-tcp</artifactId>
+  <name>jmpi-transport-tcp</name>
   <description>The transport between hosts without RDMA, on the JDK's sockets</description>
 
   <dependencies>

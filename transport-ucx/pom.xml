@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>jmpi-transport-ucx</artifactId>
+  <name>jmpi-transport-ucx</name>
   <description>The transport between hosts, on UCX</description>
 
   <dependencies>

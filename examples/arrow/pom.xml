@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>jmpi-example-arrow</artifactId>
+  <name>jmpi-example-arrow</name>
   <description>Groups the rows of Apache Arrow's vectors</description>
 
   <properties>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>jmpi-example-spark</artifactId>
+  <name>jmpi-example-spark</name>
   <description>Trains a model in a Spark barrier stage</description>
 
   <properties>

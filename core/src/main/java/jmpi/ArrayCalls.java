@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import jmpi.ArrayShuffle.Column;
@@ -39,30 +40,22 @@ public final class ArrayCalls {
      * even share.
      */
     public long[] sort(long[] keys) {
-        long[] own = (long[]) ArraySort.partition(comm, column(keys))[0].array();
-        Arrays.sort(own);
-        return own;
+        return sortKeys(keys, Arrays::sort);
     }
 
     /** As {@link #sort(long[])}. */
     public int[] sort(int[] keys) {
-        int[] own = (int[]) ArraySort.partition(comm, column(keys))[0].array();
-        Arrays.sort(own);
-        return own;
+        return sortKeys(keys, Arrays::sort);
     }
 
     /** As {@link #sort(long[])}, in the order of {@link Float#compare}. */
     public float[] sort(float[] keys) {
-        float[] own = (float[]) ArraySort.partition(comm, column(keys))[0].array();
-        Arrays.sort(own);
-        return own;
+        return sortKeys(keys, Arrays::sort);
     }
 
     /** As {@link #sort(long[])}, in the order of {@link Double#compare}. */
     public double[] sort(double[] keys) {
-        double[] own = (double[]) ArraySort.partition(comm, column(keys))[0].array();
-        Arrays.sort(own);
-        return own;
+        return sortKeys(keys, Arrays::sort);
     }
 
     /**
@@ -72,18 +65,20 @@ public final class ArrayCalls {
      * @param values a primitive array with the same number of elements for each key
      */
     public <V> Keyed<V> sort(long[] keys, V values) {
-        Column[] own = ArraySort.partition(comm, column(keys), valuesOf(keys, values));
-        return Agreement.run(comm, () -> keyed(sorted(own)));
+        return comm.guard.asOneCall("ArrayCalls.sort", () -> {
+            Column[] own = ArraySort.partition(comm, column(keys), valuesOf(keys, values));
+            return Agreement.run(comm, () -> keyed(sorted(own)));
+        });
     }
 
     /** Brings equal keys together, on the rank that {@link ObjectCalls#shuffle} gives a {@code Long}. */
     public long[] shuffle(long[] keys) {
-        return (long[]) shuffled(column(keys))[0].array();
+        return comm.guard.asOneCall("ArrayCalls.shuffle", () -> (long[]) shuffled(column(keys))[0].array());
     }
 
     /** As {@link #shuffle(long[])}, and takes each key's values along, as {@link #sort(long[], Object)} does. */
     public <V> Keyed<V> shuffle(long[] keys, V values) {
-        return keyed(shuffled(column(keys), valuesOf(keys, values)));
+        return comm.guard.asOneCall("ArrayCalls.shuffle", () -> keyed(shuffled(column(keys), valuesOf(keys, values))));
     }
 
     /**
@@ -100,10 +95,21 @@ public final class ArrayCalls {
         return reduce(keys, values, (all, into, from) -> all[into] = op.applyAsLong(all[into], all[from]));
     }
 
+    @SuppressWarnings("unchecked")
+    private <K> K sortKeys(K keys, Consumer<K> localSort) {
+        return comm.guard.asOneCall("ArrayCalls.sort", () -> {
+            K own = (K) ArraySort.partition(comm, column(keys))[0].array();
+            localSort.accept(own);
+            return own;
+        });
+    }
+
     private <V> Keyed<V> reduce(long[] keys, V values, Combiner<V> combiner) {
-        Column[] given = {column(keys), valuesOf(keys, values)};
-        Column[] partial = shuffled(Agreement.run(comm, () -> combined(sorted(given), combiner)));
-        return keyed(Agreement.run(comm, () -> combined(sorted(partial), combiner)));
+        return comm.guard.asOneCall("ArrayCalls.reduceByKey", () -> {
+            Column[] given = {column(keys), valuesOf(keys, values)};
+            Column[] partial = shuffled(Agreement.run(comm, () -> combined(sorted(given), combiner)));
+            return keyed(Agreement.run(comm, () -> combined(sorted(partial), combiner)));
+        });
     }
 
     @SuppressWarnings({"unchecked", "SuspiciousSystemArraycopy"})

@@ -13,6 +13,9 @@ final class ArrayShuffle {
     /** Few enough that a round stays in the processor's cache. */
     static final int ROUND_ITEMS = 1 << 14;
 
+    /** So few counters share one word. In memory, each increment would wait for the one before it. */
+    private static final int PACKED_COUNTERS = Long.SIZE / Character.SIZE;
+
     private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
 
     /** Gives the ranks of a run of at most {@link #ROUND_ITEMS} items. */
@@ -134,15 +137,37 @@ final class ArrayShuffle {
     }
 
     private static void tally(int[] ranks, int count, long[] counts) {
+        if (counts.length > PACKED_COUNTERS) {
+            for (int i = 0; i < count; i++) {
+                counts[ranks[i]]++;
+            }
+            return;
+        }
+        long packed = 0;
         for (int i = 0; i < count; i++) {
-            counts[ranks[i]]++;
+            packed += 1L << (ranks[i] * Character.SIZE);
+        }
+        for (int rank = 0; rank < counts.length; rank++) {
+            counts[rank] += (char) (packed >>> (rank * Character.SIZE));
         }
     }
 
     /** Replaces each rank by the next free place of its block. */
     private static void toPlaces(int[] ranks, int count, long[] next) {
+        if (next.length > PACKED_COUNTERS) {
+            for (int i = 0; i < count; i++) {
+                ranks[i] = (int) next[ranks[i]]++;
+            }
+            return;
+        }
+        long packed = 0;
+        for (int rank = 0; rank < next.length; rank++) {
+            packed += next[rank] << (rank * Character.SIZE);
+        }
         for (int i = 0; i < count; i++) {
-            ranks[i] = (int) next[ranks[i]]++;
+            int shift = ranks[i] * Character.SIZE;
+            ranks[i] = (char) (packed >>> shift);
+            packed += 1L << shift;
         }
     }
 

@@ -3,6 +3,7 @@ package jmpi;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import jmpi.internal.engine.profile.CallProfiler;
 import jmpi.internal.services.io.FileImpl;
 import jmpi.internal.services.io.FileImpl.Direction;
 import jmpi.internal.services.io.FileImpl.Pointer;
@@ -57,6 +58,8 @@ public final class MpiFile implements AutoCloseable {
         void write(MpiFile file) throws X;
     }
 
+    private static final CallProfiler.RestOf REST_OF_REPLACE = new CallProfiler.RestOf("replaceFile");
+
     private final Mpi mpi;
     private final FileImpl impl;
     private final CallGuard guard;
@@ -98,50 +101,42 @@ public final class MpiFile implements AutoCloseable {
      * counts what came before the end of the file.
      */
     public Status read(Buf buffer) {
-        return start(Direction.READ, Scope.INDEPENDENT, Pointer.OWN, 0, buffer, true)
-                .waitFor();
+        return access("MpiFile.read", Direction.READ, Scope.INDEPENDENT, Pointer.OWN, 0, buffer);
     }
 
     /** {@code MPI_File_write}: writes at this rank's own file pointer, which moves past the data. */
     public Status write(Buf buffer) {
-        return start(Direction.WRITE, Scope.INDEPENDENT, Pointer.OWN, 0, buffer, true)
-                .waitFor();
+        return access("MpiFile.write", Direction.WRITE, Scope.INDEPENDENT, Pointer.OWN, 0, buffer);
     }
 
     /** {@code MPI_File_read_at}: as {@link #read}, at an offset in the view. */
     public Status readAt(long offset, Buf buffer) {
-        return start(Direction.READ, Scope.INDEPENDENT, Pointer.EXPLICIT, offset, buffer, true)
-                .waitFor();
+        return access("MpiFile.readAt", Direction.READ, Scope.INDEPENDENT, Pointer.EXPLICIT, offset, buffer);
     }
 
     /** {@code MPI_File_write_at}: as {@link #write}, at an offset in the view. */
     public Status writeAt(long offset, Buf buffer) {
-        return start(Direction.WRITE, Scope.INDEPENDENT, Pointer.EXPLICIT, offset, buffer, true)
-                .waitFor();
+        return access("MpiFile.writeAt", Direction.WRITE, Scope.INDEPENDENT, Pointer.EXPLICIT, offset, buffer);
     }
 
     /** {@code MPI_File_read_all}: the collective {@link #read}, which combines the ranks' pieces into long reads. */
     public Status readAll(Buf buffer) {
-        return start(Direction.READ, Scope.COLLECTIVE, Pointer.OWN, 0, buffer, true)
-                .waitFor();
+        return access("MpiFile.readAll", Direction.READ, Scope.COLLECTIVE, Pointer.OWN, 0, buffer);
     }
 
     /** {@code MPI_File_write_all}: the collective {@link #write}, which combines the ranks' pieces into long writes. */
     public Status writeAll(Buf buffer) {
-        return start(Direction.WRITE, Scope.COLLECTIVE, Pointer.OWN, 0, buffer, true)
-                .waitFor();
+        return access("MpiFile.writeAll", Direction.WRITE, Scope.COLLECTIVE, Pointer.OWN, 0, buffer);
     }
 
     /** {@code MPI_File_read_at_all}: the collective {@link #readAt}. */
     public Status readAtAll(long offset, Buf buffer) {
-        return start(Direction.READ, Scope.COLLECTIVE, Pointer.EXPLICIT, offset, buffer, true)
-                .waitFor();
+        return access("MpiFile.readAtAll", Direction.READ, Scope.COLLECTIVE, Pointer.EXPLICIT, offset, buffer);
     }
 
     /** {@code MPI_File_write_at_all}: the collective {@link #writeAt}. */
     public Status writeAtAll(long offset, Buf buffer) {
-        return start(Direction.WRITE, Scope.COLLECTIVE, Pointer.EXPLICIT, offset, buffer, true)
-                .waitFor();
+        return access("MpiFile.writeAtAll", Direction.WRITE, Scope.COLLECTIVE, Pointer.EXPLICIT, offset, buffer);
     }
 
     /**
@@ -149,26 +144,22 @@ public final class MpiFile implements AutoCloseable {
      * view.
      */
     public Status readShared(Buf buffer) {
-        return start(Direction.READ, Scope.INDEPENDENT, Pointer.SHARED, 0, buffer, true)
-                .waitFor();
+        return access("MpiFile.readShared", Direction.READ, Scope.INDEPENDENT, Pointer.SHARED, 0, buffer);
     }
 
     /** {@code MPI_File_write_shared}: as {@link #write}, at the shared pointer. */
     public Status writeShared(Buf buffer) {
-        return start(Direction.WRITE, Scope.INDEPENDENT, Pointer.SHARED, 0, buffer, true)
-                .waitFor();
+        return access("MpiFile.writeShared", Direction.WRITE, Scope.INDEPENDENT, Pointer.SHARED, 0, buffer);
     }
 
     /** {@code MPI_File_read_ordered}: the collective {@link #readShared}, in rank order. */
     public Status readOrdered(Buf buffer) {
-        return start(Direction.READ, Scope.COLLECTIVE, Pointer.SHARED, 0, buffer, true)
-                .waitFor();
+        return access("MpiFile.readOrdered", Direction.READ, Scope.COLLECTIVE, Pointer.SHARED, 0, buffer);
     }
 
     /** {@code MPI_File_write_ordered}: the collective {@link #writeShared}, in rank order. */
     public Status writeOrdered(Buf buffer) {
-        return start(Direction.WRITE, Scope.COLLECTIVE, Pointer.SHARED, 0, buffer, true)
-                .waitFor();
+        return access("MpiFile.writeOrdered", Direction.WRITE, Scope.COLLECTIVE, Pointer.SHARED, 0, buffer);
     }
 
     /** Returns the forms of the accesses that start and return. */
@@ -309,19 +300,34 @@ public final class MpiFile implements AutoCloseable {
 
     static <X extends Exception> void replace(Comm comm, Path path, Writer<X> writer) throws X {
         requireNonNull(writer, "writer");
-        Replacement replacement = comm.guard.call(() -> new Replacement(comm.mpi.files(), comm.impl, path));
+        Replacement replacement =
+                comm.guard.call("replaceFile", () -> new Replacement(comm.mpi.files(), comm.impl, path));
         try {
             writer.write(new MpiFile(comm.mpi, replacement.file));
         } catch (Throwable e) {
             comm.guard.gate.ifOpen(() -> replacement.abandon(e));
             throw e;
         }
-        replacement.comm.guard.run(replacement::commit);
+        replacement.comm.guard.run(REST_OF_REPLACE, replacement::commit);
     }
 
-    Request start(Direction direction, Scope scope, Pointer pointer, long offset, Buf buffer, boolean isBlocking) {
+    private Status access(String name, Direction direction, Scope scope, Pointer pointer, long offset, Buf buffer) {
+        return guard.asOneCall(
+                name,
+                () -> start(name, direction, scope, pointer, offset, buffer, true)
+                        .waitFor());
+    }
+
+    Request start(
+            String name,
+            Direction direction,
+            Scope scope,
+            Pointer pointer,
+            long offset,
+            Buf buffer,
+            boolean isBlocking) {
         return guard.call(
-                direction == Direction.READ ? "MpiFile.read" : "MpiFile.write",
+                name,
                 () -> new Request(
                         guard,
                         impl.start(direction, scope, pointer, offset, buffer.descriptor(), isBlocking),

@@ -51,7 +51,7 @@ public final class JmpiInfo extends ToolOptions {
             return Installation.runtimeClassPath();
         }
         if (wantsJvmFlags) {
-            return Stream.concat(JavaProgram.ownFlags().stream(), Stream.of(DefaultJvmFlags.PREFER_G1))
+            return Stream.concat(JavaProgram.ownFlags().stream(), DefaultJvmFlags.PREFER_G1.stream())
                     .map(flag -> '"' + flag.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
                     .collect(Collectors.joining("\n"));
         }

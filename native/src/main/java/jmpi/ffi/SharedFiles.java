@@ -47,6 +47,11 @@ public final class SharedFiles {
 
     /** Gives whole pages back to the system; they read as zeros afterwards. */
     public static void discard(long address, long bytes) throws IOException {
+        // QEMU's user mode reports success and does nothing, which only a changed byte can show.
+        RawMemory.putByte(address, (byte) 1);
         MADVISE.callInt(address, bytes, MADV_REMOVE);
+        if (RawMemory.getByte(address) != 0) {
+            RawMemory.zero(address, bytes);
+        }
     }
 }

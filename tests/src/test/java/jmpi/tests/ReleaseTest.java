@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,8 +33,11 @@ class ReleaseTest {
 
         run(
                 folder,
-                "mkdir 'my apps' links && tar -xf \"$(clone/dev/release)\" -C 'my apps' --strip-components=1"
-                        + " && ln -s \"$PWD/my apps/bin/jmpirun\" links && mv clone gone");
+                "mkdir 'my apps' links bundled && clone/dev/release > archives && tar -xf \"$(head -1 archives)\" -C 'my apps' --strip-components=1"
+                        + " && ln -s \"$PWD/my apps/bin/jmpirun\" links"
+                        + " && tar -xf \"$(tail -1 archives)\" -C bundled --strip-components=1 && mv clone gone");
+        assertEverythingBundledHasItsLicence(folder.resolve("bundled"));
+        assertEachArtifactHasSourcesAndJavadoc(folder);
         assertThat(run(folder, "links/jmpirun -np 4 'my apps/examples/Pi.java'"))
                 .startsWith("pi is about 3.14159");
         assertThat(
@@ -68,6 +72,40 @@ class ReleaseTest {
                                 folder,
                                 "unshare -rm sh -c \"mount --bind -o ro 'my apps' 'my apps' && links/jmpirun -np 4 -jar consumer/target/sum-1.jar\""))
                 .isEqualTo("sum 5050, ranks 4\n");
+        assertThat(
+                        run(
+                                folder,
+                                "unshare -rm sh -ec 'for jdks in $JAVA_HOME /usr/lib/jvm; do test ! -d $jdks || mount -t tmpfs none $jdks; done; unset JAVA_HOME; ! java -version; cd bundled;"
+                                        + " bin/jmpirun -np 4 examples/Pi.java; bin/jmpirun -np 2 jmpi-imb -check -msglog 3:3 -iter 2 Allreduce'"))
+                .startsWith("pi is about 3.14159")
+                .contains("Allreduce");
+    }
+
+    private static void assertEachArtifactHasSourcesAndJavadoc(Path folder) throws IOException {
+        try (Stream<Path> artifacts = Files.list(folder.resolve("repository/io/jmpi"))) {
+            assertThat(artifacts.filter(artifact -> !artifact.endsWith("jmpi-parent")))
+                    .hasSizeGreaterThan(10)
+                    .allSatisfy(artifact -> {
+                        for (String suffix : List.of(".pom", ".jar", "-sources.jar", "-javadoc.jar")) {
+                            assertThat(artifact.resolve("0.1.0/" + artifact.getFileName() + "-0.1.0" + suffix))
+                                    .isNotEmptyFile();
+                        }
+                    });
+        }
+    }
+
+    private static void assertEverythingBundledHasItsLicence(Path release) throws IOException {
+        List<String> rows = Files.readAllLines(release.resolve("licenses/README.md"));
+        try (Stream<Path> jars = Files.list(release.resolve("lib"))) {
+            assertThat(jars.map(jar -> "lib/" + jar.getFileName()).filter(jar -> !jar.startsWith("lib/jmpi-")))
+                    .allMatch(jar -> rows.stream().anyMatch(row -> row.startsWith("| `" + jar + "`")));
+        }
+        assertThat(rows.stream()
+                        .filter(row -> row.startsWith("| `"))
+                        .flatMap(row -> Stream.of(
+                                row.split("\\|", -1)[4].replaceAll("[` ]", "").split(",", -1))))
+                .isNotEmpty()
+                .allSatisfy(text -> assertThat(release.resolve(text)).exists());
     }
 
     /** Starts a Maven repository with links to the files of another that Maven never rewrites, to save downloads. */

@@ -13,9 +13,10 @@ import jmpi.launcher.util.Installation;
 public final class DefaultJvmFlags {
     /**
      * Makes G1 the default even on one core, for a command line whose other options jmpi never sees. Naming G1 would
-     * clash with a collector of the user's.
+     * clash with a collector of the user's. From JDK 27 on, G1 is always the default, and the flag is gone.
      */
-    public static final String PREFER_G1 = "-XX:+AlwaysActAsServerClassMachine";
+    public static final List<String> PREFER_G1 =
+            Runtime.version().feature() < 27 ? List.of("-XX:+AlwaysActAsServerClassMachine") : List.of();
 
     /** Of a rank's share of memory, this leaves half to the shared heap and an eighth to pinned memory. */
     private static final double HEAP_PERCENT_OF_SHARE = 37.5;

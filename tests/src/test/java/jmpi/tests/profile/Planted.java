@@ -1,5 +1,9 @@
 package jmpi.tests.profile;
 
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jmpi.Buf;
@@ -67,8 +71,17 @@ final class Planted {
         }
     }
 
+    private static void save(Comm world) {
+        world.replaceFile(Path.of(System.getProperty("saved")), file -> {
+            LockSupport.parkNanos(200_000_000);
+            file.writeAtAll(world.rank(), Buf.of(new byte[1]));
+        });
+        world.objects(String.class).sort(List.of("a", "b"), Comparator.naturalOrder());
+    }
+
     private static void end(Comm world, String fault) {
         switch (fault) {
+            case "files" -> save(world);
             case "none" ->
                 IntStream.range(0, QUICK_CALLS)
                         .forEach(_ -> world.sendRecv(

@@ -76,6 +76,26 @@ class ProfileTest {
     }
 
     @Test
+    void eachCallCountsOnceUnderTheProgramsNames() throws IOException {
+        profile("files").options("-Dsaved=" + folder.resolve("saved")).run().assertSuccess();
+        JsonObject report = read("profile.json");
+        assertThat(countsOf(report))
+                .containsAllEntriesOf(Map.of(
+                        "replaceFile",
+                        RANKS,
+                        "MpiFile.writeAtAll",
+                        RANKS,
+                        "ObjectCalls.sort",
+                        RANKS,
+                        "allReduce",
+                        RANKS * Planted.STEPS))
+                .doesNotContainKeys("wait", "MpiFile.write", "MpiFile.replace");
+        assertThat(list(report, "sites"))
+                .extracting(site -> site.get("line").getAsString())
+                .contains(line("save", "file.writeAtAll"));
+    }
+
+    @Test
     void aJobThatTimesOutLeavesTheCallThatHung() throws IOException {
         assertThat(profile("hang")
                         .options("--timeout", "8")

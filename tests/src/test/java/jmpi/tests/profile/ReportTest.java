@@ -41,6 +41,11 @@ class ReportTest {
                 .contains(
                         "1,000 ranks over 10.00 s: the others wait for rank 777",
                         "&lt;/script&gt;&lt;b&gt;Odd&lt;/b&gt; /*script*/ $1 \"é\"")
+                .containsPattern("class=\"sender\"[^>]*>896<.*class=\"receiver\"[^>]*>896<")
+                .containsSubsequence(
+                        "title=\"64 B\nmessages: 7,000",
+                        "title=\"128 B\nmessages: 0",
+                        "title=\"8 KiB\nmessages: 14,000")
                 .doesNotContain("<b>");
     }
 

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class CallProfiler {
     private static final int MAX_OPEN_CALLS = 64;
 
+    /** The key of the later part of a call that has run the program's code meanwhile. It adds time, but no count. */
+    public record RestOf(String call) {}
+
     private static final class Sum {
         final String call;
         long count;
@@ -85,7 +88,7 @@ public final class CallProfiler {
             changeNs = call.startNs;
         }
         call.thread = Thread.currentThread();
-        call.key = key instanceof String ? key : key.getClass();
+        call.key = key instanceof String || key instanceof RestOf ? key : key.getClass();
         call.waitNs = 0;
         call.peer = Ranks.ANY;
         call.waitsForReceive = false;
@@ -113,7 +116,7 @@ public final class CallProfiler {
         }
         try {
             Sum sum = byKey.get(call.key) instanceof Sum known ? known : addSum(call.key);
-            sum.count++;
+            sum.count += call.key instanceof RestOf ? 0 : 1;
             sum.ns += ns;
             sum.waitNs += call.waitNs;
             boolean isSampled = sampler.isDue(call, ns);
@@ -221,8 +224,12 @@ public final class CallProfiler {
     }
 
     private Sum addSum(Object key) {
-        Sum sum = byName.computeIfAbsent(
-                key instanceof String name ? name : CallSite.entryOf(new Throwable().getStackTrace()), Sum::new);
+        String name = switch (key) {
+            case String given -> given;
+            case RestOf rest -> rest.call;
+            default -> CallSite.entryOf(new Throwable().getStackTrace());
+        };
+        Sum sum = byName.computeIfAbsent(name, Sum::new);
         byKey.put(key, sum);
         return sum;
     }

@@ -20,7 +20,7 @@ public record CallSite(String call, String line) {
             } else if (isUsers(frame)) {
                 return new CallSite(
                         call,
-                        frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName() + ":"
+                        frame.getClassName() + "." + methodOf(frame) + "(" + frame.getFileName() + ":"
                                 + frame.getLineNumber() + ")");
             }
         }
@@ -56,13 +56,19 @@ public record CallSite(String call, String line) {
         return (type.startsWith("jmpi.") || type.startsWith("mpi.")) && type.indexOf('.') == type.lastIndexOf('.');
     }
 
-    /** A lambda goes by the method that it is written in, and a constructor by its class. */
+    /** A constructor goes by its class. */
     private static String nameOf(StackTraceElement frame) {
         String method = frame.getMethodName();
         if (method.startsWith("<")) {
             return "new " + frame.getClassName().substring(frame.getClassName().lastIndexOf('.') + 1);
         }
-        return method.startsWith("lambda$") ? method.split("\\$", -1)[1] : method;
+        return methodOf(frame);
+    }
+
+    /** A lambda goes by the method that it is written in. javac calls it lambda$save$0, and Kotlin save$lambda$0. */
+    private static String methodOf(StackTraceElement frame) {
+        String method = frame.getMethodName();
+        return method.contains("lambda$") ? method.split("\\$", -1)[method.startsWith("lambda$") ? 1 : 0] : method;
     }
 
     @Override

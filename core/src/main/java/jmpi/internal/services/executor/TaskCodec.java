@@ -69,7 +69,7 @@ final class TaskCodec {
             }
             try {
                 return switch (object) {
-                    case Serializable _ -> object;
+                    case Serializable _ -> BulkArray.suits(object) ? new BulkArray(object) : object;
                     case Optional<?> optional -> new OptionalStandIn(optional.orElse(null));
                     case Object _
                     when RecordShape.of(object.getClass()) instanceof RecordShape shape ->

@@ -290,7 +290,7 @@ public final class CallGate {
         }
     }
 
-    private boolean mayCall() {
+    boolean mayCall() {
         return allowsAnyCaller || owner.equals(Thread.currentThread());
     }
 

@@ -3,6 +3,7 @@ package jmpi.internal.startup.runtime;
 import java.util.function.Supplier;
 import jmpi.MpiException;
 import jmpi.internal.coll.hierarchy.Team;
+import jmpi.internal.engine.profile.CallProfiler;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,23 @@ public final class CallGuard implements Team.Owner {
             }
             return body.get();
         });
+    }
+
+    /** Runs something that is made of several calls, and that a profile is to show as one. The name is a constant. */
+    public <T> T asOneCall(String name, Supplier<T> body) {
+        if (!(runtime.engine.profiler instanceof CallProfiler profiler) || !gate.mayCall()) {
+            return body.get();
+        }
+        gate.lock();
+        profiler.begin(name);
+        gate.unlock();
+        try {
+            return body.get();
+        } finally {
+            gate.lock();
+            profiler.end();
+            gate.unlock();
+        }
     }
 
     public void onFreed() {

@@ -42,16 +42,30 @@ function plotTimes() {
   ], seconds);
 }
 
+/** The data leaves out empty bins, without which the axis would be uneven. */
 function plotLengths() {
-  const part = (name, colour, key) => ({name, colour, values: job.lengths.map(length => length[key])});
-  plotBars("lengths", job.lengths.map(length => bytesText(length.fromBytes)),
+  const bins = [], first = job.lengths.at(0)?.fromBytes, last = job.lengths.at(-1)?.fromBytes;
+  for (let bytes = first; bytes <= last; bytes = Math.max(1, 2 * bytes)) bins.push(bytes);
+  const part = (name, colour, key) =>
+      ({name, colour, values: bins.map(bytes => job.lengths.find(length => length.fromBytes === bytes)?.[key] ?? 0)});
+  plotBars("lengths", bins.map(bytesText),
       [part("messages", "#1f6fd0", "messages"), part("blocking collectives", "#d9822b", "collectives")], count);
+}
+
+/** Labels up to 8 rows and columns, each with its first rank. */
+function labelMatrix(groups) {
+  for (let group = 0; group < groups; group += Math.ceil(groups / 8)) {
+    const middle = `${100 * (group + 0.5) / groups}%`, frame = document.getElementById("frame");
+    Object.assign(append(frame, "span", group * job.groupRanks), {className: "sender"}).style.top = middle;
+    Object.assign(append(frame, "span", group * job.groupRanks), {className: "receiver"}).style.left = middle;
+  }
 }
 
 function drawMatrix() {
   const canvas = document.getElementById("matrix"), groups = job.bytesSent.length;
   const most = Math.max(...job.bytesSent.map(row => Math.max(...row)));
   canvas.width = canvas.height = groups;
+  labelMatrix(groups);
   const pen = canvas.getContext("2d");
   job.bytesSent.forEach((row, from) => row.forEach((bytes, to) => {
     pen.fillStyle = `rgb(15 76 155 / ${bytes === 0 ? 0 : 0.1 + 0.9 * bytes / most})`;
