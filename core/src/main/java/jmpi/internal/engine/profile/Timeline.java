@@ -130,10 +130,15 @@ public final class Timeline {
     }
 
     private int numberOf(String name) {
-        if (!numbers.containsKey(name) && names.size() < MAX_NAMES) {
-            numbers.put(name, names.size());
-            names.add(name);
+        if (name.isEmpty() || names.size() == MAX_NAMES) {
+            return name.isEmpty() ? 0 : numbers.getOrDefault(name, 0);
         }
-        return numbers.getOrDefault(name, 0);
+        Integer known = numbers.get(name);
+        if (known != null) {
+            return known;
+        }
+        numbers.put(name, names.size());
+        names.add(name);
+        return names.size() - 1;
     }
 }
