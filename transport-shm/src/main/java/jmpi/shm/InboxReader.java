@@ -89,7 +89,7 @@ final class InboxReader implements PacketSource {
             return;
         }
         if (!Inbox.fitsCell(bytes)) {
-            // It differs only after a skipped cell, whose length nobody knows.
+            // The writer's position differs from the head only after a skipped cell, whose length nobody knows.
             head = RawMemory.getLong(cell + Inbox.PAYLOAD);
         }
         try {

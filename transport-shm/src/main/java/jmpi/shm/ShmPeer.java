@@ -17,7 +17,7 @@ final class ShmPeer {
     /** The transport, until it releases the peer, and each segment or window that lies in its heap. */
     private int users = 1;
 
-    /** From then on its inbox is not touched. */
+    /** Once the peer is released, its inbox is not touched. */
     boolean isReleased;
 
     private long lastClaim;

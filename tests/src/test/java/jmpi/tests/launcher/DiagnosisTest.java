@@ -43,7 +43,7 @@ class DiagnosisTest {
     void aThreadThatWaitsSpeaksForItsRank() {
         try (RunningJob job = waiting(2, "threads", "--stall-timeout", "1")) {
             job.awaitError(
-                    "ranks 0-1: in probe, for a message from ranks 1, 0 respectively with tag 4 on solver, at jmpi.tests.launcher.Stall.lambda");
+                    "ranks 0-1: in probe, for a message from ranks 1, 0 respectively with tag 4 on solver, at jmpi.tests.launcher.Stall.waitInAThread(Stall.java:");
             job.awaitError("wait cycle: ranks 0 -> 1 -> 0\n");
         }
     }

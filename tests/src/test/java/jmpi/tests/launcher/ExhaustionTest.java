@@ -4,6 +4,7 @@ import static jmpi.tests.launcher.Programs.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import jmpi.internal.startup.setup.TransportSetup;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import org.junit.jupiter.api.Test;
@@ -12,6 +13,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Running out of something gives the right result or a failure that names it. */
 class ExhaustionTest {
+    /** The JVM rounds each of 8 heaps up to whole regions. */
+    private static final long ROUNDING_OF_HEAPS = 8 * (8L << 20);
+
     @Test
     void aThreadThatDiesOnAFullHeapFailsTheJob() {
         assertThat(exhaust("32m", "thread").assertStatus(1).stderr()).contains("rank 1", "OutOfMemoryError");
@@ -62,16 +66,14 @@ class ExhaustionTest {
 
     @Test
     void theRanksHeapsShareTheHost() {
-        List<String> heaps = Job.of(8, Report.class, "heap")
-                .options("-XX:MaxRAM=24g")
-                .run()
-                .assertSuccess()
-                .lines();
+        long memory = TransportSetup.memoryBytes();
+        List<String> heaps =
+                Job.of(8, Report.class, "heap").run().assertSuccess().lines();
         assertThat(heaps).hasSize(8);
         assertThat(heaps.stream()
                         .mapToLong(line -> Long.parseLong(line.substring(2)))
                         .sum())
-                .isBetween(8L << 30, 9L << 30);
+                .isBetween(memory / 3, memory / 8 * 3 + ROUNDING_OF_HEAPS);
     }
 
     private static JobResult exhaust(String heap, String... arguments) {

@@ -80,8 +80,12 @@ class SchedulerTest {
     }
 
     @Test
-    void imbPassesUnderHydra() {
-        assertImbPassed(hydra("-n 4 java jmpi.bench.Imb" + IMB).run());
+    void imbPassesUnderHydraOnTwoHosts() {
+        // Ranks of different hosts ask the launcher for each other's addresses long after they have started.
+        assertImbPassed(hydra("-n 4 java jmpi.bench.Imb" + IMB)
+                .env("JMPI_PRETEND_HOSTS", "a,b")
+                .env("JMPI_INTERFACE", "lo")
+                .run());
     }
 
     @Test
@@ -93,7 +97,10 @@ class SchedulerTest {
 
     @Test
     void imbPassesUnderSrun() {
-        assertImbPassed(slurm("srun -n 4 --mpi=pmi2 java jmpi.bench.Imb" + IMB).run());
+        assertImbPassed(slurm("srun -n 4 --mpi=pmi2 java jmpi.bench.Imb" + IMB)
+                .env("JMPI_PRETEND_HOSTS", "a,b")
+                .env("JMPI_INTERFACE", "lo")
+                .run());
     }
 
     @Test

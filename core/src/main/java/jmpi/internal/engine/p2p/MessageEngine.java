@@ -232,7 +232,7 @@ public final class MessageEngine {
         if (profiler != null) {
             profiler.onSend(peer, bytes, send.memory.isOnJavaHeap(), Context.isForUser(send.context));
         }
-        // A rank that only sends would not poll.
+        // Poll here, since a rank that only sends would otherwise never take in its peers' packets.
         if (send.signature == 0 && events.anyDue) {
             poll();
         }
@@ -241,7 +241,7 @@ public final class MessageEngine {
         boolean eager = mode != SendMode.SYNCHRONOUS
                 && bytes <= (isReadable ? maxEagerReadableBytes(mode, isRewritten) : transport.maxPayloadBytes(peer))
                 && spendCredit(peer, (int) bytes);
-        // Looking for credit may have brought news.
+        // Polling for credit may have brought word of a death or a revocation.
         if (communicators.any && communicators.ofMessage(send.context, peer) instanceof MpiException fault) {
             if (eager) {
                 flowControl.refund(peer, (int) bytes);
@@ -342,7 +342,7 @@ public final class MessageEngine {
         }
     }
 
-    /** Returns them oldest first. */
+    /** Returns the entries oldest first. */
     public Stream<UnexpectedMessage> unexpectedMessages() {
         return receiver.unexpected.stream();
     }

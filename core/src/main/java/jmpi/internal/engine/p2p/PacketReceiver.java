@@ -128,7 +128,7 @@ final class PacketReceiver implements PacketSink {
         return rejectsRendezvous && message.isRts() && Context.isForUser(message.context);
     }
 
-    /** Gives its sender back the credit, or this answer to the RTS. */
+    /** Releases a message's sender: an eager one gets its credit back, and an RTS gets this answer. */
     private void drop(UnexpectedMessage message, int answer) {
         if (message.isRts()) {
             sender.sendControl(message.peer, answer, sendIdOf(message), 0);

@@ -68,7 +68,7 @@ final class PacketSender implements FaultPackets {
         return !isQueueing(peer) && transport.trySend(peer, control, subject, payload, offset, bytes);
     }
 
-    /** Sends a packet of one word that may as well be lost. */
+    /** Sends a packet of one word if there is room. Nothing depends on its arrival. */
     void hint(int peer, int kind, long subject, long word) {
         RawMemory.putLong(words, word);
         trySend(peer, Packets.control(kind), subject, ContiguousMemory.ADDRESSES, words, Long.BYTES);

@@ -179,7 +179,7 @@ final class RdmaReadReceiver {
             freesRemoteFragment |= read.endsRemoteFragment;
             retire(receive, incoming.running.removeFirst());
         }
-        // Those that have waited go first.
+        // Receives that have been waiting to read go first.
         for (int left = waiting.size(); left > 0 && (startReads(waiting.getFirst()) || readsRunning == 0); left--) {
             Transfer next = waiting.removeFirst();
             incomingOf(next).isWaiting = false;

@@ -81,7 +81,7 @@ final class RdmaReadSender {
         exposed.resendBytes = FIRST_RESEND_BYTES;
         exposed.isCountedInPlace = false;
         exposed.isCountedStaged = false;
-        // What needs this rank again anyway starts sooner with one fragment.
+        // A message that needs further fragments from this rank anyway starts sooner if its RTS describes only one.
         boolean wantsAll = pinner.fitsRts(send.memory, send.bytes);
         int more;
         do {

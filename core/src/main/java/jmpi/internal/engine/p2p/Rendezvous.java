@@ -60,7 +60,7 @@ final class Rendezvous {
         this.processes = transports.processes();
     }
 
-    /** Follows the opening of the network. */
+    /** Call it once the network is open. */
     void useRdma(RegistrationCache cache, Arena arena) {
         readSender = cache.offloadsReads() ? new RdmaReadSender(cache, counters, arena) : null;
         readReceiver = new RdmaReadReceiver(cache, sender, transfers, arena);

@@ -2,11 +2,11 @@ package jmpi.internal.engine.p2p;
 
 /** What a send's caller does next, as far as the choice of a protocol depends on it. */
 public enum SendMode {
-    /** It may compute, so the receiver should be able to finish alone. */
+    /** The sender may compute before it waits, so the receiver should be able to finish alone. */
     NONBLOCKING,
-    /** It waits for the send, and so is there to answer a CTS. */
+    /** The sender waits for the send, and so is there to answer a CTS. */
     BLOCKING,
-    /** It must not see the send complete before a receive has matched it. */
+    /** The sender must not see the send complete before a receive has matched it. */
     SYNCHRONOUS,
 
     /** It is about to change the buffer, and makes a copy if the send gives {@link MessageEngine#notSent}. */

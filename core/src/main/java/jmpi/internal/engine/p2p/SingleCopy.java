@@ -40,7 +40,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
     /** From here on the kernel's one copy of unchanged data makes up for its system call. */
     private static final long MIN_KERNEL_BYTES = 128 << 10;
 
-    /** From here on a message is in no cache, changed or not. */
+    /** A message this long fits no processor cache, so it does not matter whether it was rewritten. */
     private static final long ALWAYS_KERNEL_BYTES = 8 << 20;
 
     private static final int STAGE_BYTES = 64 << 10;

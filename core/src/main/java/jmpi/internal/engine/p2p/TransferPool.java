@@ -91,7 +91,7 @@ public final class TransferPool {
         return requireNonNull(byId[(int) id]);
     }
 
-    /** Returns those that have an id. */
+    /** Returns the transfers that have an id. */
     List<Transfer> identified() {
         return Stream.of(byId).filter(Objects::nonNull).toList();
     }

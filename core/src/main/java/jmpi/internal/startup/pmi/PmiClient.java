@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -64,6 +66,9 @@ final class PmiClient implements Launcher {
 
     /** From the next response on, the link is left to a C MPI, which knows it as {@code PMI_FD} too. */
     private volatile boolean stopsReading;
+
+    /** Set once the reading thread has stopped. Addresses are still looked up, when two ranks first communicate. */
+    private volatile boolean readsOwnResponses;
 
     private volatile @Nullable Runnable onQuery;
     private volatile @Nullable Runnable beforeAbort;
@@ -220,6 +225,7 @@ final class PmiClient implements Launcher {
             requireNonNull(startWatcher).interrupt();
             stopsReading = true;
             universeSize = askNumber("get_universe_size", "size");
+            readsOwnResponses = true;
         } else if (outlivesDeaths() || spawnNumber() != 0) {
             ask(PmiLine.of(PmiLine.STARTED));
         }
@@ -250,8 +256,10 @@ final class PmiClient implements Launcher {
         } else if (!LoadedMpi.isInitialized()) {
             // A C MPI would need the link for its own MPI_Finalize, which says the same.
             RankAncestry.markAsLeft();
-            send(PmiLine.of("finalize"));
-            var _ = new BufferedReader(new InputStreamReader(link.input(), UTF_8)).readLine();
+            synchronized (askLock) {
+                send(PmiLine.of("finalize"));
+                var _ = new BufferedReader(new InputStreamReader(link.input(), UTF_8)).readLine();
+            }
         }
     }
 
@@ -338,7 +346,7 @@ final class PmiClient implements Launcher {
         PmiLine response;
         synchronized (askLock) {
             send(request);
-            response = PmiLine.parse(nextResponse(false));
+            response = PmiLine.parse(readsOwnResponses ? readLine() : nextResponse(false));
         }
         if (!response.get("rc", "0").equals("0")) {
             boolean isMissing = !isJmpirun && response.get("cmd", "").equals("get_result");
@@ -346,6 +354,19 @@ final class PmiClient implements Launcher {
                     + (isMissing ? ". " + ForeignRanks.REMEDY : ""));
         }
         return response;
+    }
+
+    /** It reads a byte at a time, so as to take nothing that is meant for a C MPI. */
+    private String readLine() throws IOException {
+        InputStream in = link.input();
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        for (int next = in.read(); next != '\n'; next = in.read()) {
+            if (next < 0) {
+                throw new IOException("the launcher has closed its link");
+            }
+            line.write(next);
+        }
+        return line.toString(UTF_8);
     }
 
     /** An abort cannot wait its turn behind a barrier, so its answer is told apart by name. */
