@@ -319,7 +319,7 @@ public final class MpiExecutor extends AbstractExecutorService {
 
     @Override
     public List<Runnable> shutdownNow() {
-        return new ArrayList<>(queue.drain());
+        return new ArrayList<>(queue.drainForCaller());
     }
 
     @Override

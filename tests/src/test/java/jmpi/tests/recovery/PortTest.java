@@ -99,6 +99,22 @@ class PortTest {
         });
     }
 
+    @Test
+    void aServerThatPollsTurnsNoClientAway() {
+        Mpi.run(2, mpi -> {
+            String port = mpi.world().objects(String.class).bcast(mpi.world().rank() == 0 ? mpi.openPort() : null, 0);
+            InterComm between = mpi.world().rank() == 0 ? null : mpi.self().connect(port, 0);
+            while (between == null) {
+                try {
+                    between = mpi.self().accept(port, 0, Duration.ZERO);
+                } catch (MpiException e) {
+                    assertThat(e).hasMessageContaining("no client connected");
+                }
+            }
+            assertThat(between.merge(mpi.world().rank() == 1).size()).isEqualTo(2);
+        });
+    }
+
     private static void assertRefused(Runnable call, String secret) {
         assertThatThrownBy(call::run)
                 .hasMessageNotContaining(secret)

@@ -4,20 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.NotSerializableException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jmpi.Mpi;
@@ -135,6 +141,62 @@ class TaskDataTest {
         });
     }
 
+    @Test
+    void aMapTakesEachItemAsItWasAndKeepsTheResultsBeforeABadOne() {
+        farm(3, pool -> {
+            int[] reused = new int[1];
+            MpiExecutor.Shared<int[]> scratch = pool.perWorker(() -> new int[1]);
+            MpiExecutor.Shared<Integer> factor = pool.share(2);
+            Stream<Map.Entry<int[], MpiExecutor.Shared<Integer>>> inputs = IntStream.range(0, 3000)
+                    .mapToObj(n -> {
+                        reused[0] = n;
+                        return new AbstractMap.SimpleEntry<>(reused, factor);
+                    });
+            assertThat(pool.map(inputs, input -> {
+                                scratch.get()[0] =
+                                        input.getKey()[0] * input.getValue().get();
+                                return scratch.get();
+                            })
+                            .mapToInt(result -> result[0])
+                            .toArray())
+                    .isEqualTo(IntStream.range(0, 3000).map(n -> 2 * n).toArray());
+
+            IntFunction<Object> spoilt = (IntFunction<Object> & Serializable) n -> n == 2000 ? new Object() : n;
+            for (Stream<Object> results : List.of(
+                    pool.<Object, Object>map(IntStream.range(0, 3000).mapToObj(spoilt), n -> n),
+                    pool.<Integer, Object>map(IntStream.range(0, 3000).boxed(), spoilt::apply))) {
+                List<Object> before = new ArrayList<>();
+                assertThatThrownBy(() -> results.forEach(before::add))
+                        .hasRootCauseInstanceOf(NotSerializableException.class);
+                assertThat(before).hasSize(2000);
+            }
+        });
+    }
+
+    @Test
+    void shuttingDownEndsAMapAndGivesBackTasksThatStillRun() {
+        List<Runnable> left = new ArrayList<>();
+        List<CompletableFuture<String>> futures = new ArrayList<>();
+        farm(2, pool -> {
+            MpiExecutor.Shared<String> text = pool.share("kept");
+            Stream<Integer> results = pool.map(Stream.of(0, 1, 2), n -> {
+                GATE.acquire(n == 1 ? 1 : 0);
+                return n;
+            });
+            assertThatThrownBy(() -> results.forEach(n -> {
+                        if (n == 0) {
+                            futures.add(pool.submit(() -> text.get()));
+                            left.addAll(pool.shutdownNow());
+                            GATE.release();
+                        }
+                    }))
+                    .isInstanceOf(CancellationException.class);
+        });
+        GATE.drainPermits();
+        assertThat(left).hasSize(1).first().satisfies(Runnable::run);
+        assertThat(futures.getFirst()).isCompletedWithValue("kept");
+    }
+
     /** Each step alone would fill the heap if what it sends were kept. */
     static final class LittleHeap {
         public static void main(String[] args) throws Exception {
@@ -152,13 +214,16 @@ class TaskDataTest {
                                     .containsExactly(1.0, 2.0, 3.0);
                         }
                     }
+                    MpiExecutor.Shared<ExecutorService> library = pool.perWorker(() -> Executors.newFixedThreadPool(1));
                     MpiExecutor.Shared<String> greeting = pool.share("after a death");
                     pool.setRetries(0);
                     assertThatThrownBy(pool.submit(() ->
                                     Runtime.getRuntime().halt(greeting.get().length()))::join)
                             .hasMessageContaining("died");
                     pool.setRetries(2);
-                    pool.map(Stream.of(1, 2, 3, 4, 5, 6), _ -> greeting.get())
+                    pool.map(
+                                    Stream.of(1, 2, 3, 4, 5, 6),
+                                    _ -> library.get().submit(greeting::get).get())
                             .distinct()
                             .forEach(System.out::println);
                 });

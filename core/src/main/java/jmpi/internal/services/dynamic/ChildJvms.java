@@ -85,7 +85,13 @@ final class ChildJvms implements LeaderLink {
         Port opened = Port.onLoopback(List.of());
         comm.runtime.transports.resources().closeWithRank(opened);
         port = opened;
-        CompletableFuture<PortConnection> formed = ExternalWait.start(() -> formJob(opened, commands.size()));
+        CompletableFuture<PortConnection> formed = ExternalWait.start(() -> {
+            try {
+                return formJob(opened, commands.size());
+            } catch (IOException e) {
+                throw new IOException("a spawned rank ended before Mpi.init() had returned", e);
+            }
+        });
         for (List<String> command : commands) {
             int rank = children.size();
             ProcessBuilder builder =

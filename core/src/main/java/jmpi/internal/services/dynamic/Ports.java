@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank's open ports, and the calls that join two groups through one. Callers have entered the guard. */
 public final class Ports {
+    private static final int OFFER_SECONDS = 5;
+
     private final RankRuntime runtime;
     private final Map<String, Port> open = new HashMap<>();
 
@@ -75,15 +77,16 @@ public final class Ports {
     public CommImpl accept(CommImpl comm, @Nullable String name, int root, @Nullable Duration timeout) {
         return Introduction.run(comm, root, new Link(comm, () -> {
             Port port = named(name);
-            CompletableFuture<PortConnection> client = failingAfter(timeout, "no client connected");
-            acceptInto(client, port);
+            CompletableFuture<PortConnection> client = new CompletableFuture<>();
+            acceptInto(client, port, expiryOf(client, timeout, "no client connected"));
             return client;
         }));
     }
 
     public static CommImpl connect(CommImpl comm, @Nullable String name, int root, @Nullable Duration timeout) {
         return Introduction.run(comm, root, new Link(comm, () -> {
-            CompletableFuture<PortConnection> server = failingAfter(timeout, "the server did not accept");
+            CompletableFuture<PortConnection> server = new CompletableFuture<>();
+            var _ = expiryOf(server, timeout, "the server did not accept").thenAccept(server::completeExceptionally);
             Thread.startVirtualThread(() -> {
                 try {
                     PortConnection connection = PortConnection.connect(String.valueOf(name));
@@ -98,9 +101,12 @@ public final class Ports {
         }));
     }
 
-    private static void acceptInto(CompletableFuture<PortConnection> result, Port port) {
+    /** A client that has come in time is not turned away because the timeout ends while it answers the offer. */
+    private static void acceptInto(
+            CompletableFuture<PortConnection> result, Port port, CompletableFuture<TimeoutException> expiry) {
         CompletableFuture<PortConnection> next = port.accept();
         var _ = result.whenComplete((_, _) -> next.cancel(false));
+        var _ = expiry.thenAccept(next::completeExceptionally);
         var _ = next.whenCompleteAsync(
                 (client, failure) -> {
                     if (failure != null) {
@@ -108,13 +114,16 @@ public final class Ports {
                         return;
                     }
                     closeIfFails(result, client);
+                    var _ = expiry.thenAcceptAsync(
+                            result::completeExceptionally,
+                            CompletableFuture.delayedExecutor(OFFER_SECONDS, TimeUnit.SECONDS));
                     if (client.offer()) {
                         result.complete(client);
                         return;
                     }
                     client.close();
                     if (!result.isDone()) {
-                        acceptInto(result, port);
+                        acceptInto(result, port, expiry);
                     }
                 },
                 Thread::startVirtualThread);
@@ -128,16 +137,19 @@ public final class Ports {
         });
     }
 
-    private static CompletableFuture<PortConnection> failingAfter(@Nullable Duration timeout, String what) {
-        CompletableFuture<PortConnection> result = new CompletableFuture<>();
+    /** Returns what completes when the timeout ends, unless the result comes first. */
+    private static CompletableFuture<TimeoutException> expiryOf(
+            CompletableFuture<?> result, @Nullable Duration timeout, String what) {
+        CompletableFuture<TimeoutException> expiry = new CompletableFuture<>();
         if (timeout != null) {
-            CompletableFuture<Boolean> timer = new CompletableFuture<Boolean>()
-                    .completeOnTimeout(true, TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
-            var _ = timer.thenRun(() ->
-                    result.completeExceptionally(new TimeoutException(what + " within " + timeout.toMillis() + " ms")));
-            var _ = result.whenComplete((_, _) -> timer.cancel(false));
+            long ns = TimeUnit.NANOSECONDS.convert(timeout);
+            var _ = expiry.completeOnTimeout(
+                    new TimeoutException(what + " within " + TimeUnit.NANOSECONDS.toMillis(ns) + " ms"),
+                    ns,
+                    TimeUnit.NANOSECONDS);
+            var _ = result.whenComplete((_, _) -> expiry.cancel(false));
         }
-        return result;
+        return expiry;
     }
 
     private Port named(@Nullable String name) {

@@ -1,8 +1,7 @@
 package jmpi.internal.services.executor;
 
+import java.io.IOException;
 import java.io.Serializable;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.Array;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,19 +41,20 @@ public final class LazyMap<I, R> extends Spliterators.AbstractSpliterator<R> {
         @SuppressWarnings({"unchecked", "NullAway"})
         public Results call() {
             Mapper<I, R> mapper = function.get();
-            Object[] inputs = unpack(packedInputs);
+            Object[] inputs = BatchItems.unpack(packedInputs);
             Object[] values = new Object[inputs.length];
             long start = System.nanoTime();
             int done = 0;
             byte[] failure = null;
             try {
                 do {
-                    values[done] = mapper.apply((I) inputs[done]);
+                    values[done] = BatchItems.snapshot(
+                            mapper.apply((I) BatchItems.restore(inputs[done], function.onWorker.owner)));
                 } while (++done < inputs.length && System.nanoTime() - start < MAX_BATCH_NS);
             } catch (Throwable e) {
                 failure = TaskCodec.encodeFailure(e);
             }
-            return new Results(pack(Arrays.copyOf(values, done)), System.nanoTime() - start, failure);
+            return new Results(BatchItems.pack(Arrays.copyOf(values, done)), System.nanoTime() - start, failure);
         }
     }
 
@@ -71,8 +71,12 @@ public final class LazyMap<I, R> extends Spliterators.AbstractSpliterator<R> {
     private final ArrayDeque<Running> running = new ArrayDeque<>();
     private Iterator<?> ready = Collections.emptyIterator();
     private @Nullable Throwable failure;
+
+    /** It is thrown after the results of the inputs before it. */
+    private @Nullable RuntimeException inputFailure;
+
     private int batchLength = 1;
-    private boolean isClosed;
+    private boolean takesInputs = true;
 
     public LazyMap(TaskQueue queue, Mapper<I, R> function, Iterator<? extends I> inputs, boolean isOrdered) {
         super(Long.MAX_VALUE, isOrdered ? Spliterator.ORDERED : 0);
@@ -83,48 +87,66 @@ public final class LazyMap<I, R> extends Spliterators.AbstractSpliterator<R> {
     }
 
     @Override
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "NullAway"})
     public boolean tryAdvance(Consumer<? super R> action) {
+        R next;
         try {
             while (!ready.hasNext()) {
                 if (failure != null) {
                     throw new CompletionException(failure);
                 }
                 submitMore();
+                if (running.isEmpty() && inputFailure != null) {
+                    throw inputFailure;
+                }
                 if (running.isEmpty()) {
                     close();
                     return false;
                 }
                 take(isOrdered ? running.getFirst() : firstDone());
             }
+            next = (R) BatchItems.restore(ready.next(), null);
+        } catch (IOException e) {
+            close();
+            throw new CompletionException(e);
         } catch (Throwable e) {
             close();
             throw e;
         }
-        action.accept((R) ready.next());
+        action.accept(next);
         return true;
     }
 
     /** Cancels the batches that have not begun. */
     public void close() {
-        isClosed = true;
+        takesInputs = false;
         running.forEach(batch -> batch.task.cancel(false));
         running.clear();
         function.close();
     }
 
     private void submitMore() {
-        while (!isClosed && running.size() < BATCHES_PER_WORKER * queue.workers && inputs.hasNext()) {
-            List<I> batch = new ArrayList<>(batchLength);
-            do {
-                batch.add(inputs.next());
-            } while (batch.size() < batchLength && inputs.hasNext());
-            running.addLast(submit(batch));
+        while (takesInputs && running.size() < BATCHES_PER_WORKER * queue.workers) {
+            List<@Nullable Object> batch = new ArrayList<>(batchLength);
+            try {
+                while (batch.size() < batchLength && inputs.hasNext()) {
+                    batch.add(BatchItems.snapshot(inputs.next()));
+                }
+            } catch (IOException e) {
+                inputFailure = Rejections.ofCaptured(e);
+            } catch (RuntimeException e) {
+                inputFailure = e;
+            }
+            takesInputs = batch.size() == batchLength;
+            if (!batch.isEmpty()) {
+                running.addLast(submit(batch));
+            }
         }
     }
 
     private Running submit(List<?> batch) {
-        RemoteTask<Results> task = RemoteTask.of(new Batch<>(function, pack(batch.toArray())));
+        RemoteTask<Results> task = RemoteTask.of(new Batch<>(function, BatchItems.pack(batch.toArray())));
+        task.isBatch = true;
         queue.add(task);
         return new Running(batch, task);
     }
@@ -138,7 +160,7 @@ public final class LazyMap<I, R> extends Spliterators.AbstractSpliterator<R> {
     private void take(Running batch) {
         Results results = batch.task.join();
         running.removeIf(each -> each.task.equals(batch.task));
-        Object[] values = unpack(results.packedValues);
+        @Nullable Object[] values = BatchItems.unpack(results.packedValues);
         ready = Arrays.asList(values).iterator();
         int done = values.length;
         if (results.failure != null) {
@@ -154,32 +176,5 @@ public final class LazyMap<I, R> extends Spliterators.AbstractSpliterator<R> {
             rest.add(submit(batch.inputs.subList(from, Math.min(batch.inputs.size(), from + batchLength))));
         }
         rest.reversed().forEach(running::addFirst);
-    }
-
-    /** Java serialisation takes as long for a boxed number as for any object, but copies an array in bulk. */
-    private static Object pack(Object[] items) {
-        Class<?> box = items.length > 0 && items[0] instanceof Number first ? first.getClass() : Object.class;
-        Class<?> primitive = MethodType.methodType(box).unwrap().returnType();
-        for (Object item : items) {
-            if (!primitive.isPrimitive() || !box.isInstance(item)) {
-                return items;
-            }
-        }
-        Object packed = primitive.isPrimitive() ? Array.newInstance(primitive, items.length) : items;
-        for (int i = 0; i < items.length; i++) {
-            Array.set(packed, i, items[i]);
-        }
-        return packed;
-    }
-
-    private static Object[] unpack(Object packed) {
-        if (packed instanceof Object[] items) {
-            return items;
-        }
-        Object[] items = new Object[Array.getLength(packed)];
-        for (int i = 0; i < items.length; i++) {
-            items[i] = Array.get(packed, i);
-        }
-        return items;
     }
 }

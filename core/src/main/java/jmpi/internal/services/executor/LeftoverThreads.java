@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Predicate;
+import jmpi.internal.services.dynamic.ParentLink;
 import jmpi.internal.startup.runtime.RankRuntime;
 
 /**
@@ -33,7 +34,7 @@ final class LeftoverThreads {
      * @param isManagers tells the threads that are the program's own although they began meanwhile
      */
     static void watch(RankRuntime runtime, Predicate<Thread> isManagers, Runnable tasks) {
-        if (!runtime.isLaunched()) {
+        if ((!runtime.isLaunched() && System.getProperty(ParentLink.PLACE) == null)) {
             tasks.run();
             return;
         }

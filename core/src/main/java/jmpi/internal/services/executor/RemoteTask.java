@@ -31,6 +31,9 @@ public final class RemoteTask<T extends @Nullable Object> extends CompletableFut
 
     volatile int outcomeBytes;
 
+    /** Whether jmpi made it, so that no program could run it or would wait for it. */
+    boolean isBatch;
+
     private RemoteTask(Object given, Callable<T> task) {
         Rejections.check(requireNonNull(given, "task"));
         ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.ref.Cleaner;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,6 +121,10 @@ public final class SharedValue {
 
     boolean isFreed() {
         return !arena.scope().isAlive();
+    }
+
+    void freeWhenUnreachable() {
+        Cleaner.create().register(this, arena::close);
     }
 
     void free() {

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class SharedValues {
     /** A task's threads may all ask for it. A failure to make it is thrown to each, so that no task runs without it. */
     static final class Copy {
-        final long id;
+        final SharedValues owner;
         private @Nullable Callable<?> factory;
         private @Nullable Object value;
         private @Nullable Throwable failure;
 
-        private Copy(long id) {
-            this.id = id;
+        private Copy(SharedValues owner) {
+            this.owner = owner;
         }
 
         synchronized @Nullable Object get() {
@@ -66,7 +66,7 @@ final class SharedValues {
 
     /** A chunk need only be valid until the next is taken. */
     void add(long id, SharedValue.Use use, Iterator<MemorySegment> chunks) {
-        Copy copy = new Copy(id);
+        Copy copy = new Copy(this);
         byId.put(id, copy);
         try {
             Object decoded = TaskCodec.decode(streamOf(chunks), this);

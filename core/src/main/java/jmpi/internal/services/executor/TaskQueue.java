@@ -1,6 +1,7 @@
 package jmpi.internal.services.executor;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -120,6 +121,30 @@ public final class TaskQueue {
         notifyAll();
         onFinished(drained.size());
         return drained;
+    }
+
+    /**
+     * As {@link #drain}, for a program that may run the tasks itself. It cancels the batches of a map, whose stream
+     * then throws.
+     */
+    public synchronized List<RemoteTask<?>> drainForCaller() {
+        List<RemoteTask<?>> given = new ArrayList<>();
+        for (RemoteTask<?> task : drain()) {
+            if (task.isBatch) {
+                task.cancel(false);
+            } else {
+                task.shared.forEach(this::leaveToCollector);
+                given.add(task);
+            }
+        }
+        return given;
+    }
+
+    private void leaveToCollector(SharedValue value) {
+        if (shared.remove(value)) {
+            value.freeWhenUnreachable();
+            value.needs.forEach(this::leaveToCollector);
+        }
     }
 
     public synchronized boolean isShutDown() {

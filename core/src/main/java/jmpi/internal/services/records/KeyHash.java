@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -79,21 +80,30 @@ public final class KeyHash {
     }
 
     private static long hashComponents(Object key) {
-        RecordShape shape = COMPARED_BY_COMPONENTS
-                .get(key.getClass())
-                .orElseThrow(
-                        () -> new MpiException(
-                                MpiException.Reason.TYPE,
-                                "a " + key.getClass().getTypeName()
-                                        + " cannot be a key, since equal ones might go to different ranks;"
-                                        + " use a string, number, enum, time, UUID or list, or a record that has no equals of its own and is open to jmpi"));
+        RecordShape shape = COMPARED_BY_COMPONENTS.get(key.getClass()).orElseThrow(() -> refusal(key));
         try {
-            return hashInOrder(Arrays.asList(shape.componentsOf(key)));
+            List<?> components = Arrays.asList(shape.componentsOf(key));
+            // Nothing marks the methods that Kotlin's compiler wrote, but its hash code is known.
+            if (!key.getClass().isRecord()
+                    && key.hashCode()
+                            != components.stream()
+                                    .mapToInt(Objects::hashCode)
+                                    .reduce(0, (hash, next) -> 31 * hash + next)) {
+                throw refusal(key);
+            }
+            return hashInOrder(components);
         } catch (ReflectiveOperationException e) {
             throw new MpiException(
                     MpiException.Reason.TYPE,
                     "cannot read a key of " + key.getClass().getTypeName(),
                     e);
         }
+    }
+
+    private static MpiException refusal(Object key) {
+        return new MpiException(
+                MpiException.Reason.TYPE,
+                "a " + key.getClass().getTypeName() + " cannot be a key, since equal ones might go to different ranks;"
+                        + " use a string, number, enum, time, UUID or list, or a record that has no equals of its own and is open to jmpi");
     }
 }
