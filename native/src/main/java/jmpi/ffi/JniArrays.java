@@ -3,6 +3,7 @@ package jmpi.ffi;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,9 +125,10 @@ public final class JniArrays {
             return pinOnThisThread(array);
         }
         // A virtual thread could change its carrier between two calls, and JNI's state belongs to that.
-        @Nullable Critical[] pinned = new Critical[1];
-        runToEnd(new Thread(() -> pinned[0] = pinOnThisThread(array), "jmpi-jni"));
-        return pinned[0];
+        // The JVM keeps a joined thread and its task for a while. A finished FutureTask no longer holds the array.
+        FutureTask<@Nullable Critical> pinning = new FutureTask<>(() -> pinOnThisThread(array));
+        runToEnd(new Thread(pinning, "jmpi-jni"));
+        return pinning.resultNow();
     }
 
     /** Any thread may call it. */

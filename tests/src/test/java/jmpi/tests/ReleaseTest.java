@@ -79,6 +79,8 @@ class ReleaseTest {
                                         + " bin/jmpirun -np 4 examples/Pi.java; bin/jmpirun -np 2 jmpi-imb -check -msglog 3:3 -iter 2 Allreduce'"))
                 .startsWith("pi is about 3.14159")
                 .contains("Allreduce");
+        // JUnit would warn of each link that leads out of the folder.
+        run(folder, "rm -r repository");
     }
 
     private static void assertEachArtifactHasSourcesAndJavadoc(Path folder) throws IOException {

@@ -2,6 +2,7 @@ package jmpi.internal.transport.registration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.ref.WeakReference;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -100,6 +101,29 @@ class ArrayPinsTest {
             lease.release();
             assertThat(PinnedArray.heldBytes()).isEqualTo(heldBefore);
         }
+    }
+
+    @Test
+    void theThreadThatPinsForAVirtualOneDoesNotKeepTheArrayAlive() {
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (int round = 0; round < 50; round++) {
+                assertThat(CompletableFuture.supplyAsync(ArrayPinsTest::isCollectedAfterItsPin, threads)
+                                .join())
+                        .isTrue();
+            }
+        }
+    }
+
+    private static boolean isCollectedAfterItsPin() {
+        WeakReference<long[]> array = pinAndRelease();
+        System.gc();
+        return array.refersTo(null);
+    }
+
+    private static WeakReference<long[]> pinAndRelease() {
+        long[] array = new long[LONGS];
+        PinnedArray.tryPin(array).release();
+        return new WeakReference<>(array);
     }
 
     private void use(ArrayPins pins, long[] array) {
