@@ -38,7 +38,7 @@ final class Inbox {
     /** Enough for the 26 neighbours of a cell in three dimensions. Each one in use lengthens a poll. */
     static final int MAX_LANES = 32;
 
-    /** As a packet's length, says that its writer has taken the lane which the control word numbers. */
+    /** A payload length that marks a packet as announcing a new lane. The control word holds the lane's number. */
     static final int LANE_OPENED = 0xFFFF;
 
     /** Where the first page has room for words that are not the inbox's. */
@@ -87,7 +87,7 @@ final class Inbox {
         return (long) (cells(position) + 1) << Integer.SIZE | Integer.toUnsignedLong(bulk);
     }
 
-    /** Compares as unsigned, so that a head seen long ago reads as "no room". */
+    /** Tells whether the inbox has room up to a new tail. An unsigned compare makes a stale head read as "no room". */
     static boolean hasRoom(long head, long tail) {
         return Integer.compareUnsigned(cells(tail) - cells(head), CELLS) <= 0
                 && Integer.compareUnsigned((int) tail - (int) head, BULK_BYTES) <= 0;

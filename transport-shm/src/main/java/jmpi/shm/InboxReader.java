@@ -10,7 +10,7 @@ import jmpi.internal.transport.spi.PacketSource;
 
 /** The owner's end of an {@link Inbox} and of its {@link Lane}s. */
 final class InboxReader implements PacketSource {
-    /** Looking for a dead writer's cell takes the tail's cache line from the writers, so it is done rarely. */
+    /** Empty polls between checks for a dead writer's cell. Each check takes the tail's cache line from the writers. */
     private static final int POLLS_PER_RECOVERY = 1 << 14;
 
     /** Asking whether a writer lives takes system calls, and most unwritten cells are only being filled. */
@@ -31,12 +31,12 @@ final class InboxReader implements PacketSource {
     private final LaneReader[] lanes = new LaneReader[Inbox.MAX_LANES];
     private int laneCount;
 
-    /** The address of the head's cell, and its header but for the source and the length. */
+    /** The address of the head's cell, and the header expected there, without its source and length. */
     private long cell;
 
     private long expected;
 
-    /** @param isAbandoned tells of a position that is claimed and unwritten whether it stays so */
+    /** @param isAbandoned tells whether the writer that claimed an unwritten position has died */
     InboxReader(long inbox, LongPredicate isAbandoned) {
         this.isAbandoned = isAbandoned;
         this.inbox = inbox;
@@ -67,7 +67,7 @@ final class InboxReader implements PacketSource {
         return moved;
     }
 
-    /** Tells whether a source has no packet waiting, nor any rank one in the inbox. */
+    /** Tells whether the source's lane and the whole inbox are empty. */
     boolean hasNothingFrom(int source) {
         return isEmpty() && (!(lanesBySource.get(source) instanceof LaneReader lane) || lane.isEmpty());
     }
@@ -89,7 +89,7 @@ final class InboxReader implements PacketSource {
             return;
         }
         if (!Inbox.fitsCell(bytes)) {
-            // The writer's position differs from the head only after a skipped cell, whose length nobody knows.
+            // Take the writer's position: after a skipped cell, the head misses that cell's bytes in the bulk ring.
             head = RawMemory.getLong(cell + Inbox.PAYLOAD);
         }
         try {
@@ -137,7 +137,7 @@ final class InboxReader implements PacketSource {
         }
     }
 
-    /** Tells whether writers may not have seen before that the reader wants to be woken. */
+    /** Asks writers to wake the reader. Returns true if the request is new, so that a writer may not have seen it. */
     boolean arm() {
         boolean isNew = RawMemory.getIntVolatile(inbox + Inbox.ASLEEP) == 0;
         RawMemory.putIntVolatile(inbox + Inbox.ASLEEP, 1);

@@ -12,7 +12,7 @@ final class InboxWriter {
     private final int reader;
     private final long claimWord;
     final Wakeup wakeup;
-    /** The reader's position when last looked at. Looking takes its cache line away, so that is done only for room. */
+    /** The reader's position when last read. It is read only when room runs out, since that moves its cache line. */
     private long knownHead;
 
     /** Writes to a reader of rank 0 that sleeps on a futex, and leaves its claims in that reader's inbox. */
@@ -58,7 +58,7 @@ final class InboxWriter {
             RawMemory.putLong(cell + Inbox.CONTROL, control);
             RawMemory.putLong(cell + Inbox.SUBJECT, subject);
             RawMemory.putLongRelease(cell, Inbox.header(position, filledBy, bytes));
-            // The claim was the fence: a reader that armed too late to be seen here sees the tail, and stays awake.
+            // The compare-and-set was a full fence: a reader that arms later sees the new tail, and stays awake.
             wake();
         }
         return true;

@@ -8,7 +8,7 @@ final class LaneReader {
     /** Where the next record lies. */
     long record;
 
-    /** Its header, less the length, once the record is there and no earlier packet is still in the inbox. */
+    /** The next record's header without its length. It matches only once all earlier inbox packets are delivered. */
     long expected = 1L << Lane.POSITION_SHIFT;
 
     private final long lane;
@@ -42,7 +42,7 @@ final class LaneReader {
         }
     }
 
-    /** Takes the turn of a packet in the inbox, and returns false if this lane must deliver an earlier one first. */
+    /** Counts the source's next inbox packet as delivered, or returns false if an earlier one waits in this lane. */
     boolean admitInboxPacket() {
         if ((RawMemory.getLongAcquire(record) & ~Lane.BYTES_MASK) == expected) {
             return false;

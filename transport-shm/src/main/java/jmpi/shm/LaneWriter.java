@@ -41,7 +41,7 @@ final class LaneWriter implements Endpoint {
         payload.copyToAddress(offset, record + Lane.PAYLOAD, bytes);
         RawMemory.putLong(record + Lane.CONTROL, control);
         RawMemory.putLong(record + Lane.SUBJECT, subject);
-        // The reader looks there next, where an earlier payload may happen to read as a header.
+        // The reader polls the next record's header next. Clear any old payload there that looks like a valid header.
         long nextRecord = lane + Lane.RECORDS + (next & (Lane.RING_BYTES - 1));
         if ((int) (RawMemory.getLong(nextRecord) >> Lane.POSITION_SHIFT) == next + 1) {
             RawMemory.putLong(nextRecord, 0);

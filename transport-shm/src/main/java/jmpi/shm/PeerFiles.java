@@ -15,7 +15,7 @@ record PeerFiles(RankFile own, RankResources resources) {
     ShmPeer peerOf(int peer, RankFile file, int ownNumber) throws IOException {
         Wakeup.ByFutexOrDoorbell wakeup = new Wakeup.ByFutexOrDoorbell(file, resources.arena());
         resources.closeWithRank(wakeup);
-        // A lack of descriptors should show now, and not as slow wake-ups.
+        // Open the peer's doorbell now, so that a lack of descriptors is an error and not a cause of slow wake-ups.
         var _ = wakeup.open();
         return new ShmPeer(
                 file.address(),

@@ -14,7 +14,7 @@ final class ShmPeer {
 
     private final @Nullable RankResources resources;
 
-    /** The transport, until it releases the peer, and each segment or window that lies in its heap. */
+    /** Counts the users of the peer's mapping: the transport until it releases the peer, and each segment or window. */
     private int users = 1;
 
     /** Once the peer is released, its inbox is not touched. */
@@ -60,8 +60,8 @@ final class ShmPeer {
     }
 
     /**
-     * Tells whether it has tried to claim a position of this rank's inbox. It knows this rank by the number that it
-     * reads.
+     * Tells whether the peer's last attempt to claim a cell was for this position of this rank's inbox. The claim names
+     * this rank by its number at the peer, {@code writer.source}.
      */
     boolean claims(long position) {
         return (isReleased ? lastClaim : RawMemory.getLongVolatile(inbox + Inbox.CLAIM))
@@ -79,7 +79,7 @@ final class ShmPeer {
         }
     }
 
-    /** A heap that is gone stays gone. */
+    /** Keeps the peer's heap mapped. It does nothing if the heap has already been unmapped. */
     void retainHeap() {
         users += users > 0 ? 1 : 0;
     }

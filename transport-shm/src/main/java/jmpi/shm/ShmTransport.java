@@ -21,9 +21,8 @@ final class ShmTransport implements HostTransport {
     private static final int FRAGMENT_BYTES = 16 << 10;
 
     /**
-     * The writer of a lane or a collective segment looks for a sleeper with no fence, which would make it wait for the
-     * reader's cache. So its news can miss a reader that arms at that very moment, and the first sleep after arming is
-     * short.
+     * Limits the first sleep after arming. Writers of lanes and collective segments check for a sleeper without a
+     * fence, for speed, so they can miss a reader that arms at that very moment.
      */
     private static final long MAX_FIRST_SLEEP_NS = 1_000_000;
 
@@ -36,7 +35,7 @@ final class ShmTransport implements HostTransport {
     /** Null if the ranks are threads. */
     private final @Nullable PeerFiles files;
 
-    /** Under a launcher a rank is gone only when its process is, so that its own failure is reported first. */
+    /** Whether a peer counts as gone only once its process exits, so that the launcher reports its failure first. */
     private final boolean exitsAlone;
 
     private volatile boolean isNewlyArmed;
@@ -186,7 +185,7 @@ final class ShmTransport implements HostTransport {
         return "shm";
     }
 
-    /** Its files and descriptors are among the rank's resources. */
+    /** Only marks the inbox as closed. {@code RankResources} releases the files and descriptors. */
     @Override
     public void close() {
         RawMemory.putLongRelease(inbox + Inbox.CLOSED, 1);

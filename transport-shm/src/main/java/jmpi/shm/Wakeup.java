@@ -32,8 +32,8 @@ interface Wakeup {
     }
 
     /**
-     * For a process, which sleeps on a futex until it also has a network to watch. A ring stays in the doorbell until
-     * it is heard.
+     * For a rank that is a process. It sleeps on a futex, or on a {@link Doorbell} once it also watches a network. A
+     * doorbell that is rung before the sleep still ends that sleep.
      */
     final class ByFutexOrDoorbell implements Wakeup, AutoCloseable {
         private final RankFile file;
@@ -112,7 +112,7 @@ interface Wakeup {
         @Override
         public void sleep(long timeoutNs, int descriptor) {
             sleeper = Thread.currentThread();
-            // An interrupt would end every later sleep too.
+            // Clear the interrupt flag while parking, or this and every later sleep would return at once.
             boolean wasInterrupted = Thread.interrupted();
             if (RawMemory.getIntVolatile(inbox + Inbox.ASLEEP) != 0) {
                 LockSupport.parkNanos(timeoutNs);

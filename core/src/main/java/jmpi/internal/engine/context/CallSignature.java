@@ -7,7 +7,7 @@ import jmpi.MpiException;
  * kind, its operation and its root. Roots are told apart up to 250 ranks; beyond, nearly always.
  */
 public final class CallSignature {
-    /** That of the exchange by which ranks compare all their arguments. */
+    /** The signature of the exchange in which ranks compare all their arguments, under {@code jmpirun --check}. */
     public static final int CHECK = 0xFFFF;
 
     private static final int OPERATIONS = 16;

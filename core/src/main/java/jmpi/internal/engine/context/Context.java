@@ -6,7 +6,7 @@ import jmpi.internal.base.process.Ranks;
 import jmpi.internal.engine.operation.WaitTarget;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator as the engine sees it: an id that its messages carry, and the job's rank for each of its ranks. */
+/** A communicator as the engine sees it: an id that its messages carry, and each rank's index in the process table. */
 public final class Context implements WaitTarget {
     /** A communicator's own id is for the user's messages; these offsets give the ids for its collectives. */
     public static final int COLLECTIVES = 1;
@@ -32,7 +32,7 @@ public final class Context implements WaitTarget {
     /** Null unless this is a {@link #subset}. */
     private final int @Nullable [] communicatorRanks;
 
-    /** Between two groups, {@code rank} is in this one and {@code peers} are the other. */
+    /** For an inter-communicator, {@code rank} is in the local group and {@code peers} are the remote group. */
     public Context(ContextIds ids, long id, int rank, int[] peers) {
         this(ids, id, rank, peers, null);
     }
@@ -103,17 +103,17 @@ public final class Context implements WaitTarget {
         return peers.length;
     }
 
-    /** Returns the job's rank for each of its ranks. The array must not be changed. */
+    /** Returns each rank's index in the process table. The array must not be changed. */
     public int[] peers() {
         return peers;
     }
 
-    /** Returns the job's rank for one of this communicator's. */
+    /** Returns a rank's index in the process table. */
     public int peer(int member) {
         return peers[member];
     }
 
-    /** Returns the number by which the user knows a member, which messages must therefore give. */
+    /** Returns a member's rank in the whole communicator, for error messages. It differs in a {@link #subset}. */
     public int communicatorRank(int member) {
         return communicatorRanks == null ? member : communicatorRanks[member];
     }

@@ -81,7 +81,7 @@ public final class ContextIds {
         members.put(id, peers);
     }
 
-    /** Returns those peers, given any of a communicator's ids, or null if it was freed. */
+    /** Returns the peers given to {@link #register}, by any of a communicator's ids, or null if it was freed. */
     public int @Nullable [] membersOf(long id) {
         return members.get(Context.communicatorOf(id));
     }

@@ -4,8 +4,8 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 
 /**
- * The communicators that this rank has lately freed. A message can still be on its way to one, but hardly while
- * thousands more are made and freed. Asking makes no garbage.
+ * The communicators that this rank freed last, so that late messages for them can be dropped. A message is unlikely to
+ * be under way while thousands more are freed, so older ones are forgotten. A look-up allocates nothing.
  */
 public final class FreedContexts {
     private static final int REMEMBERED = 4096;

@@ -39,7 +39,10 @@ public record AbortNotices(Transport transport, ProcessTable processes, FaultPac
         } while (!(untold.isEmpty() && unsent.isEmpty()) && System.nanoTime() - startNs < MAX_ABORT_NS);
     }
 
-    /** Drops what comes during an abort. A transport keeps its last sink, and through this one the buffers in use. */
+    /**
+     * Drops packets that arrive during an abort. A transport keeps a reference to its last sink, and this sink refers
+     * to the engine's transfers, so buffers in use are not collected.
+     */
     @Override
     public void onPacket(int peer, long control, long subject, long payload, int bytes) {}
 

@@ -64,7 +64,7 @@ public final class Agreement extends CompoundOperation {
         return true;
     }
 
-    /** Follows completion. */
+    /** Returns the decision. Call it only after the agreement has completed. */
     public Decision decision() {
         return requireNonNull(decision);
     }
@@ -80,7 +80,7 @@ public final class Agreement extends CompoundOperation {
                 contributions = contributions.and(message.value());
             }
             case PREPARE -> {
-                // That of a coordinator which has died may come after its successor's.
+                // Ignore a dead coordinator's PREPARE that arrives after its successor's.
                 if (message.sender() >= preparedBy) {
                     prepared = message.value();
                     preparedBy = message.sender();
@@ -109,7 +109,7 @@ public final class Agreement extends CompoundOperation {
         }
     }
 
-    /** Follows the decision. The others must not have to wait for this rank's next call. */
+    /** Completes the agreement once its COMMIT packets have left, so that no rank waits for this rank's next call. */
     void completeOnceSent(CompletionQueue completions) {
         leaving.removeIf(PendingOperation::isDone);
         if (leaving.pollLast() instanceof PendingOperation packet) {

@@ -11,12 +11,12 @@ import jmpi.internal.engine.fault.AgreementMessage.Kind;
 import jmpi.internal.engine.operation.CompletionQueue;
 import org.jspecify.annotations.Nullable;
 
-/** Runs each communicator's {@link Agreement}s one after the other, and answers for the last one that has ended. */
+/** Runs each communicator's {@link Agreement}s in turn, and repeats the last decision to ranks that missed it. */
 public final class Agreements {
-    /** Two sets of this many ranks fit a packet on every transport. */
+    /** A decision has two bit sets of ranks. With this many ranks they still fit a packet on every transport. */
     private static final int MAX_RANKS = 16_384;
 
-    /** How many freed communicators are still answered for. A rank asks only right after a coordinator's death. */
+    /** How many freed communicators keep their last decision. A rank asks for it only just after a coordinator dies. */
     private static final int REMEMBERED = 4096;
 
     private record Arrival(int peer, AgreementMessage message) {}
@@ -29,7 +29,7 @@ public final class Agreements {
 
         int started;
 
-        /** The COMMIT of the last one. No rank can still be in the one before, or this could not have ended. */
+        /** The COMMIT of the last finished agreement. All survivors joined it, so none needs an earlier COMMIT. */
         @Nullable
         AgreementMessage last;
     }

@@ -37,7 +37,7 @@ public final class CommunicatorFaults {
         boolean isRevokedHere;
         boolean isIndivisible;
 
-        /** A freed communicator keeps its state only if that has late messages dropped. */
+        /** A faulty communicator keeps its state after it is freed, so that its late messages are still dropped. */
         boolean isFaulty() {
             return isRevoked || dead.length > 0;
         }
@@ -45,17 +45,17 @@ public final class CommunicatorFaults {
 
     private record Parent(long id, boolean needsAllMembers) {}
 
-    /** Until this is set, nothing else here needs asking. It is a field because every send and receive reads it. */
+    /** Whether any peer has been released or any communicator revoked. Until then, messages skip the fault checks. */
     public boolean any;
 
     private final ProcessTable processes;
     private final ContextIds ids;
     private final FaultPackets packets;
     private final Map<Long, State> states = new HashMap<>();
-    /** The communicators that are being made, each from a parent whose faults may have kept some of its ranks away. */
+    /** The parent of each communicator that is being made. A fault in the parent may keep ranks from the setup. */
     private final Map<Long, Parent> parents = new HashMap<>();
 
-    /** The communicators that are revoked with another, each with that other. */
+    /** Maps a follower to its leader: revoking the leader also revokes the follower. */
     private final Map<Long, Long> leaders = new HashMap<>();
 
     private final State healthy = new State();
@@ -85,7 +85,7 @@ public final class CommunicatorFaults {
         }
     }
 
-    /** Makes a death fail the communicator's single messages too, since windows and files synchronise by those. */
+    /** Makes any member's death fail all point-to-point messages too, since windows and files synchronise by them. */
     public void markIndivisible(long communicator) {
         make(communicator).isIndivisible = true;
     }
@@ -131,7 +131,7 @@ public final class CommunicatorFaults {
         states.forEach(this::spread);
     }
 
-    /** Tells whether it is news. The informant, a peer or this rank, need not be told. */
+    /** Marks a communicator as revoked and tells members other than the informant. Returns false if it already was. */
     public boolean revoke(long communicator, int informant) {
         State state = make(communicator);
         state.toldOfRevocation.set(informant);
@@ -215,7 +215,7 @@ public final class CommunicatorFaults {
         return states.computeIfAbsent(communicator, _ -> new State());
     }
 
-    /** A program that has recovered asks about one communicator again and again, which must stay cheap. */
+    /** Caches the last result, because after a first fault every send and receive asks for its communicator's state. */
     private State stateOf(long context) {
         long communicator = Context.communicatorOf(context);
         if (communicator != lastCommunicator || last.deaths != deaths) {

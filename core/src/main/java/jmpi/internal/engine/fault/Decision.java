@@ -7,9 +7,9 @@ import java.util.BitSet;
  * communicator, and are never changed.
  *
  * @param flags the bitwise AND over the ranks that contributed
- * @param acknowledged the fewest deaths that one of those had acknowledged
+ * @param acknowledged the fewest deaths that any contributing rank had acknowledged
  * @param id a context id that the coordinator proposed
- * @param exited those that closed without contributing
+ * @param exited the ranks that were found to have closed or exited, but not to have died
  */
 public record Decision(int flags, int acknowledged, long id, BitSet dead, BitSet exited) {
     public static Decision contribution(int flags, int acknowledged, long id) {
@@ -25,14 +25,14 @@ public record Decision(int flags, int acknowledged, long id, BitSet dead, BitSet
     }
 
     /**
-     * Returns what {@code agree} does: a missing rank counts as having passed zero, unless all have acknowledged its
-     * death. A rank acknowledges only deaths that it also contributes, so counting them is enough.
+     * Returns the result of {@code agree}: a missing rank counts as having passed zero, unless all have acknowledged
+     * its death. Every death that a rank has acknowledged is in {@code dead}, so comparing counts is enough.
      */
     public int agreedFlags() {
         return exited.isEmpty() && acknowledged == dead.cardinality() ? flags : 0;
     }
 
-    /** Keeps this one's id. */
+    /** Merges two contributions, keeping the id of this one. */
     Decision and(Decision other) {
         return new Decision(
                 flags & other.flags,

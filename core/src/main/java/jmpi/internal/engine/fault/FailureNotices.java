@@ -40,7 +40,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
 
     private static final String DIED = "has died";
 
-    /** Asking about a peer takes a system call, so the period grows with their number. */
+    /** The shortest time between scans for dead peers. Each peer costs a system call, so more peers lengthen it. */
     private static final long MIN_SCAN_PERIOD_NS = 20_000_000;
 
     private static final long SCAN_PERIOD_NS_PER_PEER = 250_000;
@@ -49,7 +49,8 @@ public final class FailureNotices implements Consumer<ProcessId> {
     private static final long MAX_DELIVERY_NS = 100_000_000;
 
     /**
-     * That moment, for the death of a rank of this host and of another, where the call may have connections to make.
+     * How long a blocking collective may still run after a death on this host, and after one on another host. The
+     * latter is longer because the collective may have connections to make.
      */
     private static final long LOCAL_GRACE_NS = 25_000_000;
 
@@ -101,7 +102,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
         listeners.add(listener);
     }
 
-    /** Takes the launcher's word, on any thread. */
+    /** Takes the launcher's report of a death. Any thread may call it. */
     @Override
     public void accept(ProcessId dead) {
         events.post(() -> onDeath(dead));
@@ -149,7 +150,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
         return moved;
     }
 
-    /** Hears that a call can do nothing until a peer answers. */
+    /** Notes that a call waits for this peer. If the peer is reported dead, collectives then get no grace period. */
     public void onWaitFor(int peer) {
         if (isDue) {
             reports.computeIfPresent(peer, (_, report) -> new Report(report.cause, report.timeNs, true));
@@ -167,9 +168,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
         }
     }
 
-    /**
-     * Returns why a peer will never answer again, or null. A peer that may have died counts only once that is settled.
-     */
+    /** Returns why a peer will never answer again, or null. It is also null while a possible death is unconfirmed. */
     public @Nullable String whyFailed(int peer) {
         if (peer != processes.self()
                 && processes.whyFailed(peer) == null
@@ -197,7 +196,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
         return !isSpared && (!transport.mayStillDeliver(peer) || ageNs > MAX_DELIVERY_NS);
     }
 
-    /** Returns false if the peer turns out to be alive, or to have closed. */
+    /** Treats a peer that a transport has lost as possibly dead. Returns false if the launcher rules a death out. */
     private boolean suspect(int peer, String loss) {
         if (isWatchedByTransport(peer) && transport.hasDied(peer)) {
             reportAndAnnounce(peer, DIED);
@@ -208,13 +207,13 @@ public final class FailureNotices implements Consumer<ProcessId> {
                     || events.areDue()
                     || reports.containsKey(peer);
         } else {
-            // With no contact so far, nothing tells a death from an exit. Only a wrong program waits for the latter.
+            // Without earlier contact, an exit looks like a death. Assume a death: no correct program awaits an exit.
             reportAndAnnounce(peer, loss);
         }
         return true;
     }
 
-    /** A peer may have exited because of a death, which is then the failure to name. */
+    /** Tells whether a death is yet to be declared. It may have caused a peer's exit, so it must be reported first. */
     private boolean isDeathPending() {
         if (scansWorld) {
             scan();
@@ -245,7 +244,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
             } else if (transport.hasDied(peer)) {
                 reportAndAnnounce(peer, DIED);
             } else if (!processes.isInWorld(peer) && transport.hasEndedCleanly(peer)) {
-                // A job may meet any number of others in its life.
+                // Release the exited peer's resources, or a job that meets many other jobs would pile them up.
                 processes.markFailed(peer, "has exited");
                 release(peer);
             }
@@ -254,7 +253,7 @@ public final class FailureNotices implements Consumer<ProcessId> {
         lastScanNs = System.nanoTime();
     }
 
-    /** The ranks of the dead one's host see for themselves. */
+    /** Reports a death, and tells the ranks of other hosts. Ranks on the dead peer's host detect it themselves. */
     private void reportAndAnnounce(int dead, String cause) {
         if (reports.containsKey(dead)) {
             return;

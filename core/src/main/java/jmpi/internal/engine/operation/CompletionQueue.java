@@ -2,13 +2,10 @@ package jmpi.internal.engine.operation;
 
 import java.util.ArrayDeque;
 
-/**
- * What completed operations set off. It runs between polls and never inside one, so it may send and receive; it must
- * not wait.
- */
+/** The callbacks of completed operations. They run between polls, so they may send and receive, but must not block. */
 public final class CompletionQueue {
     private final ArrayDeque<Runnable> due = new ArrayDeque<>();
-    /** Every turn of progress reads it. */
+    /** Whether a callback is waiting. It is a field because every turn of progress reads it. */
     public boolean anyDue;
 
     public void complete(PendingOperation operation) {
@@ -22,7 +19,7 @@ public final class CompletionQueue {
         }
     }
 
-    /** Runs an action in a later turn of progress, once the operation is done. There can be one. */
+    /** Runs an action in a later turn of progress, once the operation is done. An operation can have only one. */
     public void whenDone(PendingOperation operation, Runnable action) {
         PendingOperation pending = operation.pending();
         if (operation.isDone()) {
@@ -39,7 +36,7 @@ public final class CompletionQueue {
         anyDue = true;
     }
 
-    /** Runs those that are due now, but not those that they add, so that a busy chain cannot hold the caller. */
+    /** Runs the callbacks that are due now. Any that they add wait for the next turn, so that this call always ends. */
     public void run() {
         for (int left = due.size(); left > 0; left--) {
             due.removeFirst().run();

@@ -12,7 +12,7 @@ public class CompoundOperation extends PendingOperation {
         this.peer = peer;
     }
 
-    /** Hears that a wait for it can never end, and may wait itself. */
+    /** Called when a wait finds that this operation can never complete. An override may block. */
     public void onUnreachable(MpiException cause) {}
 
     public final void waitsFor(int nextPeer) {

@@ -6,17 +6,17 @@ import java.util.concurrent.CompletableFuture;
 import jmpi.internal.transport.spi.HostMemory;
 import org.jspecify.annotations.Nullable;
 
-/** Carries actions from any thread to the one that drives the engine, and wakes that. They must not wait. */
+/** Passes actions from any thread to the thread that drives the engine, and wakes it. Actions must not block. */
 public final class ExternalEvents {
     private final HostMemory host;
     private final int self;
     private final ArrayDeque<Runnable> actions = new ArrayDeque<>();
-    /** Every send and every poll reads it. */
+    /** Whether an action is waiting. It is a field because every send and every poll reads it. */
     public volatile boolean anyDue;
 
     private boolean isClosed;
 
-    /** Only the thread that drives the engine uses it. */
+    /** How many tasks of {@link #postAfter} are unfinished. Only the thread that drives the engine uses it. */
     private int unfinished;
 
     public ExternalEvents(HostMemory host, int self) {
@@ -34,7 +34,7 @@ public final class ExternalEvents {
         }
     }
 
-    /** Posts an action once another thread has finished some work for this rank, which is not blocked until then. */
+    /** Posts an action when another thread finishes some work. Until then, the rank does not count as stalled. */
     public void postAfter(CompletableFuture<?> work, Runnable action) {
         unfinished++;
         var _ = work.whenComplete((_, _) -> post(() -> {

@@ -20,7 +20,7 @@ public abstract class PendingOperation implements WaitTarget {
     /** Where threads sleep that wait for this alone. */
     public @Nullable Condition sleepers;
 
-    /** When a wait with a limit last asked whether it could ever complete, or 0. */
+    /** When a test or a timed wait last checked that this operation can still complete, or 0. */
     public long lastCheckedNs;
 
     public final boolean isDone() {
@@ -37,12 +37,12 @@ public abstract class PendingOperation implements WaitTarget {
         return false;
     }
 
-    /** Returns the part that other ranks wait for, if there is one. */
+    /** Returns the part that must still finish if the request is released, because a peer waits for it, or null. */
     public @Nullable PendingOperation outgoing() {
         return this;
     }
 
-    /** Tells whether perhaps only the thread that started it can move its data. */
+    /** Tells whether the buffer may be confined to the thread that started the operation. */
     public boolean isConfined() {
         return true;
     }
@@ -71,7 +71,7 @@ public abstract class PendingOperation implements WaitTarget {
 
     public final void throwIfFailed() {
         if (failure() instanceof MpiException first) {
-            // It was made inside whichever call happened to make progress.
+            // Make a new exception, because the stored one has the stack of whichever call was making progress.
             MpiException here =
                     new MpiException(first.reason(), first.worldRanks(), String.valueOf(first.getMessage()));
             here.initCause(first.getCause());
@@ -79,7 +79,7 @@ public abstract class PendingOperation implements WaitTarget {
         }
     }
 
-    /** Says that it is done and that nobody refers to it any more, so that its maker may use it again. */
+    /** Lets the operation's creator reuse it. The operation must be done, and nothing may refer to it any more. */
     public void recycle() {}
 
     /** Keeps the first failure. */

@@ -3,7 +3,7 @@ package jmpi.internal.engine.operation;
 import jmpi.internal.base.process.Ranks;
 import org.jspecify.annotations.Nullable;
 
-/** What a wait is for. Nothing asks until the wait has been long. */
+/** What a wait is for, as fault checks, stall reports and the profiler need to know it. */
 public interface WaitTarget {
     long context();
 
@@ -21,17 +21,17 @@ public interface WaitTarget {
         return false;
     }
 
-    /** The job's ranks of those that could end a wait for {@link Ranks#ANY}, or null for all. */
+    /** The peers that could end a wait for {@link Ranks#ANY}, as indexes in the process table, or null for all. */
     default int @Nullable [] candidates() {
         return null;
     }
 
-    /** What all ranks' calls must agree on in the collective that it is part of, or 0 outside one. */
+    /** The call signature of the collective that the wait belongs to, or 0 outside a collective. */
     default int signature() {
         return 0;
     }
 
-    /** Tells whether the wait must throw when any member of the communicator has died, or that is revoked. */
+    /** Tells whether the wait must throw when any member dies or the communicator is revoked. */
     default boolean involvesAllMembers() {
         return false;
     }

@@ -23,14 +23,14 @@ import jmpi.internal.transport.routing.Transports;
 import jmpi.internal.transport.spi.JobMember;
 import org.jspecify.annotations.Nullable;
 
-/** Ends the transfers that a death or a revocation has made hopeless, and takes the packets that tell of those. */
+/** Fails the transfers that cannot complete after a death or a revocation, and handles the packets about faults. */
 public final class FaultHandler implements FailureNotices.Listener {
     public final FailureNotices notices;
     public final CommunicatorFaults communicators;
     public final Agreements agreements;
     public final AbortNotices aborts;
     public final ExternalEvents events;
-    /** Hears that waits may have to throw, though what they wait for is not done. */
+    /** Runs after a fault, to wake sleeping threads whose waits must throw although their operations are not done. */
     public @Nullable Runnable onFault;
 
     private final ProcessTable processes;
@@ -63,7 +63,7 @@ public final class FaultHandler implements FailureNotices.Listener {
         this.aborts = new AbortNotices(transports.transport(), processes, sender);
     }
 
-    /** Takes the parts that are made after this one. */
+    /** Sets the packet receiver, which is constructed after this handler, and starts to listen for deaths. */
     void connect(PacketReceiver packets) {
         receiver = packets;
         notices.addListener(this);
@@ -121,7 +121,10 @@ public final class FaultHandler implements FailureNotices.Listener {
         return communicators.any && communicators.hasFailed(context) ? communicators.ofCommunicator(context) : null;
     }
 
-    /** The ranks that have left a failed step will send nothing more for it, on whichever communicator. */
+    /**
+     * Revokes the awaited communicator if this thread's recovery step has failed. Ranks that have left the step send
+     * nothing more for it on any communicator, so the wait would hang.
+     */
     private void revokeIfStepHasFailed(WaitTarget awaited) {
         if (!steps.isEmpty()
                 && !awaited.outlivesPeers()
@@ -184,7 +187,7 @@ public final class FaultHandler implements FailureNotices.Listener {
         flowControl.forget(peer);
     }
 
-    /** Other transfers with a peer that has exited just stay unfinished, but these would keep their arrays in place. */
+    /** Fails the transfers with an exited peer that hold a pinned array, to unpin it. Others stay unfinished. */
     private void abortPinnedTransfersWith(int peer) {
         for (Transfer transfer : transfers.identified()) {
             if (transfer.peer == peer && transfer.rendezvous().lease != null && !transfer.isQueued) {
@@ -194,7 +197,10 @@ public final class FaultHandler implements FailureNotices.Listener {
         }
     }
 
-    /** A receive that has its message goes on, and a send keeps its buffer until its receiver has answered. */
+    /**
+     * Fails the posted receives and cancels the rendezvous sends of failed contexts. Matched receives go on, and a
+     * cancelled send completes only when its receiver has answered.
+     */
     private void failTransfersByContext() {
         for (Transfer receive : requireNonNull(receiver).posted.removeIf(this::isInFailedContext)) {
             receive.fail(requireNonNull(communicators.ofCommunicator(receive.context)));

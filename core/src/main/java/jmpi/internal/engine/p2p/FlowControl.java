@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * Bounds the eager messages that may wait at a receiver, from each sender and from all together. Past its credit a
  * sender sends only envelopes, one for each of its unfinished requests.
  *
- * <p>In a large job an equal share is too small for a long packet. There a part of the bound is kept back, and widens
- * the windows of the first senders to run short, which in most programs are a rank's neighbours.
+ * <p>In a large job, an equal share of the bound is too small for a long packet. So part of the bound is kept back, and
+ * given to the first senders that run out of credit, which in most programs are a rank's neighbours.
  *
  * <p>Ranks of two jobs give each other the share of the larger job.
  */
@@ -23,9 +23,9 @@ final class FlowControl {
     private static final int KEPT_BACK_BYTES = BYTES_FOR_ALL_PEERS / 4;
     private static final int PACKETS_PER_WIDE_WINDOW = 4;
 
-    /** The two directions between this rank and a peer. */
+    /** The credit that this rank may spend on one peer, and the credit that it owes that peer. */
     static final class Account {
-        /** The longest message that may take the short path, or -1 until one has gone the general way. */
+        /** The longest message for the fast path of {@link MessageEngine#send}; -1 until the first eager send. */
         int maxShortBytes = -1;
 
         /** Null unless the peer is on this host. */
@@ -36,7 +36,10 @@ final class FlowControl {
         int owed;
         int returnThreshold;
         boolean isWide;
-        /** A waiting message's storage is up to twice its length. Few peers stay within the bound even so. */
+        /**
+         * Whether a message costs its storage, which is up to twice its length. A small job charges only the length,
+         * and still stays within the bound.
+         */
         boolean chargesStorage;
 
         int cost(int payloadBytes) {

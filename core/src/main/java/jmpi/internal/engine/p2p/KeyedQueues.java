@@ -11,7 +11,7 @@ final class KeyedQueues<T> {
     /** A search of an {@link Unkeyed} queue that has passed this many entries moves them here. */
     static final int MAX_SEARCHED = 8;
 
-    /** Runs of 128 tags get adjacent buckets, so tags that count up share cache lines, and the collector's cards. */
+    /** Runs of 128 tags get adjacent buckets, so consecutive tags share cache lines and GC card-table entries. */
     private static final int RUN_SHIFT = 7;
 
     /** An entry's place in one queue. A queue is a ring, and its oldest link is also in a bucket's chain. */

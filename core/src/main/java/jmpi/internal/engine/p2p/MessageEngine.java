@@ -42,18 +42,18 @@ public final class MessageEngine {
     public static final int MAX_POLLS_PER_CALL = 1024;
 
     /**
-     * Counts what calls have done that cannot be taken back, so that one which throws is known to have done nothing, or
-     * something. A turn of progress counts only while it runs. It is a field because a full stack allows no call.
+     * Counts changes that cannot be undone, so that a call which throws can tell whether it changed anything. A turn of
+     * progress counts only while it runs. It is a plain field because a method call could overflow the stack.
      */
     public long effects;
 
     /** Null unless the job is profiled. */
     public @Nullable CallProfiler profiler;
 
-    /** Hears that something has moved, if threads may be asleep on the engine. */
+    /** Runs after any progress, to wake threads that sleep on the engine. Null if only one thread uses the engine. */
     public @Nullable Runnable onProgress;
 
-    /** Set when the rank has closed under calls that still wait. */
+    /** Set when the rank closes, so that calls which other threads are still waiting in throw. */
     public boolean isClosed;
 
     public final CompletionQueue completions = new CompletionQueue();
@@ -64,7 +64,7 @@ public final class MessageEngine {
     private final FailureNotices notices;
     private final Transport transport;
 
-    /** The same, or the host's alone while there is no network. */
+    /** What progress polls: {@code transport}, or the host's transport directly while there is no network. */
     private PacketSource polled;
 
     private final ProcessTable processes;
@@ -131,7 +131,7 @@ public final class MessageEngine {
         }
     }
 
-    /** Follows the adding of a process of another job to the process table and its transport. */
+    /** Call it after adding a process of another job to the process table and to its transport. */
     public void onPeerAdded(int peer) {
         flowControl.addPeer(peer, processes.sizeOfJob(peer));
         faults.notices.onPeerAdded(peer);
@@ -145,7 +145,7 @@ public final class MessageEngine {
         return processes.self();
     }
 
-    /** The signature is that of the collective which it is part of, or 0. */
+    /** Starts a send. The signature is that of the collective to which the send belongs, or 0 outside one. */
     public Transfer send(
             Context context,
             int signature,
@@ -261,7 +261,7 @@ public final class MessageEngine {
         return send;
     }
 
-    /** The signature is that of the collective which it is part of, or 0. */
+    /** Starts a receive. The signature is that of the collective to which the receive belongs, or 0 outside one. */
     public Transfer receive(
             Context context,
             int signature,
@@ -320,7 +320,7 @@ public final class MessageEngine {
 
     /** Returns the message that a receive would match now, and throws if none will ever come. */
     public @Nullable UnexpectedMessage probe(Context context, int source, int tag) {
-        // The first look with a new kind of wildcard indexes the waiting messages.
+        // The search may build an index, so it counts as an effect if an error interrupts it.
         effects++;
         UnexpectedMessage message = receiver.unexpected.find(context.id, Envelopes.of(source, tag));
         effects--;
@@ -391,14 +391,14 @@ public final class MessageEngine {
         }
     }
 
-    /** Takes a message that was found out of matching. */
+    /** Removes a probed message from the unexpected queue, so that no other receive can match it. */
     public UnexpectedMessage reserve(UnexpectedMessage message) {
         effects++;
         receiver.unexpected.remove(message);
         return message;
     }
 
-    /** Withdraws a receive that stands alone and has no message yet, and tells whether it did. */
+    /** Cancels an unmatched receive that is not half of a send-receive pair, and tells whether it did. */
     public boolean cancel(Transfer transfer) {
         return transfer.partner == null && withdraw(transfer);
     }
@@ -472,7 +472,7 @@ public final class MessageEngine {
         return transfer;
     }
 
-    /** What a peer sent before it died can still be received. */
+    /** Returns the fault that fails a receive, or null. A message that a peer sent before it died is still received. */
     private @Nullable MpiException whyNoMessage(Context context, int source, @Nullable UnexpectedMessage found) {
         if (found == null && source != Ranks.ANY) {
             return communicators.ofMessage(context.id, context.peer(source));

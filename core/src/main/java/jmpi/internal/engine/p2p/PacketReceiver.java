@@ -102,7 +102,7 @@ final class PacketReceiver implements PacketSink {
         unexpected.removeIf(unwanted).forEach(message -> drop(message, Packets.FIN));
     }
 
-    /** From here, no receive will be started, so that a sender would wait for ever. */
+    /** Rejects the user's unmatched RTS packets, now and later. This rank has closed, so their senders would hang. */
     void rejectRendezvous() {
         rejectsRendezvous = true;
         monitor.close();

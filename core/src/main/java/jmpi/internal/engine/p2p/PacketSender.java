@@ -29,7 +29,7 @@ final class PacketSender implements FaultPackets {
     /** How much goes as packets when a send can expose no fragment, before it tries again. */
     private static final int PACKET_RUN_BYTES = 64 << 10;
 
-    /** Enough to cover the trips of an RTS and a CTS. */
+    /** The most data sent before the CTS arrives: enough to keep both ranks copying during that round trip. */
     private static final int MAX_EARLY_BYTES = 64 << 10;
 
     private final Transport transport;
@@ -79,7 +79,7 @@ final class PacketSender implements FaultPackets {
         if (processes.isReleased(peer)) {
             return;
         }
-        // The subject and the word wait in the places of a message's context and envelope.
+        // The queued transfer stores the subject in its context field, and the word in its envelope field.
         Transfer packet = transfers.start(true, peer, subject, word, Element.BYTE, ContiguousMemory.ADDRESSES, 0, 0);
         packet.standsAlone = true;
         send(packet, kind);
@@ -129,13 +129,13 @@ final class PacketSender implements FaultPackets {
         return removed;
     }
 
-    /** A transfer that is still waiting to send another packet sends this one in its place. */
+    /** Sends a transfer's next packet, or queues it. If the transfer is already queued, this replaces its packet. */
     void send(Transfer transfer, int packet) {
         transfer.nextPacket = packet;
         if (transfer.isQueued) {
             return;
         }
-        // Behind a long message, an answer would hold up the other direction.
+        // Replies jump the queue. Behind a long outgoing message, they would stall the peer's own transfer.
         if (Packets.mayOvertake(packet)) {
             if (!emit(transfer)) {
                 backlogOf(transfer.peer).addFirst(transfer);
@@ -268,8 +268,8 @@ final class PacketSender implements FaultPackets {
     }
 
     /**
-     * Sends what there is room for. The last fragment waits for the CTS, so the receive cannot end before that has
-     * left.
+     * Sends the first fragments before the CTS arrives, as far as there is room. The last fragment is held back, so
+     * that the receive cannot complete before its CTS has been sent.
      */
     private void emitEarlyData(Transfer send, RendezvousState state) {
         int fragment = transport.maxFragmentBytes(send.peer);
@@ -290,7 +290,10 @@ final class PacketSender implements FaultPackets {
         }
     }
 
-    /** It waits only for its own receiver, never for a fragment that another transfer holds. */
+    /**
+     * Announces fragments for the receiver to read. A send that holds no fragment and cannot pin one uses packets, so
+     * it never waits for another transfer to free memory.
+     */
     private boolean emitFragments(Transfer send, RdmaReadSender fragments) {
         RendezvousState state = send.rendezvous();
         RdmaReadSender.Exposed exposed = RdmaReadSender.exposedOf(send);

@@ -63,10 +63,7 @@ public final class Packets {
      */
     static final int COLLECTIVE_WAITING = 14;
 
-    /**
-     * Answers {@link #COLLECTIVE_WAITING} once the communicator has failed at the sender, which will send no more for
-     * it.
-     */
+    /** Answers {@link #COLLECTIVE_WAITING}: after a failure, the sender has left the communicator's collectives. */
     static final int COLLECTIVE_FAILED = 15;
 
     /**
@@ -90,22 +87,22 @@ public final class Packets {
     /** A step of an agreement. Subject: the communicator. Payload: the message. */
     static final int AGREEMENT = 21;
 
-    /** The sender has long waited for the receiver, and wants to hear if that closes. It asks once. */
+    /** The sender has long waited for the receiver, and asks for {@link #CLOSED} once the receiver closes. */
     static final int WAITING = 22;
 
-    /** Answers {@link #WAITING}: the sender's program has closed, and only what it left running goes on. */
+    /** Answers {@link #WAITING}: the sender has closed its {@code Mpi}, and only finishes work already started. */
     static final int CLOSED = 23;
 
     /** As {@link #CTS}, from a receiver that took the token of an offer, and then could not read the message. */
     static final int READ_FAILED = 24;
 
-    /** As a CTS's granted bytes, says that the packets are to go on after the early ones. */
+    /** In place of a CTS's granted bytes: the receiver kept the {@link #EARLY_DATA}, so send only the rest. */
     static final long EARLY_DATA_KEPT = -1;
 
-    /** A subject is a context, with a collective's signature in the bits from here. */
+    /** The subject of an EAGER or RTS packet has the context below this bit, and a collective's signature above. */
     static final int SIGNATURE_SHIFT = ContextIds.BITS;
 
-    /** An RTS's location when the sender has no use for a grant. */
+    /** An RTS's location when the sender will not write into the receive buffer, so the data goes as packets. */
     static final long PACKETS_ONLY = -2;
 
     /** An RTS's location when the receiver is to read the message by RDMA. */

@@ -17,7 +17,7 @@ final class PostedQueue {
     private int indexedCount;
     private long indexings;
 
-    /** The ends of the list that is searched. All of it is newer than all that are indexed. */
+    /** The ends of the list of receives that are not hashed. All of them are newer than any hashed receive. */
     private @Nullable Transfer oldest;
 
     private @Nullable Transfer newest;
@@ -83,7 +83,7 @@ final class PostedQueue {
         receive.newer = null;
     }
 
-    /** Removes and returns some receives. It looks at all, and so is for rare events. */
+    /** Removes and returns the receives that pass the test. It scans the whole queue, so use it only rarely. */
     List<Transfer> removeIf(Predicate<Transfer> unwanted) {
         List<Transfer> found = indexed.entries();
         for (Transfer receive = oldest; receive != null; receive = receive.newer) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class RdmaReadReceiver {
     private static final int MAX_READS_PER_RECEIVE = 8;
 
-    /** What one receive has been told of, and is reading. */
+    /** One receive's announced fragments and running reads. */
     static final class Incoming {
         private final ArrayDeque<RemoteFragment> unread = new ArrayDeque<>();
         private final ArrayDeque<Read> running = new ArrayDeque<>();
@@ -33,7 +33,7 @@ final class RdmaReadReceiver {
         private boolean hasStopped;
         private boolean isAborted;
 
-        /** A packet follows all the fragments that were announced before the receive asked for packets. */
+        /** Accepts fragments again. A DATA packet arrives after all the stale ones announced before GET_FAILED. */
         void onData() {
             hasStopped = false;
         }
@@ -86,7 +86,7 @@ final class RdmaReadReceiver {
     /** Takes the descriptors that came with a matched RTS. */
     void onMatch(Transfer receive, long descriptors, int bytes) {
         Incoming incoming = incomingOf(receive);
-        // Without an id, nothing would find it if the peer died.
+        // Give the receive an id, because FaultHandler finds a dead peer's matched transfers by their ids.
         transfers.identify(receive);
         incoming.announcedEnd = 0;
         incoming.hasStopped = false;
@@ -139,7 +139,7 @@ final class RdmaReadReceiver {
         }
     }
 
-    /** Returns false if it has something to read, but no read running or started whose end would bring it back here. */
+    /** Starts reads. Returns false if the receive can pin nothing, and has no running read whose end would retry. */
     private boolean startReads(Transfer receive) {
         Incoming incoming = incomingOf(receive);
         while (incoming.running.size() < MAX_READS_PER_RECEIVE
@@ -171,7 +171,7 @@ final class RdmaReadReceiver {
         return true;
     }
 
-    /** Reads over two rails end in any order, but are retired in the message's. */
+    /** Retires finished reads in message order, since reads over different devices can finish out of order. */
     private void afterRead(Transfer receive) {
         Incoming incoming = incomingOf(receive);
         boolean freesRemoteFragment = false;

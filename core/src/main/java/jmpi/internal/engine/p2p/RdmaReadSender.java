@@ -16,7 +16,7 @@ import jmpi.internal.transport.spi.RemoteWrites;
  * read. It sends nothing itself; {@link PacketSender} asks it for descriptors.
  */
 final class RdmaReadSender {
-    /** Enough to keep the link busy while the next is registered, and at most half of the budget. */
+    /** Fragments that a send exposes at once: enough to keep the link busy, and at most half of the pin budget. */
     private static final int MAX_FRAGMENTS_IN_PLACE = 4;
 
     private static final int MAX_FRAGMENTS_BOUNCED = 8;
@@ -64,7 +64,10 @@ final class RdmaReadSender {
         return state.exposed;
     }
 
-    /** Exposes what an RTS may hold, and returns the length of the descriptors. It may be asked again. */
+    /**
+     * Exposes the first fragments, writes their descriptors for the RTS, and returns the bytes written. If the RTS
+     * found no room, a second call describes the same fragments.
+     */
     int describeRts(Transfer send, long descriptors, int capacityBytes) {
         Exposed exposed = exposedOf(send);
         int length = 0;

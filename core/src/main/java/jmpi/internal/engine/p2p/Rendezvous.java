@@ -127,7 +127,7 @@ final class Rendezvous {
             receive.pin(pins);
             requireNonNull(readReceiver).onMatch(receive, rts + Packets.RTS_BYTES, rtsBytes - Packets.RTS_BYTES);
         } else if (!SingleCopy.canRead(location) || !singleCopy.onMatch(receive, rts)) {
-            // Without an id, nothing would find it if the peer died.
+            // Give the receive an id, because FaultHandler finds a dead peer's matched transfers by their ids.
             transfers.identify(receive);
             if (location != Packets.PACKETS_ONLY && writes.needsPins(peer)) {
                 receive.pin(pins);

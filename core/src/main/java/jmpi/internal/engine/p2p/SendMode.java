@@ -9,6 +9,6 @@ public enum SendMode {
     /** The sender must not see the send complete before a receive has matched it. */
     SYNCHRONOUS,
 
-    /** It is about to change the buffer, and makes a copy if the send gives {@link MessageEngine#notSent}. */
+    /** The sender will change the buffer at once, so it sends a copy if it gets {@link MessageEngine#notSent}. */
     IMMEDIATE
 }

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 final class SendQueue {
     final int peer;
 
-    /** Those whose last packet the transport has taken. They hold up no other. */
+    /** Transfers whose last packet the transport has accepted but not yet sent. They do not block later packets. */
     final ArrayDeque<Transfer> leaving = new ArrayDeque<>(1);
 
-    /** Whether the sender has it among those that it flushes. */
+    /** Whether this queue is in the list that {@link PacketSender#flush} works through. */
     boolean isListed;
 
     private @Nullable Transfer first;

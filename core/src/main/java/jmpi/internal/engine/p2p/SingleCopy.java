@@ -22,22 +22,22 @@ import org.jspecify.annotations.Nullable;
  * How the receiver of a long message from its own host copies it out of the sender's buffer: through the mapping of a
  * shared heap, or by the kernel from other memory.
  *
- * <p>Reading is the fastest way only for unchanged data, and by the kernel only for much of it. Any other message is
- * better written by its sender, but that may be computing. So its RTS has a <em>token</em>, which also stands in a word
- * of the sender's heap. The receiver sends a CTS, and whoever first clears that word moves the data: the sender when it
- * finds the CTS, or the receiver once it has waited for a while.
+ * <p>A copy by the receiver is fastest only for unchanged data, and through the kernel only for long messages.
+ * Otherwise a copy by the sender is faster, but the sender may be computing. So the RTS has a <em>token</em>, which is
+ * also stored in a word of the sender's heap. The receiver sends a CTS, and whoever first clears that word moves the
+ * data: the sender when it finds the CTS, or the receiver once it has waited for a while.
  *
  * <p>A peer never writes to a buffer that the user can close. It may read one, but then has the sender confirm that the
  * buffer was still open afterwards.
  */
 final class SingleCopy implements CooperativeCopy.Chunks {
-    /** Longer than a sender that is inside a call takes to answer. */
+    /** How long a receiver waits before it copies the data itself. A sender that is inside a call answers sooner. */
     private static final long PATIENCE_NS = 100_000;
 
-    /** From here on a message has left the caches by the time that it is rewritten. */
+    /** From this length, the receiver reads even rewritten data, which has left the caches between two sends. */
     private static final long MIN_UNCACHED_BYTES = 1 << 20;
 
-    /** From here on the kernel's one copy of unchanged data makes up for its system call. */
+    /** From this length, the kernel's single copy of unchanged data is worth its system call. */
     private static final long MIN_KERNEL_BYTES = 128 << 10;
 
     /** A message this long fits no processor cache, so it does not matter whether it was rewritten. */
@@ -99,7 +99,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
 
     private long lastToken = NO_TOKEN;
 
-    /** The receives whose senders have not yet answered, and since when nothing has come from the first. */
+    /** The receives that have sent a CTS for an RTS with a token and have no answer yet, oldest first. */
     private final ArrayDeque<Transfer> unanswered = new ArrayDeque<>();
 
     private final Runnable watcher = new Watcher();
@@ -175,7 +175,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         return !offer.hasToken() || takeToken(offer.claims, offer);
     }
 
-    /** Ends a transfer's part in its offer. */
+    /** Frees a send's shared counters, or stops a receive's wait for an answer, and clears the offer. */
     void release(Transfer transfer) {
         Offer offer = transfer.rendezvous().offer;
         if (offer.claims != CooperativeCopy.NO_CLAIMS) {
@@ -227,7 +227,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         return transport.hasDied(partner);
     }
 
-    /** Not for a blocking send, whose pipeline has both ranks' cores to itself. */
+    /** Only for a nonblocking send. In a blocking one both ranks are free to copy, so the pipeline is faster. */
     private boolean isFasterByKernel(Transfer send) {
         return send.bytes >= MIN_KERNEL_BYTES
                 && (send.bytes >= ALWAYS_KERNEL_BYTES || rewrites.isUnchanged(send.memory, send.offset, send.bytes));
@@ -284,7 +284,7 @@ final class SingleCopy implements CooperativeCopy.Chunks {
         release(receive);
         if (isClaimed) {
             state.keepsEarlyData = false;
-            // The sender will not use the grant of the CTS, which on one host holds nothing.
+            // The sender will not use the CTS's grant. Within a host a grant pins nothing, so it needs no closing.
             state.grant.bytes = 0;
             if (!read(receive, HostMemory.NOT_SHARED)) {
                 sender.send(receive, Packets.READ_FAILED);
@@ -293,7 +293,8 @@ final class SingleCopy implements CooperativeCopy.Chunks {
     }
 
     /**
-     * A rank that has long sends under way is in an exchange, and passes no claims: its peer has a copy to make too.
+     * Copies the message out of the sender's buffer, or returns false. With a {@code claimsLocation}, the sender is
+     * asked to help. Callers pass none during an exchange, because the peer then has its own copy to make.
      */
     private boolean read(Transfer receive, long claimsLocation) {
         RendezvousState state = receive.rendezvous();

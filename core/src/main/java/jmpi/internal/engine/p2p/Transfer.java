@@ -17,7 +17,7 @@ public final class Transfer extends PendingOperation {
 
     static final long NOT_INDEXED = -1;
 
-    /** Its neighbours among the posted receives that are searched. The newer one also links the spare transfers. */
+    /** Links in the list of {@link PostedQueue}. {@code newer} also links the spares of {@link TransferPool}. */
     @Nullable
     Transfer older;
 
@@ -35,14 +35,14 @@ public final class Transfer extends PendingOperation {
     /** For a send, the rank that its call named. */
     public int dest = Ranks.ANY;
 
-    /** The job's rank of the other side; {@link Ranks#ANY} until a wildcard receive is matched. */
+    /** The other side's index in the process table; {@link Ranks#ANY} until a wildcard receive is matched. */
     int peer;
 
-    /** The job's ranks of those whose messages a wildcard receive could match. */
+    /** The peers whose messages a wildcard receive could match, as indexes in the process table. */
     int @Nullable [] candidates;
 
     long context;
-    /** That of the collective which it is part of, or 0; and for a receive, that which came with its message. */
+    /** The call signature of this transfer's collective, or 0; and the signature of the message that it matched. */
     int signature;
 
     int messageSignature;
@@ -61,12 +61,12 @@ public final class Transfer extends PendingOperation {
     long postOrder;
     public boolean cancelled;
 
-    /** The kind of packet that it has to send next, and its place in the queue for that. */
+    /** The kind of packet to send next, and whether the transfer is waiting in a {@link SendQueue} to send it. */
     int nextPacket;
 
     boolean isQueued;
 
-    /** Whether it only holds the place of a packet that belongs to no transfer. */
+    /** Whether this is no real send or receive, but only a queue entry for one control packet. */
     boolean standsAlone;
 
     @Nullable

@@ -22,7 +22,7 @@ public final class TransferPool {
 
     private int spares;
 
-    /** Also what keeps a send buffer from being collected. */
+    /** Transfers by id. This reference also keeps a send buffer from being collected while a peer reads it. */
     private @Nullable Transfer[] byId = new Transfer[0];
 
     private int[] freeIds = new int[0];

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class UnexpectedQueue {
     private final KeyedQueues<UnexpectedMessage> indexed = new KeyedQueues<>();
     private final boolean[] isIndexed = new boolean[Envelopes.SHAPES];
-    /** All of these are newer than all that are indexed. */
+    /** The messages that are searched as a list. All are newer than any indexed message. */
     private final KeyedQueues.Unkeyed<UnexpectedMessage> listed = new KeyedQueues.Unkeyed<>();
 
     private long arrivals;
 
-    /** Most receives find it 0, and need not search. */
+    /** The number of waiting messages. Most receives read 0 here, and skip the search. */
     int size;
 
     UnexpectedQueue() {
@@ -59,7 +59,7 @@ final class UnexpectedQueue {
         return null;
     }
 
-    /** Removes and returns some messages. It looks at all, and so is for rare events. */
+    /** Removes and returns the messages that pass the test. It scans the whole queue, so use it only rarely. */
     List<UnexpectedMessage> removeIf(Predicate<UnexpectedMessage> unwanted) {
         if (size == 0) {
             return List.of();

@@ -15,12 +15,12 @@ import jmpi.internal.engine.operation.WaitTarget;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends waits that a living peer will never complete. A rank that has long waited for a peer tells it so, and in a
- * collective does that once for each call. The peer then knows whom to tell if it closes or its communicator fails, and
- * whether their calls differ. Calls that complete in time send nothing for this.
+ * Ends waits that a living peer will never complete. A rank that has long waited tells its peer, in a collective once
+ * for each call. The peer can then report that it has closed or that the communicator has failed, and can detect
+ * mismatched collectives. Calls that complete in time send nothing for this.
  */
 public final class WaitMonitor {
-    /** What is known about one communicator. A call is its place in a sequence, and its signature. */
+    /** What is known about one communicator. Each call is packed into a long: its sequence number and signature. */
     private static final class State {
         final Map<Integer, Long> callsTold = new HashMap<>();
         final Map<Integer, Long> callsOfWaiters = new HashMap<>();
@@ -41,16 +41,13 @@ public final class WaitMonitor {
         this.sender = sender;
     }
 
-    /**
-     * Tells whether a wait is for a call that the peer has yet to make. A rank that has closed still finishes the
-     * others.
-     */
+    /** Tells whether a wait needs the peer to make a new call. A closed rank still finishes transfers under way. */
     public static boolean needsPeersProgram(WaitTarget awaited) {
         return !awaited.isSend()
                 && (awaited instanceof Transfer transfer ? transfer.posted : !(awaited instanceof PendingOperation));
     }
 
-    /** Tells whether a peer has said that its program has closed, and asks it to. */
+    /** Tells whether a peer has reported that it has closed. The first call asks the peer for that report. */
     public boolean hasClosed(int peer) {
         if (!asked.get(peer)) {
             asked.set(peer);
@@ -59,7 +56,7 @@ public final class WaitMonitor {
         return closedPeers.get(peer);
     }
 
-    /** Follows this rank's closing, if it stays to finish sends or files. Otherwise its peers see it go. */
+    /** Tells waiting peers that this rank has closed. A rank needs this only if it stays to finish its work. */
     void close() {
         isClosed = true;
         waiters.stream().forEach(this::onWaiting);
@@ -80,7 +77,7 @@ public final class WaitMonitor {
     public @Nullable MpiException whyUnreachable(int peer, WaitTarget awaited) {
         long communicator = Context.communicatorOf(awaited.context());
         State state = stateOf(communicator);
-        // The calls that make communicators from an inter-communicator count their tags apart.
+        // Collectives on the internal ids, as for an inter-communicator, have their own sequence of tags.
         long sequence = awaited.context() - communicator >= Context.INTERNAL ? 1 : 0;
         long place = (long) awaited.tag() << 1 | sequence;
         long call = place << Character.SIZE | awaited.signature();
@@ -111,7 +108,7 @@ public final class WaitMonitor {
         }
     }
 
-    /** A failure is remembered, since peers may yet begin to wait. */
+    /** Forgets a freed communicator, unless it has failed: peers that begin to wait later must still be told. */
     void onFreed(long communicator) {
         if (!byCommunicator.isEmpty() && byCommunicator.get(communicator) instanceof State state && !state.hasFailed) {
             byCommunicator.remove(communicator);

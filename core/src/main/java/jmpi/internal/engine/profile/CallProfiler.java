@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class CallProfiler {
     private static final int MAX_OPEN_CALLS = 64;
 
-    /** The key of the later part of a call that has run the program's code meanwhile. It adds time, but no count. */
+    /** The key for the part of a call that follows a callback into the program. It adds time, but no count. */
     public record RestOf(String call) {}
 
     private static final class Sum {
@@ -48,7 +48,7 @@ public final class CallProfiler {
     private OpenCall latest = new OpenCall();
     private int threadsInCalls;
 
-    /** When that number last left or reached 0. */
+    /** When {@code threadsInCalls} last changed from or to 0. */
     private long changeNs;
 
     private long inCallsNs;
@@ -128,7 +128,7 @@ public final class CallProfiler {
         }
     }
 
-    /** Precedes a pause in a wait. The first one of a series follows progress. */
+    /** Call it before each pause of a wait. {@code isFirst} marks the first pause since anything moved. */
     public void beforePause(boolean isFirst, int peer, boolean isReceive) {
         OpenCall call = ownCall();
         call.peer = worldRankOf(peer);
@@ -162,7 +162,7 @@ public final class CallProfiler {
         }
     }
 
-    /** It includes what the rank is doing now, since a job that hangs spends most of its time there. */
+    /** Returns the profile so far. It includes unfinished calls, since a job that hangs spends its time in them. */
     public RankProfile snapshot() {
         List<Sample> samples = sampler.snapshot();
         Timeline spans = timeline.copy(MAX_OPEN_CALLS);

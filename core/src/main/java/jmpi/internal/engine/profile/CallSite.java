@@ -37,7 +37,7 @@ public record CallSite(String call, String line) {
         return !isApi(frame) && !module.startsWith("java.") && !module.startsWith("jdk.");
     }
 
-    /** Names the method that entered the guard. All but a communicator's get their class. */
+    /** Names the jmpi method that began the call. The name includes its class, unless that is a communicator. */
     static String entryOf(StackTraceElement[] stack) {
         for (StackTraceElement frame : stack) {
             String type = frame.getClassName();

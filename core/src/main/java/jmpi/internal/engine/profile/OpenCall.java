@@ -9,7 +9,7 @@ final class OpenCall {
     Object key = "";
     long startNs;
 
-    /** For how long no thread of the rank had been in a call before it. */
+    /** How long the rank had no thread in any call before this call began. */
     long gapNs;
 
     long waitNs;

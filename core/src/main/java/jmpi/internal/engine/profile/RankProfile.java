@@ -86,7 +86,7 @@ public record RankProfile(
                 traffic);
     }
 
-    /** A reflective codec would take a tenth of a second of the rank's core to link and compile. */
+    /** Writes the fields by hand, since a reflective codec would take 0.1 s of the rank's core to link and compile. */
     public void write(DataOutputStream out) throws IOException {
         out.writeInt(totals.size());
         for (Total total : totals) {

@@ -57,7 +57,7 @@ final class SiteSampler {
         callCreditNs -= callNs;
         computeCreditNs -= computeNs;
         long gcNs = gcNs() - seenGcNs;
-        // It is the program that allocates, so a collection counts as outside jmpi if it fits there.
+        // Charge collection time to the program, which does the allocating, up to the time spent between calls.
         long outsideNs = Math.min(gcNs, computeSinceSampleNs);
         seenGcNs += gcNs;
         gcInCallsNs += gcNs - outsideNs;

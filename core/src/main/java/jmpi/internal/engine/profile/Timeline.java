@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The longest calls of a whole run. When it is full, it drops the shorter ones and takes no more of those. It is one
- * array, which a rank can hand over without work for the JIT.
+ * The longest calls of a whole run. When full, it raises its minimum duration and drops the shorter calls. The calls
+ * lie in one {@code long[]}, so writing them out is a bulk copy, with no loop for the JIT to compile.
  */
 public final class Timeline {
     private static final int SPANS_OF_JOB = 200_000;

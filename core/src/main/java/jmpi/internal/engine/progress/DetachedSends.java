@@ -72,7 +72,7 @@ public final class DetachedSends {
         engine.effects++;
         long address = allocate(bytes);
         Lifetime lifetime = new Lifetime();
-        // Where peers could read it from the heap, even a short message would wait for its receive.
+        // A short copy hides its address, or the engine would find it in the shared heap and choose a rendezvous.
         Memory copy = engine.fitsOnePacket(peer, bytes)
                 ? ContiguousMemory.checked(address, bytes)
                 : ContiguousMemory.at(address, bytes, lifetime);
@@ -115,7 +115,7 @@ public final class DetachedSends {
         return running.isEmpty() && refused == null;
     }
 
-    /** Waits for those that have started so far. */
+    /** Waits for the sends that have started so far. */
     public void flush() {
         await(List.copyOf(running));
         if (refused instanceof PendingOperation send) {
@@ -124,7 +124,7 @@ public final class DetachedSends {
         }
     }
 
-    /** Waits for those whose data perhaps no other thread could move. */
+    /** Waits for the sends whose buffers may be confined to this thread, which no other thread could finish. */
     public void flushConfined() {
         if (!running.isEmpty()) {
             await(running.stream().filter(PendingOperation::isConfined).toList());

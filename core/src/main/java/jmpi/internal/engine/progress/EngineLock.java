@@ -24,7 +24,7 @@ public final class EngineLock {
     /** A spinning virtual thread keeps the others off its carrier. */
     private static final int MAX_VIRTUAL_SPINS = 128;
 
-    /** The idle count of a waiter that has been told to take a last look. */
+    /** The idle count after the progress thread found a wait hopeless. The waiter polls once more before it throws. */
     private static final int UNREACHABLE = Integer.MAX_VALUE;
 
     private static final int TURNS_BEFORE_YIELDING = 64;
@@ -58,9 +58,7 @@ public final class EngineLock {
 
     long progressEvents;
 
-    /**
-     * For waits on anything but a single operation, such as a probe or a segment; their threads look for themselves.
-     */
+    /** Signalled on any progress, for waits that have no single operation to signal them, such as a probe. */
     private final Condition anyChange = lock.newCondition();
 
     private final MessageEngine engine;
@@ -118,7 +116,7 @@ public final class EngineLock {
         progressThread.runUntil(condition);
     }
 
-    /** Makes every call that waits throw, except that which finishes the closing. */
+    /** Makes every waiting call throw, except on the thread that has called {@link #takeOverClosing}. */
     public void failWaiters() {
         engine.isClosed = true;
         wakeSleepers();
@@ -156,7 +154,7 @@ public final class EngineLock {
         return 0;
     }
 
-    /** A thread that polls may be keeping the one that it waits for from the lock, the core or the carrier. */
+    /** Yields after an empty poll, because the awaited thread may need this thread's lock, core or carrier. */
     void afterEmptyPoll() {
         if (!spinLimits.hasOwnCore()
                 || lock.hasQueuedThreads()

@@ -27,7 +27,7 @@ record FailureDetector(
     @Nullable
     MpiException whyUnreachable(int peer, WaitTarget awaited) {
         if (awaited.outlivesPeers()) {
-            // Asking is what makes this rank notice that a peer is gone.
+            // whyFailed is called for its side effect: it notices and records that the peer is gone.
             var _ = peer == Ranks.ANY ? null : faults.notices.whyFailed(peer);
             return null;
         }
@@ -41,7 +41,7 @@ record FailureDetector(
             return whyWildcardUnreachable(awaited.candidates());
         }
         if (faults.notices.whyFailed(peer) instanceof String why) {
-            // The peer may have exited because of that fault.
+            // Prefer to report a death or revocation in the communicator, which may be why the peer exited.
             return Objects.requireNonNullElse(
                     faults.faultOfContext(awaited.context()), processes.unreachable(peer, why));
         }

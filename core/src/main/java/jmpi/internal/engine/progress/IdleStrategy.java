@@ -7,8 +7,8 @@ import jmpi.internal.transport.spi.Transport;
 /**
  * What the only thread of a rank does between two looks at something that it waits for: spin, then yield, then sleep.
  *
- * <p>The caller holds the state, an {@code idle} count that starts at 0, and looks again after every pause. That look
- * is what makes arming safe: whatever happens after it cuts the sleep short.
+ * <p>The caller holds the state, an {@code idle} count that starts at 0, and polls again after every pause. So one poll
+ * lies between arming the wake-up and sleeping, and any event that this poll misses ends the sleep.
  */
 final class IdleStrategy {
     /** Nobody announces that a full transport has room again, so a rank with a backlog sleeps briefly instead. */
@@ -16,7 +16,7 @@ final class IdleStrategy {
 
     private static final long MAX_SLEEP_NS = 10_000_000;
 
-    /** Longer than waking a rank takes, or two ranks would keep falling asleep in turn. */
+    /** How long to spin. If it were shorter than a wake-up, each of two ranks would sleep while the other wakes. */
     private static final long SPIN_NS = 100_000;
 
     private static final int SPINS_PER_CLOCK_READ = 64;
@@ -62,7 +62,7 @@ final class IdleStrategy {
         return rest(idle, peer, awaited, hasBacklog, maxSleepNs);
     }
 
-    /** A count would not do: a look takes a hundred times as long before it is compiled. */
+    /** Limits the spin by time, because a poll takes a hundred times as long until the JIT has compiled it. */
     private boolean hasSpunEnough(int idle) {
         long now = System.nanoTime();
         spinStartNs = idle < SPINS_PER_CLOCK_READ ? now : spinStartNs;

@@ -33,13 +33,13 @@ public final class ProgressEngine {
     /** A spinning wait reads the clock, and looks for faults and other threads, only once in this many turns. */
     private static final int SPINS_PER_PAUSE = 64;
 
-    /** Other ranks' packets may keep a wait from ever getting to a pause. */
+    /** Spins between fault checks. Packets from other ranks reset the idle count, so a wait may never pause. */
     private static final int SPINS_PER_CHECK = 2048;
 
     @SuppressWarnings("ArrayRecordComponent")
     private record Probe(long context, int tag, int @Nullable [] candidates) implements WaitTarget {}
 
-    /** A failed call cannot get its buffer back from a peer. It is no {@code MpiException}, and so fails the job. */
+    /** Thrown if a peer can still reach a failed call's buffer. Not being an {@code MpiException}, it ends the job. */
     private static final class StuckTransferException extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -98,7 +98,8 @@ public final class ProgressEngine {
     }
 
     /**
-     * Runs an action in a later turn of progress, once the operation is done. There can be one, and it must not wait.
+     * Runs an action in a later turn of progress, once the operation is done. An operation can have only one action,
+     * which must not block.
      */
     public void whenDone(PendingOperation operation, Runnable action) {
         completions.whenDone(operation, action);
@@ -172,7 +173,7 @@ public final class ProgressEngine {
         return operation.isDone();
     }
 
-    /** Throws as {@link #checkReachablePeriodically} does. */
+    /** Waits at most this long for an operation, and throws as {@link #checkReachablePeriodically} does. */
     public void await(PendingOperation operation, long timeoutNs) {
         long startNs = System.nanoTime();
         long leftNs = timeoutNs;
@@ -187,8 +188,8 @@ public final class ProgressEngine {
     }
 
     /**
-     * Throws if an operation names a rank that will never complete it. A wildcard is spared unless a rank has died,
-     * since this rank may yet send to itself. Asking is slow, so most calls do nothing.
+     * Throws if an operation waits for a rank that will never complete it. A wildcard throws only after a death, since
+     * this rank may yet send to itself. Checking a peer is slow, so most calls skip that check.
      */
     public void checkReachablePeriodically(PendingOperation operation) {
         PendingOperation pending = operation.pending();
@@ -208,7 +209,7 @@ public final class ProgressEngine {
         }
     }
 
-    /** Throws at once what a wait for an operation would throw when it next asks whether it can ever end. */
+    /** Checks now whether an operation can still complete, and throws if it cannot. */
     public void checkReachable(PendingOperation pending) {
         int peer = pending.peer();
         if (failureDetector.whyUnreachable(peer, pending) instanceof MpiException unreachable) {
@@ -295,7 +296,7 @@ public final class ProgressEngine {
         }
     }
 
-    /** Does what can be done without waiting. A program that polls in vain gives way to whoever needs its core. */
+    /** Makes progress without waiting. If nothing moved, it yields when another thread may need the core or lock. */
     public void progressOnce() {
         notices.findDeaths();
         int packets = 0;
@@ -337,7 +338,7 @@ public final class ProgressEngine {
     private int pause(int idle, int peer, WaitTarget awaited, @Nullable PendingOperation only, long maxSleepNs) {
         try {
             if (FlightRecorder.isInitialized()) {
-                // The short path records nothing.
+                // Turn off the fast path of later calls, because it records no flight recorder events.
                 processes.usualCaller.thread = null;
             }
             processes.checkNotAborted();
@@ -347,7 +348,7 @@ public final class ProgressEngine {
             if (timer != null) {
                 timer.beforePause(idle == (hasOwnCore ? SPINS_PER_PAUSE - 1 : 0), peer, awaited.isUsersReceive());
             }
-            // Other ranks' packets may keep the wait from ever sleeping long enough for its own check.
+            // Look for deaths here too, since other ranks' packets may keep the wait from ever sleeping.
             if (hasOwnCore || ++pauses % PAUSES_PER_CLOCK_READ == 0) {
                 notices.findDeaths();
             }

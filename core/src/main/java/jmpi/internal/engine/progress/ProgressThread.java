@@ -14,11 +14,11 @@ import jmpi.internal.transport.routing.Transports;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drives the engine while other threads sleep on it, or all the time if the user asks. It also watches the sleepers'
- * peers, and speaks for them in stall reports. Its state is guarded by the engine's lock.
+ * Drives the engine while other threads sleep on it, or all the time if the user asks. It also checks that the
+ * sleepers' peers are alive, and makes the sleepers' stall reports. Its state is guarded by the engine's lock.
  */
 final class ProgressThread implements Runnable {
-    /** While the program keeps calling, it sleeps briefly instead of arming, so that senders need not wake it. */
+    /** While the program keeps calling, this thread naps without arming a wake-up, so senders need not wake it. */
     private static final long MIN_SLEEP_NS = 50_000;
 
     private static final long MAX_SLEEP_NS = 400_000;
@@ -28,7 +28,7 @@ final class ProgressThread implements Runnable {
     /** A process that uses more than this share of a core has a thread at work, and so is not stalled. */
     private static final int BUSY_SHARE = 10;
 
-    /** Whom a sleeper waits for. A communicator's sleepers share one array, so its identity serves. */
+    /** Whom a sleeper waits for. Arrays compare by identity, which is enough: a communicator has only one. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Sources(
             int peer, int @Nullable [] candidates, @Nullable WaitTarget collective) {}
@@ -91,7 +91,7 @@ final class ProgressThread implements Runnable {
         }
     }
 
-    /** A packet ends a sleep in the transport, but work that a call leaves behind does not. */
+    /** Wakes this thread if a call has left work behind, since no packet would end its sleep in the transport. */
     void onLeave() {
         if (asleepInTransport && (engine.hasWork() || transports.processes().spansHosts())) {
             wake();
@@ -175,7 +175,7 @@ final class ProgressThread implements Runnable {
         long ns = backoffNs;
         backoffNs = Math.min(MAX_SLEEP_NS, 2 * backoffNs);
         threads.lock.unlock();
-        // A thread that holds the lock is driving the engine, and would stop for one that queues.
+        // Avoid queueing for the lock: a waiter that is driving the engine goes to sleep when another thread queues.
         for (int sleeps = 0; sleeps < SLEEPS_BEFORE_BLOCKING; sleeps++) {
             LockSupport.parkNanos(ns);
             if (threads.lock.tryLock()) {
@@ -185,7 +185,7 @@ final class ProgressThread implements Runnable {
         threads.lock.lock();
     }
 
-    /** The threads that poll look after the arming, so whatever they miss ends the sleep. */
+    /** Arms the wake-up before it wakes the waiters to poll, so that any event which they miss ends this sleep. */
     private void sleepInTransport(long now) {
         transports.transport().arm();
         if (!engine.progress()) {

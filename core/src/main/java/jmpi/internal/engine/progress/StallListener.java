@@ -1,6 +1,6 @@
 package jmpi.internal.engine.progress;
 
-/** Hears from a rank that is waiting, each time that it has slept in vain. Busy ranks thus pay nothing for it. */
+/** Called each time that a waiting rank wakes and finds no progress, so a busy rank pays nothing for it. */
 public interface StallListener {
     /**
      * Tells whether it wants to {@link #report} what the rank waits for.
@@ -12,7 +12,7 @@ public interface StallListener {
 
     void report(BlockedWait blockedWait, Thread waiter);
 
-    /** Tells whether the process's use of the processor is this rank's, and so shows that some thread is at work. */
+    /** Tells whether this rank is alone in its process, so that the process's CPU time shows if the rank is busy. */
     default boolean ownsProcess() {
         return true;
     }

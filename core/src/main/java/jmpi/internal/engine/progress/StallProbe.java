@@ -10,8 +10,8 @@ import jmpi.internal.engine.p2p.MessageEngine;
 import jmpi.internal.engine.p2p.UnexpectedMessage;
 
 /**
- * Decides whether a waiting rank counts as blocked, for deadlock detection and stall reports alike. It does if only a
- * peer can move it: its wait has no time limit, and no work of its own is under way, as on the disk.
+ * Decides whether a waiting rank counts as blocked, for deadlock detection and stall reports. A rank is blocked if its
+ * wait has no time limit, and no background work of its own, such as file I/O, is under way.
  */
 record StallProbe(StallListener stallListener, MessageEngine engine, ProcessTable processes) {
     private static final int MAX_NEAR_MISSES = 3;
@@ -30,7 +30,7 @@ record StallProbe(StallListener stallListener, MessageEngine engine, ProcessTabl
     private BlockedWait describe(int peer, WaitTarget awaited, long blockedNs) {
         ContextIds ids = engine.ids();
         String communicator = ids.nameOf(awaited.context());
-        // A report numbers the ranks of one job.
+        // Reports use world ranks, which a peer in another job does not have.
         int rank = processes.isInWorld(peer) ? peer : BlockedWait.OTHER_JOB;
         if (!Context.isForUser(awaited.context())) {
             return new BlockedWait(rank, "", "", communicator, List.of(), blockedNs);

@@ -11,7 +11,7 @@ final class Yielder {
     /** Less than a time slice, and more than another rank of a full host takes to answer and yield in turn. */
     private static final long SLOW_YIELD_NS = 500_000;
 
-    /** The next try comes after this many times the loss, so tries cost about 3% of the time. */
+    /** After a slow yield, yielding stops for this many times its duration, so slow yields cost about 3%. */
     private static final int PAUSE_PER_LOSS = 32;
 
     private static final long MAX_PAUSE_NS = 1_000_000_000;
@@ -21,8 +21,8 @@ final class Yielder {
     private long resumeNs = System.nanoTime();
 
     /**
-     * Yields for a caller that may poll without end. Virtual threads that only yield take turns in their carrier's own
-     * queue, and it never looks at the shared one, where new and woken threads wait. So they park now and then.
+     * Yields for a caller that may poll without end. A virtual thread parks now and then instead: while threads only
+     * yield, their carrier never looks at the scheduler's shared queue, where new and woken threads wait.
      */
     static void letOthersRun() {
         if (Thread.currentThread().isVirtual() && ThreadLocalRandom.current().nextInt(YIELDS_PER_PARK) == 0) {

@@ -20,7 +20,7 @@ public final class Token {
 
     public Token(String secret) {
         try {
-            // The JDK's first one reads files, which must not wait for a moment when descriptors have run out.
+            // Made now, because the JDK reads files for its first Mac, and descriptors may have run out later.
             mac = Mac.getInstance(ALGORITHM);
             mac.init(new SecretKeySpec(secret.getBytes(UTF_8), ALGORITHM));
         } catch (GeneralSecurityException e) {

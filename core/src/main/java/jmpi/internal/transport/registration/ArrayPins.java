@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * a loop pins and registers nothing anew. A thread ends idle pins, since the rank may be computing.
  */
 public final class ArrayPins implements AutoCloseable {
-    /** Registering again costs a step of this length about a hundredth. */
+    /** How long an unused pin is kept. If a loop's steps take longer, registering anew costs them only about 1%. */
     public static final long IDLE_NS = 50_000_000;
 
-    /** As the time for which pins stay idle, leaves their end to the bounds. */
+    /** An idle time that never runs out. Idle pins then end only when a limit on pinned memory is reached. */
     public static final long FOR_EVER = Long.MAX_VALUE;
 
     private static final int SHARE_OF_HEAP_FOR_IDLE_PINS = 8;
@@ -51,7 +51,7 @@ public final class ArrayPins implements AutoCloseable {
             this.isReused = isReused;
         }
 
-        /** Registrations that a device still uses keep the array pinned. */
+        /** Gives the lease back. The array stays pinned while a device still uses one of its registrations. */
         public void release() {
             ArrayPins.this.release(this);
         }
@@ -63,7 +63,7 @@ public final class ArrayPins implements AutoCloseable {
 
     private final IdentityHashMap<Object, Lease> byArray = new IdentityHashMap<>();
 
-    /** Those that have no user. */
+    /** The bytes of the pins that have no user. */
     private long idleBytes;
 
     /** The identity hashes of arrays that have been pinned, which keep nothing alive. */
@@ -129,7 +129,7 @@ public final class ArrayPins implements AutoCloseable {
             remembered = new int[REMEMBERED_ARRAYS];
         }
         int hash = System.identityHashCode(array);
-        // With one place each, two arrays of a loop that shared theirs would be pinned anew in every step.
+        // Each hash has two slots. With one, two arrays of a loop could evict each other and be pinned anew each step.
         int first = hash % REMEMBERED_ARRAYS;
         int second = hash / REMEMBERED_ARRAYS % REMEMBERED_ARRAYS;
         boolean isKnown = remembered[first] == hash || remembered[second] == hash;

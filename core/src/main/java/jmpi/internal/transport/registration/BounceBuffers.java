@@ -39,7 +39,7 @@ final class BounceBuffers {
         return (long) buffer * BUFFER_BYTES;
     }
 
-    /** Returns a buffer's number, or {@link #NONE}. An RTS may never be matched, so it leaves half of them. */
+    /** Returns a buffer's number, or {@link #NONE}. An RTS may never be matched, so it leaves half the pool free. */
     int take(boolean isRts) {
         if (Long.bitCount(free) <= (isRts ? count / 2 : 0)) {
             return NONE;

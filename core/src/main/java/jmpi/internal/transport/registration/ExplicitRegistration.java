@@ -10,7 +10,7 @@ import jmpi.internal.base.memory.Lifetime;
 import jmpi.internal.base.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
-/** A user's explicit registration: it vouches for the memory's lifetime, and holds its pages against eviction. */
+/** Memory that the user has registered. The user promises to keep it alive, and the cache never evicts its pages. */
 public final class ExplicitRegistration {
     private final ContiguousMemory memory;
     private final @Nullable Lifetime userLifetime;

@@ -9,11 +9,11 @@ import jmpi.internal.transport.spi.RdmaDevice;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts messages into {@link Fragment}s. Sends and receives each have their own, since a receive must never wait for a
- * bounce buffer that only a peer can free.
+ * Cuts messages into {@link Fragment}s. Sends and receives have separate pinners, so that a receive never waits for a
+ * bounce buffer that a send holds until its peer reads it.
  */
 public final class FragmentPinner {
-    /** The peer's memory may convert elements, and so must get whole ones. */
+    /** Fragments are cut at multiples of this, because a peer's buffer that converts elements needs whole ones. */
     private static final int WIDEST_ELEMENT_BYTES = Long.BYTES;
 
     private final RegistrationCache cache;
@@ -26,7 +26,7 @@ public final class FragmentPinner {
         this.cache = cache;
     }
 
-    /** Tells whether an RTS could hold all of a message in place. */
+    /** Tells whether a whole message can be registered in place within the budget's share for RTS packets. */
     public boolean fitsRts(Memory memory, long bytes) {
         return cache.lifetimeOf(memory) != null && bytes <= cache.rtsLimitBytes();
     }

@@ -3,7 +3,7 @@ package jmpi.internal.transport.registration;
 import jmpi.internal.base.pin.PinnedArray;
 import org.jspecify.annotations.Nullable;
 
-/** Whole pages that the device knows. */
+/** A range of whole pages that is registered with the RDMA device. */
 public final class Registration {
     final long start;
     final long end;
@@ -19,7 +19,7 @@ public final class Registration {
 
     int users;
 
-    /** Those of its users that are RTS packets. */
+    /** How many of the users are fragments announced in an RTS. */
     int rtsUsers;
     /** Its neighbours in the ring of idle registrations. */
     Registration older = this;

@@ -39,10 +39,10 @@ public final class RegistrationCache {
 
     private final int maxEntries;
     private final long budgetBytes;
-    /** Stands between the newest and the oldest of the idle registrations. */
+    /** The sentinel of the ring of idle registrations. Its {@code newer} link is the least recently used one. */
     private final Registration idle = new Registration(0, 0, RdmaDevice.REFUSED);
 
-    /** Those that hold a pin. */
+    /** The registrations that keep a Java array pinned. */
     private final Set<Registration> ofArrays = new HashSet<>();
 
     private long bytesThatDeviceTakes = Long.MAX_VALUE;
@@ -114,7 +114,7 @@ public final class RegistrationCache {
     @Nullable
     synchronized Registration acquireForRts(Memory memory, long offset, long bytes) {
         Registration known = find(requireNonNull(lifetimeOf(memory)), memory.position(offset), bytes);
-        // Asked beforehand too, so that a flood of RTS packets neither registers nor evicts anything.
+        // Check the RTS share before registering too, so that a flood of RTS packets registers and evicts nothing.
         if (known == null ? !hasRoomForRts(Math.min(bytes, chunkBytes)) : !mayHoldForRts(known)) {
             return null;
         }
@@ -246,7 +246,7 @@ public final class RegistrationCache {
         return entry;
     }
 
-    /** Stays well below where the device refused, since its own pools must still be able to grow. */
+    /** Lowers the limit to well below the size at which the device refused, to leave its own pools room to grow. */
     private void onRefusal(long wantedBytes) {
         counters.add(Counter.CACHE_REFUSALS, 1);
         long lower = Math.max(registeredBytes, wantedBytes) / 4 * 3;
@@ -285,7 +285,10 @@ public final class RegistrationCache {
         return Math.min(bytesThatDeviceTakes, left / Math.max(1, device.pinsPerPage()));
     }
 
-    /** A large array starts just after an edge, by its header. Its last bytes are not worth a fragment of their own. */
+    /**
+     * Returns where a registration ends: at the chunk's end, or up to a page past it. A large array's header shifts its
+     * last bytes over a chunk boundary, and they are not worth a fragment of their own.
+     */
     private static long endInChunk(long end, long chunkEnd) {
         return end <= chunkEnd + SharedFiles.PAGE_BYTES ? end : chunkEnd;
     }

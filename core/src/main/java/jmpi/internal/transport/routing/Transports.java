@@ -131,7 +131,7 @@ public final class Transports {
         return resources;
     }
 
-    /** Describes those in use. */
+    /** Describes the transports in use. */
     public List<String> transports() {
         if (!(transport.network instanceof NetworkTransport network)) {
             return List.of(host.describe());

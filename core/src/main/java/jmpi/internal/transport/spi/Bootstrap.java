@@ -28,7 +28,7 @@ public interface Bootstrap extends JobMember {
         return false;
     }
 
-    /** Tells whether a rank's process has ended. The first question about a rank may be answered too early. */
+    /** Tells whether a rank's process has ended. The first answer for a rank may be a stale no, so ask again. */
     default boolean hasExited(int rank) throws IOException {
         return false;
     }

@@ -12,6 +12,6 @@ public interface CrossMemory {
      */
     boolean read(int peer, long remoteAddress, Memory local, long offset, long bytes);
 
-    /** Says that the program has its send buffers back, complete or not. A peer's read that ends later then fails. */
+    /** Makes peers' reads of this rank's memory fail from now on, since the program may reuse its send buffers. */
     void withdraw();
 }

@@ -36,7 +36,7 @@ public interface JobMember {
         return Optional.empty();
     }
 
-    /** Tells whether a death may be put off for a collective. That needs sleeps to end by the real clock. */
+    /** Tells whether a running collective gets a grace period after a death, which needs sleeps in real time. */
     default boolean sparesCollectives() {
         return true;
     }

@@ -12,7 +12,7 @@ public interface NetworkTransport extends AutoCloseable {
     /** What {@link #prepareToSleep} returns when there is work to do. */
     int STAY_AWAKE = -1;
 
-    /** What it returns if no descriptor announces events, so that only {@link #maxSleepNs} ends a sleep. */
+    /** What {@link #prepareToSleep} returns if it has no descriptor, so that only {@link #maxSleepNs} ends a sleep. */
     int NO_DESCRIPTOR = -2;
 
     /** Found by {@link java.util.ServiceLoader}. */
@@ -21,14 +21,14 @@ public interface NetworkTransport extends AutoCloseable {
         String name();
 
         /**
-         * Tells, without loading anything, why {@code JMPI_TRANSPORT=auto} should not try it. An empty text is a reason
-         * that the user need not hear.
+         * Tells, without loading anything, why {@code JMPI_TRANSPORT=auto} should skip this transport. An empty string
+         * skips it without telling the user.
          */
         default Optional<String> whyUnsuited() {
             return Optional.empty();
         }
 
-        /** Tells whether the user has chosen it by settings of its own, so that its failure is the job's. */
+        /** Tells whether the user's settings ask for this transport, so that a failure to open it fails the job. */
         default boolean isDemanded() {
             return false;
         }

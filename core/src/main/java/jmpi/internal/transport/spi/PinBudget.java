@@ -17,7 +17,7 @@ public record PinBudget(long bytes, long lockLimitBytes, boolean isGiven) {
         return new PinBudget(given.orElse(derived), lockLimitBytes, given.isPresent());
     }
 
-    /** What can be counted on. A setting may ask for more than the lock limit, which binds no privileged process. */
+    /** Returns the budget, capped at the lock limit. A setting may exceed that limit, as privileged processes can. */
     public long safeBytes() {
         return Math.min(bytes, lockLimitBytes);
     }

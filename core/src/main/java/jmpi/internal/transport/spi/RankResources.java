@@ -20,7 +20,7 @@ public final class RankResources implements AutoCloseable {
     private int holders = 1;
     private int mappingHolders = 1;
 
-    /** Made only if something outlives the runtime. Its thread ends with its last task. */
+    /** Made only if an object delays the release of resources. The cleaner's thread ends after its last task. */
     private @Nullable Cleaner cleaner;
 
     public Arena arena() {
@@ -80,7 +80,7 @@ public final class RankResources implements AutoCloseable {
         return cleaner;
     }
 
-    /** By identity: the first use of a record's {@code equals} takes longer than a recovery. */
+    /** Removes by identity, because the first call of a record's {@code equals} links slowly and delays a recovery. */
     @SuppressWarnings("ReferenceEquality")
     private static boolean remove(ArrayDeque<AutoCloseable> resources, AutoCloseable wanted) {
         for (Iterator<AutoCloseable> each = resources.iterator(); each.hasNext(); ) {
