@@ -80,7 +80,7 @@ public final class BufferLayout {
         return largest;
     }
 
-    /** Returns the length of a part when {@code bytes} are split. It is whole elements of any type, and whole lines. */
+    /** Returns one part's length when {@code bytes} are split, rounded up to cache lines so that no element is cut. */
     public static long partBytes(long bytes, int parts) {
         return RawMemory.alignUp(Math.ceilDiv(bytes, parts), RawMemory.CACHE_LINE_BYTES);
     }
@@ -108,7 +108,7 @@ public final class BufferLayout {
         unitBytes = partBytes(equalTotalBytes, parts);
     }
 
-    /** Makes the same blocks refer to a copy. */
+    /** Copies the blocks into scratch memory, and makes this layout describe the copy. */
     public void moveTo(ScratchBuffer scratch) {
         if (memories == null) {
             long bytes = extentBytes();

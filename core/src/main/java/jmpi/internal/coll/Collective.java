@@ -19,7 +19,7 @@ public enum Collective {
 
     private final String label = name().toLowerCase(Locale.ROOT);
 
-    /** The name that settings use. */
+    /** Tells whether the collective combines data with a reduction operation. */
     public boolean reduces() {
         return this == REDUCE || this == ALLREDUCE || this == REDUCE_SCATTER || this == SCAN || this == EXSCAN;
     }
@@ -28,6 +28,6 @@ public enum Collective {
         return label;
     }
 
-    /** The ordinal, which the interpreter reads without a call. */
+    /** The ordinal as a field, which saves a method call while the JVM still interprets the code. */
     public final int number = ordinal();
 }

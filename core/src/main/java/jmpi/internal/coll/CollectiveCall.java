@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class CollectiveCall {
     public static final int NO_ROOT = -1;
 
-    /** Stands for any operation that is not predefined, beside the ordinals of those. */
+    /** The operation number of every user-defined operation. Predefined ones use their ordinals. */
     public static final int USER_OPERATION = 15;
 
     public final BufferLayout send = new BufferLayout();
@@ -49,7 +49,7 @@ public final class CollectiveCall {
         this.reducer = reducer;
     }
 
-    /** Sets a length that tells every rank whether there is anything to do. */
+    /** Sets the type and length of a call that all ranks skip if the length is 0. */
     public CollectiveCall sized(Element type, long byteCount) {
         isEmpty = byteCount == 0;
         return varying(type, byteCount);
@@ -89,7 +89,7 @@ public final class CollectiveCall {
         algorithm = null;
     }
 
-    /** Between two groups, the ranks name the root in different ways. */
+    /** Returns the call's signature. Between two groups it omits the root, for which ranks pass different values. */
     public int signature(boolean isBetweenGroups) {
         return CallSignature.of(collective.ordinal(), operationNumber(), isBetweenGroups ? NO_ROOT : root);
     }

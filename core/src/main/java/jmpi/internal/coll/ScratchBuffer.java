@@ -28,7 +28,7 @@ public final class ScratchBuffer {
         this.keptBytes = Math.min(MAX_KEPT_BYTES, heap.limitBytes() / KEPT_SHARE_OF_HEAP);
     }
 
-    /** Returns memory with unknown contents, valid until the next call of either method. */
+    /** Returns memory with unknown contents, valid until the next {@code take}, {@link #recycle} or {@link #trim}. */
     public Memory take(long bytes) {
         if (bytes > capacityBytes) {
             free();

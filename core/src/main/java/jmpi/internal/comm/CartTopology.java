@@ -113,7 +113,10 @@ public final class CartTopology implements Topology {
         return new CartTopology(IntStream.of(which).map(dim -> dims[dim]).toArray(), wraps, size);
     }
 
-    /** Finds the falling factors whose first is least, then whose second is, and so on. Ones are left out. */
+    /**
+     * Splits {@code product} into at most {@code count} factors in descending order, each as small as possible. Factors
+     * of 1 are left out.
+     */
     private static boolean factor(int product, int count, int largest, int[] divisors, Deque<Integer> factors) {
         if (product == 1 || count == 0) {
             return product == 1;

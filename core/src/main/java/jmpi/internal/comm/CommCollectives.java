@@ -169,7 +169,7 @@ public final class CommCollectives {
         return collectives.start(team);
     }
 
-    /** Returns what starts a persistent call, which the caller has had checked once. */
+    /** Returns the starter of a persistent collective. The caller has run {@code description} once as a check. */
     public Starter persistent(Runnable description) {
         int tag = team.nextPersistentTag();
         return () -> {
@@ -271,7 +271,7 @@ public final class CommCollectives {
         }
     }
 
-    /** Returns false if there is anything that only the general way knows how to handle or to record. */
+    /** Tells whether a fast path may run: the communicator is usable and idle, with no fault, profiler or recorder. */
     private boolean isUsual() {
         return guard.unusable == null
                 && !inCollective
@@ -289,7 +289,7 @@ public final class CommCollectives {
         }
     }
 
-    /** Every rank hears of a death or a revocation by itself. */
+    /** Fails the team, unless the cause is a death or a revocation, which reaches every rank anyway. */
     private void onShortCallFailure(Throwable cause) {
         if (!CommunicatorFaults.isFault(cause)) {
             collectives.fail(team);
@@ -305,7 +305,7 @@ public final class CommCollectives {
         long bytes = bcast(buffer.bytes, root);
         Element element = buffer.element;
         if (bytes > buffer.bytes || !element.accepts(Element.BYTE, bytes)) {
-            // A rank that cannot take the data still passes it on.
+            // Take part with a temporary buffer before throwing, since other ranks may get the data through this one.
             bcast(BufferDescriptor.temporary(Element.BYTE, bytes), root);
             throw new MpiException(
                     bytes > buffer.bytes ? MpiException.Reason.TRUNCATED : MpiException.Reason.TYPE,

@@ -150,7 +150,7 @@ public final class CommImpl {
         runtime.engine.ids().name(context.context(), requireNonNull(name, "name"));
     }
 
-    /** Returns a way to the same ranks, for single messages that the program's own cannot match. */
+    /** Returns a communicator of the same ranks for jmpi's own messages, which user receives never match. */
     public CommImpl internal() {
         return new CommImpl(guard, context.withId(context.context() + Context.INTERNAL), null);
     }
@@ -201,16 +201,17 @@ public final class CommImpl {
     }
 
     /**
-     * As {@link #withSegments}, after a step on the parent. That may have failed on some ranks, which then never come.
+     * As {@link #withSegments}, after an exchange on the parent communicator. Ranks on which that exchange failed never
+     * join the setup, so a fault of the parent fails the setup too.
      *
-     * @param neededAllMembers whether that step could fail by the death of a rank outside this communicator
+     * @param neededAllMembers whether that exchange could fail by the death of a rank outside this communicator
      */
     CommImpl withSegmentsAfter(CommImpl parent, boolean neededAllMembers) {
         CommunicatorFaults faults = runtime.engine.faults.communicators;
         faults.beginSetup(context.context(), parent.context.context(), neededAllMembers);
         try {
             withSegments();
-            // Messages that came early may have been dropped meanwhile.
+            // If the parent failed during the setup, early messages on this communicator may have been dropped.
             runtime.progress.checkFaults(context);
             faults.endSetup(context.context());
             return this;
@@ -221,10 +222,7 @@ public final class CommImpl {
         }
     }
 
-    /**
-     * As {@link #withSegments}, but a death or a revocation shows only in the first collective, which cannot succeed
-     * anyway.
-     */
+    /** As {@link #withSegments}, but ignores a death or a revocation, which the first collective will report. */
     private CommImpl withSegmentsUnlessFailed() {
         try {
             return withSegments();

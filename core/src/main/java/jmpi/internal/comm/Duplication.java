@@ -48,7 +48,7 @@ public final class Duplication {
         return call;
     }
 
-    /** Follows the completion of {@link #start}'s request. */
+    /** Returns the new communicator. Call it only once the exchange has completed. */
     public CommImpl finish() {
         CommImpl copy = original.copyWithId(setup.id());
         copy.attributes = attributes;
@@ -56,7 +56,10 @@ public final class Duplication {
         return copy;
     }
 
-    /** If a callback throws, this rank still takes part, or the others would take its next call for this one. */
+    /**
+     * Runs the attributes' copy callbacks. If one throws, this rank still joins the exchange, or the other ranks would
+     * match it with this rank's next collective. The duplicate's collectives then fail on those ranks.
+     */
     private static Attributes copyAttributes(CommImpl original, boolean waits) {
         try {
             return original.attributes.copy(original);

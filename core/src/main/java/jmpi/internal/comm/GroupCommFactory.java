@@ -19,7 +19,7 @@ import jmpi.internal.startup.runtime.CallGuard;
  * tag.
  */
 public record GroupCommFactory(CallGuard guard) {
-    /** The caller has entered the guard, here and below. */
+    /** Makes an intra-communicator of a group. Callers of this method and of {@link #inter} have entered the guard. */
     public CommImpl intra(ProcessGroup group, String tag) {
         return requireNonNull(new IntraCommFactory(meetingPlace(group, tag)).createGroup(group, 0));
     }
@@ -49,7 +49,10 @@ public record GroupCommFactory(CallGuard guard) {
         }
     }
 
-    /** It is never registered, and so needs no freeing. */
+    /**
+     * Returns a temporary communicator whose id is a hash of the group and the tag. Its context is internal, so it is
+     * not registered and needs no freeing.
+     */
     private CommImpl meetingPlace(ProcessGroup group, String tag) {
         if (group.rank() == Ranks.UNDEFINED) {
             throw new MpiException(MpiException.Reason.RANK, "this rank is not in the group");

@@ -36,7 +36,7 @@ record GroupExchange(CommImpl local, int leader, LeaderLink link) {
      * Exchanges the leaders' texts alone.
      *
      * @param combine what the leader makes of the other's text, for its own group
-     * @param isLast tells from that whether no round follows
+     * @param isLast tells from the combined text whether this is the last round
      */
     String betweenLeaders(Supplier<String> own, UnaryOperator<String> combine, Predicate<String> isLast) {
         return isLeader() ? lead(own, combine, isLast) : checked(broadcast(""));

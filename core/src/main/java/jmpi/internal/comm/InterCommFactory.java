@@ -51,7 +51,7 @@ public final class InterCommFactory {
 
     public static @Nullable CommImpl create(CommImpl inter, ProcessGroup part) {
         part.ranksIn(inter.group(), "the communicator's own group");
-        // The two groups' outsiders must not find each other.
+        // Non-members get a different color in each group, so that they form no inter-communicator of their own.
         return split(inter, part.rank() != Ranks.UNDEFINED ? 0 : inter.isFirstGroup() ? 1 : 2, part.rank());
     }
 

@@ -70,8 +70,8 @@ public record IntraCommFactory(CommImpl parent) {
     }
 
     /**
-     * Passes an id down a binomial tree, so that no rank connects to all the others. Below a dead member, the
-     * complement of its number goes instead.
+     * Passes an id down a binomial tree, so that no rank connects to all the others. Ranks below a dead member get the
+     * bitwise complement of that member's group rank instead.
      */
     private long spreadId(int[] members, int own, int tag) {
         long[] id = {parent.runtime.engine.ids().propose()};

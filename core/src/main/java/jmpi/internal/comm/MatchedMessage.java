@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@code MPI_Message}. Callers have entered the guard. */
 public final class MatchedMessage {
-    /** Its own, so that the message can still be received when its communicator has been freed. */
+    /** A guard separate from the communicator's, so the message can be received after the communicator is freed. */
     public final CallGuard guard;
 
     private final @Nullable UnexpectedMessage message;

@@ -112,7 +112,7 @@ public final class Partitions implements Starter {
             next.transfers = new Transfer[partitions];
             next.unfinished = partitions;
             next.unready = partitions;
-            // Until then only this rank can end a wait.
+            // Until all partitions are ready, the round waits for this rank itself and not for the peer.
             next.waitsFor(engine.self());
         } else if (setupMessage.isDone()) {
             receiveAll(next);

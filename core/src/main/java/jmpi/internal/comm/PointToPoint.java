@@ -179,7 +179,7 @@ public final class PointToPoint {
         var _ = awaitReceive("recv", irecv(buffer, source, tag));
     }
 
-    /** Starts both halves. The receive stands for the pair. */
+    /** Starts a send and a receive, and returns the receive. Waiting for it also waits for the send. */
     public Transfer sendRecv(
             BufferDescriptor send,
             int dest,

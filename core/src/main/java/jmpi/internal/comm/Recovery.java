@@ -13,7 +13,7 @@ import jmpi.internal.engine.p2p.Transfer;
 /** The calls of ULFM on a communicator, which work whoever has died. Callers have entered the guard. */
 public record Recovery(CommImpl comm) {
     public void revoke() {
-        // If another rank has revoked it, this one need not tell all members.
+        // Poll first: if another rank has already revoked the communicator, this rank need not tell every member.
         comm.runtime.progress.progressOnce();
         comm.runtime.engine.effects++;
         faults().revoke(id());
@@ -25,10 +25,13 @@ public record Recovery(CommImpl comm) {
         return faults().communicators.isRevoked(id());
     }
 
-    /** Returns the dead, oldest news first. An inter-communicator's own group is numbered after the remote one. */
+    /**
+     * Returns the dead ranks, in the order in which this rank learnt of them. In an inter-communicator, the local group
+     * is numbered after the remote one.
+     */
     public List<Integer> failedRanks() {
         comm.runtime.progress.progressOnce();
-        // Those that an agreement has just told of must be among them.
+        // Process pending death reports first, so that the result includes the deaths that an agreement just reported.
         while (faults().notices.isDue) {
             comm.runtime.progress.progressOnce();
         }
@@ -88,7 +91,10 @@ public record Recovery(CommImpl comm) {
         faults().endStep();
     }
 
-    /** A rank whose step has thrown would never come, and no revocation ends an agreement. */
+    /**
+     * Refuses agreements inside a step of {@code runWithRecovery}. A rank whose step has thrown would never join one,
+     * and a revocation does not end the others' wait.
+     */
     private void checkNotInStep() {
         if (faults().isInStep()) {
             throw new MpiException(

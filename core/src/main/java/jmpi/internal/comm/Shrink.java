@@ -28,7 +28,7 @@ public final class Shrink extends PendingOperation {
         progress.whenDone(agreement, () -> onAgreed(agreement));
     }
 
-    /** Follows success. */
+    /** Returns the new communicator, once the operation has completed without failure. */
     public CommImpl result() {
         return requireNonNull(made);
     }
@@ -83,7 +83,7 @@ public final class Shrink extends PendingOperation {
         return InterCommFactory.of(old, decision.id(), old.group().intersection(survivors), remote);
     }
 
-    /** A further death or a revocation shows only in the first collective, which cannot succeed anyway. */
+    /** Sets up the collective segments. A further death or revocation is left for the first collective to report. */
     private void exchangeSegments(CommImpl comm) {
         CommunicatorSetup setup = new CommunicatorSetup(
                 comm.collectives.team, comm.runtime.collectives.segments(), CommunicatorSetup.NO_ID);

@@ -14,7 +14,7 @@ final class Split {
 
     private static final int WORDS = 3;
 
-    /** All colors share it, since they have no rank in common. */
+    /** The context id of the new communicators. All colors can use the same one, since they have no rank in common. */
     final long id;
 
     private final CommImpl comm;

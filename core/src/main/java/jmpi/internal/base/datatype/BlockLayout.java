@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The counts and displacements of a collective's "v" form, in items. Immutable. */
 public final class BlockLayout {
-    /** No buffer is larger, and sums of byte counts below it cannot overflow. */
+    /** The limit on counts and offsets. It exceeds any real buffer, and keeps their sums from overflowing. */
     private static final long MAX_ELEMENTS = 1L << 56;
 
     public final long[] counts;

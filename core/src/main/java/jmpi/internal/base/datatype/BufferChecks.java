@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Checks that a rank can use a buffer for as long as a call may take.
  *
- * @param refusesConfined whether threads other than the caller may have to move its data
+ * @param refusesConfined whether threads other than the caller may have to move a buffer's data
  */
 public record BufferChecks(SharedHeap heap, boolean refusesConfined) {
     public BufferDescriptor readable(@Nullable BufferDescriptor buffer, String name) {

@@ -173,7 +173,7 @@ public final class BufferDescriptor {
         }
     }
 
-    /** Says how many items of this type have so many bytes of data, for a message. */
+    /** Words a length for an error message: as a count of this type's items, or in bytes if it is no whole count. */
     String countIn(long dataBytes) {
         return type.size > 0 && dataBytes % type.size == 0 ? "" + dataBytes / type.size : dataBytes + " bytes of data";
     }
@@ -193,7 +193,7 @@ public final class BufferDescriptor {
         return memory.sharesOriginWith(other) && memory.position(offset) == other.position(otherOffset);
     }
 
-    /** Checks a buffer of the same size, and tells whether it is the same memory. */
+    /** Tells whether an equally long buffer is the same memory as this one, and throws if they partly overlap. */
     public boolean checkSameOrApart(String name, BufferDescriptor other, String otherName) {
         boolean same = startsAt(other.memory, other.offset);
         if (!same && overlaps(other)) {

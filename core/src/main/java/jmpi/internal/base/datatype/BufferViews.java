@@ -72,7 +72,7 @@ public final class BufferViews {
             checkStores(base, type);
             return new BufferDescriptor(base.memory, base.offset, type.element.countIn(base.bytes), type);
         }
-        // A buffer too short for one item is refused by the check of that item's reach.
+        // If the buffer is too short for even one item, the count is still 1, and as() throws.
         long further = type.extent() > 0 ? Math.max(0, base.bytes - type.map.data.end()) / type.extent() : 0;
         return as(base, type, 0, base.bytes == 0 ? 0 : 1 + further);
     }
@@ -152,7 +152,7 @@ public final class BufferViews {
                 throw new MpiException(MpiException.Reason.BUFFER, "the parts were allocated by different ranks");
             }
             heap = heap == null ? buffer.memory.heap : heap;
-            // A message of mixed elements may be cut inside one.
+            // A message of mixed types may be split in mid-element, which only contiguous memory or a byte view allows.
             BufferDescriptor part =
                     type.map.isMixed && !(buffer.memory instanceof ContiguousMemory) ? asBytes(buffer, false) : buffer;
             if (part.bytes > 0) {
@@ -213,7 +213,7 @@ public final class BufferViews {
         return type.isArray() ? emptyRowOf(type.componentType()) : null;
     }
 
-    /** An error calls it by the name and the index. */
+    /** Wraps a primitive array. For anything else it throws, and the message names {@code name[index]}. */
     public static BufferDescriptor ofRow(@Nullable Object row, String name, int index) {
         return switch (row) {
             case byte[] array -> BufferDescriptor.of(array);

@@ -36,7 +36,7 @@ public final class Datatype {
 
     private boolean freed;
 
-    /** The public object of a derived type, which a user's operation is called with. */
+    /** The API object that wraps this derived type. A user-defined reduction gets it as an argument. */
     public @Nullable Object handle;
 
     private Datatype(TypeMap map, boolean isDerived, String name, @Nullable MemoryLayout layout) {
@@ -64,7 +64,7 @@ public final class Datatype {
         return derive(layout.name().orElse("layout"), layout, () -> MemoryLayouts.mapOf(layout));
     }
 
-    /** The result may keep {@code types}, which must always give the same answers. */
+    /** Makes a struct type. The type may call {@code types} later, so that function's results must never change. */
     public static Datatype struct(
             Numbers blockLengths, Numbers byteOffsets, int typeCount, IntFunction<Datatype> types) {
         for (int i = 0; i < typeCount; i++) {

@@ -32,7 +32,7 @@ public final class TypeMap {
         }
     }
 
-    /** The least span that covers some blocks. It makes no object for each. */
+    /** Accumulates the smallest span that covers a set of blocks, without allocating a {@link Span} for each block. */
     private static final class Cover {
         private long start = Long.MAX_VALUE;
         private long end = Long.MIN_VALUE;

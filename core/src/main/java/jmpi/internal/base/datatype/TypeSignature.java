@@ -12,7 +12,7 @@ sealed interface TypeSignature extends ElementwiseMemory.Elements {
     /** Returns how many elements fill the start of a packed stream, or -1 if it ends inside one. */
     long elementsIn(long streamBytes);
 
-    /** Tells whether it holds a pair with padding, which is data to jmpi but has no place in {@code external32}. */
+    /** Tells whether any element is a padded pair. jmpi moves the padding as data, but {@code external32} has none. */
     boolean hasPadding();
 
     /** Tells whether the two are known to be the same sequence. */
@@ -69,7 +69,7 @@ sealed interface TypeSignature extends ElementwiseMemory.Elements {
         private final long elements;
         private final boolean hasPadding;
 
-        // The index: what comes before some of the blocks.
+        // A sparse index: the bytes and elements that precede every BLOCKS_PER_INDEX_ENTRY-th block.
         private final long[] bytesBefore;
         private final long[] elementsBefore;
 

@@ -10,12 +10,15 @@ import org.jspecify.annotations.Nullable;
 public final class ErrorRule {
     private @Nullable Throwable thrownByUser;
 
-    /** Hears what one of the program's own functions has thrown, at a point where jmpi is ready for that. */
+    /** Records what a callback of the program has thrown, so that {@link #isSurvivable} accepts that throwable. */
     public void onThrownByUser(Throwable thrown) {
         thrownByUser = thrown;
     }
 
-    /** An {@link IllegalStateException} comes from memory that another thread has closed. */
+    /**
+     * Tells whether the job can go on after a throwable. That includes {@link IllegalStateException}, which a copy
+     * throws when another thread has closed its memory.
+     */
     @SuppressWarnings("ReferenceEquality")
     public boolean isSurvivable(Throwable thrown) {
         return thrown instanceof MpiException

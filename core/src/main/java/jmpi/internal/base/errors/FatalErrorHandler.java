@@ -2,6 +2,6 @@ package jmpi.internal.base.errors;
 
 /** Ends the job when a change to a rank's state has been cut short. */
 public interface FatalErrorHandler {
-    /** Under a launcher it does not return. Otherwise it has marked the job as aborted. */
+    /** Ends the job. Under a launcher this halts the process; otherwise it marks the job as aborted and returns. */
     void onFatal(Throwable cause);
 }

@@ -57,7 +57,7 @@ public final class Json {
         text.append(',');
     }
 
-    /** Angle brackets are escaped too, so that no text can end the element of a page that holds it. */
+    /** Appends a quoted string. Angle brackets are escaped too, so that the JSON is safe in an HTML script element. */
     private void appendString(String string) {
         text.append('"');
         for (int i = 0; i < string.length(); i++) {

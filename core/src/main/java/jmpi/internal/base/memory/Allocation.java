@@ -17,16 +17,19 @@ import org.jspecify.annotations.Nullable;
  * <p>Every view of the block refers to one scope, so the scope stands for the block's lifetime.
  */
 final class Allocation extends PhantomReference<MemorySegment.Scope> {
-    /** A buffer is made from a segment alone, so this index serves all runtimes of the JVM. It keeps nothing alive. */
+    /**
+     * The allocations of all ranks in the JVM. It is static because a buffer is made from a segment with no rank at
+     * hand, and weak so that dropped blocks can be collected.
+     */
     private static final Map<MemorySegment.Scope, Allocation> BY_SCOPE =
             Collections.synchronizedMap(new WeakHashMap<>());
 
     final Lifetime lifetime = new Lifetime();
 
-    /** Unlike this reference, it can be read. */
+    /** The scope again, as a weak reference, because a phantom reference's {@code get} always returns null. */
     final WeakReference<MemorySegment.Scope> scope;
 
-    /** The threads that are copying from or to it outside a call. */
+    /** How many threads are copying from or to the block outside an MPI call. Freeing is put off until they finish. */
     final AtomicInteger copiers = new AtomicInteger();
 
     final SharedHeap heap;

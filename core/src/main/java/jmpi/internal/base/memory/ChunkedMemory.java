@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
-/** Bytes on the Java heap, of any length, that grow as they are written and are never copied for that. */
+/** Growable memory on the Java heap, of any length. It is a list of chunks, so full chunks are never copied. */
 public final class ChunkedMemory extends Memory {
     /** Short enough for any collector to treat as an ordinary object. */
     private static final int CHUNK_BYTES = 256 << 10;
@@ -30,7 +30,7 @@ public final class ChunkedMemory extends Memory {
         return length;
     }
 
-    /** Tells whether the heap had no room for it. It then holds nothing, and drops what is written. */
+    /** Tells whether growing ran out of Java heap. This memory is then empty, and drops all writes. */
     public boolean isExhausted() {
         return isExhausted;
     }

@@ -15,7 +15,10 @@ final class ChunkedSpace implements HeapSpace {
     /** Chunks come in this many lengths for each doubling, so that a buffer that keeps growing can reuse them. */
     private static final int LENGTHS_PER_DOUBLING = 4;
 
-    /** A buffer that an ended job left open keeps that job's chunks until a collection, which they do not cause. */
+    /**
+     * A garbage collection is requested after this many bytes of new chunks. If an ended job left a buffer open, only a
+     * collection frees that job's chunks, and native allocations trigger none.
+     */
     private static final long BYTES_PER_COLLECTION = 1L << 30;
 
     private static final AtomicLong BYTES_SINCE_COLLECTION = new AtomicLong();

@@ -23,7 +23,8 @@ public final class CollectedMemory {
     private final ReferenceQueue<MemorySegment.Scope> collected = new ReferenceQueue<>();
 
     /**
-     * What a memory remembers of its last look-up. It keeps the lifetime from ending while that memory can be used.
+     * The look-up result that a {@link ContiguousMemory} caches. It holds the scope strongly, so the lifetime cannot
+     * end while that memory is reachable.
      *
      * @param scope the one among equal scopes whose collection ends the lifetime
      */
@@ -79,7 +80,10 @@ public final class CollectedMemory {
         }
         return new Anchor(collected, first, watch.lifetime);
     }
-    /** No method tells whether a scope can be closed. A JDK that gave both kinds one class would only cost speed. */
+    /**
+     * Returns the classes of the scopes that only the collector ends, since no JDK method tells them from closable
+     * ones. A class that serves both kinds is left out, which only costs speed.
+     */
     private static Set<Class<?>> scopeClasses() {
         Set<Class<?>> classes = new HashSet<>();
         classes.add(Arena.ofAuto().scope().getClass());

@@ -72,7 +72,7 @@ public final class ConcatenatedMemory extends Memory {
         return Stream.of(parts).anyMatch(Memory::hasGaps);
     }
 
-    /** Only the same ranges in the same order can be compared. */
+    /** Returns true only for a concatenation of the same ranges in the same order. */
     @Override
     public boolean sharesOriginWith(Memory other) {
         if (!(other instanceof ConcatenatedMemory that) || !Arrays.equals(ends, that.ends)) {

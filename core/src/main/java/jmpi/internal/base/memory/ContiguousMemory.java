@@ -18,7 +18,8 @@ public final class ContiguousMemory extends Memory {
     private static final int RUNS_PER_PASS = 256;
 
     /**
-     * Null where jmpi controls the memory's lifetime and so may use its address, and for an array until it is needed.
+     * The segment for checked copies. Null if jmpi controls the memory's lifetime and so uses its address; for an
+     * array, null until {@link #segment} first needs it.
      */
     private @Nullable MemorySegment checked;
 
@@ -31,7 +32,7 @@ public final class ContiguousMemory extends Memory {
     /** Whether copies need none of the segment's checks, because nothing can free the memory while it is reachable. */
     private final boolean isStable;
 
-    /** Where offset 0 lies for such a copy. */
+    /** With {@link #rawStart}, the base and offset of this memory in an unchecked copy. Null for native memory. */
     private final @Nullable Object array;
 
     private final long rawStart;
@@ -60,7 +61,7 @@ public final class ContiguousMemory extends Memory {
         this.rawStart = array == null ? start : RawMemory.firstElementOf(array) + start;
     }
 
-    /** Programs make one of these for each message, so it does as little as it can. */
+    /** Wraps an array with as little work as possible, because programs typically do this for every message. */
     private ContiguousMemory(Object array, long bytes) {
         super(array, 0, null);
         this.capacityBytes = bytes;
@@ -197,7 +198,7 @@ public final class ContiguousMemory extends Memory {
         }
     }
 
-    // Each branch names the constant segment, so that its half of the copy's checks folds away.
+    // RawMemory.ALL is passed as a constant, not through a variable, so that the JIT can drop the checks on it.
     private void copyChecked(long offset, ContiguousMemory to, long toOffset, long bytes) {
         MemorySegment source = segment();
         MemorySegment target = to.segment();

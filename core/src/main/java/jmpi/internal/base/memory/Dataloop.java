@@ -51,7 +51,7 @@ public abstract class Dataloop {
     /** Runs of one length at equal distances, as a column's are. */
     record StridedRuns(long offset, long runBytes, long stride) {}
 
-    /** Returns null unless the whole shape is that. */
+    /** Returns this shape as {@link StridedRuns}, or null if it is not a single run repeated at a fixed stride. */
     @Nullable
     StridedRuns asStridedRuns() {
         return null;
@@ -59,7 +59,10 @@ public abstract class Dataloop {
 
     public abstract Dataloop shifted(long bytes);
 
-    /** Visits the runs that hold {@code bytes} of the packed stream after the first {@code skip}. Both ends may cut. */
+    /**
+     * Visits the runs that hold {@code bytes} of the packed stream after the first {@code skip}. The first and the last
+     * run may be partial.
+     */
     public abstract void walk(long origin, long skip, long bytes, Visitor visitor);
 
     /** As {@link #walk}, for runs of one length that lie {@code stride} apart. */

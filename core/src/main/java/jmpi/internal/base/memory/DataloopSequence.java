@@ -9,8 +9,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
- * Blocks at any places, one after the other. They are encoded, since a type or a stripe may have millions, and a short
- * run near the last one then takes three bytes.
+ * A sequence of blocks at arbitrary offsets. There may be millions, so they are stored in a compact byte code, in which
+ * a short run near the previous one takes three bytes.
  *
  * <p>The encoding consists of pairs of signed numbers, each as long as its value needs:
  *
@@ -99,7 +99,7 @@ public final class DataloopSequence extends Dataloop {
             return code;
         }
 
-        /** Returns where the code of a walk ends. That of the next follows it, and is decoded apart. */
+        /** Ends the current walk, and returns where its code ends. The next walk is appended but decoded alone. */
         public int endWalk() {
             lastPlace = 0;
             lastRun = -1;
@@ -134,7 +134,10 @@ public final class DataloopSequence extends Dataloop {
         }
     }
 
-    /** For some blocks: where each starts in the packed stream and in the code, and the place of the one before. */
+    /**
+     * A sparse index. For every {@link #BLOCKS_PER_INDEX_ENTRY}th block it holds the block's start in the packed stream
+     * and in the code, and the previous block's place.
+     */
     private static final class Index {
         final long[] streamOffsets;
         final int[] positions;

@@ -2,7 +2,7 @@ package jmpi.internal.base.memory;
 
 import org.jspecify.annotations.Nullable;
 
-/** Stands for a buffer that the program may get back while messages still refer to it. */
+/** Forwards to a buffer until it is detached, so that the program can get the buffer back while transfers still run. */
 public final class DetachableMemory extends Memory {
     private @Nullable Memory target;
     private long targetStart;
@@ -12,7 +12,7 @@ public final class DetachableMemory extends Memory {
         this.target = buffer;
     }
 
-    /** From now on, reads come from a copy of the buffer that starts at one of its offsets. */
+    /** Redirects reads to a copy of the buffer's data from offset {@code start} on. */
     public synchronized void readFrom(Memory copy, long start) {
         target = copy;
         targetStart = start;

@@ -42,7 +42,7 @@ public enum Element {
 
     public final int bytes;
 
-    /** The ordinal, which the interpreter reads without a call. */
+    /** The ordinal as a field, which saves a method call while the JVM still interprets the code. */
     public final int number = ordinal();
 
     private final Kind kind;
@@ -56,7 +56,7 @@ public enum Element {
         this.second = this;
     }
 
-    /** Two parts lie each in its own half, as a C struct lays them out. */
+    /** Makes a type from one or two primitives. Two parts each take half of the element, padded as in a C struct. */
     Element(Kind kind, Element first, @Nullable Element second) {
         this.bytes = second == null ? first.bytes : 2 * Math.max(first.bytes, second.bytes);
         this.kind = kind;

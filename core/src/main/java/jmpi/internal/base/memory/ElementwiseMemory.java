@@ -10,7 +10,7 @@ import java.lang.foreign.MemorySegment;
 public final class ElementwiseMemory extends Memory {
     private static final int PIECE_BYTES = 16 << 10;
 
-    /** With room for the rest of an element at each end. */
+    /** Each thread's bounce buffer: one piece, plus room to complete a partial element at each end. */
     private static final ThreadLocal<MemorySegment> BOUNCES =
             ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(PIECE_BYTES + 32, Long.BYTES));
 

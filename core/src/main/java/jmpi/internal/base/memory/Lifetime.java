@@ -4,8 +4,8 @@ import jmpi.internal.base.pin.PinnedArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The time during which some native memory keeps its pages. Registrations belong to it and not to an address, so memory
- * that is freed and handed out again never meets an old one.
+ * The time during which some native memory keeps its pages. RDMA registrations are tied to a lifetime and not to an
+ * address, so a reused address never finds a stale registration.
  */
 public final class Lifetime {
     /** Whatever must be undone before the pages go. */
@@ -13,7 +13,7 @@ public final class Lifetime {
         void onEnd();
     }
 
-    /** Null unless the memory is an array. Whatever depends on its pages holds this for as long as it does. */
+    /** The pin of a Java array, or null for native memory. Code that relies on the array's address must retain it. */
     public final @Nullable PinnedArray pin;
 
     private @Nullable Dependent dependent;

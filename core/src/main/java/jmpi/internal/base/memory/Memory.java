@@ -16,7 +16,7 @@ public abstract class Memory {
     /** What {@link #address} returns for memory that has no stable address. */
     public static final long NO_ADDRESS = -1;
 
-    /** A thread that never runs, and so owns no arena. */
+    /** Holds a thread that is never started. A segment that this thread may not access is confined. */
     private static final class OtherThread {
         static final Thread THREAD = new Thread("jmpi-stranger");
     }
@@ -169,7 +169,8 @@ public abstract class Memory {
     public void release() {}
 
     /**
-     * As {@link #retain} and {@link #release}, for any thread outside a call. It must see the memory open afterwards.
+     * Adds 1 or -1 to the count of copies that run outside an MPI call, which keeps shared-heap memory from being
+     * reused. Any thread may call it, and must check {@link #isOpen} after adding 1.
      */
     public void countCopiers(int change) {}
 
@@ -186,7 +187,7 @@ public abstract class Memory {
                 && (scope == null ? isOpen() : scope.isAlive());
     }
 
-    /** Checks that the calling thread can use the memory now. An error calls it by the given name. */
+    /** Checks that the calling thread can use the memory now. Error messages call the memory {@code name}. */
     public final void checkAccess(boolean writes, String name) {
         if (!isOpen()) {
             throw new MpiException(MpiException.Reason.BUFFER, name + " is closed");
@@ -234,7 +235,7 @@ public abstract class Memory {
         return origin;
     }
 
-    /** Tells whether it is, or has as a part, a view of a derived type. No further type can be laid over that. */
+    /** Tells whether this memory or a part of it is a noncontiguous view, which cannot be viewed as another type. */
     public boolean hasGaps() {
         return false;
     }

@@ -35,10 +35,10 @@ public final class NoncontiguousMemory extends Memory {
     private final long extent;
     private final Dataloop whole;
 
-    /** Set if the runs are strided runs whose length is a power of two, which most pieces then need no walk for. */
+    /** Null unless the data is equally spaced runs of a power-of-two length. Whole runs then need no walk. */
     private final Dataloop.@Nullable StridedRuns stridedRuns;
 
-    /** All runs must lie inside {@code base}, which is not itself shaped. */
+    /** Makes a view of {@code base}, which must hold all the runs and must have no gaps itself. */
     public NoncontiguousMemory(Memory base, long origin, Dataloop item, long extent, long count) {
         super(base);
         this.base = base;
@@ -102,7 +102,7 @@ public final class NoncontiguousMemory extends Memory {
         base.release();
     }
 
-    /** Views that interleave, as columns do, are apart; only equal views can be compared. */
+    /** Returns true only for the same view of the same memory, so interleaved views such as columns never overlap. */
     @Override
     @SuppressWarnings("ReferenceEquality")
     public boolean sharesOriginWith(Memory other) {

@@ -24,17 +24,17 @@ public final class RewriteDetector {
         REWRITTEN
     }
 
-    /** Returns false for a range that it does not remember, and for memory that the user can close. */
+    /** Guesses whether a range has changed. Returns false for an unknown range and for closable memory. */
     public boolean isRewritten(Memory memory, long offset, long bytes) {
         return guess(memory, offset, bytes) == Guess.REWRITTEN;
     }
 
-    /** Returns false in the same cases. */
+    /** Guesses whether a range is as it was last sent. Returns false for an unknown range and for closable memory. */
     public boolean isUnchanged(Memory memory, long offset, long bytes) {
         return guess(memory, offset, bytes) == Guess.UNCHANGED;
     }
 
-    /** Hears of a write of jmpi's own, which may leave the two words as they were. */
+    /** Marks a range as rewritten after jmpi itself has written it, even if the two sampled words are unchanged. */
     public void onWritten(Memory memory, long offset, long bytes) {
         samples[slotOf(rangeOf(memory, offset, bytes))]++;
     }

@@ -31,7 +31,7 @@ public final class RowsMemory extends Memory {
         }
     }
 
-    /** A column takes one run from each row, which needs no division. */
+    /** Moves a column's runs by stepping through the rows, which avoids a division for each run. */
     @Override
     void moveRuns(boolean packs, long offset, long runBytes, long stride, long count, long packed) {
         long column = offset % rowBytes;

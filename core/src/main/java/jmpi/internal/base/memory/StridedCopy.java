@@ -8,7 +8,7 @@ import jmpi.ffi.RawMemory;
 
 /**
  * Loops that move words between a strided place and addresses, where a bulk copy for each would cost ten times as much.
- * Each kind of memory has its own loop, since one that has seen two kinds stays slow.
+ * Each kind of memory has its own loop, since the JIT compiles a loop that has seen two kinds to slow code.
  */
 final class StridedCopy {
     private StridedCopy() {}

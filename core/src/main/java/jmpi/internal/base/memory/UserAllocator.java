@@ -18,7 +18,10 @@ import jmpi.ffi.RawMemory;
  * middle of a call that uses it.
  */
 public final class UserAllocator {
-    /** Dropped buffers barely fill the Java heap, so a collection is asked for whenever use has doubled. */
+    /**
+     * The use at which the first garbage collection is requested; later ones follow when use has doubled. Dropped
+     * buffers take too little Java heap to trigger one.
+     */
     private static final long FIRST_COLLECTION_BYTES = 1L << 30;
 
     private final SharedHeap heap;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param regionBytes how much of the heap one pin holds at least
  */
 public record ArrayPinning(@Nullable JniArrays arrays, String why, long regionBytes) {
-    /** Shenandoah does not show its regions' length, but takes this share of the heap within these bounds. */
+    /** Shenandoah does not report its region size. It divides the heap by this number, within the bounds below. */
     private static final int SHENANDOAH_REGIONS = 2048;
 
     private static final long MIN_SHENANDOAH_REGION_BYTES = 256 << 10;
@@ -35,7 +35,7 @@ public record ArrayPinning(@Nullable JniArrays arrays, String why, long regionBy
         return OfThisJvm.PINNING;
     }
 
-    /** For {@code jmpi-info}, whose own JVM is not started as a rank's. */
+    /** Prints whether this JVM pins arrays. {@code jmpi-info} runs it in a child JVM that has a rank's collector. */
     public static void main(String[] args) {
         System.out.println(ofThisJvm().describe());
     }
@@ -69,7 +69,7 @@ public record ArrayPinning(@Nullable JniArrays arrays, String why, long regionBy
         return Boolean.parseBoolean(jvm.getVMOption(option).getValue());
     }
 
-    /** A copy would not show a store that follows the pin. */
+    /** Pins an array, stores into it, and reads the value back by address, which fails if JNI made a copy. */
     private static ArrayPinning probe(String collector, long regionBytes) {
         JniArrays arrays = new JniArrays();
         long[] array = new long[1];

@@ -20,7 +20,7 @@ public final class PinnedArray {
 
     private static final int SHARE_OF_HEAP_FOR_SMALL_ARRAYS = 8;
 
-    /** How many small arrays are pinned in each region. It is also the lock of the two counts. */
+    /** How many small arrays are pinned in each region. Its monitor guards both this map and {@link #ownedRegions}. */
     private static final Map<Long, Integer> SHARED_REGIONS = new HashMap<>();
 
     private static long ownedRegions;
@@ -51,7 +51,7 @@ public final class PinnedArray {
                 || !(arrays.pin(array) instanceof JniArrays.Critical critical)) {
             return null;
         }
-        // Only its address tells whether it lies in a region that is already pinned.
+        // Pin first and check the bounds afterwards, since only the address shows if the region is already counted.
         PinnedArray pin = new PinnedArray(pinning, critical, bytes);
         if (pin.count(1)) {
             return pin;
@@ -89,7 +89,7 @@ public final class PinnedArray {
         }
     }
 
-    /** Tells whether the bounds hold afterwards. */
+    /** Adds (1) or removes (-1) this pin in the JVM's region counts, and tells whether they are then within bounds. */
     private boolean count(int change) {
         long heapRegions = Runtime.getRuntime().maxMemory() / pinning.regionBytes();
         synchronized (SHARED_REGIONS) {

@@ -1,6 +1,6 @@
 package jmpi.internal.base.process;
 
-/** Names a process to the ranks of any job, which peer numbers do not. */
+/** Identifies a process in a way that ranks of all jobs share, unlike a peer number, which is local to a rank. */
 public record ProcessId(long job, int rank) implements Comparable<ProcessId> {
     @Override
     public int compareTo(ProcessId other) {

@@ -90,7 +90,7 @@ public final class ProcessTable {
     }
 
     /**
-     * Gives this job the names by which other jobs tell it and its hosts from their own.
+     * Sets the job's id and its hosts' keys, which are compared with those of another job when the two meet.
      *
      * @param keys by host number, texts that are equal only for processes which share memory
      */
@@ -239,7 +239,7 @@ public final class ProcessTable {
                         + (peers.length == 1 ? "" : ", and on " + (peers.length - 1) + " more that have died"));
     }
 
-    /** Returns what a wait throws that a peer will never end. The words complete "the peer, which ...". */
+    /** Returns the error of a wait for a peer that will never answer. {@code which} completes "the peer, which ...". */
     public MpiException unreachable(int peer, String which) {
         return isDead(peer)
                 ? death(peer)

@@ -3,9 +3,9 @@ package jmpi.internal.base.process;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one word that a call tests before it takes the short path. It names the rank's own thread for as long as a call
- * of that thread needs no lock, no profiling and no further check. Whoever ends that state clears it, and the next call
- * that goes the general way sets it again if it can.
+ * The single field that a call tests before it takes the fast path. It holds the rank's thread while that thread's
+ * calls need no lock, profiling or further check. Code that ends this state sets it to null, and the next call on the
+ * general path restores it if possible.
  */
 public final class UsualCaller {
     public volatile @Nullable Thread thread;

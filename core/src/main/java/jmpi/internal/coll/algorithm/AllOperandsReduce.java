@@ -53,7 +53,10 @@ public final class AllOperandsReduce implements ScheduledAlgorithm {
         }
     }
 
-    /** A result replaces the last of its operands, which the results for lower ranks do not need. */
+    /**
+     * Reduces this rank's part for each receiver and sends it, highest rank first. Each result overwrites its last
+     * operand, which the scan results of lower ranks do not need.
+     */
     private static void distribute(CollectiveCall call, Schedule steps, Memory operands, long[] offsets, long bytes) {
         int reduced = 0;
         for (int member = call.size - 1; member >= 0 && bytes > 0; member--) {

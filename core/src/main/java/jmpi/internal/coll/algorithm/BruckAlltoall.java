@@ -20,7 +20,7 @@ public final class BruckAlltoall implements ScheduledAlgorithm {
         steps.copy(call.send.memory(), call.send.offset(call.rank), work, 0, upward * block);
         steps.copy(call.send.memory(), call.send.start(), work, upward * block, call.rank * block);
         for (int bit = 1; bit < call.size; bit *= 2) {
-            // The distances that have this bit are whole runs of that many blocks, and perhaps a last short one.
+            // The blocks whose distance has this bit set form runs of that many blocks; the last run may be shorter.
             long run = bit * block;
             int runs = call.size / bit / 2;
             long rest = Math.max(0, call.size - (2L * runs + 1) * bit) * block;

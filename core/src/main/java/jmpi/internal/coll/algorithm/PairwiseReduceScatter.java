@@ -13,8 +13,8 @@ public final class PairwiseReduceScatter implements ScheduledAlgorithm {
     }
 
     /**
-     * Operands arrive from the rank below down to 0, then from the top down. To keep rank order, the first run grows in
-     * the result and the second in a sum of its own.
+     * Reduces this rank's block. Operands arrive from rank - 1 down to 0, then from the last rank down. To keep rank
+     * order, the lower ranks accumulate in the result and the higher ones in scratch, and the two are combined last.
      */
     static void reduceOwnBlock(CollectiveCall call, Schedule steps, long resultOffset) {
         long bytes = call.send.bytes(call.rank);

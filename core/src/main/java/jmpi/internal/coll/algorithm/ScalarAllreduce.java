@@ -21,7 +21,7 @@ import jmpi.internal.engine.progress.ProgressEngine;
 
 /**
  * An allreduce of one signed primitive among ranks that share no host, with no description of the call and no schedule.
- * It sends just what {@link RecursiveDoublingAllreduce} does, so each rank may decide by itself which way to take.
+ * It sends the same messages as {@link RecursiveDoublingAllreduce}, so ranks need not agree on which of the two to use.
  */
 @SuppressWarnings("ReferenceEquality")
 public final class ScalarAllreduce {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class CollectiveEngine {
     private static final int MAX_SPARES = 64;
 
-    /** Only the spare that is used next keeps more scratch memory than this. */
+    /** The most scratch memory that a spare executor keeps. {@link #next} is exempt. */
     private static final long SPARE_SCRATCH_BYTES = 64 << 10;
 
     final MessageEngine engine;
@@ -68,7 +68,7 @@ public final class CollectiveEngine {
         return teams;
     }
 
-    /** Returns null if the team's calls must all go the general way. */
+    /** Returns the team's fast path for short calls, or null if it spans hosts or {@code JMPI_CHECK} is set. */
     public @Nullable ShortCollectives shortCollectivesOf(Team team) {
         if (checks || team.hostCount != 1) {
             return null;
@@ -81,7 +81,10 @@ public final class CollectiveEngine {
         return new ShortCollectives(reducer, transports.host().heap(), team.context, mostBytes);
     }
 
-    /** Returns null unless the team's ranks share no host, and its scalar allreduce can go that way. */
+    /**
+     * Returns the fast path for a scalar allreduce, or null. It needs one rank on each host, no {@code JMPI_CHECK}, and
+     * recursive doubling as the selected algorithm.
+     */
     public @Nullable ScalarAllreduce scalarAllreduceOf(Team team) {
         int ranks = team.context.size();
         return !checks && ranks > 1 && team.hostCount == ranks && selector.doublesScalars(ranks)

@@ -47,7 +47,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
 
     private final FailureNotices notices;
     private final @Nullable ConsistencyCheck consistencyCheck;
-    /** One that has been reported, for the next call on the same team. */
+    /** A request object whose completion has been reported, kept for reuse by the next call on the same team. */
     private @Nullable NonblockingCall spare;
 
     private int tag;
@@ -100,7 +100,10 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
             finishOnceDrained();
         }
 
-        /** The executor is not used again, since a transfer that it was waiting for may yet call it. */
+        /**
+         * Completes a failed call once its transfers are done. The executor is not recycled, because a transfer that it
+         * was waiting for may still call {@link CollectiveExecutor#run()}.
+         */
         void finishOnceDrained() {
             unfinished.removeIf(Transfer::isDone);
             if (!unfinished.isEmpty()) {
@@ -245,7 +248,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
 
     /** Sums by the usual algorithms, and then divides what this rank has got. */
     private void average(Team team) {
-        // An algorithm may split the layout.
+        // Read the length first, because the algorithm may split call.recv into several blocks.
         long bytes = call.recv.bytes(0);
         int operands = call.collective == Collective.SCAN
                 ? call.rank + 1
@@ -257,7 +260,10 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
         }
     }
 
-    /** What a user's operation throws belongs to the request, not to the call that happens to make progress. */
+    /**
+     * Advances the nonblocking call. A survivable exception, such as one from a user's operation, fails the request
+     * instead of escaping from whichever MPI call is making progress.
+     */
     private void advance(boolean plans) {
         NonblockingCall running = requireNonNull(started);
         if (running.failure() != null) {
@@ -320,7 +326,7 @@ final class CollectiveExecutor implements Runnable, Stages.Executor {
             consistencyCheck.schedule.abandon(unfinished);
         }
         schedule.abandon(unfinished);
-        // Every rank hears of a death or a revocation by itself, and single messages stay possible.
+        // Deaths and revocations reach all ranks anyway, and failing the team would also bar point-to-point calls.
         if (!CommunicatorFaults.isFault(cause)) {
             owner.fail(team);
         }

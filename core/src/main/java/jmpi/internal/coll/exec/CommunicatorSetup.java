@@ -81,7 +81,7 @@ public final class CommunicatorSetup implements Algorithm {
         local.segment = segments.attach(local.context, locations, tokens);
     }
 
-    /** Follows the call's failure. */
+    /** Releases the reserved segment after the setup has failed. */
     public void abandon() {
         if (segments != null && team.onHost() instanceof Team local) {
             segments.abandon(local.context, ownSegment);

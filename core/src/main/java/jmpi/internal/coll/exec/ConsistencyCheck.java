@@ -41,7 +41,7 @@ final class ConsistencyCheck {
         private static final long BETWEEN_GROUPS = -2;
         private static final long NULL_ROOT = -3;
 
-        /** Each edge's lengths are compared by its own message. */
+        /** Summarises a call within one group. A neighbour call omits lengths, which its receives check anyway. */
         static CallSummary of(CollectiveCall call) {
             if (call.algorithm instanceof Neighbors) {
                 return new CallSummary(call.collective, CollectiveCall.NO_ROOT, Element.BYTE, 0, 0, AMONG_NEIGHBORS);
@@ -57,7 +57,10 @@ final class ConsistencyCheck {
                     call.collective, call.root, call.element, call.bytes, call.operationNumber(), blocks);
         }
 
-        /** The root is a world rank; a rank that passes the null rank gives its own, which no rank may name. */
+        /**
+         * Summarises a call between two groups, with the root as a world rank so that both groups can compare it. A
+         * rank that passes {@code NULL_RANK} records its own world rank, to detect others naming it as the root.
+         */
         static CallSummary betweenGroups(CollectiveCall call, Context own, Context remote, ProcessTable processes) {
             int root = call.root >= 0
                     ? processes.idOf(remote.peer(call.root)).rank()
@@ -191,7 +194,7 @@ final class ConsistencyCheck {
                                         ? "it with other blocks"
                                         : summary.describe()));
             }
-            // Bytes agree with any type, so they cannot show that two types differ.
+            // BYTE matches every type, so compare the remaining ranks with the first one that has another type.
             if (reference.element == Element.BYTE && summary.element != Element.BYTE) {
                 reference = summary;
                 referenceRank = rank;

@@ -48,7 +48,7 @@ public record InterCollective(CollectiveCall call, Team remote, Team own, Stages
         stages.bcast(own, 0, call.recv.memory(), call.recv.start(), call.bytes);
     }
 
-    /** A rank that names a root has that one partner. */
+    /** Sends and receives blocks straight between the groups. If this rank names a root, that is its only partner. */
     private void exchange(int sends, int receives) {
         Schedule steps = stages.steps(remote);
         for (int block = 0; block < receives; block++) {
@@ -92,7 +92,7 @@ public record InterCollective(CollectiveCall call, Team remote, Team own, Stages
         stages.runSteps();
     }
 
-    /** Returns memory that on the first rank starts with this group's result, and has room for so many. */
+    /** Reduces this group's data to rank 0, into the start of scratch memory with room for {@code results} results. */
     private Memory reduceOwn(int results) {
         Memory sum = stages.scratch(call.rank == 0 ? results * call.bytes : 0);
         stages.reduce(own, 0, call.send.memory(), call.send.start(), sum, 0, false);

@@ -13,7 +13,7 @@ public final class Team {
 
     private static final int PERSISTENT = 1 << 30;
 
-    /** A count of hosts that no tuned choice is for. */
+    /** The host count of an inter-communicator's teams. No row of a tuning table matches it. */
     private static final int UNCOUNTED = 0;
 
     public final Context context;
@@ -29,7 +29,7 @@ public final class Team {
 
     public @Nullable Owner owner;
 
-    /** How many nonblocking calls are under way, and what follows the last. */
+    /** How many nonblocking calls are under way. {@link #onIdle} runs when the last one finishes. */
     private int running;
 
     private @Nullable Runnable onIdle;
@@ -93,7 +93,7 @@ public final class Team {
         }
     }
 
-    /** Returns the team that a segment would serve: this one, or its ranks on this host. Each may be alone there. */
+    /** Returns the team of this host's ranks, which a segment serves. Null if several hosts have one rank each. */
     public @Nullable Team onHost() {
         return hosts != null ? hosts.local : hostCount == 1 ? this : null;
     }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * One rank's steps in a collective. Sends and receives start in order and run together until the next {@link #await}.
  */
 public final class Schedule {
-    /** Short enough that a packet does not wait long for a rank that copies. */
+    /** A long copy polls for packets after each slice of this length, so that it does not hold up transfers. */
     private static final long COPY_SLICE_BYTES = 64 << 10;
 
     private enum Kind {
@@ -87,7 +87,7 @@ public final class Schedule {
     private final CollectiveCall whole;
     private final SharedHeap heap;
 
-    /** One for each plan that has asked since the last run. */
+    /** One buffer for each call of {@link #scratch} since the last run ended. */
     private ScratchBuffer[] scratches = new ScratchBuffer[0];
 
     private int scratchesTaken;
@@ -175,7 +175,8 @@ public final class Schedule {
     }
 
     /**
-     * As {@link #copyOwn}, once in a plan that touches neither block otherwise. It is done while the rank would wait.
+     * As {@link #copyOwn}, but a long copy is done while the rank would otherwise wait for transfers. A plan may call
+     * it once, and no other step may touch either block.
      */
     public void copyOwnMeanwhile(int sendBlock, int recvBlock) {
         if (call.inPlace || !call.equals(whole) || call.send.bytes(sendBlock) <= COPY_SLICE_BYTES) {
@@ -259,7 +260,7 @@ public final class Schedule {
         }
     }
 
-    /** Takes back what it can of a run that failed, and adds the transfers that may still touch a buffer to a list. */
+    /** Starts to cancel a failed run's transfers, and adds them to {@code unfinished}: they may still use buffers. */
     public void abandon(List<Transfer> unfinished) {
         for (int i = finished; i < planned; i++) {
             Transfer transfer = steps[i].transfer;

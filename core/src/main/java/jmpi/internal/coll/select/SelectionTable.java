@@ -90,7 +90,10 @@ public final class SelectionTable implements Selector {
         }
     }
 
-    /** The calls that a tuned row is for. One that its algorithm cannot serve must not fall to the next tuned row. */
+    /**
+     * The calls that a tuned row is for. {@code minBytes} keeps a call that one tuned algorithm cannot serve from
+     * matching the tuned row for longer calls.
+     */
     private record TunedRange(int ranks, int hosts, long minBytes) {}
 
     private static final List<Row> ROWS = List.of(
@@ -150,7 +153,10 @@ public final class SelectionTable implements Selector {
 
     private final Row[][] byCollective = new Row[Collective.values().length][];
 
-    /** A forced algorithm serves every call that it can. Rival choices come one after another, by rising length. */
+    /**
+     * Builds the table. A forced algorithm serves every call that it can. In {@code tuned}, the choices for one
+     * collective and job shape must be adjacent, and sorted by length.
+     */
     public SelectionTable(Map<Collective, Algorithm> forced, List<TunedChoice> tuned) {
         for (Collective collective : Collective.values()) {
             List<Row> rows = new ArrayList<>();

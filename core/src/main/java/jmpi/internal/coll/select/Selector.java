@@ -8,9 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses a call's algorithm, from values that are the same on all ranks. */
 public interface Selector {
-    /**
-     * Bound while a rank starts, it takes the table's place: {@code jmpi-bench tune} compares algorithms in one job.
-     */
+    /** If bound while a rank starts, replaces the selection table, so {@code jmpi-bench tune} can switch algorithms. */
     ScopedValue<Selector> SUBSTITUTE = ScopedValue.newInstance();
 
     Algorithm select(CollectiveCall call, boolean hasSegment, @Nullable HostHierarchy hosts);

@@ -3,7 +3,7 @@ package jmpi.internal.coll.shm;
 import jmpi.internal.coll.BufferLayout;
 import jmpi.internal.coll.CollectiveCall;
 
-/** Rounds in which every rank shows each rank the next piece of the block that is meant for it. */
+/** Helpers for posts that hold one block for each reader. Long blocks are posted one piece in each round. */
 final class BlockRounds {
     private static final int WIDEST_ELEMENT_BYTES = 16;
 
@@ -38,15 +38,18 @@ final class BlockRounds {
     }
 
     /**
-     * Returns the address of this rank's piece in a post that has been awaited. It lies {@code skip} into a post by
-     * reference.
+     * Returns the address of this rank's piece in a member's awaited post. {@code skip} is the piece's offset if the
+     * post is by reference.
      */
     static long pieceFrom(int member, CollectiveCall call, CollectiveSegment segment, long skip, long pieceBytes) {
         return segment.posts[member]
                 + (segment.isByReference(member) ? skip : place(call.size, member, call.rank) * pieceBytes);
     }
 
-    /** A rank's own piece comes last, so that the others lie nearest to the line that announces them. */
+    /**
+     * Returns the index of a reader's piece in a staged post. The poster's own piece comes last, so that the others lie
+     * nearest to the slot's header.
+     */
     static int place(int size, int poster, int reader) {
         return reader > poster ? reader - poster - 1 : reader - poster - 1 + size;
     }

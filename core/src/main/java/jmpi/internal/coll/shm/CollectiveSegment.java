@@ -24,8 +24,8 @@ import jmpi.internal.transport.spi.HostMemory;
  * Lets the ranks of a team on one host show each other data, in numbered rounds. In a round a rank may post once, reads
  * the posts that it needs, and finishes. All ranks go through the same rounds, whatever their kinds of buffer.
  *
- * <p>A post is either staged, by a copy into the segment, or lent, as the location of a buffer in the shared heap.
- * Ranks only ever read each other's data.
+ * <p>A post is either staged, by a copy into the segment, or by reference, as the location of a buffer in the shared
+ * heap. Ranks only ever read each other's data.
  */
 public final class CollectiveSegment implements WaitTarget {
     /** Below this length, staging costs less than waiting for the readers of a post by reference. */
@@ -56,7 +56,7 @@ public final class CollectiveSegment implements WaitTarget {
     private final int rank;
     private final long[] asleepWords;
     final long own;
-    /** What stands in each segment while its owner is attached. */
+    /** Each member's token, which its segment holds until that member detaches. See {@link SegmentLayout}. */
     final long[] tokens;
 
     private long round;
@@ -125,9 +125,9 @@ public final class CollectiveSegment implements WaitTarget {
     }
 
     /**
-     * Runs a whole allreduce of one signed primitive, given and returned as bits. It is one method, since it ends
-     * nearly every step of an iterative program. It does not mark its round as finished: no rank waits for that until
-     * it is four rounds on.
+     * Runs a whole allreduce of one signed primitive, given and returned as bits. It is a single method for speed,
+     * since iterative programs call it in every step. It skips {@link #finish}: no rank waits for this round to be
+     * finished until it reuses the slot, four rounds later.
      */
     public long allReduce(int callTag, Element element, long bits, Predefined operation) {
         begin(
@@ -349,7 +349,7 @@ public final class CollectiveSegment implements WaitTarget {
     /** Throws if the member has taken its reference back. */
     private long locationOf(int member) {
         long location = RawMemory.getLong(segments[member] + slot + SegmentLayout.LOCATION);
-        // The news of the fault is on its way, and the wait throws it.
+        // The member left because of a death or revocation. Wait until this rank learns of it too; the wait throws.
         for (int idle = 0; location == SegmentLayout.REVOKED_FOR_FAULT; ) {
             idle = progress.progressOrPause(idle, context.peer(member), this);
         }

@@ -15,7 +15,7 @@ import jmpi.ffi.RawMemory;
  * <p>Round r uses slot r mod 4, so a rank can be that far ahead of its readers. Short data shares a cache line with the
  * round number that announces it.
  *
- * <p>The token is a random number that stands there for as long as the owner reads the others' segments. A team's
+ * <p>The token is a random number that the owner clears when it stops reading the other ranks' segments. A team's
  * rounds count from a random number too. So a rank may look at a segment that has been freed and reused: it finds
  * neither the token nor a post.
  */
@@ -46,13 +46,16 @@ public final class SegmentLayout {
 
     private SegmentLayout() {}
 
-    /** Takes the address of a slot whose data or location has been written. */
+    /** Publishes a post in the slot at address {@code slot}. Its data or location must have been written already. */
     public static void announce(long slot, long round, long signature) {
         RawMemory.putLong(slot + SIGNATURE, signature);
         RawMemory.putLongRelease(slot, round);
     }
 
-    /** A reader that finds the reference unrevoked after reading has read what was posted. */
+    /**
+     * Marks all of a segment's posts by reference as invalid. Readers check the location again after reading, and so
+     * notice if the buffer may have changed meanwhile.
+     */
     static void revokeReferences(long segment, long why) {
         for (int round = 0; round < SLOTS; round++) {
             RawMemory.putLongRelease(segment + slot(round) + LOCATION, why);

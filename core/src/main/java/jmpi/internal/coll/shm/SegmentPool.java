@@ -49,7 +49,9 @@ public final class SegmentPool implements FailureNotices.Listener {
         this.available = Math.min(MAX_SEGMENTS, host.heap().limitBytes() / SHARE_OF_HEAP / SegmentLayout.BYTES);
     }
 
-    /** Either {@link #attach} or {@link #abandon} follows. */
+    /**
+     * Reserves a segment for a new team, if there is room. The caller then calls {@link #attach} or {@link #abandon}.
+     */
     public Reservation reserve(Context local) {
         freeRetired();
         for (int peer : local.peers()) {
@@ -62,7 +64,7 @@ public final class SegmentPool implements FailureNotices.Listener {
             return Reservation.NONE;
         }
         available--;
-        // Rounds count up from it, and must not overflow.
+        // Round numbers start at rank 0's token, so leave room for them to grow without overflow.
         long token = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE / 2);
         SegmentLayout.setToken(address, token);
         return new Reservation(host.locate(ContiguousMemory.ADDRESSES, address), token);
@@ -92,7 +94,7 @@ public final class SegmentPool implements FailureNotices.Listener {
         releaseHeaps(local);
     }
 
-    /** Doing it again does nothing. */
+    /** Retires a segment, to be freed once all members have detached. A second call does nothing. */
     public void detach(CollectiveSegment segment) {
         if (attached.remove(segment)) {
             SegmentLayout.setToken(segment.own, 0);

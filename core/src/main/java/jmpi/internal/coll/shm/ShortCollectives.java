@@ -17,9 +17,9 @@ import jmpi.internal.engine.context.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs short blocking collectives on one host in a single round of their segment, with no description of the call. It
- * posts just what the direct algorithms do, so each rank may decide by itself which way to take. It takes only calls
- * whose arguments are plainly right, and leaves every error to the other way.
+ * The fast path for short blocking collectives on one host: a single round of the segment, with no
+ * {@link CollectiveCall}. It posts the same data as the direct algorithms, so ranks need not agree on which path to
+ * take. Calls with unusual or wrong arguments are left to the general path, which reports the errors.
  */
 public final class ShortCollectives {
     public static final List<Collective> COLLECTIVES = List.of(
@@ -32,7 +32,10 @@ public final class ShortCollectives {
             Collective.REDUCE,
             Collective.ALLREDUCE);
 
-    /** From here on, the direct algorithms have better ways to post. */
+    /**
+     * The longest block that this path takes. For shared-heap buffers the limit is {@link #MAX_ALLOCATED_BYTES}, above
+     * which the direct algorithms post by reference.
+     */
     private static final long MAX_BYTES = 4095;
 
     private static final long MAX_ALLOCATED_BYTES = 1023;
@@ -193,7 +196,7 @@ public final class ShortCollectives {
     private void scatter(
             CollectiveSegment segment, @Nullable BufferDescriptor send, BufferDescriptor recv, long bytes, int root) {
         if (send != null && (rank == root || root == CollectiveCall.NO_ROOT)) {
-            // The blocks are staged in the order of their ranks, from the next one round to this one.
+            // Stage the blocks from rank + 1 on, wrapping round, in the order of BlockRounds.place.
             long staged = segment.stage();
             long upToOwn = (rank + 1) * bytes;
             send.memory.copyToAddress(send.offset + upToOwn, staged, send.bytes - upToOwn);

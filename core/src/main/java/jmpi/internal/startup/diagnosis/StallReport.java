@@ -142,7 +142,10 @@ public record StallReport(
         return cycles;
     }
 
-    /** Ranks reply at different moments, so those of a healthy job may each be found waiting for the next. */
+    /**
+     * Tells whether the waits of a cycle's ranks overlapped in time. Ranks reply at different moments, so the replies
+     * of a healthy job can form a cycle too.
+     */
     private boolean wereBlockedTogether(List<Integer> cycle) {
         long lastStartNs = Long.MIN_VALUE;
         long firstEndNs = Long.MAX_VALUE;

@@ -9,9 +9,9 @@ import jmpi.internal.startup.pmi.Launcher;
 import jmpi.internal.startup.pmi.PmiLine;
 
 /**
- * Tells the launcher when this rank has long been blocked, and answers its queries. Only a thread that drives the
- * engine may look into it, so that thread answers if the rank is waiting. If none does, the rank is busy, and its first
- * thread's stack says where.
+ * Tells the launcher when this rank has long been blocked, and answers its stall queries. Only a thread that drives the
+ * engine may inspect the engine, so a waiting thread answers. If none does in time, the rank is busy, and the answer
+ * comes from the stack of the thread that started the rank.
  */
 public final class StallReporter implements StallListener, Runnable {
     private static final long NOTICE_PERIOD_NS = 500_000_000;

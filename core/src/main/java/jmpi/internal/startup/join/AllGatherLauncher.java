@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * jmpi2,RANK,SIZE,ROUND;key=value;key=value
  * </pre>
  *
- * <p>A rank that fails sends the cause in place of its next text. No exchange follows the last, so that one comes after
- * the transports are open, and they carry the news of its failure.
+ * <p>A rank that fails sends the cause in place of its next text. A failure in the last exchange cannot be reported
+ * that way, so the last exchange comes after the transports are open, and they report it instead.
  */
 public final class AllGatherLauncher implements Launcher {
     private static final Pattern HEAD = Pattern.compile("jmpi2,(\\d{1,9}),(\\d{1,9}),(\\d{1,9})");
@@ -129,7 +129,7 @@ public final class AllGatherLauncher implements Launcher {
         return new MpiException(MpiException.Reason.ABORTED, List.of(Integer.parseInt(parts[0])), parts[1]);
     }
 
-    /** The others wait in the barrier that has failed here, or are about to wait in the next. */
+    /** Tells the other ranks why this one cannot join. They wait in the barrier that failed here, or the next. */
     @Override
     public void onJoinFailure(String cause) {
         if (isOver) {
@@ -143,7 +143,7 @@ public final class AllGatherLauncher implements Launcher {
             try {
                 barrier();
             } catch (IOException thisFailure) {
-                // The caller throws the original.
+                // Expected, since the barrier reads back this rank's failure. The caller throws the original one.
             }
         }
     }
@@ -171,7 +171,7 @@ public final class AllGatherLauncher implements Launcher {
                     new Key(owner, parts[i].substring(0, Math.max(0, equals))),
                     URLDecoder.decode(parts[i].substring(equals + 1), UTF_8));
         }
-        // A rank whose call has failed cannot know which round the others are in.
+        // Look for a failure before checking the round, since a failed rank's round number may be out of step.
         if (published.get(new Key(owner, FAILURE_KEY)) instanceof String failure) {
             isOver = true;
             throw new IOException("on rank " + owner + ", " + failure);

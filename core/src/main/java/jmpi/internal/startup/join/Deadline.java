@@ -16,7 +16,7 @@ record Deadline(Duration timeout, long endNs) {
         return System.nanoTime() - endNs >= 0;
     }
 
-    /** It is at least 1, since sockets take 0 for no limit. */
+    /** Returns the milliseconds left, but at least 1, since a socket timeout of 0 means no limit. */
     int leftMs() {
         return Math.clamp(Duration.ofNanos(endNs - System.nanoTime()).toMillis() + 1, 1, Integer.MAX_VALUE);
     }

@@ -12,7 +12,7 @@ import jmpi.internal.transport.auth.ListenAddresses;
 import jmpi.internal.transport.auth.Token;
 import org.jspecify.annotations.Nullable;
 
-/** A TCP port that admits those who have its name, and keeps them until they are accepted. */
+/** A TCP port that admits clients which know the secret in its name, and queues them until they are accepted. */
 public final class Port implements AutoCloseable, HandshakeServer.Listener {
     /** Strangers that never answer can hold no more descriptors than this; the oldest gives way. */
     private static final int MAX_HANDSHAKES = 64;
@@ -40,7 +40,7 @@ public final class Port implements AutoCloseable, HandshakeServer.Listener {
         server.start();
     }
 
-    /** Opens a port for this host alone. The names are only checked. */
+    /** Opens a port on the loopback address. {@code interfaces} is validated, but not used. */
     public static Port onLoopback(List<String> interfaces) throws IOException {
         var _ = ListenAddresses.of(interfaces);
         return new Port(InetAddress.getLoopbackAddress(), "0", List.of());

@@ -53,8 +53,8 @@ public final class PortConnection implements AutoCloseable {
     }
 
     /**
-     * Tells a client that it is accepted, and returns false if that has given up meanwhile. Such a client must not use
-     * up the server's call.
+     * Tells the client that it is accepted, and returns false if the client has gone. The server's accept must then
+     * wait for another client.
      */
     public boolean offer() {
         try {
@@ -83,7 +83,7 @@ public final class PortConnection implements AutoCloseable {
         return link.receive().text();
     }
 
-    /** The server listens first, since two long texts that crossed would fill both sockets. */
+    /** Swaps texts with the other end. The server receives first, since two long sends at once could both block. */
     public String exchange(String own) throws IOException {
         try {
             if (!isServer) {

@@ -9,7 +9,7 @@ import jmpi.internal.transport.auth.Handshake;
 import jmpi.internal.transport.auth.Token;
 
 /**
- * What a port's name says. Nothing prints it, since it holds the secret.
+ * The fields of a port's name. {@link #toString} leaves most of them out, so that the secret is never printed.
  *
  * @param network tells the server's network namespace from others; a client in the same one uses loopback
  */

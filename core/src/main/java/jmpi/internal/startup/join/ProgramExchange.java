@@ -29,14 +29,14 @@ public final class ProgramExchange implements Exchange {
         this.timeout = timeout;
     }
 
-    /** The function runs on the caller's thread, since it may depend on that. */
+    /** Calls the function on the caller's thread, whose state it may need. A timer interrupts it at the deadline. */
     @Override
     public String[] allGather(String text) throws IOException {
         FutureTask<String[]> call = callWith(text);
         start(() -> awaitOrInterrupt(call, timeout));
         call.run();
         if (call.isCancelled()) {
-            // The interrupt was the deadline's.
+            // Clear the interrupt that cancelling the call has set.
             var _ = Thread.interrupted();
             throw new Deadline(timeout).expired("allGather still waits for a rank that has failed or has not come");
         }
@@ -53,7 +53,7 @@ public final class ProgramExchange implements Exchange {
         throw new IOException("allGather threw " + failure, failure);
     }
 
-    /** Another thread makes this call, which nobody may answer and which may ignore an interrupt. */
+    /** Calls the function on another thread, because the other ranks may never answer and it may ignore interrupts. */
     @Override
     public void announceFailure(String text) {
         FutureTask<String[]> call = callWith(text);

@@ -52,7 +52,10 @@ public final class RendezvousAddress {
         this.handshake = new Handshake("jmpi-rendezvous-1", new Token(required(environment, TOKEN)), "rank 0", TOKEN);
     }
 
-    /** A rank and a size without the address are a mistake, and must not run as a job of one. */
+    /**
+     * Tells whether the environment asks for a rendezvous. A rank, size and token without an address count too, so that
+     * the mistake is reported instead of running a job of one rank.
+     */
     public static boolean isNamedIn(Map<String, String> environment) {
         return !environment.getOrDefault(ADDRESS, "").isBlank()
                 || (environment.containsKey(RANK) && environment.containsKey(SIZE) && environment.containsKey(TOKEN));
@@ -72,7 +75,7 @@ public final class RendezvousAddress {
 
     /** Returns once all ranks have come. */
     public Exchange meet(Duration timeout, List<String> interfaces) throws IOException {
-        // A misspelt name stops every rank, so that none waits for a rank 0 that cannot listen.
+        // Check the interface names on every rank, so that none waits for a rank 0 that cannot listen.
         var _ = ListenAddresses.of(interfaces);
         Deadline deadline = new Deadline(timeout);
         return rank == 0 ? RendezvousServer.gather(this, interfaces, deadline) : RendezvousClient.join(this, deadline);

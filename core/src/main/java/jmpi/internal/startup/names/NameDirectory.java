@@ -16,8 +16,8 @@ import jmpi.internal.startup.settings.Setting;
 import jmpi.internal.startup.settings.Settings;
 
 /**
- * Published names. Its owner, which is one jmpirun or one rank without it, finds its own first. Others find the latest
- * publication, in a file that only this user can read:
+ * Published port names. Each jmpirun, or each rank without one, has an instance, and a look-up tries its own names
+ * first. Otherwise the latest publication is read from a file that only this user can read:
  *
  * <pre>
  * jmpi-name 1      the format's version
@@ -42,7 +42,7 @@ public final class NameDirectory implements AutoCloseable {
         }
         try {
             Files.createDirectories(folder);
-            // A temporary file is its owner's alone.
+            // createTempFile makes a file that only its owner can read, which protects the port's secret.
             Path draft = Files.createTempFile(folder, "draft", "");
             Files.move(Files.writeString(draft, entryFor(port)), fileOf(service), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {

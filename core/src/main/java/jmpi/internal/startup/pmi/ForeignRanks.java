@@ -13,13 +13,13 @@ import jmpi.ffi.LoadedMpi;
 
 /** Notices that some ranks of a job that is starting are written in another language, and so will never join. */
 public final class ForeignRanks {
-    /** The way out. */
+    /** The advice that error messages give for a job with ranks in another language. */
     public static final String REMEDY =
             "If not all ranks use jmpi, replace Mpi.init() by NativeMpi.init(), split its world(), and join() the part with the Java ranks";
 
     private static final long SEARCH_PERIOD_NS = 1_000_000_000;
 
-    /** Ranks on other hosts cannot be looked at, and may only be slow. */
+    /** After this many searches, a warning is printed. The job goes on, since ranks on other hosts may just be slow. */
     private static final int SEARCHES_BEFORE_WARNING = 30;
 
     private ForeignRanks() {}

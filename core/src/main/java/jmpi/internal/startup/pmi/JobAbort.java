@@ -13,7 +13,7 @@ import jmpi.internal.base.errors.FatalErrorHandler;
 
 /** Ends a launched job over a throwable, also when the heap is too full to describe it. */
 public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErrorHandler {
-    /** Each stream of a descriptor stays attached to it, so there is only one. */
+    /** Standard error. It is static because a {@link FileDescriptor} keeps every stream made from it reachable. */
     private static final FileOutputStream ERRORS = new FileOutputStream(FileDescriptor.err);
 
     private static final long MAX_DRAIN_NS = 1_000_000_000;
@@ -21,7 +21,7 @@ public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErr
 
     private final Supervisor launcher;
 
-    // All that the last resort needs is made, and its classes resolved, while there is memory.
+    // halt() runs when the heap is full, so all that it needs is allocated and loaded in advance.
     private final Runtime runtime = Runtime.getRuntime();
 
     private final byte[] outOfMemoryMessage;
@@ -32,13 +32,13 @@ public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErr
                         + OutOfMemoryError.class.getName()
                         + ", with too little Java heap left to say where; raise -Xmx\n")
                 .getBytes(UTF_8);
-        // Halting needs the class behind the shutdown hooks.
+        // This removes no hook. It loads the JDK's shutdown class now, which Runtime.halt needs.
         runtime.removeShutdownHook(Thread.currentThread());
     }
 
     /**
-     * Tells the user why a rank ends a job of another launcher's. It waits until that has read the message, since Hydra
-     * drops what is still in the pipe when it hears of the abort.
+     * Prints why a rank aborts, under a launcher other than jmpirun. It then waits up to a second for the launcher to
+     * read the output, since Hydra drops what is still in the pipe when it gets the abort.
      */
     public static void print(int rank, String cause) {
         System.out.flush();
@@ -50,7 +50,7 @@ public final class JobAbort implements Thread.UncaughtExceptionHandler, FatalErr
         }
     }
 
-    /** Without it, one rank's exception would leave the others waiting for ever. */
+    /** Aborts the job, since the other ranks would otherwise wait for this one for ever. */
     @Override
     public void uncaughtException(Thread thread, Throwable exception) {
         try {

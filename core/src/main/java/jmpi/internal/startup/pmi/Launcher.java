@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import jmpi.internal.transport.spi.Bootstrap;
 
-/** Whatever started this rank, or stands in for a launcher in a JVM that jmpi is a guest in. */
+/** The launcher that started this rank, or a stand-in for one if the process was started in another way. */
 public interface Launcher extends Bootstrap, Supervisor {
     /** Where {@code jmpirun} tells the ranks how many run each program, as in {@code 1,3}. */
     String PROGRAMS_VARIABLE = "JMPIRUN_PROGRAMS";
@@ -45,10 +45,10 @@ public interface Launcher extends Bootstrap, Supervisor {
         return new NoLauncher();
     }
 
-    /** Follows the opening of the transports. */
+    /** Called once the transports are open. */
     default void onStarted() throws IOException {}
 
-    /** Follows a failure to join that perhaps only this rank knows of. */
+    /** Called when this rank has failed to join, so that other ranks, which may not know, can be told. */
     default void onJoinFailure(String cause) {}
 
     /** Sets what to run, on another thread, when jmpirun asks what this rank is doing. */

@@ -23,7 +23,7 @@ public final class OtherLaunchers {
     /** torchrun, and the tools that imitate it. Other programs may use these names, so one alone says nothing. */
     private static final Numbering TORCHRUN = new Numbering("RANK", "WORLD_SIZE");
 
-    /** These may run inside or around one of the above, so each counts. */
+    /** Frameworks that may run inside or around an MPI launcher, so any of them with a size above 1 counts. */
     private static final List<Numbering> FRAMEWORKS = List.of(
             new Numbering("JMPI_RANK", "JMPI_SIZE"),
             TORCHRUN,
@@ -106,7 +106,7 @@ public final class OtherLaunchers {
         }
     }
 
-    /** Where {@code srun} starts torchrun, all of torchrun's processes inherit one rank of Slurm's. */
+    /** Throws if torchrun started several processes on this host, since all inherit the same rank from {@code srun}. */
     static void refuseSharedRank(Map<String, String> environment) throws IOException {
         if (environment.containsKey("TORCHELASTIC_RUN_ID") && exceeds(environment, TORCHRUN_HOST_SIZE, 1)) {
             throw oneOfSeveral(environment, TORCHRUN_HOST_SIZE, USE_A_RENDEZVOUS);

@@ -64,10 +64,10 @@ final class PmiClient implements Launcher {
 
     private volatile boolean mayHangUp;
 
-    /** From the next response on, the link is left to a C MPI, which knows it as {@code PMI_FD} too. */
+    /** Makes the reading thread stop after the next response, because a C MPI in this process may use the same link. */
     private volatile boolean stopsReading;
 
-    /** Set once the reading thread has stopped. Addresses are still looked up, when two ranks first communicate. */
+    /** Set once the reading thread has stopped. Later requests, such as address look-ups, read their own responses. */
     private volatile boolean readsOwnResponses;
 
     private volatile @Nullable Runnable onQuery;
@@ -192,7 +192,10 @@ final class PmiClient implements Launcher {
         return outlivesDeaths();
     }
 
-    /** jmpirun tells of a death before it tells of that exit, and of a silent host when its link times out. */
+    /**
+     * Returns true if the peer has exited, since jmpirun reports a death before the exit, or if the link timeout has
+     * passed, by when jmpirun reports a silent host.
+     */
     @Override
     public boolean wouldHaveReported(int peer, long lostForNs) {
         try {
@@ -203,7 +206,7 @@ final class PmiClient implements Launcher {
         }
     }
 
-    /** It is longer than the launcher's own, whose word on a lost host should come first. */
+    /** Returns twice the launcher's link timeout, so that the launcher reports a lost host before a transport does. */
     @Override
     public Optional<Duration> linkTimeout() {
         long launchersMs = Long.parseLong(job.get("link_ms", "0"));
@@ -254,7 +257,7 @@ final class PmiClient implements Launcher {
         if (isJmpirun) {
             ask(PmiLine.of("finalize"));
         } else if (!LoadedMpi.isInitialized()) {
-            // A C MPI would need the link for its own MPI_Finalize, which says the same.
+            // If a C MPI is initialised, its MPI_Finalize needs the link and sends finalize itself.
             RankAncestry.markAsLeft();
             synchronized (askLock) {
                 send(PmiLine.of("finalize"));
@@ -273,7 +276,7 @@ final class PmiClient implements Launcher {
             System.err.flush();
             try {
                 if (isJmpirun) {
-                    // It reports only the job's first failure, and answers once this one has its place in that order.
+                    // jmpirun reports only the first failure, so wait until it has recorded this one before exiting.
                     send(PmiLine.of("abort", "exitcode", status, "message", PmiLine.escape(cause)));
                     var _ = nextResponse(true);
                 } else {
@@ -315,7 +318,10 @@ final class PmiClient implements Launcher {
         }
     }
 
-    /** A parent that closes its child's descriptors leaves the number to whatever the JVM opens next. */
+    /**
+     * Returns the socket that {@code PMI_FD} names. If a parent process closed that descriptor, the JVM may have reused
+     * the number for a file, so this checks that it is a socket.
+     */
     private static Descriptor inheritedSocket(String number) throws IOException {
         Path link = Path.of("/proc/self/fd", number);
         if (!Files.isSymbolicLink(link)
@@ -369,7 +375,10 @@ final class PmiClient implements Launcher {
         return line.toString(UTF_8);
     }
 
-    /** An abort cannot wait its turn behind a barrier, so its answer is told apart by name. */
+    /**
+     * Waits for the next response, or for the answer to an abort. That answer bypasses the queue, because another
+     * thread may be waiting there for a barrier's response.
+     */
     private synchronized String nextResponse(boolean toAbort) {
         boolean interrupted = false;
         while (toAbort ? !isAbortAnswered : responses.isEmpty()) {
@@ -416,7 +425,7 @@ final class PmiClient implements Launcher {
         }
     }
 
-    /** Waits until this rank finishes or the link ends, and tells whether the rank has had a part in that. */
+    /** Waits until this rank finishes or the link closes, and tells whether jmpi or a C MPI has finalized. */
     private boolean isEndExpected() {
         while (!mayHangUp && !link.isHungUp()) {
             LockSupport.parkNanos(HANG_UP_POLL_NS);
@@ -443,7 +452,7 @@ final class PmiClient implements Launcher {
                 } else if (isLast) {
                     break;
                 }
-                // A JVM puts its exit off for 0.3 s while any thread is inside a system call.
+                // After finalize, poll instead of blocking in read: a thread in a native call delays JVM exit by 0.3 s.
                 while (hasFinished && !lines.ready() && !link.awaitReadable(0)) {
                     LockSupport.parkNanos(FINISHED_POLL_NS);
                 }

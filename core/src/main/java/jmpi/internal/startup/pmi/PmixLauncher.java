@@ -65,7 +65,7 @@ final class PmixLauncher implements Launcher {
         try {
             return PmiLine.unescape(pmix.get(rank, KEY_PREFIX + key));
         } catch (IOException e) {
-            // A C MPI whose MPI_Init has failed likewise may end the job before an exception is printed.
+            // Print and abort now: a C rank whose MPI_Init also fails may end the job before an exception is printed.
             abort(
                     1,
                     "cannot join the job: rank " + rank + " has published no " + key + " (" + e.getMessage() + "). "

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param reusableFile null if the claim lasts as long as the job
  */
 record PmixRankClaim(@Nullable Path reusableFile) {
-    /** @param server the server's address, which tells this job from a killed one that has left the same folder */
+    /** @param server the server's address, which tells this job's claims from those that a killed job left behind */
     static PmixRankClaim take(Map<String, String> environment, String server) throws IOException {
         if (!(environment.get("PMIX_SERVER_TMPDIR") instanceof String folder)) {
             return new PmixRankClaim(null);

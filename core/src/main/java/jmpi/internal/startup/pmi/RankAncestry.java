@@ -25,7 +25,10 @@ public final class RankAncestry {
     private static final List<String> JOB_VARIABLES =
             List.of(PmiLine.SOCKET_VARIABLE, "PMI_FD", "PMIX_RANK", "PMIX_NAMESPACE", "JMPI_RENDEZVOUS", "JMPI_TOKEN");
 
-    /** Hydra's variables can be the same in a job that a rank launches. */
+    /**
+     * The search for a marked ancestor stops at Hydra's proxy, since a job that a rank launches can have the same
+     * variables as that rank.
+     */
     private static final String HYDRA_PROXY = "(hydra_pmi_proxy)";
 
     private static boolean isMarked;
@@ -51,7 +54,7 @@ public final class RankAncestry {
         hasLeft = true;
     }
 
-    /** Tells whether it has, after which the launcher would not answer a C MPI. */
+    /** Tells whether {@link #markAsLeft} was called. The launcher would then no longer answer a C MPI. */
     public static synchronized boolean hasLeftJob() {
         return hasLeft;
     }
@@ -84,7 +87,7 @@ public final class RankAncestry {
         }
     }
 
-    /** Returns the names of those that are set. */
+    /** Returns the names of the variables that are set and that identify a job or a rank. */
     static List<String> jobVariables(Map<String, String> environment) {
         List<String> names = new ArrayList<>();
         for (String name : environment.keySet()) {

@@ -114,7 +114,7 @@ public final class CallGate {
         engine.profiler = profiler;
     }
 
-    /** Runs a callback, whose failure cuts nothing of jmpi's short. */
+    /** Runs a callback of the program, and records what it throws so that the exception does not end the job. */
     public void runUserCode(Runnable code) {
         callbacks++;
         try {
@@ -185,7 +185,7 @@ public final class CallGate {
     /** Fails the job if {@link CallGuard}'s rule asks for that. */
     void onThrow(Throwable thrown, long effectsAtEntry) {
         if (engine.effects != effectsAtEntry && fatal == null) {
-            // Noted before any call, for which the stack may have no room. The next call then fails the job.
+            // Set fatal first, as the calls below may overflow the stack. If they do, the next MPI call fails the job.
             fatal = thrown;
             usualCaller.thread = null;
             if (!errors.isSurvivable(thrown)) {
@@ -220,7 +220,7 @@ public final class CallGate {
             engine.profiler.begin(key);
         } else if (threads == null && !FlightRecorder.isInitialized()) {
             usualCaller.thread = owner;
-            // An abort may have cleared it just before.
+            // Another thread may have aborted and cleared the field just before this write, so check again.
             if (processes.isAborted()) {
                 usualCaller.thread = null;
             }

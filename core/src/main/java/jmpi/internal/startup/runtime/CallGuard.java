@@ -23,7 +23,7 @@ public final class CallGuard implements Team.Owner {
 
     public final CallGate gate;
 
-    /** What {@code waitAll} last returned, which the next step of a loop gets again. */
+    /** The status list that {@code waitAll} last returned, kept for reuse so that a loop makes no garbage. */
     public @Nullable Object lastStatuses;
 
     public Handler handler;
@@ -31,7 +31,7 @@ public final class CallGuard implements Team.Owner {
     /** Why no more calls are taken, if that is so. */
     public @Nullable String unusable;
 
-    /** Whether that is only because a collective has failed. */
+    /** Whether {@link #unusable} is set only because a collective has failed, which recovery calls ignore. */
     private boolean isOutOfStep;
 
     public CallGuard(RankRuntime runtime, Handler handler) {
@@ -40,7 +40,7 @@ public final class CallGuard implements Team.Owner {
         this.handler = handler;
     }
 
-    /** Calls that must make no garbage spell this out instead. */
+    /** Runs a call inside the guard. Calls that must not allocate repeat this code instead of passing a lambda. */
     public <T> T call(Supplier<T> body) {
         return call(body, body);
     }

@@ -35,7 +35,7 @@ final class GuestAbort implements FatalErrorHandler {
         var _ = abort("cannot go on, because a jmpi call was cut short by " + cause, cause);
     }
 
-    /** Returns, once, what the peers have to be told by a thread that may use the transports. */
+    /** Returns the abort message once, and otherwise null. The caller must send it to the peers. */
     @Nullable
     String takeAnnouncement() {
         String message = unannounced;

@@ -149,7 +149,7 @@ public final class RankRuntime {
         throw aborted;
     }
 
-    /** The caller has entered. */
+    /** Closes the rank, in the background if buffered sends are pending. The caller has entered the gate. */
     public void close() {
         if (gate.isClosed()) {
             return;
@@ -199,7 +199,7 @@ public final class RankRuntime {
         }
     }
 
-    /** MPJ Express lets a program leave sends unreceived, and here they are all buffered. */
+    /** Waits for the buffered sends. In MPJ mode failed ones are dropped, as MPJ Express allows unreceived sends. */
     private void flushAtExit() {
         while (!detachedSends.isEmpty()) {
             try {
@@ -237,7 +237,7 @@ public final class RankRuntime {
         }
     }
 
-    /** Calls that are still under way may touch the rank's memory as they fail. */
+    /** Releases the rank's resources once no call is under way, since such a call may touch them as it fails. */
     private void releaseAfterLastCall() {
         if (threads != null) {
             threads.afterLastLeave(transports.resources());

@@ -12,7 +12,7 @@ import jmpi.internal.base.reduce.Scalars;
 
 /** Room for one value, so that the scalar collectives make no garbage. */
 public final class ScalarBuffer {
-    /** Has one for each thread that is in such a call. */
+    /** Reuses buffers. It grows to one for each thread that is in a scalar collective at the same time. */
     public static final class Pool {
         private final ArrayDeque<ScalarBuffer> spares = new ArrayDeque<>();
 

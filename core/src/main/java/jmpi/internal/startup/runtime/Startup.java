@@ -58,7 +58,7 @@ public final class Startup {
         }
     }
 
-    /** As the other, for a job whose ranks the program connects. */
+    /** Joins a job whose ranks find each other through the program's own {@code allGather} function. */
     public static RankRuntime joinJob(
             int rank, int size, ProgramExchange.AllGather allGather, boolean anyCaller, boolean concurrentCallers) {
         requireLinux();
@@ -71,7 +71,7 @@ public final class Startup {
         }
     }
 
-    /** As the others, for some of the ranks of a C MPI. */
+    /** Joins a job that consists of some of the ranks of a C MPI. */
     public static RankRuntime joinJob(NativeMpiStart.Subset ranks, boolean anyCaller, boolean concurrentCallers) {
         try {
             return start(ranks.connect(), anyCaller, concurrentCallers);
@@ -116,7 +116,7 @@ public final class Startup {
         try {
             return readSettings();
         } catch (MpiException badSetting) {
-            // It is thrown again where the other ranks can be told.
+            // start() reads the settings again and throws there, where the other ranks can be told.
             return new Settings(Map.of(), new Properties());
         }
     }
@@ -129,7 +129,7 @@ public final class Startup {
         Transports transports = null;
         try {
             Settings settings = readSettings();
-            // It outlasts the runtime: an exception closes that on its way to the handler.
+            // The handler is never removed: try-with-resources closes Mpi before an exception reaches the handler.
             if (launcher.isLaunched() && Thread.getDefaultUncaughtExceptionHandler() == null) {
                 Thread.setDefaultUncaughtExceptionHandler(new JobAbort(launcher));
             }
@@ -154,7 +154,10 @@ public final class Startup {
         }
     }
 
-    /** Other ranks may be waiting in an exchange, or may have passed the last and be waiting for a message. */
+    /**
+     * Cleans up after a failed join with no launcher, and tells the other ranks. They may be waiting in an exchange or,
+     * if the transports are open, for a message.
+     */
     private static void leaveUnjoined(
             Launcher launcher, @Nullable Transports transports, RankResources resources, Throwable failure)
             throws IOException {
@@ -198,7 +201,7 @@ public final class Startup {
                 if (failure.reportingRank == launcher.rank()) {
                     launcher.abort(1, "cannot join the job: " + failure.getMessage());
                 }
-                // The reporting rank never comes, so the others wait here in silence until the launcher ends them.
+                // The reporting rank never enters this barrier, so the others wait until the launcher ends them.
                 launcher.barrier();
             }
             throw failure;

@@ -118,7 +118,7 @@ final class HostDiscovery {
                         + ", which share no memory; unset it");
     }
 
-    /** A file that a setting names may be bad on some hosts only, and one rank should say so. */
+    /** Returns the common settings, or the error if the tuning file is bad on this host, for one rank to report. */
     private static String describe(Settings settings) {
         try {
             return settings.describeCommon();

@@ -109,7 +109,7 @@ record NetworkSetup(Bootstrap job, Settings settings, TransportOptions options) 
             if (ucx != null && ucx.isDemanded()) {
                 throw e;
             }
-            // Leaving its jar out is a choice too.
+            // A missing UCX jar counts as the user's choice of TCP, so it causes no warning.
             reason = ucx == null ? reason : Optional.ofNullable(e.getMessage());
         }
         return new Opened(open(provider(TCP), transports).network, reason.filter(text -> !text.isEmpty()));
@@ -131,7 +131,7 @@ record NetworkSetup(Bootstrap job, Settings settings, TransportOptions options) 
         return new Opened(network, network.fallbackReason());
     }
 
-    /** Returns if every rank has opened a network. */
+    /** Opens a network and gathers all ranks' outcomes. If any rank failed, all throw {@link StartupFailure}. */
     private Round agree(String question, Opening opening, ProcessTable processes) throws IOException {
         Opened own = null;
         String outcome;

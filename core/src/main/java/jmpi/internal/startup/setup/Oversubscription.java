@@ -12,7 +12,7 @@ final class Oversubscription {
 
     private Oversubscription() {}
 
-    /** A barrier must follow. */
+    /** Publishes this rank's CPU mask. A barrier must follow before {@link #areEnough} reads the masks. */
     static void publish(Bootstrap job) throws IOException {
         job.publish(KEY, ProcessStatus.cpuMask().toString(Character.MAX_RADIX));
     }

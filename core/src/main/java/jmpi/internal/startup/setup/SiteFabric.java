@@ -12,7 +12,7 @@ public final class SiteFabric {
 
     private SiteFabric() {}
 
-    /** Returns its name, or null. With {@code UCX_TLS} the user has chosen another way. */
+    /** Returns the fabric's name, or null if there is none or the user has chosen transports by {@code UCX_TLS}. */
     public static @Nullable String find() {
         if (!System.getenv().getOrDefault("UCX_TLS", "").isBlank()) {
             return null;

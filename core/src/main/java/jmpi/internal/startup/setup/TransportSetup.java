@@ -89,8 +89,8 @@ public final class TransportSetup {
     }
 
     /**
-     * A rank's file is twice its limit, and every rank maps all the files of its host. They get at most half of what
-     * {@code ulimit -v} leaves, since the JVM goes on mapping too.
+     * Returns the largest shared heap that the process limits allow. A rank's file is twice its heap limit, and each
+     * rank maps all files of its host. They get half of what {@code ulimit -v} leaves, since the JVM needs more too.
      */
     private static long sharedBytesWithinLimits(int ranksOnMachine) throws IOException {
         long fileBytes =
