@@ -28,7 +28,7 @@ public final class JmpiRun {
             new Agent().run();
             System.exit(0);
         }
-        // The first call is slow, and another core can make it while this one parses the options.
+        // The first call of memoryBytes is slow, so make it in the background while the options are parsed.
         Thread.ofPlatform().daemon().start(TransportSetup::memoryBytes);
         StandardStreams streams = new StandardStreams();
         JobSet jobs = new JobSet(streams, JobPlanner::planSpawn);

@@ -13,7 +13,7 @@ final class BackgroundWriter {
     /** The thread keeps looking for this many periods after its last work, which saves the rank from waking it. */
     private static final int PERIODS_BEFORE_SLEEP = 40;
 
-    /** Set by each poll, which does the work itself. */
+    /** Set by each poll of the rank. A poll flushes the output, so the thread then skips its next flush. */
     boolean hasRankPolled;
 
     private final Connections connections;
@@ -28,7 +28,7 @@ final class BackgroundWriter {
         this.writer = writer;
     }
 
-    /** Follows a send that has left output. */
+    /** Starts or wakes the thread, after a send has left output unwritten. */
     void onOutput() {
         wasNeeded = true;
         if (thread == null) {
@@ -40,7 +40,7 @@ final class BackgroundWriter {
         }
     }
 
-    /** Follows the start of closing. */
+    /** Wakes the thread so that it exits. The caller has set {@link Connections#isClosing}. */
     void stop() {
         LockSupport.unpark(thread);
     }
@@ -48,10 +48,10 @@ final class BackgroundWriter {
     private void run() {
         long sleepNs = PERIOD_NS;
         for (int idle = 0; ; ) {
-            // An interrupt would end every later wait too.
+            // Clear the interrupt flag, or every later park would return at once.
             var _ = Thread.interrupted();
             LockSupport.parkNanos(sleepNs);
-            // A rank that holds the lock is at work.
+            // If the lock is taken, the rank is probably in the transport and flushes the output itself.
             if (!connections.lock.tryLock()) {
                 sleepNs = PERIOD_NS;
                 continue;

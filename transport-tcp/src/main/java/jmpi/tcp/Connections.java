@@ -38,7 +38,7 @@ final class Connections implements HandshakeServer.Listener {
     /** A shortage of descriptors that lasts this long will not pass by itself. */
     private static final long SHORTAGE_NS = 2_000_000_000;
 
-    /** The listener tries again far more often, so a longer gap means that it has succeeded. */
+    /** A failed accept is retried much sooner than this, so a longer gap between failures means a success. */
     private static final long SHORTAGE_GAP_NS = 500_000_000;
 
     final ReentrantLock lock = new ReentrantLock();
@@ -143,7 +143,7 @@ final class Connections implements HandshakeServer.Listener {
         if (peer.link instanceof TcpPeer.Link link) {
             peer.link = null;
             try (SocketChannel channel = link.channel()) {
-                // The peer need not wait until both selectors have let go.
+                // Send the FIN now: close() takes effect only once both selectors have dropped the channel.
                 channel.shutdownOutput();
             } catch (IOException alreadyBroken) {
                 // It has ended either way.
@@ -205,7 +205,7 @@ final class Connections implements HandshakeServer.Listener {
         try {
             link = dialer.connect(address, claim, () -> lacksLink(peer));
         } catch (IOException | RuntimeException | Error e) {
-            // Whatever it is, a rank is waiting to hear of it.
+            // Record any failure, since the rank may be waiting for this connection.
             failure = e;
         }
         lock.lock();

@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the address at which a peer answers, and passes its handshake. It gives up on an address that refuses, and on
- * one that cannot be reached for the link's timeout. It waits for ever for a peer whose kernel has taken the
- * connection, since that may be in a long collection.
+ * one that cannot be reached for the link's timeout. Once the peer's kernel has accepted the connection it waits for
+ * ever, since the peer may be in a long garbage collection.
  */
 final class Dialer {
-    /** A rank's answer to a peer that it is connecting to itself. */
+    /** The refusal that the lower rank sends when two ranks connect to each other at once. */
     static final String CROSSED = "it is connecting to this rank";
 
-    /** Each round doubles it, so that an address which leads nowhere delays the next one only a little. */
+    /** The connect timeout starts short and doubles each round, so that a dead address barely delays the next. */
     private static final int FIRST_CONNECT_MS = 200;
 
     private static final int MAX_CONNECT_MS = 3200;
@@ -68,7 +68,7 @@ final class Dialer {
                     && candidates.stream().anyMatch(each -> each.getAddress().equals(known))) {
                 candidates.removeIf(each -> !each.getAddress().equals(known));
             }
-            // Connecting again and again would fill the backlog of a stopped rank.
+            // A timeout of 0 waits for ever, since reconnecting would fill the listen backlog of a stopped rank.
             int challengeMs = candidates.size() == 1 || connectMs == MAX_CONNECT_MS ? 0 : ControlLink.HANDSHAKE_MS;
             for (InetSocketAddress candidate : List.copyOf(candidates)) {
                 Socket socket = SocketChannel.open().socket();
@@ -86,7 +86,7 @@ final class Dialer {
                     boolean isRefused = e instanceof ConnectException
                             || (e instanceof ProtocolException && !CROSSED.equals(e.getMessage()));
                     anyHasRefused |= isRefused;
-                    // A listener under a flood hangs up after its challenge.
+                    // The host is reachable, so keep trying: the peer is stopped, or too busy to finish the handshake.
                     if (isStopped || (challenge != null && !isRefused)) {
                         deadlineNs = System.nanoTime() + timeout.toNanos();
                     } else if ((anyHasRefused && !(e instanceof SocketTimeoutException))

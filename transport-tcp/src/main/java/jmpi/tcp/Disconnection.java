@@ -10,7 +10,7 @@ import jmpi.internal.transport.spi.NetworkTransport;
  * jmpi call.
  */
 record Disconnection(Connections connections, FrameReader reader, FrameWriter writer, ProcessTable processes) {
-    /** How long peers get that may never answer. */
+    /** How long to wait for a peer that may never answer, because it is dead or the job was aborted. */
     private static final long LINGER_NS = 1_000_000_000;
 
     private static final long SLEEP_NS = 10_000_000;
@@ -38,7 +38,7 @@ record Disconnection(Connections connections, FrameReader reader, FrameWriter wr
         }
     }
 
-    /** Tells whether none is left. */
+    /** Sends disconnect frames, and drops the peers that need not answer. Returns whether all peers have ended. */
     private boolean endPeers(boolean hasLingered) {
         boolean areAllEnded = true;
         for (TcpPeer peer : connections.known) {

@@ -12,7 +12,7 @@ import jmpi.ffi.RawMemory;
 final class Frame {
     static final int HEADER_BYTES = 24;
 
-    /** Each frame is a system call, so those of a long message are as long as stays in the cache. */
+    /** Each frame costs a system call, so a long message uses the longest frames that still fit in the CPU's cache. */
     static final int MAX_PAYLOAD_BYTES = 128 << 10;
 
     /** The length of the last frame of a rank that closes. A stream that ends without it was cut off. */

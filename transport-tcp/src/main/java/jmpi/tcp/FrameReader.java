@@ -17,7 +17,7 @@ final class FrameReader implements Consumer<SelectionKey> {
     private final Connections connections;
     private final StreamBuffer.Pool buffers;
 
-    /** The peers to read in this poll. A sink that throws leaves the rest, its own included, for the next. */
+    /** The peers to read in this poll. If the sink throws, the current peer and the rest stay for the next poll. */
     private final ArrayDeque<TcpPeer> ready = new ArrayDeque<>();
 
     FrameReader(Connections connections, Arena arena) {
@@ -47,7 +47,7 @@ final class FrameReader implements Consumer<SelectionKey> {
         ready.addLast((TcpPeer) key.attachment());
     }
 
-    /** Reading a link on the off chance would contend with its sender for the socket's lock. */
+    /** Asks the selector which links have data. Trying a read on each would contend with senders for socket locks. */
     private void findReady() {
         try {
             connections.readable.selectNow(this);

@@ -89,7 +89,7 @@ final class FrameWriter {
         return moved;
     }
 
-    /** Comes before a sleep. */
+    /** Before the rank sleeps, asks to be woken when a socket with pending output becomes writable. */
     void watchForRoom() {
         for (int i = 0; i < waiting.size(); i++) {
             watchForRoom(waiting.get(i), true);

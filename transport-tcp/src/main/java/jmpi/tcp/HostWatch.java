@@ -16,7 +16,7 @@ import jmpi.internal.transport.auth.ControlLink;
  * unacknowledged.
  */
 final class HostWatch {
-    /** A probe starts after this share of the timeout, and has the rest. */
+    /** A probe starts once the host has been silent for the timeout divided by this, and may take the rest of it. */
     private static final int SHARE_BEFORE_PROBE = 3;
 
     private static final int CONNECT_MS = 1000;
@@ -36,7 +36,7 @@ final class HostWatch {
         this.patience = timeout.minus(silence);
     }
 
-    /** Returns at once. A caller that waits for a rank there asks again and again. */
+    /** Tells whether the host is lost, and starts a probe if one is due. It never blocks, so callers poll it. */
     boolean isLost(InetSocketAddress listener) {
         if (hasSpoken) {
             hasSpoken = false;
@@ -57,7 +57,7 @@ final class HostWatch {
             LockSupport.parkNanos(PAUSE_NS);
             hasAnswered = answers(listener, deadlineNs);
         }
-        // This process may have been stopped itself, and past the deadline.
+        // Far past the deadline, this process was probably suspended itself, so the failed probe proves nothing.
         isLost = !hasAnswered
                 && heardNs - startNs <= 0
                 && System.nanoTime() - deadlineNs < 2 * TimeUnit.MILLISECONDS.toNanos(CONNECT_MS);
@@ -74,12 +74,12 @@ final class HostWatch {
         } catch (ConnectException refused) {
             return true;
         } catch (IOException e) {
-            // With no descriptor, nothing can be found out.
+            // If this process is out of descriptors, the probe proves nothing, so count the host as reachable.
             return !ThisProcess.canOpen(1);
         }
     }
 
-    /** Further probes would fill the backlog of a stopped rank, so this one stays, under keepalives. */
+    /** Holds the probe's connection, with keepalives, until the rank answers. More probes would fill its backlog. */
     private void awaitListener(Socket socket) {
         try (ControlLink link = new ControlLink(socket, silence)) {
             var _ = link.socket().getInputStream().read();

@@ -11,8 +11,8 @@ import jmpi.ffi.EventDescriptor;
 import jmpi.internal.transport.spi.NetworkTransport;
 
 /**
- * Wakes a sleeping rank when a socket is ready. The rank must sleep on shared memory too, and so on a descriptor, which
- * the JDK shows neither of a socket nor of a selector. So a thread selects for it.
+ * Wakes a sleeping rank when a socket is ready. The rank waits for shared memory and the network together, which needs
+ * a file descriptor, and the JDK exposes none for a socket or a selector. So a thread selects, and signals an eventfd.
  */
 final class SleepWatcher implements AutoCloseable {
     private final Selector selector;
@@ -99,7 +99,7 @@ final class SleepWatcher implements AutoCloseable {
     private void watch() {
         try {
             while (selector.isOpen()) {
-                // An interrupt would end every later wait too.
+                // Clear the interrupt flag, or every later park and select would return at once.
                 var _ = Thread.interrupted();
                 if (!isArmed) {
                     LockSupport.park();
@@ -109,7 +109,7 @@ final class SleepWatcher implements AutoCloseable {
                 }
             }
         } catch (ClosedSelectorException | IOException closed) {
-            // A rank's sleep also ends by itself.
+            // The thread can end: a sleeping rank also wakes by its timeout.
         }
     }
 }

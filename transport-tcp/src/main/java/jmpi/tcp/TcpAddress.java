@@ -12,7 +12,7 @@ import jmpi.internal.transport.auth.Handshake;
 import jmpi.internal.transport.auth.Token;
 
 /**
- * Where a rank listens, and the secret that it asks for. It reaches peers by the way that the job was formed.
+ * Where a rank listens, and the secret that its handshake requires. Peers get both from the job's bootstrap.
  *
  * @param network equal for processes that share a loopback interface
  * @param listeners a wildcard listener is named by loopback, and by each address of its host

@@ -28,10 +28,10 @@ final class TcpPeer {
     @Nullable
     StreamBuffer output;
 
-    /** Whether the writer has it among those with output. */
+    /** Whether the peer is in {@link FrameWriter}'s list of peers with output. */
     boolean isWaiting;
 
-    /** How many packets it has been sent in the burst of this number. */
+    /** How many packets were sent to the peer in the burst numbered {@link #burst}. */
     int burstPackets;
 
     long burst;
@@ -52,7 +52,7 @@ final class TcpPeer {
     @Nullable
     String failure;
 
-    /** Whether that failure is a limit of this process. */
+    /** Whether {@link #failure} is due to this process's limit on open files. */
     boolean isLostToLimit;
 
     /** A connection that has passed the handshake, and where to probe its host. */

@@ -22,7 +22,7 @@ public final class TcpProvider implements NetworkTransport.Provider {
         try {
             return new TcpTransport(job, processes, options, resources);
         } catch (MpiException badInterface) {
-            // It may be bad on some hosts only, and one rank should say so.
+            // The interface may be missing on some hosts only. The ranks agree on an IOException, and one reports it.
             throw new IOException(badInterface.getMessage(), badInterface);
         }
     }

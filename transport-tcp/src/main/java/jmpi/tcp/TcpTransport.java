@@ -69,7 +69,7 @@ final class TcpTransport implements NetworkTransport {
         }
     }
 
-    /** Nothing leaves for a lost peer, so its transfers stay unfinished, and waiting for them reports the loss. */
+    /** False for a lost peer, so that its transfers stay unfinished and a wait for them reports the loss. */
     @Override
     public boolean haveLeft(int rank) {
         return has(
@@ -104,7 +104,7 @@ final class TcpTransport implements NetworkTransport {
     @Override
     public void afterSleep() {}
 
-    /** Asking connects, so that the peer's end shows. */
+    /** Connects to the peer if need be, since only a connection shows that the peer has ended. */
     @Override
     public @Nullable String whyGone(int rank) {
         lock.lock();
@@ -121,7 +121,7 @@ final class TcpTransport implements NetworkTransport {
         }
     }
 
-    /** A rank's exit waits for its partners' answers, so one that has exited without contact has sent nothing. */
+    /** Asks the launcher about an unknown peer. Had the peer sent a packet, its exit would wait for this rank. */
     @Override
     public boolean isKnownGone(int rank) {
         lock.lock();
@@ -136,7 +136,7 @@ final class TcpTransport implements NetworkTransport {
         }
     }
 
-    /** A peer that has sent this rank a packet disconnects before it goes. Of any other, a loss says nothing. */
+    /** Only a peer that has sent a packet must disconnect before it exits, so only its loss proves a death. */
     @Override
     public boolean hasDied(int rank) {
         lock.lock();

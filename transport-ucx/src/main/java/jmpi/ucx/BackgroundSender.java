@@ -23,7 +23,7 @@ final class BackgroundSender implements Runnable {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition activated = lock.newCondition();
 
-    // Only the rank uses these two.
+    // Only the rank uses depth and isLocking.
     private int depth;
     private boolean isLocking;
 
@@ -52,14 +52,14 @@ final class BackgroundSender implements Runnable {
         }
     }
 
-    /** Leaves for a sleep on UCX's descriptor, whose events the thread must not take. */
+    /** As {@link #leave}, but keeps the thread out of UCX, where it would consume the rank's wake-up events. */
     void leaveToSleep() {
         if (--depth == 0 && isLocking) {
             handOver(false);
         }
     }
 
-    /** Between enter and leave, says that the rank does the work itself. */
+    /** Notes that the rank is polling UCX itself, so the thread skips a period. Call it between enter and leave. */
     void onPoll() {
         if (isLocking) {
             hasRankPolled = true;

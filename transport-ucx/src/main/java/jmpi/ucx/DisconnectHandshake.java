@@ -13,7 +13,7 @@ import jmpi.internal.transport.spi.ShutdownTask;
  * that has exchanged packets is sent a disconnect frame and must answer, which it does in its next jmpi call.
  */
 final class DisconnectHandshake {
-    /** How long the last answers get to leave. Their receivers learn of this rank's end either way. */
+    /** How long to wait for a peer that may never answer, and then for this rank's last frames to be sent. */
     private static final long LINGER_NS = 1_000_000_000;
 
     private static final long SLEEP_NS = 10_000_000;
@@ -48,7 +48,7 @@ final class DisconnectHandshake {
                 sender.sendDisconnect(peers.connected(peer.rank));
             }
         }
-        // Until then peers may read and write this rank's memory.
+        // Keep this rank's memory until the handshake ends, since peers may still read and write it.
         resources.retain();
         ShutdownTask.begin(() -> {
             finish();

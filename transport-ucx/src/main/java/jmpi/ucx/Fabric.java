@@ -91,7 +91,7 @@ record Fabric(
                                 .anyMatch(resource -> resource.transport().equals("cma"));
     }
 
-    /** EFA has no events, and UCX arms a worker on it all the same. So a rank polls there. */
+    /** Bounds the sleep on EFA, so that a rank polls. EFA raises no events, yet UCX arms a worker without error. */
     static long maxSleepNs(List<Resource> resources) {
         return resources.stream().anyMatch(each -> each.transport().equals("srd")) ? POLL_PERIOD_NS : Long.MAX_VALUE;
     }
@@ -113,7 +113,10 @@ record Fabric(
                 .toList();
     }
 
-    /** UCX's TCP listens for anybody, so beside RDMA it stays only if the user has named it. */
+    /**
+     * Chooses RDMA resources that fit the pin budget, or else TCP. UCX's TCP accepts connections from anybody, so it is
+     * kept beside RDMA only if the user has named it.
+     */
     private Fabric withinBudget(int ranks, boolean isTcpNamed) throws IOException {
         List<Resource> found = Interfaces.nearestFirst(rdma(), RDMA_DEVICES, ProcessStatus.cpuMask());
         RdmaPlan plan = RdmaPlan.within(budget.safeBytes(), found, ranks - 1);
@@ -150,7 +153,7 @@ record Fabric(
         return new Fabric(ucx, kept, kept.resources(), budget, chosen, reason);
     }
 
-    /** Others are memory, GPUs and the like, which UCX chooses by settings of their own. */
+    /** Tells whether a resource is RDMA or TCP. The others, such as GPUs, are not chosen by {@code UCX_NET_DEVICES}. */
     static boolean isNetwork(Resource resource) {
         return isRdma(resource) || resource.transport().equals("tcp");
     }
@@ -177,7 +180,7 @@ record Fabric(
                         + Arrays.toString(rdmaDevices.toFile().list()) + "; jmpi-info shows their state");
     }
 
-    /** Gives an empty text for a host that has no fabric at all. */
+    /** Returns why there is no RDMA device, or nothing if there is one. The text is empty if the host has no fabric. */
     static Optional<String> whyNoDevice(Path rdmaDevices) {
         if (hasEntries(rdmaDevices.resolveSibling("cxi"))) {
             return Optional.of(

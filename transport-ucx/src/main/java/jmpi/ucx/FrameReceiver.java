@@ -23,7 +23,7 @@ final class FrameReceiver {
 
     private long deferredBytes;
 
-    /** It outlives the transport's closing, and so keeps alive the buffers that peers may still be writing. */
+    /** Kept after the transport closes, so that the buffers which peers may still write to stay reachable. */
     @Nullable
     PacketSink sink;
 

@@ -16,7 +16,7 @@ import jmpi.ffi.ucx.UcpContext;
 
 /** Chooses the network interfaces that UCX may use. */
 final class Interfaces {
-    /** What container and virtual machine software adds to a host. Each host's leads only to its own guests. */
+    /** Bridges made by container and virtual machine software. They lead only to this host's guests. */
     private static final Pattern HOST_ONLY_BRIDGE =
             Pattern.compile("docker\\d+|br-\\p{XDigit}+|virbr\\d+|(lx[cd]br|podman|cni|vboxnet|vmnet)\\d+");
 

@@ -3,7 +3,7 @@ package jmpi.ucx;
 import jmpi.MpiException;
 import jmpi.ffi.ThisProcess;
 
-/** UCX ends the process, or fails without a cause, when it runs out of descriptors. So they are asked for first. */
+/** Checks for free descriptors in advance, since UCX aborts or fails without a reason when it runs out of them. */
 final class OpenFiles {
     /** A connection takes a socket on each rail, and as many again while both ends connect at once. */
     static final int PER_CONNECTION = 2 * RdmaPlan.RAILS;
@@ -22,8 +22,8 @@ final class OpenFiles {
     }
 
     /**
-     * UCX can abort when two ranks connect to each other and one cannot accept. A small job is spared that by a refusal
-     * at its start; a large one may never talk to more peers than fit.
+     * Returns the descriptors that start-up requires for connections, since UCX can abort if a rank cannot accept one.
+     * The count is capped, because a rank of a large job may talk to few of its peers.
      */
     static int forFirstConnections(int peers) {
         return 2 * Math.min(peers, ASSURED_PEERS);

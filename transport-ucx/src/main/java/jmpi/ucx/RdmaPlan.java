@@ -15,9 +15,7 @@ import jmpi.internal.transport.spi.DeviceQueues;
  * @param udWindow how many datagrams each peer may leave unacknowledged. Nothing else bounds UD's send pool
  */
 record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers, int udWindow) {
-    /**
-     * As many as UCX's own rendezvous uses. Each further port would pin every registered page again, and carry nothing.
-     */
+    /** The most ports to use, as in UCX's rendezvous. A further port would pin each page again, and carry no data. */
     static final int RAILS = 2;
 
     /** The length of a packet buffer, with its descriptor. */
@@ -40,7 +38,7 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers, int ud
 
     private static final int MIN_UD_WINDOW = 2;
 
-    /** UCX's own. */
+    /** UCX's default. */
     private static final int MAX_UD_WINDOW = 1025;
 
     /** What the smallest plan must leave for registrations. */
@@ -71,12 +69,12 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers, int ud
                 .withWidestWindowIn(budgetBytes / 2);
     }
 
-    /** The least budget in which it can run. A connection that finds no room fails, but a datagram ends the process. */
+    /** Returns the least budget for this plan. Without room, a connection only fails, but UD ends the process. */
     long leastBudgetBytes() {
         return new RdmaPlan(resources, queues, offloadsReads() ? 1 : peers, udWindow).pinnedBytes() + LEAST_SPARE_BYTES;
     }
 
-    /** If not, UD carries the data, and UCX emulates reads with packets. */
+    /** Tells whether the device performs RDMA reads. If not, UD carries the data, and UCX emulates reads. */
     boolean offloadsReads() {
         return resources.stream()
                 .anyMatch(each ->
@@ -93,7 +91,7 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers, int ud
         return Math.clamp(queues.sends() / SLOTS_PER_ENTRY, MIN_SEND_QUEUE, MAX_SEND_QUEUE);
     }
 
-    /** DC has no bound of its own on all sends together, only these queues that its peers take turns on. */
+    /** Returns the number of DC send queues, which all peers share. Nothing else bounds DC's outstanding sends. */
     int dcInitiators() {
         return Math.clamp(queues.sends() / (SLOTS_PER_ENTRY * MIN_SEND_QUEUE), MIN_DC_INITIATORS, MAX_DC_INITIATORS);
     }
@@ -106,7 +104,7 @@ record RdmaPlan(List<Resource> resources, DeviceQueues queues, int peers, int ud
         return new RdmaPlan(resources, others, peers, udWindow);
     }
 
-    /** Where UD only sets up connections, its window pins nothing. */
+    /** Picks the widest UD window that fits {@code mostBytes}. If UD only sets up connections, any window fits. */
     private RdmaPlan withWidestWindowIn(long mostBytes) {
         RdmaPlan wide = new RdmaPlan(resources, queues, peers, MAX_UD_WINDOW);
         while (wide.udWindow > MIN_UD_WINDOW && !offloadsReads() && wide.pinnedBytes() > mostBytes) {

@@ -75,7 +75,7 @@ final class RemoteKeys {
         }
     }
 
-    /** Those in use last until their accesses end. */
+    /** Empties the cache. A key that is in use is destroyed when its last access ends. */
     void clear() {
         for (Key key : slots) {
             if (key != null) {

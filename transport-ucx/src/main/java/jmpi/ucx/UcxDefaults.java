@@ -10,10 +10,10 @@ final class UcxDefaults {
     /** With its header, a packet of this payload fits one of UCX's InfiniBand or shared-memory buffers. */
     static final int RDMA_PAYLOAD_BYTES = 8192;
 
-    /** Over TCP each packet is a system call, so those of a long message are as long as stays in the cache. */
+    /** Over TCP each packet costs a system call, so fragments are as long as still fits in the CPU's cache. */
     static final int TCP_FRAGMENT_BYTES = 128 << 10;
 
-    /** Ranks of one host have jmpi's own shared memory. */
+    /** Excludes UCX's shared-memory transports, since ranks of one host use jmpi's own. */
     static final String TRANSPORTS = "^sm";
 
     private static final int BUFFER_BYTES = 8256;
@@ -27,7 +27,7 @@ final class UcxDefaults {
     static Map<String, String> forContext() {
         Map<String, String> settings = new HashMap<>();
         settings.put("TLS", TRANSPORTS);
-        // UCX's registration cache has no bound that counts here, and with it unmapping would not unpin.
+        // UCX's registration cache has no effective bound, and would keep memory pinned after jmpi unregisters it.
         settings.put("RCACHE_ENABLE", "n");
         settings.put("IB_REG_METHODS", "direct");
         // A packet is copied into UCX's pool. Sending it in place would register it, outside the budget.
@@ -41,13 +41,13 @@ final class UcxDefaults {
         // An interface that leads nowhere then fails in seconds, not minutes.
         settings.put("TCP_SYN_CNT", "3");
         settings.put("TCP_MAX_CONN_RETRIES", "2");
-        // UCX stores SYN_CNT as eight bytes in a field of four, which zeroes this neighbour unless it is set too.
+        // UCX writes 8 bytes to SYN_CNT's 4-byte field, which zeroes the adjacent TX_MAX_BUFS unless that is set too.
         settings.put("TCP_TX_MAX_BUFS", "-1");
         settings.put("TCP_RX_SEG_SIZE", TCP_SEGMENT);
         return settings;
     }
 
-    /** No rank may send longer segments than another takes, so a site's own receive segment keeps UCX's short ones. */
+    /** Raises the send segment size only if jmpi's receive size is in force, since a sent segment must fit. */
     static Map<String, String> forTcp(Map<String, String> inForce) {
         return TCP_SEGMENT.equals(inForce.get("TCP_RX_SEG_SIZE")) ? Map.of("TCP_TX_SEG_SIZE", TCP_SEGMENT) : Map.of();
     }
@@ -75,8 +75,7 @@ final class UcxDefaults {
         set.accept("UD_TX_QUEUE_LEN", Math.min(UD_SEND_QUEUE, 2 * queues.sends()));
         set.accept("UD_MAX_WINDOW", plan.udWindow());
         if (plan.offloadsReads()) {
-            // UCX keeps connections alive by UD, where a stopped process acknowledges nothing. A probe finds the dead
-            // instead.
+            // UCX's keepalives use UD, which a stopped process does not acknowledge. jmpi's probes find dead peers.
             settings.put("UD_TIMEOUT", A_YEAR);
         }
         return settings;

@@ -20,7 +20,7 @@ final class UcxPeer {
     long endpoint = NONE;
     int framesSent;
 
-    /** When a wait for it last sent it a frame to see whether it lives. */
+    /** When the last probe frame was sent to check that the peer is alive. */
     long lastProbeNs = System.nanoTime();
 
     int framesReceived;
@@ -36,12 +36,12 @@ final class UcxPeer {
 
     int batchBytes;
 
-    /** How many packets it has been sent in the burst of this number. */
+    /** How many packets were sent to the peer in the burst numbered {@link #burst}. */
     int burstPackets;
 
     long burst;
 
-    /** Whether the sender has it among those with unsent frames. */
+    /** Whether the peer is in {@link FrameSender}'s list of peers with unsent frames. */
     boolean isWaiting;
 
     /** Whether it has been sent a packet or has sent one, and so must confirm this rank's leaving. */
@@ -58,7 +58,7 @@ final class UcxPeer {
     @Nullable
     String failure;
 
-    /** Whether that failure is a limit of this process. */
+    /** Whether {@link #failure} is due to this process's limit on open files. */
     boolean isLostToLimit;
 
     /** Its {@code ulimit -n}, if that may be too low for the job, else 0. */

@@ -32,7 +32,7 @@ final class UcxPeers {
         this.worker = worker;
 
         this.ownAddress = worker.address();
-        // A rank that cannot accept a socket never learns of it, so its peers must be able to name the cause.
+        // Publish a low ulimit -n: a rank does not notice when it cannot accept a socket, so its peers name the cause.
         long lowLimit = fabric.usesSockets() && OpenFiles.mayRunOut(job.size()) ? ThisProcess.openFileLimit() : 0;
         this.published = Base64.getUrlEncoder().withoutPadding().encodeToString(ownAddress) + ":" + lowLimit;
         job.publish(ADDRESS_KEY, published);
@@ -97,7 +97,7 @@ final class UcxPeers {
         return byNumber.get(rank) == null && job.reportsExits();
     }
 
-    /** A rank's exit waits for its partners' answers, so one that has exited without contact has sent nothing. */
+    /** Asks the launcher about an unknown peer. Had the peer sent a packet, its exit would wait for this rank. */
     boolean hasExited(int rank) {
         try {
             return job.hasExited(rank);
@@ -132,7 +132,7 @@ final class UcxPeers {
         return status != UcpWorker.RUNNING;
     }
 
-    /** If there are none, the peer is lost to that. */
+    /** Tells whether there are descriptors for a connection. If not, marks the peer as lost because of the limit. */
     private boolean hasDescriptorsFor(UcxPeer peer) {
         if (ThisProcess.canOpen(connectionDescriptors)) {
             return true;

@@ -21,7 +21,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
     /** The background thread stops calling UCX once it has had to keep this much for the rank. */
     private static final long MAX_DEFERRED_BYTES = 1 << 20;
 
-    /** The device of a stopped process acknowledges a frame, and that of a dead one does not. */
+    /** How often a wait probes its peer by RDMA. A stopped peer's device acknowledges; a dead peer's does not. */
     private static final long PROBE_PERIOD_NS = 20_000_000_000L;
 
     private final ProcessTable processes;
@@ -95,7 +95,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         }
     }
 
-    /** Nothing leaves for a lost peer, so its transfers stay unfinished, and waiting for them reports the loss. */
+    /** False for a lost peer, so that its transfers stay unfinished and a wait for them reports the loss. */
     @Override
     public boolean haveLeft(int rank) {
         background.enter();
@@ -156,7 +156,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
                 peer.lastProbeNs = System.nanoTime();
                 sender.send(peer, Frame.HELLO, 0, 0, ContiguousMemory.ADDRESSES, 0, 0);
             }
-            // Its last packets may be among those that wait for the next poll.
+            // Report no loss while frames are deferred, since the peer's last packets may be among them.
             return peer.failure == null || receiver.deferredBytes() > 0 ? null : describeLoss(peer);
         } finally {
             background.leave();
@@ -173,7 +173,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         }
     }
 
-    /** A peer that has sent this rank a packet disconnects before it goes. Of any other, a loss says nothing. */
+    /** Only a peer that has sent a packet must disconnect before it exits, so only its loss proves a death. */
     @Override
     public boolean hasDied(int rank) {
         background.enter();
@@ -194,7 +194,7 @@ final class UcxTransport implements NetworkTransport, UcpWorker.Listener {
         return has(rank, peer -> !peer.receivedDisconnect && !peer.isLostToLimit, true);
     }
 
-    /** Over sockets UCX emulates puts, and carries out whatever it still reads. */
+    /** Over sockets UCX emulates puts, so a dead peer's puts can land until its connection is read to the end. */
     @Override
     public boolean mayStillDeliver(int rank) {
         return fabric.usesSockets()

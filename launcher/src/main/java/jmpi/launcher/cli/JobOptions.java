@@ -273,7 +273,7 @@ final class JobOptions extends AppOptions {
         return stallTimeout.equalsIgnoreCase("off") ? null : Durations.parse("--stall-timeout", stallTimeout);
     }
 
-    /** Ranks that wait a minute for a busy one are common, so only a user who asks hears of them. */
+    /** True only with {@code --stall-timeout}, since it is common for a rank to wait a minute for a busy peer. */
     boolean reportsAnyStalledRank() {
         return stallTimeout != null;
     }
@@ -309,7 +309,7 @@ final class JobOptions extends AppOptions {
                 usesSrun ? Slurm.hetGroupsOfHosts(System.getenv()) : Map.of(),
                 Objects.requireNonNullElse(prefix, Installation.home().toString()),
                 Installation.jdk().toString(),
-                // A lost host takes those below it in the launch tree along.
+                // --keep-going defaults to a flat launch tree, since losing a host also loses the hosts below it.
                 usesSrun || (keepsGoing && fanOut == null)
                         ? Integer.MAX_VALUE
                         : count("--fan-out", Objects.requireNonNullElse(fanOut, "32"), "hosts", RankMap.MAX_RANKS),

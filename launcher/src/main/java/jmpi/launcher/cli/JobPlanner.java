@@ -176,7 +176,7 @@ public final class JobPlanner {
         return merged.entries();
     }
 
-    /** So that a bad setting is reported once, and not by every rank. */
+    /** Checks the settings before any rank starts, so that a bad one is reported once and not by every rank. */
     private static void check(Settings settings) {
         settings.profileFolder().ifPresent(JobPlanner::checkProfileFolder);
         if (settings.transport().equals("mpi")) {
@@ -184,7 +184,7 @@ public final class JobPlanner {
         }
     }
 
-    /** Otherwise the mistake would show only when the job has ended. */
+    /** Checks now that the folder is writable. Otherwise a mistake would show only when the job has ended. */
     private static void checkProfileFolder(Path folder) {
         try {
             if (!Files.isWritable(Files.createDirectories(folder))) {

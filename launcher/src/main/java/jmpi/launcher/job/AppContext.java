@@ -27,7 +27,7 @@ public record AppContext(
     /**
      * The program of the rank that spawned this one.
      *
-     * @param classPath that rank's own, for when its program was a script
+     * @param classPath the spawning rank's class path, used if its program was an executable such as a script
      */
     public record Parent(AppContext appContext, String classPath) implements Serializable {}
 

@@ -37,7 +37,7 @@ public record RemoteShell(
     public List<String> commandFor(String host) {
         List<String> agent =
                 List.of("env", AGENT_LOCALE + "=C.UTF-8", "JMPIRUN_JDK=" + jdk, home + "/bin/jmpirun", AGENT_FLAG);
-        // A session of its own keeps Ctrl-C from cutting the connection before the job has shut down.
+        // setsid keeps Ctrl-C from killing ssh or srun before the job has shut down.
         List<String> words = new ArrayList<>(List.of("setsid"));
         if (isSrun()) {
             words.add("env");

@@ -22,7 +22,7 @@ public final class Agent {
     private final CompletableFuture<Command.Shutdown> shutdown = new CompletableFuture<>();
 
     public void run() throws IOException, InterruptedException {
-        // The script starts this JVM with SIGUSR2 ignored, and a shell that inherited that could not trap it.
+        // Stop ignoring SIGUSR2: ranks would inherit that, and a shell cannot trap a signal ignored at its start.
         WarningSignal.onArrival(() -> {});
         connection.sendHandshake();
         connection.startWriting(new FileOutputStream(FileDescriptor.out));

@@ -68,7 +68,7 @@ final class CpuBinder implements AutoCloseable {
         return startBound(rank, builder, loaded);
     }
 
-    /** JNA unpacks itself into the job's folder, which must outlast that. */
+    /** Waits for hwloc to load, so that the job's folder is not deleted while JNA unpacks into it. Closes hwloc. */
     @Override
     public void close() {
         try {

@@ -79,7 +79,7 @@ final class LocalRanks implements AutoCloseable {
             }
         }
         if (shutdown.killsRanks()) {
-            // Each job ends its own ranks, and so knows why they ended.
+            // If other jobs run in this JVM, end only this job's ranks, or those jobs would misread the exits.
             Processes.terminate(
                     job.spawnNumber() == 0 && !CleanupProcess.hasSiblings()
                             ? CleanupProcess::otherChildren
@@ -143,7 +143,7 @@ final class LocalRanks implements AutoCloseable {
             builder.redirectInput(
                     readsInput ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null")));
         }
-        // A shell could not trap a signal that it found ignored.
+        // Only Java ranks start with SIGUSR2 ignored: a shell cannot trap a signal that is ignored at its start.
         Runnable restoreSignal = app.program instanceof JavaProgram ? WarningSignal.ignore() : () -> {};
         Process process;
         try {

@@ -28,7 +28,7 @@ final class OutputForwarder {
     private int length;
     private volatile Deadline partialLineDeadline = Deadline.NEVER;
 
-    /** When the thread will have waited long for input; never while it is busy. */
+    /** When the current read will count as idle. It is NEVER while the thread is not in a read. */
     private volatile Deadline idleDeadline = Deadline.NEVER;
 
     OutputForwarder(Process process, int rank, boolean isError, boolean isTty, StartupCheck startup, EventSink events) {
@@ -100,7 +100,7 @@ final class OutputForwarder {
         return length > 0;
     }
 
-    /** A progress bar goes back to the start of its line, and never ends it. */
+    /** Detects a progress bar, which redraws its line after a carriage return and prints no newline. */
     private static boolean endsAfterCarriageReturn(byte[] chunk, int count) {
         int last = count - 1;
         while (last >= 0 && chunk[last] != '\r' && chunk[last] != '\n') {

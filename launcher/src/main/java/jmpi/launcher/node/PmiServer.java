@@ -187,7 +187,7 @@ final class PmiServer implements AutoCloseable {
                 }
             }
             case PmiLine.PROFILE -> {
-                // A rank may be killed in the middle of the line.
+                // "whole" is the last field, so it is missing if the rank was killed while writing the line.
                 if (line.fields().containsKey("whole")) {
                     events.post(new Event.Profiled(rank, line.toString()));
                 }
@@ -262,7 +262,7 @@ final class PmiServer implements AutoCloseable {
         String code = request.get("exitcode", "");
         int status = code.matches("-?\\d{1,10}") ? (int) Long.parseLong(code) : 1;
         events.post(new Event.Aborted(rank, status, PmiLine.unescape(request.get("message", "aborted the job"))));
-        // The rank lives until it has the reply, so no peer can fail over its exit and take the blame.
+        // Delay the reply, and so the rank's exit, until the root cause is chosen. The exit could make peers fail.
         mayAcknowledgeAborts.join();
         return PmiLine.of("abort_ack", "rc", 0);
     }

@@ -20,9 +20,7 @@ public final class CleanupProcess implements AutoCloseable {
 
     private static final AtomicInteger OPEN = new AtomicInteger();
 
-    /**
-     * The cleanup processes and remote shells of all this JVM's jobs. It is also the lock under which one is started.
-     */
+    /** The pids of all jobs' cleanup processes and remote shells. Each is started while holding this set's monitor. */
     private static final Set<Long> HELPER_PIDS = new HashSet<>();
 
     private CleanupProcess(Process shell, Path tempDir) {
@@ -37,7 +35,7 @@ public final class CleanupProcess implements AutoCloseable {
         try (InputStream resource = requireNonNull(CleanupProcess.class.getResourceAsStream("cleanup.sh"))) {
             script = new String(resource.readAllBytes(), UTF_8);
         }
-        // A session of its own keeps it clear of signals to the job's process group.
+        // setsid keeps signals to the job's process group from reaching the shell.
         Process shell = startHelper(List.of("setsid", "sh", "-c", script));
         String tempDir = shell.inputReader().readLine();
         if (tempDir == null) {

@@ -37,7 +37,7 @@ public final class Signals {
         }));
     }
 
-    /** Returns what undoes it. */
+    /** Ignores a signal, and returns an action that restores the previous handler. */
     static Runnable ignore(String name) {
         try {
             Object before = install(
@@ -48,7 +48,7 @@ public final class Signals {
         }
     }
 
-    /** The JDK exports this API for want of another, but javac warns of each direct use and cannot be told not to. */
+    /** Calls {@code sun.misc.Signal} by reflection, since javac's warning about direct use cannot be suppressed. */
     private static Object install(String name, Object handler) {
         try {
             Class<?> signal = signalClass("Signal");

@@ -15,7 +15,7 @@ public final class StandardStreams {
 
     public final SharedOutputStream out = new SharedOutputStream("standard output", FileDescriptor.out, isTty(1));
 
-    /** The same sink if both lead to one place, so that their lines cannot mix there. */
+    /** The same object as {@link #out} if both descriptors lead to one place, so that their lines cannot mix. */
     public final SharedOutputStream err =
             target(1).equals(target(2)) ? out : new SharedOutputStream("standard error", FileDescriptor.err, isTty(2));
 
@@ -38,7 +38,7 @@ public final class StandardStreams {
             }
             return Arrays.copyOf(chunk, Math.max(0, System.in.read(chunk)));
         } catch (IOException e) {
-            // As when nohup has closed it.
+            // Treat unreadable input, as under nohup, as ended.
             return new byte[0];
         }
     }

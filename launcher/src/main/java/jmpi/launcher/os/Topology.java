@@ -43,7 +43,7 @@ public record Topology(BitSet cpus, List<BitSet> cores, List<BitSet> numaNodes, 
         }
     }
 
-    /** Two kinds of memory beside the same cores are two NUMA nodes, but one place to run. */
+    /** Restricts parts to {@code cpus}, and drops duplicates, such as two NUMA nodes that have the same cores. */
     private static List<BitSet> within(BitSet cpus, List<BitSet> parts) {
         Set<BitSet> distinct = new LinkedHashSet<>();
         for (BitSet part : parts) {

@@ -23,7 +23,7 @@ public final class WarningSignal {
         return Signals.ignore(NAME);
     }
 
-    /** Passes it to the processes that have a handler, since it would kill any other. */
+    /** Sends SIGUSR2 to the ranks and descendants that have a handler for it. It would kill the others. */
     public static void forwardTo(Collection<Process> ranks) {
         for (ProcessHandle process :
                 Processes.withDescendants(ranks.stream().map(Process::toHandle).toList())) {

@@ -32,7 +32,7 @@ public final class RankMap {
         this(byNode, 0);
     }
 
-    /** @param spawnNumber what messages call the job, unless it is 0 */
+    /** @param spawnNumber the number by which messages name a spawned job, or 0 for the first job */
     public RankMap(boolean byNode, int spawnNumber) {
         this.spawnNumber = spawnNumber;
         this.byNode = byNode;

@@ -72,7 +72,7 @@ public final class Slurm {
         return options;
     }
 
-    /** Inside a job step, the count of tasks may cover only the step's hosts. */
+    /** Takes the slots from the task counts, or from the CPU counts if those of tasks cover only a job step's hosts. */
     static void addHosts(HostList hosts, List<String> names, Map<String, String> environment, String suffix) {
         for (String variable : List.of("SLURM_TASKS_PER_NODE", "SLURM_JOB_CPUS_PER_NODE")) {
             List<Integer> slots = counts(environment.getOrDefault(variable + suffix, ""));

@@ -18,10 +18,10 @@ public final class DefaultJvmFlags {
     public static final List<String> PREFER_G1 =
             Runtime.version().feature() < 27 ? List.of("-XX:+AlwaysActAsServerClassMachine") : List.of();
 
-    /** Of a rank's share of memory, this leaves half to the shared heap and an eighth to pinned memory. */
+    /** The Java heap's part of a rank's memory. It leaves half to the shared heap and an eighth to pinned memory. */
     private static final double HEAP_PERCENT_OF_SHARE = 37.5;
 
-    /** Options that clash with an archive of ours, or that may, or for which only the JDK has one that fits. */
+    /** Options that may clash with jmpi's class-data archive, or that only one of the JDK's own archives fits. */
     private static final Pattern CLASHING_WITH_ARCHIVE = Pattern.compile(
             "-Xshare|-XX:.*(Archive|Shared|AOT|CDS|Flags=|OptionsFile=|UseZGC|UseCompressed|CompactObjectHeaders)");
 
@@ -42,7 +42,7 @@ public final class DefaultJvmFlags {
         return flags;
     }
 
-    /** G1 can pin an array. A JVM that is bound to one core would choose a collector that cannot. */
+    /** Chooses G1, which can pin arrays, unless the user chose a collector. On one core the default one cannot pin. */
     public static List<String> collector(List<String> userFlags, Map<String, String> environment) {
         boolean isChosen = Stream.concat(
                         userFlags.stream(), OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, "")))
@@ -73,8 +73,8 @@ public final class DefaultJvmFlags {
     }
 
     /**
-     * The JVM's own limit is a quarter of the host or cgroup, however many ranks share it. A limit in the environment
-     * would lose against this flag, so then there is none.
+     * Divides the heap limit among the ranks, since by default each JVM may take a quarter of the host or cgroup. Adds
+     * no flag if the environment sets a limit, which the flag would override.
      */
     private static List<String> heapLimit(int ranksOnHost, Map<String, String> environment) {
         boolean isGiven = Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS")

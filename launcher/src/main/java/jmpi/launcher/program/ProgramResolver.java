@@ -68,7 +68,7 @@ public final class ProgramResolver {
             return javaProgram(command.jvm().flags(), absolute(spawner.classPath(), spawner), mainClass, 1);
         }
         List<String> flags = new ArrayList<>(theirs.flags());
-        // Its debugger's port is taken.
+        // Drop the debugger agent, since the parent already uses its port.
         flags.removeIf(flag -> flag.matches("-(agentlib:|Xrun)jdwp.*"));
         flags.addAll(command.jvm().flags());
         return new JavaProgram(

@@ -38,7 +38,7 @@ final class EventRouter implements EventSink {
     private final BitSet subscribed = new BitSet();
     private final BitSet disconnected = new BitSet();
 
-    /** The ranks whose end would be a death that the others outlive. */
+    /** Under {@code --keep-going}, the started ranks that have not finalized or aborted. Their end is a death. */
     private final BitSet mortal = new BitSet();
 
     private int ranksInBarrier;
@@ -105,7 +105,7 @@ final class EventRouter implements EventSink {
         return was;
     }
 
-    /** A process's socket closes after its last instruction, so from here it writes to no peer's memory. */
+    /** Handles a rank's end. Its socket closes after its last instruction, so it no longer writes to peers. */
     private void onEnd(int rank) {
         if (setMortal(rank, false)) {
             jobs.execute(new Command.RankDied(plan.job().id(), rank));

@@ -85,12 +85,12 @@ public final class JobSet implements EventSink {
         post(new Event.OtherJobFailed());
     }
 
-    /** A job that waits for another is not stalled while that one works. */
+    /** Tells whether every job is stalled. One blocked job alone may just be waiting for another that is working. */
     boolean areAllStalled() {
         return supervisors.stream().allMatch(supervisor -> supervisor.stalls.isStalled());
     }
 
-    /** Notes a job's place in the order of failures, since shutting down takes each a different time. */
+    /** Records the order in which jobs fail, before their shutdowns, which take different times. */
     synchronized void onFailing(int job) {
         faults.putIfAbsent(job, new Fault(Kind.OTHER_JOB, new Failure(1, "")));
     }
@@ -99,7 +99,7 @@ public final class JobSet implements EventSink {
         faults.put(job, fault);
     }
 
-    /** The ranks of a spawned job that could not join its parents exit with 0, but have survived nothing. */
+    /** Marks a spawned job that could not join its parents. Its ranks exit with 0, but do not count as survivors. */
     synchronized void onUnjoined(int job) {
         unjoined.set(job);
     }

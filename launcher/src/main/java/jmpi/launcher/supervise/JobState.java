@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the events so far say about each rank, and which of them mean that the job has failed. */
 final class JobState {
-    /** Kinds of fault, from the one that most often merely follows from another to the one that never does. */
+    /** Kinds of fault, ordered from the likeliest side effect of another fault to the likeliest root cause. */
     enum Kind {
         OTHER_JOB,
         ABORT,

@@ -102,7 +102,7 @@ final class Requests {
         }
     }
 
-    /** A rank's ports close when it ends. */
+    /** When a rank ends, fails its exchanges with the jobs that it spawned, and unpublishes its names. */
     synchronized void onEnd(Origin origin) {
         for (Map.Entry<Integer, Link> link : links.entrySet()) {
             if (link.getValue().parent.equals(origin.process())) {
@@ -115,7 +115,7 @@ final class Requests {
                     requireNonNull(directory).unpublish(service);
                 }
             } catch (IOException e) {
-                // A file that stays names a process that has ended, and so is ignored.
+                // The name's file stays. Look-ups on this host ignore the file once this launcher has exited.
             }
         }
     }

@@ -29,7 +29,7 @@ public final class ShutdownHook implements AutoCloseable {
         return hook;
     }
 
-    /** Waits this much longer, for the ranks' shutdown hooks. */
+    /** Extends the hook's timeout by the ranks' grace period, in which their own shutdown hooks run. */
     public void setGrace(Duration time) {
         grace = time;
     }

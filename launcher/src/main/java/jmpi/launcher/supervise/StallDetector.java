@@ -87,7 +87,7 @@ final class StallDetector {
         node.execute(new Command.QueryState());
     }
 
-    /** When {@link #takeReport} will have one at the latest. */
+    /** Returns the time by which {@link #takeReport} has a report, even if some ranks have not replied. */
     Deadline replyDeadline() {
         return replyDeadline;
     }

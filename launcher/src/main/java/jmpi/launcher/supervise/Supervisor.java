@@ -70,7 +70,7 @@ final class Supervisor {
         }
         node.shutdown(new Command.Shutdown(fault != null, fault != null && fault.kind() == Kind.EARLY_EXIT));
 
-        // Passing the last output on can still fail, or show why the ranks did.
+        // Events from the shutdown may report a failure to forward output, or explain why the ranks failed.
         while (events.next(Deadline.PASSED).orElse(null) instanceof Event event) {
             if (state.apply(event) instanceof Fault late && fault == null) {
                 fault = late;
@@ -104,7 +104,7 @@ final class Supervisor {
                 }
                 stalls.onEvent(event.get());
             } else if (exitDeadline.hasPassed()) {
-                // The rank's process is a wrapper that outlives the program it ran.
+                // The rank's PMI connection closed but its process lives on, as a wrapper script may.
                 return state.fault(
                         Kind.EARLY_EXIT,
                         state.disconnectedEarly().nextSetBit(0),
@@ -134,8 +134,8 @@ final class Supervisor {
     }
 
     /**
-     * A peer can notice a rank's death, and fail over it, before the launcher hears of that death. So this waits for
-     * the ranks that are already exiting, and the fault that least depends on the others is chosen.
+     * Waits for the ranks that are already exiting, and returns the fault that is the likeliest root cause. A rank's
+     * death can make a peer fail before the launcher hears of that death.
      */
     private Fault rootCause(Fault first) throws InterruptedException {
         BitSet exiting = new BitSet();

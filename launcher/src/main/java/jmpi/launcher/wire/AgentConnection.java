@@ -63,7 +63,7 @@ public final class AgentConnection {
         return nextLineWithPrefix(lines, HANDSHAKE_PREFIX);
     }
 
-    /** Only output waits for room. Other messages are few, and their senders must not be held up. */
+    /** Queues a message. Only rank output blocks on a full queue: other messages are few, and must not be delayed. */
     public void send(Serializable message) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream objects = new ObjectOutputStream(bytes)) {
@@ -99,7 +99,7 @@ public final class AgentConnection {
     }
 
     /**
-     * Runs {@code onSilence} if the reader waits for the whole timeout. Heartbeats are counted rather than time, so
+     * Runs {@code onTimeout} if the reader waits for the whole timeout. Heartbeats are counted rather than time, so
      * that a process that was suspended does not blame its peer.
      */
     public void monitorHeartbeats(Runnable onTimeout) {

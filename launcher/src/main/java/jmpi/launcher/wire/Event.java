@@ -9,7 +9,7 @@ import jmpi.internal.startup.diagnosis.RankState;
 public sealed interface Event extends Serializable {
     record Connected(int rank) implements Event {}
 
-    /** The others no longer need the rank in order to start. Only spawned jobs and those that keep going say so. */
+    /** The other ranks can finish starting without this rank. Sent only in spawned and {@code --keep-going} jobs. */
     record Started(int rank) implements Event {}
 
     /** A PMI line that only the first launcher can answer. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * {@link ParentLink}. Through those connections the children form their job, and their rank 0 then meets the root.
  */
 final class ChildJvms implements LeaderLink {
-    /** A debugger's or a monitor's port can be had only once, and the rest describes this JVM's own start. */
+    /** JVM options that children must not get: agents and JMX may bind a port, and the rest apply only to this JVM. */
     private static final Pattern NOT_INHERITED = Pattern.compile(
             "-agentlib:jdwp.*|-Xrunjdwp.*|-javaagent:.*|-Dcom\\.sun\\.management\\..*|-Djdk\\.module\\..*|-D"
                     + ParentLink.PLACE + "=.*");
@@ -69,7 +69,7 @@ final class ChildJvms implements LeaderLink {
         CompletableFuture<?> end = CompletableFuture.allOf(
                         children.stream().map(Process::onExit).toArray(CompletableFuture<?>[]::new))
                 .thenRun(() -> connections.forEach(PortConnection::close));
-        // As jmpirun would, this JVM outlasts its children. Had it not closed MPI, they might wait for it for ever.
+        // Keep this JVM alive until its children end, but only after MPI has closed, since they may wait for this rank.
         AutoCloseable awaitEnd = () -> {
             if (!end.isDone()) {
                 Thread.ofPlatform().name("jmpi-children").daemon(false).start(end::join);
@@ -98,7 +98,7 @@ final class ChildJvms implements LeaderLink {
                     new ProcessBuilder(new ArrayList<>(command)).inheritIO().redirectInput(new File("/dev/null"));
             builder.command().add(1, "-D" + ParentLink.PLACE + "=" + rank + "/" + commands.size());
             builder.environment().put(ParentLink.PORT, opened.name());
-            // The inherited options have these already.
+            // The command already has the options from these variables, which would otherwise apply twice.
             builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
             children.add(builder.start());
             var _ = children.getLast()
@@ -109,10 +109,7 @@ final class ChildJvms implements LeaderLink {
         return formed;
     }
 
-    /**
-     * Passes each round of the children's texts to all of them, until they send empty ones. Returns rank 0's
-     * connection.
-     */
+    /** Serves the children's start-up allgathers until all send an empty text. Returns the connection to rank 0. */
     private PortConnection formJob(Port listener, int size) throws IOException {
         PortConnection[] byRank = new PortConnection[size];
         for (int i = 0; i < size; i++) {

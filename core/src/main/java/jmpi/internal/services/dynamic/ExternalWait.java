@@ -13,13 +13,13 @@ import jmpi.internal.engine.context.Context;
 import jmpi.internal.engine.operation.CompoundOperation;
 import jmpi.internal.startup.runtime.RankRuntime;
 
-/** A wait for another thread's result, during which messages go on, and which a fault of a communicator ends. */
+/** Waits for another thread's result while messages make progress. A fault of the communicator ends the wait. */
 final class ExternalWait extends CompoundOperation {
     private ExternalWait(long communicator) {
         super(communicator + Context.COLLECTIVES, Ranks.ANY);
     }
 
-    /** The caller has entered the guard. An {@link IOException} of the result's is thrown with the given reason. */
+    /** The caller has entered the guard. If the result fails, this throws an exception with the given reason. */
     static <T> T await(CommImpl comm, CompletableFuture<T> result, MpiException.Reason reason) {
         RankRuntime runtime = comm.runtime;
         ExternalWait wait = new ExternalWait(comm.context.context());

@@ -12,10 +12,10 @@ import jmpi.internal.startup.pmi.PmiLine;
 
 /** The connection of a JVM that {@link ChildJvms} started to the one that started it. */
 public final class ParentLink implements LeaderLink {
-    /** A system property, so that the programs that this JVM starts do not take themselves for it. */
+    /** The system property that holds "rank/size". Unlike a variable, it is not inherited by this JVM's children. */
     public static final String PLACE = "jmpi.spawnedAs";
 
-    /** A variable, since the port's name is a secret, and command lines are public. */
+    /** The environment variable with the parent's port name. The name is secret, and command lines are public. */
     static final String PORT = "_JMPI_PARENT_PORT";
 
     public final int rank;

@@ -101,7 +101,7 @@ public final class Ports {
         }));
     }
 
-    /** A client that has come in time is not turned away because the timeout ends while it answers the offer. */
+    /** Accepts one client. A client that connects in time gets {@link #OFFER_SECONDS} more to answer the offer. */
     private static void acceptInto(
             CompletableFuture<PortConnection> result, Port port, CompletableFuture<TimeoutException> expiry) {
         CompletableFuture<PortConnection> next = port.accept();
@@ -137,7 +137,7 @@ public final class Ports {
         });
     }
 
-    /** Returns what completes when the timeout ends, unless the result comes first. */
+    /** Returns a future that completes at the timeout. It is cancelled if {@code result} completes first. */
     private static CompletableFuture<TimeoutException> expiryOf(
             CompletableFuture<?> result, @Nullable Duration timeout, String what) {
         CompletableFuture<TimeoutException> expiry = new CompletableFuture<>();

@@ -47,7 +47,7 @@ public final class Spawn implements LeaderLink {
                 .toList());
     }
 
-    /** Every rank of a spawned job calls it as it starts. If it fails, the parents throw, and the process ends. */
+    /** Joins a spawned rank to its parents at start-up. On failure the parents throw, and this process exits. */
     public static CommImpl parents(CommImpl world) {
         RankRuntime runtime = world.runtime;
         String number = Integer.toString(runtime.launcher.spawnNumber());
@@ -60,7 +60,7 @@ public final class Spawn implements LeaderLink {
                             null,
                             world.rank() == 0 ? CompletableFuture.completedFuture(Optional.of(number)) : null)));
         } catch (MpiException e) {
-            // After a death some ranks may have got through, and must see this one as failed too.
+            // After a death, other ranks may have joined successfully. Halt, so that they see this rank as failed too.
             boolean isDeath = CommunicatorFaults.isFault(e) && runtime.launcher.outlivesDeaths();
             if (isDeath) {
                 Runtime.getRuntime().halt(1);

@@ -28,13 +28,14 @@ import org.jspecify.annotations.Nullable;
  * <em>aggregators</em> own in turn. In each round every aggregator handles one stripe:
  *
  * <ol>
- *   <li>All ranks exchange how much each has for it, where their next data lies, and whether they have failed.
- *   <li>They tell it the runs of the stripe that their data fills. It takes these for a batch of ranks at a time.
- *   <li>The data moves between their buffers and its stripe, and it writes that, or has read it.
+ *   <li>All ranks exchange how much each has for each aggregator, where their next data lies, and whether they have
+ *       failed.
+ *   <li>They send each aggregator the runs of its stripe that they access. It receives these in batches of ranks.
+ *   <li>The data moves between the ranks' buffers and the stripe, which the aggregator reads before or writes after.
  * </ol>
  *
- * <p>A rank's memory thus follows the stripe, whatever the length of the call. If every rank's pieces are long anyway,
- * each does its own.
+ * <p>A rank's memory use thus depends on the stripe length, not on the length of the call. If every rank's runs are
+ * long anyway, each rank accesses the file itself.
  */
 final class CollectiveAccess extends FileOperation {
     private static final long MIN_UNAGGREGATED_BYTES = 256 << 10;
@@ -132,7 +133,7 @@ final class CollectiveAccess extends FileOperation {
                 });
     }
 
-    /** For atomic mode, in which the rank does its own part before the call's turn has come. */
+    /** Records the outcome in atomic mode, where the rank accesses the file alone before the collective steps start. */
     void onDoneAlone(@Nullable MpiException outcome) {
         isAlone = true;
         note(outcome);
@@ -236,7 +237,7 @@ final class CollectiveAccess extends FileOperation {
         }
     }
 
-    /** A batch has the ranks whose runs take no more memory than the stripe, and at least one. */
+    /** Receives the run lists of the next batch of ranks: as many as fit in a stripe's length, and at least one. */
     private void receiveRuns(Round round, int firstRank) {
         int batchEnd = firstRank + 1;
         int bytes = round.runsBytesOf(firstRank);
@@ -352,7 +353,7 @@ final class CollectiveAccess extends FileOperation {
         return (round.firstStripe + turn) * stripeBytes;
     }
 
-    /** A stripe always has the same owner, so that a file system's locks on it do not wander. */
+    /** A stripe always has the same owner, so that the file system's lock on the stripe stays with one client. */
     private int ownerOf(Round round, int turn) {
         return aggregators[(int) ((round.firstStripe + turn) % aggregators.length)];
     }

@@ -15,7 +15,7 @@ final class DiskResources implements AutoCloseable {
     private final ArrayDeque<Stripe> spareStripes = new ArrayDeque<>();
     private @Nullable ExecutorService thread;
 
-    /** Only that thread uses it. */
+    /** Used only by {@link #thread}. */
     private @Nullable Stripe threadsStripe;
 
     DiskResources(LocalFile file) {

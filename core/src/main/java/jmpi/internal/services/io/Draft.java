@@ -20,12 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A new file that is to take a target's place, as rank 0 sees it. The drafts of a target are numbered from 0, so that
- * one which a killed job has left is found without listing the folder. A lock tells it from that of a running job.
+ * one which a killed job has left is found without listing the folder. A running job holds a lock on its draft, so an
+ * unlocked draft is abandoned.
  */
 final class Draft implements AutoCloseable {
     private static final int MAX_DRAFTS = 1000;
 
-    /** Each takes up to 4 of the 255 bytes that a name may have. */
+    /** A code point takes up to 4 of the 255 bytes that a file name may have. */
     private static final int MAX_NAME_CODE_POINTS = 48;
 
     final int number;
@@ -66,7 +67,7 @@ final class Draft implements AutoCloseable {
         return target.resolveSibling("." + name + ".jmpi-" + number);
     }
 
-    /** Gives the draft the target's owner and group. It is worth a try before the writing, since few users may. */
+    /** Gives the draft the target's owner and group. Also called before writing, to fail early if that is denied. */
     void takeOwner() throws IOException {
         for (String id : hasOwner(target) ? List.of("unix:uid", "unix:gid") : List.<String>of()) {
             Object wanted = Files.getAttribute(target, id);
@@ -89,7 +90,7 @@ final class Draft implements AutoCloseable {
         checkReplaceable(target);
         takeOwner();
         if (hasOwner(target)) {
-            // The mode would switch on the entries of a list that the draft has inherited.
+            // Copy the ACL first: setting the mode would enable the ACL entries that the draft has inherited.
             takeAttribute("system.posix_acl_access");
             if (!Files.getPosixFilePermissions(target).equals(Files.getPosixFilePermissions(path))) {
                 Files.setPosixFilePermissions(path, Files.getPosixFilePermissions(target));

@@ -15,7 +15,7 @@ final class FileAccess {
     final BufferDescriptor buffer;
     final long start;
 
-    /** For a read, it moves back to the end of the file. */
+    /** The stream offset at which the access ends. A read that would pass the end of the file lowers it. */
     long end;
 
     FileAccess(boolean writes, FileView view, long items, BufferDescriptor given) {
@@ -44,7 +44,7 @@ final class FileAccess {
         return end - start;
     }
 
-    /** Tells whether the file's size says where it ends. If not, only reading finds that out. */
+    /** Cuts the access off at the end of the file. Returns false, cutting nothing, if the file's size is unreliable. */
     boolean stopAtEndOf(LocalFile file) throws IOException {
         long size = file.size();
         boolean hasTrueSize = file.endsAt(size);
@@ -75,7 +75,7 @@ final class FileAccess {
         }
     }
 
-    /** Carries out all of it without other ranks. Any thread may call it. */
+    /** Performs the whole access without other ranks. Any thread may call this. */
     void runAlone(LocalFile file, Stripe stripe) throws IOException {
         for (long from = start; from < end; ) {
             long origin = view.fileOffset(from);

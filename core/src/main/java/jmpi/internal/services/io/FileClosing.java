@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of closing that needs the other ranks. It ends when all have closed, and fails if that failed on any. */
 final class FileClosing extends FileOperation {
-    /** Whether the call that closes is still there to throw a failure. */
+    /** False once the program's {@code close} has returned. A failure is then reported when the rank closes. */
     boolean hasCaller = true;
 
     private final OpenFiles files;
@@ -20,19 +20,19 @@ final class FileClosing extends FileOperation {
         this.deletion = deletion;
     }
 
-    /** The rank's accesses have ended. */
+    /** Starts closing. Call this only after all of the rank's accesses have ended. */
     void begin() {
         take("close", file.disk::close);
         comm.runtime.transports.resources().closeNow(file.disk);
         if (deletion != null && file.isOnNfs) {
-            // The server would drop the file under the other hosts.
+            // Delete only after all ranks have closed: an NFS server removes a file even if other hosts have it open.
             atEnd(this::deleteIfFailed);
             agreeOnOutcome(() -> {
                 delete();
                 agreeOnOutcome(this::end);
             });
         } else {
-            // The other ranks' descriptors stay valid.
+            // Deleting at once is safe, since the other ranks' descriptors stay valid.
             delete();
             if (isLeftOpen) {
                 end();

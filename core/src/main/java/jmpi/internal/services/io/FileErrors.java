@@ -20,7 +20,7 @@ public final class FileErrors {
     /** A failure travels in this many bytes. */
     static final int TEXT_BYTES = 8192;
 
-    /** Each takes up to 3 bytes. */
+    /** A char takes up to 3 bytes in UTF-8. */
     private static final int MAX_TEXT_CHARS = TEXT_BYTES / 3;
 
     /** Something that a rank does to a file. */
@@ -82,7 +82,7 @@ public final class FileErrors {
         return Arrays.copyOf(failure == null ? new byte[0] : textOf(failure), TEXT_BYTES);
     }
 
-    /** A long text loses its middle, since the cause comes after the path. */
+    /** Returns the failure as UTF-8. A text that is too long is cut in the middle, since the cause is at its end. */
     static byte[] textOf(MpiException failure) {
         String text = (failure.getCause() instanceof Throwable cause
                         ? cause.getClass().getSimpleName()

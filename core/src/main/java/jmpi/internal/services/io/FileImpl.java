@@ -56,7 +56,7 @@ public final class FileImpl {
 
     public final CommImpl comm;
 
-    /** What messages call the file. */
+    /** The path that error messages show. */
     public final Path path;
 
     public long position;
@@ -72,7 +72,7 @@ public final class FileImpl {
     int[] aggregators;
     CollectiveAccess.@Nullable Round round;
 
-    /** Even if the program has heard of it. */
+    /** The failure of the first write that failed, kept even after it has been reported to the program. */
     @Nullable
     MpiException firstFailedWrite;
 
@@ -114,8 +114,8 @@ public final class FileImpl {
     }
 
     /**
-     * Opens {@code actualPath}, which messages call {@code path}. Rank 0 creates or empties it before the others open
-     * it.
+     * Opens {@code actualPath}, which error messages show as {@code path}. Rank 0 creates or empties it before the
+     * others open it.
      */
     public static FileImpl open(OpenFiles files, CommImpl parent, Path path, Path actualPath, OpenOption... given) {
         Set<OpenOption> options = checked(given);
@@ -314,7 +314,7 @@ public final class FileImpl {
         unreported.remove(operation);
     }
 
-    /** Follows the failure of a collective call's messages, so that the other ranks do not wait for this one's. */
+    /** Revokes the communicator after a collective's message has failed, so that no rank keeps waiting for this one. */
     void onOutOfStep(MpiException cause) {
         if (!CommunicatorFaults.isFault(cause) && !running.isEmpty()) {
             comm.runtime.engine.faults.revoke(comm.context.context());
@@ -505,7 +505,7 @@ public final class FileImpl {
             }
         }
         if (!running.isEmpty() && disk.hasThread()) {
-            // The disk's thread takes its steps in order.
+            // The disk thread runs steps in order, so waiting for an empty step waits for all earlier ones.
             FileOperation last = new FileOperation(this, false);
             last.onDisk("close", false, () -> {}, _ -> last.end());
             comm.runtime.progress.await(last);

@@ -10,7 +10,7 @@ import jmpi.ffi.LinuxFiles;
 import jmpi.ffi.LinuxFiles.FileSystemType;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what a path names now. An NFS client remembers that for up to a minute, and also that it names nothing. */
+/** Looks paths up afresh. An NFS client caches a look-up, even a failed one, for up to a minute. */
 final class FileLookup {
     private static final int MAX_LINKS = 40;
 
@@ -37,7 +37,7 @@ final class FileLookup {
         throw new FileSystemException(path.toString(), null, "Too many levels of symbolic links");
     }
 
-    /** Returns what is equal for all paths of one file, or null if there is no such file. */
+    /** Returns a key that is equal for all paths of one file, or null if there is no such file. */
     static @Nullable Object identityOf(Path path) {
         try {
             return Objects.requireNonNullElse(

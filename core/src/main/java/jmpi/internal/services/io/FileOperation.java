@@ -25,7 +25,7 @@ class FileOperation extends PendingOperation {
     final CommImpl comm;
     final ProgressEngine progress;
 
-    /** The access that its status counts. */
+    /** The access whose length this operation's status reports. */
     @Nullable
     FileAccess counted;
 
@@ -33,7 +33,7 @@ class FileOperation extends PendingOperation {
     @Nullable
     MpiException ownFailure;
 
-    /** Messages that run beside its steps. It does not end before them, even if a step fails. */
+    /** Messages that run alongside the steps. The operation ends only after they do, even if a step fails. */
     final List<PendingOperation> background = new ArrayList<>();
 
     /** Whether the caller waits for it anyway. */
@@ -74,19 +74,19 @@ class FileOperation extends PendingOperation {
         return awaited == null;
     }
 
-    /** Closing a file ends all use of the program's buffers. */
+    /** Never confined, since closing the file ends all use of the program's buffers. */
     @Override
     public boolean isConfined() {
         return false;
     }
 
-    /** Its file sees it through, so releasing its request leaves nothing to wait for. */
+    /** Returns null: the file tracks this operation to its end, so a released request needs no further wait. */
     @Override
     public @Nullable PendingOperation outgoing() {
         return null;
     }
 
-    /** Only a call that passes the outcome on to the program asks for it. */
+    /** Returns the failure and marks it as reported, so call this only to pass the outcome on to the program. */
     @Override
     public @Nullable MpiException failure() {
         file.onReported(this);
@@ -175,8 +175,8 @@ class FileOperation extends PendingOperation {
     }
 
     /**
-     * Takes a step on the disk, and passes on its failure or null. It gets a thread of its own if anybody could go on
-     * meanwhile.
+     * Runs a disk step, and passes its failure or null to {@code next}. The step runs on the disk thread unless it
+     * needs this thread, or the call is blocking and the rank has only one thread.
      */
     final void onDisk(
             String action, boolean needsThisThread, FileErrors.Step step, Consumer<@Nullable MpiException> next) {

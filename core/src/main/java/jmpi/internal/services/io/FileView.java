@@ -62,7 +62,7 @@ public final class FileView {
         this.isExternal32 = isExternal32;
         long runs = countRisingRuns(filetype);
         this.meanRunBytes = filetype.map.isDense() ? Long.MAX_VALUE : filetype.size / Math.max(1, runs);
-        // Items that would overlap leave a view of only the first.
+        // If repeats of the file type would overlap, the view holds the type only once.
         boolean repeats = filetype.size > 0 && filetype.extent() >= filetype.map.data.bytes();
         this.stream = filetype.map.shape.repeated(repeats ? MAX_FILE_BYTES / filetype.extent() : 1, filetype.extent());
     }
@@ -124,7 +124,7 @@ public final class FileView {
         }
     }
 
-    /** Names a range of the stream in a stripe that starts at an origin in the file. */
+    /** Marks a range of the stream in a stripe that starts at {@code origin}, and returns it as a buffer. */
     BufferDescriptor place(long from, long to, Stripe stripe, long origin) {
         return stripe.place(stream, displacement - origin, from, to - from);
     }

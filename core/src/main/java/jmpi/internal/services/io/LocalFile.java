@@ -23,7 +23,7 @@ abstract sealed class LocalFile implements AutoCloseable permits ChannelFile, Nf
         if (LinuxFiles.fileSystemOf(path) != LinuxFiles.FileSystemType.NFS) {
             return file;
         }
-        // The JDK has applied the options.
+        // Opening the channel has created or truncated the file as asked. Reopen the file without NFS's caches.
         file.close();
         return new NfsFile(LinuxFiles.openUncached(path, options.contains(READ), options.contains(WRITE)));
     }
@@ -56,7 +56,7 @@ abstract sealed class LocalFile implements AutoCloseable permits ChannelFile, Nf
         }
     }
 
-    /** Gives every block of the first bytes its place on the disk, by writing what it holds. */
+    /** Allocates disk blocks for the first {@code bytes} of the file, by writing their content back, or zeros. */
     final void preallocate(long bytes, boolean canRead) throws IOException {
         ByteBuffer block = ByteBuffer.allocate(1 << 20);
         for (long at = canRead ? 0 : size(); at < bytes; at += block.capacity()) {

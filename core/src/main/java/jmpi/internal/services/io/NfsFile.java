@@ -21,7 +21,7 @@ final class NfsFile extends LocalFile {
         this.descriptor = descriptor;
     }
 
-    /** It is the same on all clients. */
+    /** Returns the inode number, which is the same on all NFS clients. */
     long inode() throws IOException {
         return LinuxFiles.statusOf(descriptor()).inode();
     }
@@ -75,7 +75,7 @@ final class NfsFile extends LocalFile {
         }
     }
 
-    /** The number of a closed descriptor may be another file's. */
+    /** Throws once the file is closed, since the descriptor's number may then belong to another file. */
     private Descriptor descriptor() throws IOException {
         if (isClosed) {
             throw new ClosedChannelException();

@@ -31,7 +31,7 @@ public final class OpenFiles {
         this.windows = windows;
     }
 
-    /** Deletes a file for one rank, which {@code self} holds. */
+    /** Deletes a file without involving other ranks. {@code self} is a communicator of this rank alone. */
     public void delete(CommImpl self, Path path) {
         awaitClosed(self, path, true);
         FileErrors.run("delete", path, () -> {
@@ -63,9 +63,9 @@ public final class OpenFiles {
     }
 
     /**
-     * Comes before every use of a file by its name. It returns when all of a communicator's ranks have called it, and
-     * the handles of that file which they have closed are closed on all ranks, of whichever communicator. If one of the
-     * callers still has the file open, that could never happen, and so it waits only for the callers.
+     * Collectively waits until each handle of a file that a caller has closed is closed on all of that handle's ranks.
+     * Every use of a file by name calls this first. If a caller still has the file open, that wait might never end, so
+     * this only synchronises the callers.
      *
      * @param changes whether the use changes the file, so that its readers matter too
      */

@@ -34,7 +34,7 @@ public final class Replacement {
 
     public final FileImpl file;
 
-    /** It outlasts the revocation, and never meets the program's own calls. */
+    /** A private communicator, which stays usable after the draft's communicator is revoked. */
     public final CommImpl comm;
 
     private final Path path;
@@ -43,7 +43,7 @@ public final class Replacement {
     /** Only rank 0 has it. */
     private @Nullable Draft draft;
 
-    /** Runs when the rank leaves, if the job is aborted before this ends. */
+    /** Deletes the draft when the rank closes, in case the job is aborted during the replacement. */
     private final AutoCloseable releasingDraft = this::releaseDraft;
 
     public Replacement(OpenFiles files, CommImpl parent, Path path) {
@@ -60,7 +60,7 @@ public final class Replacement {
         }
     }
 
-    /** Follows a writer that has returned. */
+    /** Syncs the draft and renames it over the target. Called after the program's writer has returned. */
     public void commit() {
         try {
             file.comm.guard.checkUsable();
@@ -80,7 +80,7 @@ public final class Replacement {
         }
     }
 
-    /** Follows a writer that has thrown. If another rank's failure made it do so, this throws that failure. */
+    /** Discards the draft after the program's writer has thrown. If another rank failed first, throws that failure. */
     public void abandon(Throwable thrown) {
         try {
             comm.runtime.progress.progressOnce();
@@ -94,7 +94,7 @@ public final class Replacement {
                 throw cause;
             }
         } finally {
-            // Rank 0 may not get here before the exception has ended the job.
+            // Every rank deletes the draft, since the exception may end the job before rank 0 gets here.
             var _ = FileErrors.attempt("delete", path, file::delete);
             var _ = closeFile();
             release();
@@ -103,9 +103,9 @@ public final class Replacement {
 
     private FileImpl openDraft(OpenFiles files) {
         FileErrors.runOnAll(comm, "replace", path, () -> {
-            // A symbolic link stays one.
+            // Replace the file that a symbolic link points to, and not the link.
             target = FileLookup.followLinks(path);
-            // The JDK refuses here, and not on one rank later, a name that it cannot encode.
+            // If the JDK cannot encode the draft's name, fail here, where all ranks learn of the failure.
             var _ = Draft.pathOf(target, 0);
             if (comm.rank() == 0) {
                 draft = Draft.of(target);
@@ -123,7 +123,10 @@ public final class Replacement {
         return opened;
     }
 
-    /** If a folder's times are too coarse to show a change, NFS may take the last draft, now the target, for this. */
+    /**
+     * Checks that all ranks opened the same inode. If a folder's timestamps are coarse, an NFS client may resolve the
+     * draft's name to the previous draft, which is now the target.
+     */
     private void checkSameOnAllHosts(FileImpl opened) {
         if (!opened.isOnNfs) {
             return;
@@ -149,7 +152,10 @@ public final class Replacement {
         }
     }
 
-    /** A death or a revocation elsewhere is sent as nothing, so that the others throw one too and can recover. */
+    /**
+     * Sends the cause to all other ranks. A death or a revocation is sent as an empty text, so that they throw their
+     * own REVOKED exception and can recover.
+     */
     private void sendCause(Throwable thrown) {
         MpiException cause = thrown instanceof MpiException known
                 ? known

@@ -13,7 +13,7 @@ import jmpi.internal.base.memory.Dataloop;
 import jmpi.internal.base.memory.Memory;
 import jmpi.internal.base.memory.NoncontiguousMemory;
 
-/** A buffer for one range of a file, which remembers which of its bytes an access has named. Only those are written. */
+/** A buffer for one range of a file. It marks the bytes that an access covers, and writes only those. */
 final class Stripe implements AutoCloseable {
     /** Reading through a gap this short is cheaper than another call. */
     private static final int MAX_READ_GAP_BYTES = 32 << 10;
@@ -25,7 +25,7 @@ final class Stripe implements AutoCloseable {
     private final BitSet named = new BitSet();
     private final Dataloop.Visitor naming = this::name;
 
-    // The last run that was named.
+    // The last run that was marked.
     private long lastRunStart;
     private long lastRunBytes;
 
@@ -36,7 +36,7 @@ final class Stripe implements AutoCloseable {
         this.memory = ContiguousMemory.checked(segment.address(), capacity);
     }
 
-    /** Names the runs of a {@linkplain Dataloop#walk walk}, and returns them as one packed stream. */
+    /** Marks the runs of a {@linkplain Dataloop#walk walk}, and returns them as one packed stream. */
     BufferDescriptor place(Dataloop shape, long origin, long skip, long bytes) {
         shape.walk(origin, skip, bytes, naming);
         return lastRunBytes == bytes
@@ -57,7 +57,7 @@ final class Stripe implements AutoCloseable {
         }
     }
 
-    /** Returns the place in the file of the first byte that it lacks, or {@link FileAccess#NOWHERE}. */
+    /** Reads the marked bytes. Returns the offset at which the file ended too early, or {@link FileAccess#NOWHERE}. */
     long read(LocalFile file, long origin) throws IOException {
         for (int start = named.nextSetBit(0); start >= 0; ) {
             int end = named.nextClearBit(start);

@@ -134,7 +134,7 @@ public final class TextShare extends InputStream {
         end = lineStart(first + parts.offset(rank) + parts.count(rank), first, size);
     }
 
-    /** Returns where the first line begins that does so at or after a place. A line ends with LF, CR LF or CR. */
+    /** Returns the offset of the first line that starts at or after {@code from}. A line ends with LF, CR LF or CR. */
     private long lineStart(long from, long first, long size) throws IOException {
         ByteBuffer block = ByteBuffer.allocate(SCAN_BYTES + 1);
         for (long at = from - 1; from > first && at < size - 1; at += SCAN_BYTES) {

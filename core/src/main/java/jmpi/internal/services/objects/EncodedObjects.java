@@ -10,7 +10,7 @@ import jmpi.internal.base.datatype.Datatype;
 import jmpi.internal.base.memory.ChunkedMemory;
 import jmpi.internal.comm.CommImpl;
 
-/** Objects as bytes, one block for each, and the way between the two. */
+/** Encoded objects, one block of bytes for each, with the methods that encode and decode them. */
 record EncodedObjects<T>(CommImpl comm, ObjectCodec<T> codec, ChunkedMemory memory, BlockLayout blocks) {
     static <T> EncodedObjects<T> encode(CommImpl comm, ObjectCodec<T> codec, List<T> values) {
         ChunkedMemory memory = new ChunkedMemory();
@@ -35,7 +35,7 @@ record EncodedObjects<T>(CommImpl comm, ObjectCodec<T> codec, ChunkedMemory memo
         return new EncodedObjects<>(comm, codec, memory, BlockLayout.of(lengths));
     }
 
-    /** Makes room for what a collective brings. The other ranks have begun, so a failure is the communicator's too. */
+    /** Allocates a collective's receive buffer. A failure also fails the communicator, since other ranks have begun. */
     static <T> EncodedObjects<T> expect(CommImpl comm, ObjectCodec<T> codec, long... lengths) {
         EncodedObjects<T> room = new EncodedObjects<>(comm, codec, new ChunkedMemory(), BlockLayout.of(lengths));
         if (!room.memory.reserve(room.blocks.total())) {
@@ -81,7 +81,7 @@ record EncodedObjects<T>(CommImpl comm, ObjectCodec<T> codec, ChunkedMemory memo
     }
 
     /**
-     * An error becomes an exception here, since an error that a call throws tells the program that nothing was done.
+     * Wraps even an {@link Error} in an exception, since an error from a call would mean that the call had no effect.
      */
     static MpiException failure(CommImpl comm, String what, Throwable cause) {
         return comm.guard.failed(new MpiException(

@@ -69,7 +69,7 @@ public record JavaSerialization<T>(Class<T> type) implements ObjectCodec<T> {
                 RootType.check(wanted, first, this);
                 return first;
             } catch (ClassNotFoundException e) {
-                // After this exception the stream would go on to read the fields.
+                // Wrap the exception: after a ClassNotFoundException, the stream would go on to read the fields.
                 throw new IOException(e);
             }
         }

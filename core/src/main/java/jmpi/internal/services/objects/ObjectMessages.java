@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ObjectMessages<T> {
 
-    /** The length that a rank announces when it has nothing to send. */
+    /** The length that a rank announces when it could not encode or combine its objects. */
     private static final long FAILED = -1;
 
     private final CommImpl comm;
@@ -53,10 +53,7 @@ public final class ObjectMessages<T> {
         return new EncodedObjects<>(comm, codec, bytes, BlockLayout.of(length)).decode(0);
     }
 
-    /**
-     * Returns what to throw for an error after a message was used up, since the call must not seem to have done
-     * nothing.
-     */
+    /** Wraps an error that came after a message was consumed. A bare error would mean that the call had no effect. */
     public MpiException decodingFailure(long length, VirtualMachineError cause) {
         return EncodedObjects.decodingFailure(comm, length, cause);
     }
@@ -194,8 +191,8 @@ public final class ObjectMessages<T> {
     }
 
     /**
-     * If the program's code throws, this rank still takes a first step, or the others would take its next call for
-     * this.
+     * Runs the program's code. If that throws, this rank still announces the failure in the collective's first step, or
+     * the other ranks would match its next collective with this one.
      */
     private <R> R prepare(Supplier<R> userCode, Runnable announceFailure) {
         try {

@@ -69,7 +69,7 @@ public final class RootType {
         }
     }
 
-    /** The default would look for classes where jmpi was loaded, which need not see the program's. */
+    /** Loads a class by the thread's context class loader, since jmpi's loader may not see the program's classes. */
     public static Class<?> load(String name) throws ClassNotFoundException {
         Class<?> primitive = Class.forPrimitiveName(name);
         return primitive != null

@@ -112,7 +112,7 @@ final class Findings {
         }
     }
 
-    /** A sender that waits just as much is itself held up, or takes turns with the receiver. */
+    /** Finds senders that receivers wait long for. Skips a sender that waits much itself, since it is not the cause. */
     private List<Lateness> lateness() {
         Map<Integer, Lateness> worst = new HashMap<>();
         for (RankReport receiver : reports) {

@@ -51,7 +51,7 @@ record JobClock(long originNs, long runId) {
         }
     }
 
-    /** Returns how far the leader's clock is ahead, taking each way of the quickest round trip for half of it. */
+    /** Returns how far the leader's clock is ahead of rank 0's, assuming that the quickest round trip is symmetric. */
     private static long compare(CommImpl comm, int leader) {
         long[] time = new long[1];
         long quickestNs = Long.MAX_VALUE;
@@ -85,7 +85,7 @@ record JobClock(long originNs, long runId) {
         comm.guard.run(() -> comm.pointToPoint.recv(BufferDescriptor.of(time), source, 0));
     }
 
-    /** A death is for the program's own calls to report. */
+    /** Ignores a death or a revocation, which the program's own calls will report. */
     private static void rethrowUnlessFault(MpiException failure) {
         if (!CommunicatorFaults.isFault(failure)) {
             throw failure;

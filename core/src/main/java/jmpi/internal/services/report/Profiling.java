@@ -16,14 +16,14 @@ import jmpi.internal.transport.spi.NetworkTransport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Profiles one rank from its start to its close. It hands over what it has now and then too, so that a job that is
- * killed leaves a report.
+ * Profiles one rank from its start to its close. It also saves the profile periodically, so that a job that is killed
+ * leaves a report.
  */
 public final class Profiling {
     private static final long MIN_PERIOD_MS = 1000;
     private static final long MAX_PERIOD_MS = 60_000;
 
-    /** A killed rank loses at most about this part of its run. */
+    /** The profile is saved about every (run time so far / this), which bounds what a killed rank loses. */
     private static final int PERIODS_OF_RUN = 8;
 
     private final RankRuntime runtime;
@@ -95,7 +95,7 @@ public final class Profiling {
                 handOver(false, runtime.rank == 0);
             }
         } catch (InterruptedException e) {
-            // The close still hands over.
+            // finish() still saves the profile.
         }
     }
 

@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Where ranks leave their reports when no jmpirun collects them. The last rank to close writes the job's, and deletes
- * these.
+ * Where ranks leave their reports when no jmpirun collects them. The last rank to close writes the job's report, and
+ * deletes the ranks' files.
  */
 final class RankFiles {
     private static final String CLOSED = ".closed";

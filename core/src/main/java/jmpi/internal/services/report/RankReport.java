@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A rank's profile and circumstances, as it travels to whoever writes the report.
  *
  * @param arrays whether its JVM pins arrays, and why
- * @param tcpReason null unless it reaches other hosts by TCP, and otherwise empty unless RDMA was tried
+ * @param tcpReason why the rank fell back to TCP; empty if RDMA was not tried, and null if TCP is not used
  */
 public record RankReport(
         int rank,

@@ -83,7 +83,7 @@ public final class AtomicUpdater {
         long address = target.address(offset);
         int width = update.element().bytes;
         if (address == Memory.NO_ADDRESS) {
-            // Only this rank's server reaches such memory.
+            // Memory without an address is reached only by this rank's TargetServer, so no lock is needed.
             updateAlone(update, target, offset, operand, old, bytes);
         } else if (bytes >= MIN_BLOCK_BYTES || width > Long.BYTES || (address & (width - 1)) != 0) {
             lock.lockExclusive();

@@ -73,7 +73,7 @@ record GlobalLock(long address) {
         return isExclusive(RawMemory.getLongVolatile(address)) == exclusive;
     }
 
-    /** Returns whether that has granted the lock to the queued ranks. */
+    /** Releases one hold, and returns whether the lock has passed to the queued ranks. */
     boolean release(int generation) {
         while (true) {
             long state = RawMemory.getLongVolatile(address);
@@ -90,7 +90,7 @@ record GlobalLock(long address) {
         }
     }
 
-    /** A waiter counts itself before it looks, and a releaser looks for waiters afterwards, so none is missed. */
+    /** A waiter counts itself before testing the lock, and a releaser reads the count afterwards, so none is missed. */
     void addWaiters(boolean remote, int count) {
         RawMemory.getAndAddLong(address + (remote ? REMOTE_WAITERS : LOCAL_WAITERS), count);
     }

@@ -8,11 +8,11 @@ import jmpi.internal.engine.operation.CompoundOperation;
 import jmpi.internal.engine.progress.ProgressEngine;
 
 /**
- * One rank's hold on a window's {@link GlobalLock}. Its exclusive locks share one.
+ * One rank's hold on a window's {@link GlobalLock}. All of the rank's exclusive locks share a single hold.
  *
  * <p>Rank 0 may leave the job while others still lock, and other hosts then cannot reach its lock. So every rank has a
- * global lock of its own, which it takes first, at no cost. Once rank 0 has left, a rank takes those of all the ranks
- * that have not, and so meets every holder.
+ * global lock of its own, which it takes first, at no cost. Once rank 0 has left, a rank takes the global locks of all
+ * remaining ranks, and so conflicts with every holder of the other kind.
  */
 final class GlobalLockClient {
     private static final long MIN_PAUSE_NS = 20_000;
@@ -88,7 +88,7 @@ final class GlobalLockClient {
                 return;
             }
             hasRankZeroLeft = true;
-            // All ranks must take them in one order.
+            // Release this rank's own lock first: all ranks must take the locks in rank order, or they could deadlock.
             releaseHolds();
         }
         for (WindowTarget owner : targets) {
@@ -96,7 +96,7 @@ final class GlobalLockClient {
                 var _ = takeUnlessLeft(owner, exclusive);
             }
         }
-        // A rank that was skipped may have died instead.
+        // A skipped rank may have died and not just left, which must fail this call.
         progress.checkFaults(window.context());
     }
 
@@ -124,7 +124,7 @@ final class GlobalLockClient {
         holds.push(new Hold(owner, answer));
     }
 
-    /** Waits while it is queued. */
+    /** Requests the lock, and waits if queued. Returns the generation, or {@link GlobalLock#REFUSED}. */
     private int request(WindowTarget owner, boolean exclusive, long refusedNs) {
         if (owner.lock == null) {
             return (int) owner.awaitLock(
@@ -135,7 +135,7 @@ final class GlobalLockClient {
         if (answer != GlobalLock.QUEUED) {
             return answer;
         }
-        // Releases from other hosts come only through the owner.
+        // Ranks of other hosts release the lock through its owner's server, so the wait depends on the owner.
         int awaited = spansHosts && owner.rank != own.rank ? owner.peer : Ranks.ANY;
         lock.addWaiters(false, 1);
         for (int idle = 0; !lock.isGranted(exclusive); ) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class RequestBatch implements TargetLayout.Runs {
     private static final int MIN_LONG_BYTES = RmaRequest.MAX_BYTES / 2;
 
-    /** A shorter part of an array is copied sooner than it is registered. */
+    /** Below this length, copying part of an array is faster than registering it. */
     private static final int MIN_PINNED_BYTES = 8 << 10;
 
     /** An update is cut at multiples of this, which are whole elements. */

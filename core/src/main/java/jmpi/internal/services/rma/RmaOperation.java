@@ -17,7 +17,7 @@ public final class RmaOperation extends CompoundOperation {
     /** Whether it waits for a lock, which any rank may hold. */
     boolean isLock;
 
-    /** One more than are running, until all have been started. */
+    /** The number of running parts, plus one until {@link #endStarting} is called. */
     private int parts = 1;
 
     RmaOperation(WindowTarget target, long serial, boolean isRequested) {
@@ -42,14 +42,14 @@ public final class RmaOperation extends CompoundOperation {
         endStarting();
     }
 
-    /** A device ends a lost peer's transfers as it ends the others. */
+    /** Ends an RDMA part. The device also completes transfers to a lost peer, with {@code landed} false. */
     void endRdma(boolean landed) {
         if (landed) {
             endPart();
             return;
         }
         ProgressEngine progress = target.window.progress();
-        // Whether the peer has died or left may take a moment to tell.
+        // Retry until the engine knows whether the peer has died or left, which decides the exception.
         progress.later(() -> {
             try {
                 progress.checkAlive(target.peer);

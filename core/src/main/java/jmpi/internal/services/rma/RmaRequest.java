@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RmaRequest {
     enum Kind {
-        /** Carries its data. Like {@link #UPDATE} it has no reply; the next {@link #FLUSH} answers for it. */
+        /** Carries its data. Like {@link #UPDATE} it has no reply; the next {@link #FLUSH} reports a refusal. */
         PUT,
         /** One run, whose data follows as a message of its own, with the reply's tag plus one. */
         LONG_PUT,

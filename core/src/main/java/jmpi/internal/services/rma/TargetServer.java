@@ -25,7 +25,7 @@ public final class TargetServer implements Runnable {
     private final RmaRequest request = new RmaRequest(inbox.address());
     private final RemoteLocks locks;
 
-    /** The ranks that have had a request without a reply refused since their last flush. */
+    /** The origins for which a PUT or an UPDATE has been refused since their last flush. */
     private final BitSet refused = new BitSet();
 
     private @Nullable Transfer listening;
@@ -106,7 +106,7 @@ public final class TargetServer implements Runnable {
         if (request.kind() == RmaRequest.Kind.PUT || request.kind() == RmaRequest.Kind.UPDATE) {
             refused.set(source);
         } else if (request.kind() == RmaRequest.Kind.LONG_PUT) {
-            // The data does not fit, and so is used up and answered with a no.
+            // Receive the data into an empty buffer. That consumes the message and fails, which sends the refusal.
             receive(source, new Region(ContiguousMemory.ADDRESSES, 0, 0, Element.BYTE));
         } else {
             answer(source, request.replyTag(), false);
@@ -163,7 +163,7 @@ public final class TargetServer implements Runnable {
         window.send(source, request.replyTag(), ContiguousMemory.of(copy), 0, bytes);
     }
 
-    /** Returns what answers the present request, now or later. */
+    /** Returns a callback that sends a one-word reply to the current request, and may be called later. */
     private LongConsumer wordReply(int source) {
         int replyTag = request.replyTag();
         return word -> window.send(source, replyTag, WindowTarget.memoryOf(new long[] {word}), 0, Long.BYTES);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An origin's puts and gets, and the checks that every access to a window passes. */
 public final class WindowAccess {
-    /** Between polls where nobody needs this rank's help, so that a loop of direct accesses still advances messages. */
+    /** Calls between polls if this rank serves no origin. A loop of direct accesses must still advance messages. */
     private static final int CALLS_PER_POLL = 64;
 
     final CallGuard guard;
@@ -38,7 +38,7 @@ public final class WindowAccess {
         this.epochs = new Epochs(targets.length);
     }
 
-    /** A program may spin on any call that shows it other ranks' changes, so those calls must let them happen. */
+    /** Makes progress, since a program may spin on any call that can show other ranks' updates. */
     void poll() {
         if ((++calls & pollMask) == 0) {
             runtime.progress.progressOnce();
@@ -72,7 +72,7 @@ public final class WindowAccess {
         }
         layout.checkCommitted();
         long count = layout.size == 0 ? 0 : data.bytes / layout.size;
-        // Runs of bytes could cut the elements of memory that converts them.
+        // Memory that converts its elements needs a layout of the same width, since runs of bytes could split one.
         boolean matches = data.memory instanceof ContiguousMemory
                 ? layout.element.accepts(data.element, 0)
                 : layout.element.storage() == data.element.storage() || data.element == Element.BYTE;

@@ -145,7 +145,7 @@ public final class WindowAtomics {
             BufferDescriptor expected,
             BufferDescriptor result,
             TargetLayout place) {
-        // An access that has to wait for room gives the lock up, and so cannot share its operands' memory.
+        // A request may release the engine lock while it waits for room, so it cannot use the rank's shared buffer.
         Memory both = target.address == Memory.NO_ADDRESS
                 ? BufferDescriptor.temporary(Element.LONG, 2 * Long.BYTES).memory
                 : target.window.atomics().pair;

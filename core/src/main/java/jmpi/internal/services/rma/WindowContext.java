@@ -32,7 +32,7 @@ public record WindowContext(
         }
     }
 
-    /** As for a rank's lock. Returns whether the queued ranks now hold it. */
+    /** Releases a global lock of this host, and wakes local waiters. Returns whether the queued ranks now hold it. */
     boolean release(GlobalLock lock, int generation) {
         boolean isHandedOver = lock.release(generation);
         if (isHandedOver && lock.hasWaiters(false)) {

@@ -34,12 +34,9 @@ import jmpi.internal.transport.registration.RemoteRegistration;
 import jmpi.internal.transport.spi.HostMemory;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One rank's part of a window: it makes that together with the other ranks, and takes it apart again. Callers have
- * entered the guard.
- */
+/** One rank's part of a window, with its collective creation and its freeing. Callers have entered the guard. */
 public final class WindowImpl {
-    /** As an exposure's control, says that its rank had no memory for the window. */
+    /** Sent as {@link WindowInfo#lock} by a rank that had no memory for the window. */
     private static final long FAILED = -1;
 
     public final CommImpl comm;
@@ -53,7 +50,7 @@ public final class WindowImpl {
 
     WindowTarget[] targets = new WindowTarget[0];
 
-    /** Whether any access to this rank needs its help. */
+    /** Whether some accesses to this rank must go through its {@link TargetServer}. */
     boolean serves;
 
     public @Nullable BufferDescriptor buffer;
@@ -177,13 +174,13 @@ public final class WindowImpl {
                 : Optional.of(RawMemory.view(target.address, target.info.bytes(), views));
     }
 
-    /** Ends the program's use. The memory stays exposed until every rank has done so, which the result tells. */
+    /** Ends the program's use. The memory stays exposed until all ranks have closed; the result completes then. */
     PendingOperation close() {
-        // A barrier would end at a death, while survivors still access this rank's memory.
+        // Agree if the job outlives deaths: a death would end a barrier while survivors still access this memory.
         PendingOperation everyone = IntStream.of(comm.context.peers()).anyMatch(runtime.engine.faults.notices::outlives)
                 ? new Recovery(comm).startBarrier()
                 : comm.collectives.startBarrier();
-        // The server must hear of deaths until then.
+        // Count as a running collective, so that the freed communicator still gets the deaths that the server needs.
         comm.collectives.team.onStarted();
         runtime.progress.whenDone(everyone, () -> {
             if (everyone.failure() == null) {
@@ -199,7 +196,7 @@ public final class WindowImpl {
         return everyone;
     }
 
-    /** After a death the steps may have succeeded on other ranks, which can then reach this one's memory. */
+    /** Runs the set-up steps. A fault closes the window, since other ranks may have succeeded and be using it. */
     private WindowImpl setUp(Consumer<WindowImpl> steps) {
         boolean haveAllCome = false;
         try {
@@ -211,7 +208,7 @@ public final class WindowImpl {
             if (CommunicatorFaults.isFault(e)) {
                 var _ = close();
                 if (!haveAllCome) {
-                    // A rank that could not make the communicator never closes, and nothing has been exposed.
+                    // Do not wait for this close: a rank without the communicator never closes. Nothing is exposed yet.
                     windows.onGone(window.context().context());
                 }
             }
@@ -245,7 +242,7 @@ public final class WindowImpl {
     private void expose(Region region, long unitBytes) {
         regions.add(region);
         boolean isOurs = region.memory().address(region.offset()) != Memory.NO_ADDRESS;
-        // Other memory may be freed at any time, and so is registered only while a transfer uses it.
+        // Keep only jmpi's own memory registered. The program may free other memory at any time.
         if (isOurs && spansHosts() && region.memory() instanceof ContiguousMemory flat) {
             reservation = new ExplicitRegistration(runtime.transports.cache(), flat, region.offset(), region.bytes());
         }

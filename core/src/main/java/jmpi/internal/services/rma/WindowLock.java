@@ -32,7 +32,7 @@ public record WindowLock(long address) {
         RawMemory.getAndAddLong(address + RELEASES, weight(exclusive));
     }
 
-    /** A waiter counts itself before it looks, and a releaser looks for waiters afterwards, so none is missed. */
+    /** A waiter counts itself before testing the lock, and a releaser reads the count afterwards, so none is missed. */
     void addWaiters(boolean remote, int count) {
         RawMemory.getAndAddLong(address + (remote ? REMOTE_WAITERS : LOCAL_WAITERS), count);
     }
@@ -41,7 +41,7 @@ public record WindowLock(long address) {
         return RawMemory.getLongVolatile(address + (remote ? REMOTE_WAITERS : LOCAL_WAITERS)) != 0;
     }
 
-    /** Returns the lock that lies behind these words, for the use of one rank. */
+    /** Returns the calling rank's handle to the {@link AtomicsLock}, which is stored after the ticket lock. */
     AtomicsLock atomicsLock(WindowContext window) {
         return new AtomicsLock(
                 address + RawMemory.PADDING_BYTES,
@@ -49,7 +49,7 @@ public record WindowLock(long address) {
                 () -> window.progress().checkWhileSpinning(window.context()));
     }
 
-    /** That of the window's rank 0 serves the window; {@link GlobalLockClient} says what the others are for. */
+    /** Returns this rank's global lock. Rank 0's guards the window; {@link GlobalLockClient} explains the others. */
     GlobalLock globalLock() {
         return new GlobalLock(address + RawMemory.PADDING_BYTES + AtomicsLock.BYTES);
     }

@@ -21,7 +21,7 @@ public final class WindowRegistry {
     /** What all of the rank's windows update elements with. */
     final AtomicUpdater atomics;
 
-    /** With the scope of each one's views of other ranks' memory. */
+    /** The open windows by id, each with the scope of its views of other ranks' memory. */
     private final Map<Long, MemorySegment.Scope> open = new HashMap<>();
 
     private final Map<Long, Closing> closing = new HashMap<>();
@@ -50,7 +50,7 @@ public final class WindowRegistry {
     }
 
     /**
-     * Collectively waits for the memory of the windows that all their ranks have closed, as far as these ranks know.
+     * Collectively waits for the release of each closed window whose ranks are all in {@code comm} and have closed it.
      */
     void awaitThoseClosedByAll(CommImpl comm) {
         Map<Long, Closing> own = new HashMap<>(closing);

@@ -257,7 +257,7 @@ public final class WindowSync {
         epochs.grants[target.rank] = exclusive ? Epochs.Grant.EXCLUSIVE_LOCK : Epochs.Grant.SHARED_LOCK;
     }
 
-    /** Follows the target's lock, so that a rank that only waits for that keeps no {@code lockAll} out. */
+    /** Takes the global lock after the target's, so that a rank waiting for a target blocks no {@code lockAll}. */
     private void keepOutLockAll(WindowTarget locked) {
         try {
             globalLock.acquire(true);

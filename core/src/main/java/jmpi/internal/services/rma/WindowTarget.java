@@ -46,7 +46,7 @@ public final class WindowTarget {
 
     private final SequencedSet<RmaOperation> running = new LinkedHashSet<>();
 
-    /** Of this rank's present {@code lock} or {@code lockShared} on the target. */
+    /** Whether this rank's current {@code lock} or {@code lockShared} on the target really took the lock. */
     Locking locking = Locking.NOW;
 
     private long serial;
@@ -114,7 +114,7 @@ public final class WindowTarget {
         return null;
     }
 
-    /** Starts what {@link #await} needs to wait for the accesses' effect at the target too. */
+    /** Sends a flush request if one is needed, so that {@link #await} also waits for completion at the target. */
     public void startFlush() {
         if (needsFlushRequest) {
             needsFlushRequest = false;
@@ -162,7 +162,7 @@ public final class WindowTarget {
         }
     }
 
-    /** Follows a flush. */
+    /** Releases the lock. The caller has flushed its accesses. */
     void unlock(boolean exclusive) {
         window.engine().effects++;
         if (lock == null) {
@@ -191,7 +191,7 @@ public final class WindowTarget {
     void tell(RmaRequest.Kind kind, long word) {
         sendAndAwait(new RmaOperation(this, 0, true), kind, nextTag(), word);
         if (rank == window.context().rank()) {
-            // Those that wait must not depend on this rank's next call.
+            // This rank is the server: serve the request now, so that waiters do not depend on its next call.
             window.progress().progressOnce();
         }
     }

@@ -13,11 +13,12 @@ import jmpi.internal.startup.diagnosis.StallReport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds that every rank waits for ever. It counts each rank's fruitless looks since anything last moved in the job, and
- * does not go by the clock. So a rank that computes, or that a debugger has stopped, is never part of a deadlock.
+ * Finds that every rank waits for ever. It counts each rank's periodic checks (looks) that found it still blocked since
+ * anything last moved in the job, and does not measure time. So a rank that computes, or that a debugger has stopped,
+ * is never part of a deadlock.
  */
 final class DeadlockDetector {
-    /** Enough for the ranks to find out for themselves that a peer has gone, or that their collectives differ. */
+    /** Looks per rank before a deadlock is declared. Ranks get time to report a lost peer or a mismatch first. */
     private static final int LOOKS = 5;
 
     private static final long LOOK_PERIOD_NS = FailureNotices.CHECK_PERIOD_NS * 3 / 4;
@@ -91,7 +92,7 @@ final class DeadlockDetector {
         return ranks.get(rank);
     }
 
-    /** The rank's buffered sends may still be waiting, on another thread. */
+    /** Notes that the rank's program has returned. Its buffered sends may still be waiting, on another thread. */
     synchronized void onReturned(int rank) {
         ranks.get(rank).hasReturned = true;
         finished.set(rank, ranks.get(rank).hasClosed);

@@ -50,7 +50,7 @@ public final class ThreadJob {
     /** Opens when the job has ended or failed. */
     private final CountDownLatch decided = new CountDownLatch(1);
 
-    /** Made while there is memory for it. */
+    /** Allocated in advance, since the job may fail because the heap is full. */
     private final MpiException ended =
             new MpiException(MpiException.Reason.ABORTED, "the job was ended, for the reason that Mpi.run throws");
 
@@ -64,7 +64,7 @@ public final class ThreadJob {
         this.threadMode = new ThreadMode(anyCaller, concurrentCallers, settings.hasProgressThread());
         this.running = new CountDownLatch(2 * size);
         this.deadlocks = new DeadlockDetector(size, !anyCaller, this::onDeadlock);
-        // A bad tuning table is the caller's mistake, and not a rank's.
+        // Read the tuning table now, so that an error in it is thrown to the caller and not as a rank's failure.
         var _ = settings.tunedChoices();
         this.transports = TransportSetup.connectThreads(
                 Stream.generate(RankResources::new).limit(size).toList(), settings);
