@@ -52,7 +52,10 @@ public final class Checkpoint {
         return new Checkpoint(field.grid.comm(), new LinkedHashMap<>()).with(name, field);
     }
 
-    /** Returns this checkpoint with another field, which is on the same communicator. It replaces one of that name. */
+    /**
+     * Returns this checkpoint with another field, which must be on the same communicator. The field replaces any entry
+     * of that name.
+     */
     public Checkpoint with(String name, Field<?> field) {
         if (!field.grid.comm().equals(comm)) {
             throw new MpiException(
@@ -61,7 +64,7 @@ public final class Checkpoint {
         return withEntry(name, field);
     }
 
-    /** Returns this checkpoint with a value. That of rank 0 is saved. */
+    /** Returns this checkpoint with a value. If the ranks give different values, rank 0's is saved. */
     public Checkpoint with(String name, long value) {
         return withEntry(name, value);
     }
@@ -105,7 +108,7 @@ public final class Checkpoint {
     public void save(Path path) {
         SequencedMap<String, Object> all = new LinkedHashMap<>(entries);
         all.putFirst(VERSION_NAME, VERSION);
-        // These calls on the communicator come first, since a rank whose write fails would miss them.
+        // Compute checksums and broadcast values before writing: a rank whose write failed would skip those calls.
         Map<String, byte[]> values = new HashMap<>();
         List<ZipLayout.Entry> layout = new ArrayList<>();
         long end = 0;
@@ -140,8 +143,8 @@ public final class Checkpoint {
      * Collectively fills this checkpoint's fields from a file, and returns it with the file's values. Other fields in
      * the file are left out.
      *
-     * @throws MpiException on all ranks and with all fields unchanged, if the file lacks one, has another shape or type
-     *     for one, is cut, or is damaged
+     * @throws MpiException on all ranks and with all fields unchanged, if the file lacks a field, has another shape or
+     *     type for a field, is cut, or is damaged
      */
     public Checkpoint load(Path path) {
         try (MpiFile file = comm.open(path)) {
@@ -167,7 +170,7 @@ public final class Checkpoint {
         }
     }
 
-    /** Returns what reads a field, having checked all that could keep it from doing so. */
+    /** Checks a stored field's presence, type, shape and checksum, and returns an action that reads the field. */
     private Runnable checkedRead(FileBytes file, String name, FieldIo io, Map<String, ZipLayout.Entry> stored) {
         if (!(stored.get(name + SUFFIX) instanceof ZipLayout.Entry entry)) {
             throw file.bad("has no field " + name + ", but only "

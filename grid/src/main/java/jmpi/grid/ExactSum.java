@@ -16,13 +16,13 @@ final class ExactSum {
     private static final long DIGIT_MASK = 0xFFFF_FFFFL;
     private static final int DIGITS = 68;
 
-    /** After the digits, how many numbers were NaN, infinity, and minus infinity. */
+    /** The indices of three counters that follow the digits: of NaNs, of infinities, and of minus infinities. */
     private static final int NANS = DIGITS;
 
     private static final int ABOVE = DIGITS + 1;
     private static final int BELOW = DIGITS + 2;
 
-    /** What a {@code long} holds, with room to spare beyond a double's bits. */
+    /** How many of the sum's top bits are kept for rounding. They fit a {@code long}, and exceed a double's 53. */
     private static final int KEPT_BITS = 62;
 
     private final long[] digits = new long[DIGITS + 3];
@@ -45,7 +45,7 @@ final class ExactSum {
         digits[digit + 2] += sign * (upper >>> Integer.SIZE);
     }
 
-    /** Collectively returns the nearest double to the sum of all ranks' numbers. It ends this object's use. */
+    /** Collectively returns the nearest double to the sum of all ranks' numbers. Do not use this object afterwards. */
     double total(Comm comm) {
         for (int digit = 0; digit < DIGITS - 1; digit++) {
             digits[digit + 1] += digits[digit] >> Integer.SIZE;

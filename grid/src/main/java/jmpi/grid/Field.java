@@ -53,7 +53,10 @@ public abstract sealed class Field<F extends Field<F>> permits RealField, Intege
     final Object cells;
     final Buf buffer;
 
-    /** The axes, and then the components if there are several. */
+    /**
+     * The lowest value that this rank holds of each index. There is an index for each axis, and one more if a cell has
+     * several components.
+     */
     private final long[] lows;
 
     private final long[] counts;
@@ -63,7 +66,7 @@ public abstract sealed class Field<F extends Field<F>> permits RealField, Intege
     private final List<Box> boundary;
     private @Nullable GhostExchange exchange;
 
-    /** How this field was last copied to. */
+    /** The plan of the last copy into this field, which is reused if the next source has the same grid. */
     private @Nullable Redistribution lastCopy;
 
     Field(Grid grid, Storage storage, Type type, int components) {
@@ -197,7 +200,7 @@ public abstract sealed class Field<F extends Field<F>> permits RealField, Intege
         ghosts().addToOwners();
     }
 
-    /** Returns the exchange of this field alone, which can also be started and finished apart. */
+    /** Returns the exchange of this field alone, which can also be started and finished in separate calls. */
     public final GhostExchange ghosts() {
         if (exchange == null) {
             exchange = GhostExchange.of(this);
@@ -206,8 +209,9 @@ public abstract sealed class Field<F extends Field<F>> permits RealField, Intege
     }
 
     /**
-     * Collectively copies the cells to a field of the same shape that may be split in another way, and leaves its
-     * ghosts alone. If that is on another communicator, this is {@link #copy} over that one.
+     * Collectively copies the cells to a field of the same shape that may be split in another way, and leaves the
+     * target's ghosts alone. If the target is on another communicator, this is {@link #copy} over the target's
+     * communicator.
      */
     public final void copyTo(F target) {
         Field<F> into = target;
@@ -229,7 +233,7 @@ public abstract sealed class Field<F extends Field<F>> permits RealField, Intege
         if (squares >= 0x1p-900 && squares < Double.POSITIVE_INFINITY) {
             return Math.sqrt(squares);
         }
-        // The squares have left the range of a double, which their root need not.
+        // The squares overflowed or underflowed, but the norm may still fit a double. So sum again with scaled values.
         double scale = squares < 1 ? 0x1p600 : 0x1p-600;
         return Math.sqrt(sumOfProducts(this, scale)) / scale;
     }

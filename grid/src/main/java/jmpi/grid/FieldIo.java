@@ -20,8 +20,8 @@ import jmpi.grid.layout.Box;
 import jmpi.grid.layout.Tile;
 
 /**
- * Moves a field's cells to and from a file, by views. Every call is collective, and leaves the file with its first
- * view.
+ * Moves a field's cells to and from a file, through file views. Each method that takes a file is collective, and leaves
+ * the file with the plain view of bytes that it was opened with.
  */
 record FieldIo(Field<?> field) {
     private static final int CRC_CHUNK_BYTES = 64 << 10;
@@ -47,7 +47,7 @@ record FieldIo(Field<?> field) {
         file.writeAtAll(position, Buf.of(bytes).slice(0, comm.rank() == 0 ? bytes.length : 0));
     }
 
-    /** The order is as {@link Tile#view} takes it. */
+    /** Writes the field's cells from byte {@code start} on, with the axes in an order as for {@link Tile#view}. */
     void write(MpiFile file, long start, int[] order) {
         file.writeAll(view(file, start, order, MpiFile.Representation.NATIVE));
         file.setView(0, Type.BYTE, Type.BYTE);
@@ -110,7 +110,7 @@ record FieldIo(Field<?> field) {
         return new ZipLayout.Entry(name, start, bytes, crc.total(comm, bytes));
     }
 
-    /** Lets this rank see its cells of the file, and returns the same cells of the field. */
+    /** Sets the file's view to this rank's cells, and returns a buffer of the same cells in the field's array. */
     private Buf view(MpiFile file, long start, int[] order, MpiFile.Representation representation) {
         Box owned = field.tile.owned;
         Type share = owned.isEmpty()

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fills the ghosts of some fields, or adds them to their owners. Each neighbour gets one message for all the fields.
- * The plan is made at the first use, and later ones allocate nothing.
+ * The plan is made at the first use, and later uses allocate nothing.
  *
  * <pre>{@code
  * exchange.start();

@@ -77,7 +77,10 @@ final class GhostPlan {
         run(ownCopies, adds);
     }
 
-    /** It stores the messages in the order of their senders, so that sums do not depend on which came first. */
+    /**
+     * Waits for all messages. Unpacks them in the order of their senders' ranks, so that sums do not depend on which
+     * message came first.
+     */
     void finish() {
         Request.waitAll(receives);
         run(unpacks, adds);

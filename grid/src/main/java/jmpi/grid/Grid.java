@@ -166,7 +166,7 @@ public final class Grid {
         return doubles(1);
     }
 
-    /** Returns a new field of zeros, with so many numbers in each cell. Beyond one, they are its last index. */
+    /** Returns a new field of zeros, with so many components per cell. If there are several, a last index picks one. */
     public DoubleField doubles(int components) {
         return new DoubleField(this, components);
     }
@@ -176,7 +176,7 @@ public final class Grid {
         return floats(1);
     }
 
-    /** Returns a new field of zeros, with so many numbers in each cell. Beyond one, they are its last index. */
+    /** Returns a new field of zeros, with so many components per cell. If there are several, a last index picks one. */
     public FloatField floats(int components) {
         return new FloatField(this, components);
     }
@@ -186,7 +186,7 @@ public final class Grid {
         return longs(1);
     }
 
-    /** Returns a new field of zeros, with so many numbers in each cell. Beyond one, they are its last index. */
+    /** Returns a new field of zeros, with so many components per cell. If there are several, a last index picks one. */
     public LongField longs(int components) {
         return new LongField(this, components);
     }
@@ -196,7 +196,7 @@ public final class Grid {
         return ints(1);
     }
 
-    /** Returns a new field of zeros, with so many numbers in each cell. Beyond one, they are its last index. */
+    /** Returns a new field of zeros, with so many components per cell. If there are several, a last index picks one. */
     public IntField ints(int components) {
         return new IntField(this, components);
     }
@@ -206,7 +206,7 @@ public final class Grid {
         return bytes(1);
     }
 
-    /** Returns a new field of zeros, with so many numbers in each cell. Beyond one, they are its last index. */
+    /** Returns a new field of zeros, with so many components per cell. If there are several, a last index picks one. */
     public ByteField bytes(int components) {
         return new ByteField(this, components);
     }
@@ -216,7 +216,7 @@ public final class Grid {
         return complexes(1);
     }
 
-    /** Returns a new field of zeros, with so many numbers in each cell. Beyond one, they are its last index. */
+    /** Returns a new field of zeros, with so many components per cell. If there are several, a last index picks one. */
     public ComplexField complexes(int components) {
         return new ComplexField(this, components);
     }
@@ -226,7 +226,10 @@ public final class Grid {
         return "Grid" + Arrays.toString(shape()) + ", of which rank " + comm.rank() + " owns " + owned;
     }
 
-    /** The first call on a communicator is collective. */
+    /**
+     * Returns the private communicator that carries the fields' messages. The first call for a {@code comm} creates it,
+     * and so is collective.
+     */
     static Comm channelOf(Comm comm) {
         Comm channel = comm.attribute(CHANNEL).orElse(null);
         if (channel == null) {
@@ -276,7 +279,7 @@ public final class Grid {
         return axis;
     }
 
-    /** Returns what picks an axis's value from those that a call was given. */
+    /** Returns a function from an axis to the index of its value, for a call that takes one value or one per axis. */
     private IntUnaryOperator oneOrEach(String call, int values) {
         if (values != 1) {
             checkOneEach(call, values);

@@ -48,7 +48,7 @@ final class Redistribution {
         this.ownCopy = source == null || target == null ? null : copyBetween(source, target);
     }
 
-    /** For two fields on one communicator, whose ranks need not ask each other what they own. */
+    /** Plans a copy between two fields on one communicator. Each rank works out from the grids what the others own. */
     static Redistribution within(Field<?> source, Field<?> target) {
         if (!Arrays.equals(source.grid.shape(), target.grid.shape()) || source.components != target.components) {
             throw new MpiException(MpiException.Reason.COUNT, "cannot copy a " + source + " to a " + target);
@@ -57,7 +57,9 @@ final class Redistribution {
                 source.grid.comm(), source, target, source.grid.decomposition::boxOf, target.grid.decomposition::boxOf);
     }
 
-    /** For fields whose ranks are among those of a communicator, which all call it. */
+    /**
+     * Plans a copy between fields whose ranks all belong to {@code comm}. Every rank of {@code comm} must call this.
+     */
     static Redistribution among(Comm comm, @Nullable Field<?> source, @Nullable Field<?> target) {
         List<Share> sources = Share.of(source).allGather(comm);
         List<Share> targets = Share.of(target).allGather(comm);
@@ -76,7 +78,7 @@ final class Redistribution {
         return new Redistribution(comm, source, target, rank -> sources.get(rank).box, rank -> targets.get(rank).box);
     }
 
-    /** Tells whether it can be run again, for this source. */
+    /** Tells whether this plan can be reused to copy from the given source. */
     boolean isFor(Field<?> source) {
         return source.grid.equals(sourceGrid) && source.components == components;
     }
@@ -95,7 +97,10 @@ final class Redistribution {
         Request.waitAll(requests);
     }
 
-    /** What a rank has of a field. With no field, it has no name and a box with no axes. */
+    /**
+     * A field's description, its total number of cells, and the box that one rank owns. A rank without the field has an
+     * empty description and a box with no axes.
+     */
     private record Share(String field, long cells, Box box) {
         static Share of(@Nullable Field<?> field) {
             return field == null
@@ -135,7 +140,10 @@ final class Redistribution {
         }
     }
 
-    /** Each rank starts with another peer, so that they do not all send to one at once. */
+    /**
+     * Returns the parts of this rank's cells that lie in other ranks' boxes. Each rank's list starts with a different
+     * peer, so that the ranks do not all send to the same one at once.
+     */
     private List<Part> overlaps(Field<?> field, IntFunction<Box> boxOf, int direction) {
         List<Part> parts = new ArrayList<>();
         for (int distance = 1; distance < channel.size(); distance++) {

@@ -65,8 +65,8 @@ public final class Series {
     }
 
     /**
-     * Collectively writes a step of named fields, which have one shape of up to three axes. It takes the place of the
-     * steps from that time on, as a restarted run needs.
+     * Collectively writes a step of named fields, which have one shape of up to three axes. The step replaces all steps
+     * at that time or later, as a restarted run needs.
      */
     public void write(double time, Map<String, ? extends Field<?>> fields) {
         SortedMap<String, Field<?>> byName = new TreeMap<>(fields);
@@ -226,7 +226,7 @@ public final class Series {
         }
     }
 
-    /** XML cannot hold these characters, or changes them. */
+    /** Refuses a name that is empty, or has a character that XML cannot hold or would change. */
     private static void checkText(String name) {
         if (!name.matches("[^\\p{Cc}\\p{Cs}\\x{FFFE}\\x{FFFF}]+")) {
             throw new MpiException(

@@ -257,7 +257,10 @@ public abstract sealed class NativeCollectives<R> permits NativeComm, NativeColl
                 typeOf(copy));
     }
 
-    /** Describes the side that only the root has, with so many arguments between its address and its type. */
+    /**
+     * Returns placeholder arguments for the root's buffer, on a rank that is not the root. {@code counts} is the number
+     * of arguments between the buffer's address and its type.
+     */
     private Call absent(int counts) {
         return new Call(() -> {}, concat(new long[1 + counts], library.valueOf(Constant.BYTE)));
     }

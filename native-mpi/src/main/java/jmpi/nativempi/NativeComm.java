@@ -28,7 +28,10 @@ import jmpi.nativempi.library.Constant;
  * collective returns an empty status.
  */
 public final class NativeComm extends NativeCollectives<NativeStatus> implements AutoCloseable {
-    /** Gives {@code Mpi.join} more than its exchange: the C MPI then also ends the job, and can carry its messages. */
+    /**
+     * The ranks of this communicator, for {@code Mpi.join}. Beyond the all-gather that starts a job, this class offers
+     * a launcher, so that the C MPI can also abort the job and carry its messages.
+     */
     private final class Members implements Mpi.AllGather, NativeMpiStart.Subset {
         @Override
         public Launcher connect() throws IOException {
@@ -164,7 +167,7 @@ public final class NativeComm extends NativeCollectives<NativeStatus> implements
         return new NativeComm(mpi, mpi.process.block(() -> library.get("MPI_Comm_dup", handle())));
     }
 
-    /** Makes a jmpi job of this communicator's ranks, which must all call it. Their world has the same order. */
+    /** Makes a jmpi job of this communicator's ranks, which must all call it. Each keeps its rank in the new world. */
     public Mpi join() {
         return join(ThreadLevel.FUNNELED);
     }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>That MPI's own launcher must start the job. Any thread may make these calls, unless the program has called
+ * <p>The C MPI's own launcher must start the job. Any thread may make these calls, unless the program has called
  * {@code MPI_Init} itself and has asked for less than {@code MPI_THREAD_MULTIPLE}.
  */
 public final class NativeMpi implements AutoCloseable {
@@ -43,7 +43,7 @@ public final class NativeMpi implements AutoCloseable {
     private static final Attribute<Handle> HANDLE =
             Attribute.create((_, _) -> Optional.empty(), (_, handle) -> handle.free());
 
-    /** Tells apart the communicators that threads make at the same time. */
+    /** The next tag for {@code MPI_Comm_create_group}, which needs tags to tell concurrent calls apart. */
     private static final AtomicInteger NEXT_TAG = new AtomicInteger();
 
     private static final int TAG_MASK = (1 << 15) - 1;
@@ -60,8 +60,8 @@ public final class NativeMpi implements AutoCloseable {
 
     /**
      * Loads the library that {@code JMPI_MPI_LIBRARY} names, or else that of the launcher, and calls
-     * {@code MPI_Init_thread} unless something has. An uncaught exception in any thread now ends the whole job, unless
-     * the program has set a default handler.
+     * {@code MPI_Init_thread} unless the library is already initialised. An uncaught exception in any thread now ends
+     * the whole job, unless the program has set a default handler.
      *
      * @throws MpiException if there is no library that jmpi knows, or it would not find the job's other ranks
      */
@@ -92,8 +92,9 @@ public final class NativeMpi implements AutoCloseable {
     }
 
     /**
-     * Returns an {@code MPI_Comm} with the same ranks as {@code comm}. All of them make the first call together, and
-     * later ones return the same handle. It is freed with {@code comm}, and its errors are fatal, as C code expects.
+     * Returns an {@code MPI_Comm} with the same ranks as {@code comm}. All those ranks make the first call together,
+     * and later calls return the same handle. The handle is freed with {@code comm}, and its errors are fatal, as C
+     * code expects.
      *
      * <p>Declare the C function's parameter as {@code JAVA_LONG}. That also suits a library whose handles are
      * {@code int}s.

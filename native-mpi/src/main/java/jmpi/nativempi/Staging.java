@@ -40,7 +40,7 @@ final class Staging implements AutoCloseable {
             Map.entry(Type.LONG_INT, Constant.LONG_INT),
             Map.entry(Type.SHORT_INT, Constant.SHORT_INT));
 
-    /** In these, C's messages leave out the padding that jmpi's include. */
+    /** The data bytes of each pair type that has padding. C's messages leave the padding out, and jmpi's include it. */
     private static final Map<Type, Integer> PADDED = Map.of(Type.DOUBLE_INT, 12, Type.LONG_INT, 12, Type.SHORT_INT, 6);
 
     /** A buffer's copy, as a count of elements of one C type. */
@@ -49,7 +49,7 @@ final class Staging implements AutoCloseable {
             return bytes.address();
         }
 
-        /** Returns how many elements so many of the buffer's items have. */
+        /** Converts a number of the buffer's items to a number of C elements, which must fit an {@code int}. */
         int countOf(long items) {
             long count = items * buffer.type().byteSize() / element.byteSize();
             if (count > Integer.MAX_VALUE) {
@@ -74,7 +74,10 @@ final class Staging implements AutoCloseable {
                     .unpack(Buf.of(bytes, Type.BYTE), from * buffer.type().byteSize());
         }
 
-        /** Copies a message to the start of the program's buffer. It may end inside an item. */
+        /**
+         * Copies a message to the start of the program's buffer. If the message ends inside an item, the rest of that
+         * item keeps its value.
+         */
         void copyBack(NativeStatus message) {
             long length = message.byteSize() / dataBytesOf(element) * element.byteSize();
             long itemBytes = Math.max(1, buffer.type().byteSize());
@@ -89,7 +92,10 @@ final class Staging implements AutoCloseable {
         }
     }
 
-    /** A request that the program drops is never closed, since the C MPI may go on using its memory. */
+    /**
+     * The blocks that {@link #close} frees. If the program drops an unfinished request, its blocks are never freed,
+     * since the C MPI may go on using them.
+     */
     private final List<MemorySegment> blocks = new ArrayList<>();
 
     /** Returns how many bytes an item has in a message of the C MPI. */

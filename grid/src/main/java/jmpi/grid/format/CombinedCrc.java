@@ -24,7 +24,10 @@ public final class CombinedCrc {
 
     private final CRC32 ofRun = new CRC32();
 
-    /** By the number of bytes. A box's rows have only a few different distances. */
+    /**
+     * Caches the factor that shifts a CRC, by the number of bytes shifted. Only a few different distances occur between
+     * a box's rows.
+     */
     private final Map<Long, Integer> powers = new HashMap<>();
 
     private int sum;
@@ -35,7 +38,7 @@ public final class CombinedCrc {
         Blocks shares = Blocks.even(bytes, comm.size());
         byte[] chunk = new byte[(int) Math.min(CHUNK_BYTES, shares.count(0))];
         CombinedCrc crc = new CombinedCrc();
-        // The first share is the longest, and all ranks read as often as it needs.
+        // The reads are collective, so every rank makes as many as rank 0, whose share is the longest.
         for (long done = 0; done < shares.count(0); done += chunk.length) {
             long position = shares.offset(comm.rank()) + Math.min(done, shares.count(comm.rank()));
             int length = Math.clamp(shares.count(comm.rank()) - done, 0, chunk.length);
@@ -45,7 +48,7 @@ public final class CombinedCrc {
         return crc.total(comm, bytes);
     }
 
-    /** Takes this rank's runs in rising order. */
+    /** Adds a run of bytes that starts at a position in the stream. A rank must add its runs in rising order. */
     public void add(long position, byte[] bytes, int length) {
         ofRun.reset();
         ofRun.update(bytes, 0, length);

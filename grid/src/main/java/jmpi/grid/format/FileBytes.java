@@ -25,7 +25,7 @@ public record FileBytes(MpiFile file, String name) {
         return bad("is cut short: it has " + presentBytes + " bytes, but needs " + neededBytes);
     }
 
-    /** The words complete a sentence that starts with the file's name. */
+    /** Returns an exception whose message is the file's name followed by {@code what}. */
     public MpiException bad(String what) {
         return new MpiException(MpiException.Reason.IO, name + " " + what);
     }

@@ -29,7 +29,7 @@ public final class NpyScalar {
         return out.array();
     }
 
-    /** Returns nothing for an entry that is an array, or of another type. */
+    /** Returns an entry's value, or nothing if the entry has axes or is no 64-bit integer, double or text. */
     public static Optional<Object> read(FileBytes file, ZipLayout.Entry entry) {
         NpyHeader header = NpyHeader.read(file, entry.start());
         if (header.shape().length > 0 || !header.kind().matches("[if]8|U\\d{1,7}")) {

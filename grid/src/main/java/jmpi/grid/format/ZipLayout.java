@@ -34,7 +34,7 @@ public final class ZipLayout {
     private static final short FIRST_OF_JANUARY_1980 = 1 << 5 | 1;
     private static final short ZIP64_EXTRA = 1;
 
-    /** In a field that is too narrow, says that the ZIP64 form has the value. */
+    /** Written in place of a size, offset or count, to say that a ZIP64 record has the real value. */
     private static final int ELSEWHERE = -1;
 
     private ZipLayout() {}
@@ -81,7 +81,7 @@ public final class ZipLayout {
         return out.array();
     }
 
-    /** Lists an archive's entries by name, having checked that all of it is there. */
+    /** Lists an archive's entries by name. Throws if the archive is cut short. */
     public static Map<String, Entry> read(FileBytes file) {
         long size = file.file().size();
         if (file.read(0, Integer.BYTES).getInt() != LOCAL_HEADER) {
@@ -122,7 +122,10 @@ public final class ZipLayout {
                 header.getInt(14));
     }
 
-    /** Puts the fields that an entry's two headers share. Its extra field has so many words. */
+    /**
+     * Puts the fields that an entry's local and central headers share. {@code words} is the number of {@code long}s in
+     * the header's ZIP64 extra field.
+     */
     private static ByteBuffer putCommon(ByteBuffer out, Entry entry, int words) {
         out.putShort(VERSION).putShort(UTF_8_NAME).putInt(0).putShort(FIRST_OF_JANUARY_1980);
         out.putInt(entry.crc).putInt(ELSEWHERE).putInt(ELSEWHERE);
@@ -130,7 +133,7 @@ public final class ZipLayout {
                 .putShort((short) (EXTRA_HEAD_BYTES + words * Long.BYTES));
     }
 
-    /** Puts the name, and the extra field as far as its two sizes. */
+    /** Puts the name, and then the ZIP64 extra field up to and including the entry's two sizes. */
     private static ByteBuffer putName(ByteBuffer out, Entry entry, int words) {
         out.put(entry.name.getBytes(UTF_8)).putShort(ZIP64_EXTRA).putShort((short) (words * Long.BYTES));
         return out.putLong(entry.bytes).putLong(entry.bytes);

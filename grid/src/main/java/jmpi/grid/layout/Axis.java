@@ -10,10 +10,10 @@ import jmpi.MpiException;
 /** One axis of a grid: how its cells are cut into parts, and where each part's ghosts come from. Immutable. */
 public final class Axis {
     /**
-     * Cells in a row that one part holds and one part owns.
+     * Consecutive cells that the part {@code holder} has in its array and the part {@code owner} owns.
      *
-     * @param start where they lie as the holder sees them, which for a periodic ghost is outside the grid
-     * @param ownedStart the same as their owner sees them
+     * @param start the first cell's index as the holder sees it, which for a periodic ghost may be outside the grid
+     * @param ownedStart the first cell's index as the owner sees it
      */
     public record Run(int holder, long start, int owner, long ownedStart, long count, boolean isGhost) {}
 
@@ -21,7 +21,7 @@ public final class Axis {
     public final boolean isPeriodic;
     public final int ghosts;
 
-    /** Each part's first cell, and then the length. */
+    /** Each part's first cell, followed by the axis's length. */
     private final long[] edges;
 
     public Axis(long[] edges, boolean isPeriodic, int ghosts) {
@@ -64,7 +64,7 @@ public final class Axis {
         return edges[part + 1];
     }
 
-    /** Returns the part that owns a cell, which is never an empty one. */
+    /** Returns the part that owns a cell. It never returns an empty part. */
     public int ownerOf(long cell) {
         int low = 0;
         int high = parts() - 1;
@@ -93,7 +93,7 @@ public final class Axis {
         return runs;
     }
 
-    /** Returns the runs that a part owns, each holder's in the order in which it holds them. */
+    /** Returns the runs that a part owns, grouped by holder. Each group is in the order of {@link #runsHeldBy}. */
     public List<Run> runsOwnedBy(int part) {
         return IntStream.range(0, parts())
                 .mapToObj(this::runsHeldBy)

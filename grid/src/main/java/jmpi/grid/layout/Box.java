@@ -45,7 +45,10 @@ public record Box(long[] starts, long[] ends) {
         return changed;
     }
 
-    /** Steps to the next cell, with the last of the first {@code axes} axes fastest. Returns false after the last. */
+    /**
+     * Moves {@code index} to the next cell in C order, changing only its first {@code axes} axes. Returns false if
+     * there is no next cell.
+     */
     public boolean advance(long[] index, int axes) {
         for (int axis = axes - 1; axis >= 0; axis--) {
             if (++index[axis] < ends[axis]) {

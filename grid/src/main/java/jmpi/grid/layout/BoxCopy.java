@@ -29,14 +29,14 @@ public final class BoxCopy {
     /** The length of a run that is contiguous on both sides. */
     private final int runLength;
 
-    /** The loops around a run, from the innermost on. There is at least one. */
+    /** How often each loop around a run repeats, from the innermost loop outwards. There is at least one loop. */
     private final int[] counts;
 
     private final int[] fromStrides;
     private final int[] toStrides;
     private final int loops;
 
-    /** The box gives only the counts, and is not empty. */
+    /** Plans the copy of a box that is not empty. Only its size is used; the two sides say where the cells lie. */
     public BoxCopy(Storage storage, Box box, int cellLength, Side source, Side target) {
         this.storage = storage;
         this.from = source.start;
@@ -65,7 +65,7 @@ public final class BoxCopy {
         run(false, loops - 1, source, from, target, to);
     }
 
-    /** Adds to the target's cells instead. */
+    /** As {@link #copy}, but adds the source's values to the target's. */
     public void add(Object source, Object target) {
         run(true, loops - 1, source, from, target, to);
     }

@@ -17,8 +17,9 @@ public record Decomposition(List<Axis> axes, boolean hasCorners) {
     public record Ghosts(int holder, Box held, int owner, Box owned) {}
 
     /**
-     * Returns how many parts each axis gets. Each prime factor that is left, from the largest down, cuts the free axis
-     * whose parts are the longest, which keeps their surfaces small.
+     * Returns how many parts each axis gets. The number of ranks is divided by the fixed counts, and the quotient is
+     * split into prime factors. Each factor, from the largest down, cuts the free axis whose parts are the longest,
+     * which keeps their surfaces small.
      *
      * @param fixed the number of parts on each axis, or 0 for a free one
      */
@@ -73,7 +74,7 @@ public record Decomposition(List<Axis> axes, boolean hasCorners) {
                 each(axis -> axes.get(axis).end(parts[axis])));
     }
 
-    /** Returns a rank's ghosts. Those from one owner come in the order in which {@link #ghostsOwnedBy} has them. */
+    /** Returns a rank's ghosts. The boxes from one owner are in the same order as in its {@link #ghostsOwnedBy}. */
     public List<Ghosts> ghostsHeldBy(int rank) {
         int[] parts = partsOf(rank);
         return combine(axis -> axes.get(axis).runsHeldBy(parts[axis]));

@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import jmpi.Buf;
 import jmpi.Type;
 
-/** A kind of array, with the loops that have to know it. */
+/** A type of primitive array, with the loops that depend on that type. */
 public enum Storage {
     DOUBLE(Type.DOUBLE) {
         @Override

@@ -13,7 +13,7 @@ import jmpi.ffi.RawMemory;
 final class Frame {
     static final int TAG = 0;
 
-    /** With the header it stays within the usual eager limits, so that a receive seldom waits for its sender. */
+    /** A frame with this payload stays within the usual eager limits, so that a receive seldom waits for its sender. */
     static final int MAX_PAYLOAD_BYTES = (8 << 10) - RawMemory.CACHE_LINE_BYTES;
 
     static final int MESSAGE = 8;
@@ -24,10 +24,10 @@ final class Frame {
     static final int HEADER_BYTES = PAYLOAD - MESSAGE;
     static final int BYTES = MAX_PAYLOAD_BYTES + 2 * RawMemory.CACHE_LINE_BYTES;
 
-    /** As a length, says that the sender wants to hear when the receiver closes. */
+    /** In place of the payload's length, says that the sender wants to hear when the receiver closes. */
     static final int HELLO = -1;
 
-    /** As a length, says that the sender has closed. */
+    /** In place of the payload's length, says that the sender has closed. */
     static final int DISCONNECT = -2;
 
     private Frame() {}

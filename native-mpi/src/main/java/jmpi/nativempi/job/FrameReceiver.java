@@ -4,8 +4,8 @@ import java.lang.foreign.Arena;
 import jmpi.ffi.RawMemory;
 
 /**
- * Keeps a ring of receives posted for frames from any rank. MPI matches them in the order of their posting, so taking
- * them in that order keeps each peer's packets in theirs.
+ * Keeps a ring of receives posted for frames from any rank. MPI matches receives in the order in which they were
+ * posted, so taking them in that order keeps each peer's packets in order.
  */
 final class FrameReceiver {
     /** What {@link #next} returns when no frame has come. */
@@ -29,14 +29,14 @@ final class FrameReceiver {
         post();
     }
 
-    /** Returns the address of the next frame, which stays until the next call. */
+    /** Returns the address of the next frame, or {@link #NONE}. The frame is valid until the next call. */
     long next() {
         long frame = frames + (long) (taken & (FRAMES - 1)) * Frame.BYTES;
         if (posted != taken && requests.isDone(frame)) {
             taken++;
             return frame;
         }
-        // Posting waits for a moment in which it delays no packet.
+        // Receives are posted again only when no frame is ready, so that posting delays no packet.
         boolean wasEmpty = posted == taken;
         if (posted - taken < FRAMES) {
             post();

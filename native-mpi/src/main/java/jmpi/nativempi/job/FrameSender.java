@@ -8,7 +8,7 @@ import jmpi.internal.transport.spi.Transport;
 
 /** Sends frames from a pool of buffers, each of which the C MPI holds until its send is complete. */
 final class FrameSender {
-    /** Further packets wait in the engine, so that a peer that computes cannot take all the buffers. */
+    /** Packets beyond this limit wait in the engine, so that sends to one busy peer cannot take all the buffers. */
     private static final int MAX_PENDING_PER_PEER = 16;
 
     private static final int MAX_BUFFERS = 1024;
@@ -30,7 +30,7 @@ final class FrameSender {
     private final ArrayDeque<Slot> pending = new ArrayDeque<>();
     private final int[] pendingByPeer;
 
-    /** The buffer of the next send. Most are complete at once, and so it seldom changes. */
+    /** The buffer of the next send. Most sends complete at once, so the same buffer is usually used again. */
     private Slot next;
 
     FrameSender(Requests requests, int rank, int ranks, Arena arena) {
@@ -58,7 +58,10 @@ final class FrameSender {
         return true;
     }
 
-    /** Sends a frame that is no packet. Once it has left, the peer has matched it and all before it. */
+    /**
+     * Sends {@link Frame#HELLO} or {@link Frame#DISCONNECT}. The send is synchronous: once it is complete, the peer has
+     * matched this frame and all earlier ones from this rank.
+     */
     void sendNotice(int peer, int kind) {
         RawMemory.putLong(next.frame + Frame.SOURCE_AND_BYTES, source | Integer.toUnsignedLong(kind));
         requests.sendSynchronously(next.frame + Frame.MESSAGE, Frame.HEADER_BYTES, peer, Frame.TAG, next.frame);
@@ -73,7 +76,10 @@ final class FrameSender {
         return pending.isEmpty();
     }
 
-    /** Takes back the buffers of complete sends. It stops at one that is not, since each such test polls the fabric. */
+    /**
+     * Takes back the buffers of complete sends. Stops at the first incomplete send, since each test of an incomplete
+     * send polls the fabric.
+     */
     boolean poll() {
         boolean moved = false;
         while (pending.pollFirst() instanceof Slot oldest) {

@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * Moves a long message as one message of the C MPI, from the sender's own memory to the receiver's. A grant is a posted
  * receive, and its key is that receive's tag.
  *
- * <p>The send is synchronous. So when the receiver hears that it is done, the receive has been matched, and cancelling
- * it does nothing. The receiver can thus end every grant in the same way, used or not.
+ * <p>The send is synchronous. So when the receiver hears that the send is done, the receive has been matched, and
+ * cancelling the receive does nothing. The receiver can thus end every grant in the same way, used or not.
  */
 final class MessageWrites implements RemoteWrites {
     /** MPI's counts are {@code int}s. */
     private static final long MAX_BYTES = 1 << 30;
 
-    /** Every MPI allows these tags. */
+    /** Each grant has a tag of its own, and every MPI allows tags up to this number. */
     private static final int MAX_GRANTS = 32_767;
 
     /** A request, and what it is for. */
@@ -62,7 +62,9 @@ final class MessageWrites implements RemoteWrites {
         return true;
     }
 
-    /** Memory that the user can free under the C MPI, and that with gaps, travels in packets. */
+    /**
+     * Refuses memory that has gaps, or that the user could free while the C MPI uses it. Such data travels in packets.
+     */
     @Override
     public boolean canWriteFrom(int peer, Memory source) {
         return source.nativeAddress(0) != Memory.NO_ADDRESS

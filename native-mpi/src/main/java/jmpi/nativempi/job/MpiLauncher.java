@@ -23,7 +23,7 @@ import jmpi.nativempi.library.Constant;
 import jmpi.nativempi.library.MpiLibrary;
 import jmpi.nativempi.library.MpiProcess;
 
-/** Lets a communicator of the C MPI stand between jmpi and the launcher. It works on a duplicate. */
+/** Starts and ends a jmpi job through a duplicate of a C MPI's communicator, in place of talking to the launcher. */
 public final class MpiLauncher implements Launcher, Exchange {
     private final MpiProcess process;
     private final MpiLibrary library;
@@ -35,7 +35,7 @@ public final class MpiLauncher implements Launcher, Exchange {
     private long[] programSizes;
     private boolean hasTransport;
 
-    /** Every rank of {@code members} must call it. */
+    /** Duplicates the communicator {@code members}, all of whose ranks must call this constructor. */
     public MpiLauncher(MpiProcess process, long members) throws IOException {
         this.process = process;
         this.library = process.library;
@@ -182,7 +182,10 @@ public final class MpiLauncher implements Launcher, Exchange {
         process.abort(status, cause);
     }
 
-    /** A blocking call could match a collective of a rank in another language. */
+    /**
+     * Duplicates a communicator by {@code MPI_Comm_idup}. The blocking form could wrongly match a collective that a
+     * rank in another language is making.
+     */
     private long duplicate(long members) {
         Optional<Thread> watcher = isWorld ? Optional.of(ForeignRanks.watch(process)) : Optional.empty();
         try (Arena arena = Arena.ofConfined()) {

@@ -100,7 +100,10 @@ final class MpiTransport implements NetworkTransport {
     @Override
     public void afterSleep() {}
 
-    /** Asking makes contact, so that the peer's end shows. A death ends the whole job. */
+    /**
+     * Greets a peer that this rank has had no contact with, so that the peer will report when it closes. Deaths need no
+     * check, since a death ends the whole job.
+     */
     @Override
     public @Nullable String whyGone(int peer) {
         if (!isInContact[peer]) {
@@ -142,7 +145,10 @@ final class MpiTransport implements NetworkTransport {
         return writes;
     }
 
-    /** A program that has called {@code MPI_Init} itself is about to call {@code MPI_Finalize}, so there it waits. */
+    /**
+     * Disconnects in the background if jmpi called {@code MPI_Init}. Otherwise the program is about to call
+     * {@code MPI_Finalize} itself, so this method waits until all ranks have disconnected.
+     */
     @Override
     public void close() {
         resources.retain();
@@ -176,8 +182,9 @@ final class MpiTransport implements NetworkTransport {
     }
 
     /**
-     * Answers peers until all have closed. It then leaves no message unmatched, since that could reach a later
-     * communicator: each rank's last frame to each peer is synchronous, and a second barrier follows those.
+     * Answers peers until all have closed, and then frees the communicator. No message may stay unmatched, since it
+     * could reach a later communicator. So each rank's last frame to each peer is synchronous, and a second barrier
+     * follows those frames.
      */
     private void disconnect() {
         drainUntil(process.start("MPI_Ibarrier", comm), true);

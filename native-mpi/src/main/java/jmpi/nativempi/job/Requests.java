@@ -30,7 +30,7 @@ final class Requests {
         this.flag = RawMemory.allocate(arena, Integer.BYTES);
     }
 
-    /** Here and below, {@code request} is the address of an {@code MPI_Request}. */
+    /** Starts a send. In all methods of this class, {@code request} is the address of an {@code MPI_Request}. */
     void send(long address, long bytes, int peer, int tag, long request) {
         library.check("MPI_Isend", isend.call(address, bytes, byteType, peer, tag, comm, request));
     }

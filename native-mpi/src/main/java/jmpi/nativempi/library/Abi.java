@@ -2,11 +2,11 @@ package jmpi.nativempi.library;
 
 /** The binary interfaces of MPI libraries. A test checks these offsets against their headers. */
 public enum Abi {
-    /** Also that of Intel MPI, Cray MPICH and MVAPICH. Handles are {@code int}s. */
+    /** MPICH's interface, which Intel MPI, Cray MPICH and MVAPICH share. Handles are {@code int}s. */
     MPICH(8, 12),
     /** Handles are addresses of the library's variables. */
     OPEN_MPI(0, 4),
-    /** That of MPI 5. Handles are pointers with small values. */
+    /** The standard interface of MPI 5. Handles are pointers with small values. */
     STANDARD(0, 4);
 
     /** No {@code MPI_Status} is longer. */

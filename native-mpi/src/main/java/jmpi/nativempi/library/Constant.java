@@ -78,7 +78,9 @@ public enum Constant {
         this.inStandard = inStandard;
     }
 
-    /** Returns its value, unless that is an address. */
+    /**
+     * Returns this constant's value in an interface. For Open MPI's handles, look up {@link #openMpiSymbol} instead.
+     */
     public int numberIn(Abi abi) {
         return switch (abi) {
             case MPICH -> inMpich;
@@ -87,7 +89,7 @@ public enum Constant {
         };
     }
 
-    /** Returns what C calls it. */
+    /** Returns this constant's name in {@code mpi.h}. */
     public String inC() {
         return this == TWO_INT ? "MPI_2INT" : "MPI_" + name();
     }

@@ -18,7 +18,7 @@ final class LibrarySearch {
     private static final List<String> OF_ANY =
             List.of("libmpi.so.12", "libmpi.so.40", "libmpich.so.12", "libmpi_abi.so.1");
 
-    /** By the name of a launcher's process on a rank's host. */
+    /** The library files to try, by the name of the launcher's process on a rank's host. */
     private static final Map<String, List<String>> BY_LAUNCHER = Map.of(
             "hydra_pmi_proxy", OF_HYDRA,
             "orterun", OF_OPEN_MPI,

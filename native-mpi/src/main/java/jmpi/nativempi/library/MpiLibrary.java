@@ -24,8 +24,9 @@ public final class MpiLibrary {
     public static final int TEXT_BYTES = 8192;
 
     /**
-     * What keeps the fabrics' libraries from taking the JVM's signals as they load, before {@link SignalHandlers} can
-     * undo that; and UCX from patching {@code mmap} under running threads.
+     * Environment variables that are set unless the user has set them. They keep fabric libraries from taking the JVM's
+     * signals while loading, before {@link SignalHandlers} can restore the handlers. They also keep UCX from patching
+     * {@code mmap} while other threads run.
      */
     private static final Map<String, String> DEFAULT_VARIABLES = Map.of(
             "IPATH_NO_BACKTRACE", "1",

@@ -38,7 +38,10 @@ import org.jspecify.annotations.Nullable;
  * hang.
  */
 public final class MpiProcess implements Supervisor {
-    /** How long a rank that waits in jmpi leaves the C MPI alone, with and without requests of the program's. */
+    /**
+     * How long a rank that waits in jmpi may go without polling the C MPI, while the program has requests under way
+     * there. With no such requests, {@link #IDLE_POLL_NS} applies.
+     */
     private static final long BUSY_POLL_NS = 20_000;
 
     private static final long IDLE_POLL_NS = 1_000_000;
@@ -48,7 +51,7 @@ public final class MpiProcess implements Supervisor {
 
     private static final int POLLS_BEFORE_SLEEPING = 4096;
 
-    /** The largest that every MPI allows. */
+    /** The tag that {@link #poll} probes for. It is the largest tag that every MPI allows. */
     private static final int UNLIKELY_TAG = 32_767;
 
     private static final ExecutorService BLOCKING_CALLS = Executors.newCachedThreadPool(
@@ -147,8 +150,9 @@ public final class MpiProcess implements Supervisor {
     }
 
     /**
-     * Makes a call that blocks in the C MPI. If this thread also has ranks of jmpi's to advance, another makes the
-     * call. A nonblocking call would not do, since it does not match the other ranks' blocking ones.
+     * Makes a call that blocks in the C MPI. If this process has open jmpi ranks and the C MPI allows threads, a helper
+     * thread makes the call while this thread advances jmpi's transfers. A nonblocking collective would not do, since
+     * it does not match the other ranks' blocking ones.
      */
     public long block(LongSupplier call) {
         if (!allowsThreads || OpenRuntimes.isEmpty()) {
@@ -165,7 +169,10 @@ public final class MpiProcess implements Supervisor {
         throw (RuntimeException) result.exceptionNow();
     }
 
-    /** Starts a nonblocking call of jmpi's own, whose last argument is left out, and returns a test of its end. */
+    /**
+     * Starts a nonblocking call for jmpi's own use, and returns a test of whether the call is complete. The caller
+     * leaves out the last argument, the {@code MPI_Request}.
+     */
     public BooleanSupplier start(String function, long... arguments) {
         MemorySegment request = Arena.ofAuto().allocateFrom(JAVA_LONG, library.get(function, arguments));
         return () -> test(request, MemorySegment.ofAddress(library.valueOf(Constant.STATUS_IGNORE)));
@@ -232,7 +239,7 @@ public final class MpiProcess implements Supervisor {
         }
     }
 
-    /** A probe is a call that advances all transfers and needs no state. */
+    /** Advances the C MPI by a probe, which needs no request. Returns the nanoseconds until the next poll is due. */
     private long poll() {
         if (allowsThreads || Thread.currentThread().equals(mainThread)) {
             library.function("MPI_Iprobe")
