@@ -6,11 +6,14 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import jmpi.Comm;
 import jmpi.MpiException;
 import jmpi.MpiFile;
@@ -39,17 +42,20 @@ public final class Checkpoint {
 
     private final Comm comm;
 
-    /** Each is a field, a {@code Long}, a {@code Double} or a string. */
-    private final SequencedMap<String, Object> entries;
+    /**
+     * Each is a field, a {@code Long}, a {@code Double} or a string. They are sorted, since ranks may add them in
+     * different orders.
+     */
+    private final SortedMap<String, Object> entries;
 
-    private Checkpoint(Comm comm, SequencedMap<String, Object> entries) {
+    private Checkpoint(Comm comm, SortedMap<String, Object> entries) {
         this.comm = comm;
         this.entries = entries;
     }
 
     /** Returns a checkpoint of one field. */
     public static Checkpoint of(String name, Field<?> field) {
-        return new Checkpoint(field.grid.comm(), new LinkedHashMap<>()).with(name, field);
+        return new Checkpoint(field.grid.comm(), new TreeMap<>()).with(name, field);
     }
 
     /**
@@ -150,15 +156,14 @@ public final class Checkpoint {
         try (MpiFile file = comm.open(path)) {
             FileBytes bytes = new FileBytes(file, path.toString());
             Map<String, ZipLayout.Entry> stored = ZipLayout.read(bytes);
-            SequencedMap<String, Object> loaded = new LinkedHashMap<>(entries);
-            for (ZipLayout.Entry entry : stored.values()) {
-                if (entry.name().endsWith(SUFFIX) && !(entries.get(nameOf(entry)) instanceof Field)) {
-                    NpyScalar.read(bytes, entry).ifPresent(value -> loaded.put(nameOf(entry), value));
+            if (stored.remove(VERSION_NAME + SUFFIX) instanceof ZipLayout.Entry entry) {
+                Object version = NpyScalar.read(bytes, entry).orElse("unknown");
+                if (!version.equals(VERSION)) {
+                    throw bytes.bad(
+                            "is a checkpoint of version " + version + ", but this jmpi reads version " + VERSION);
                 }
             }
-            if (loaded.remove(VERSION_NAME) instanceof Object version && !version.equals(VERSION)) {
-                throw bytes.bad("is a checkpoint of version " + version + ", but this jmpi reads version " + VERSION);
-            }
+            SortedMap<String, Object> loaded = withValuesOf(bytes, stored.values());
             List<Runnable> reads = new ArrayList<>();
             entries.forEach((name, entry) -> {
                 if (entry instanceof Field<?> field) {
@@ -168,6 +173,23 @@ public final class Checkpoint {
             reads.forEach(Runnable::run);
             return new Checkpoint(comm, loaded);
         }
+    }
+
+    /** Returns the entries with the file's values added, and put in place of those that were given. */
+    private SortedMap<String, Object> withValuesOf(FileBytes file, Collection<ZipLayout.Entry> stored) {
+        SortedMap<String, Object> loaded = new TreeMap<>(entries);
+        for (ZipLayout.Entry entry : stored) {
+            String name = nameOf(entry);
+            if (!entry.name().endsWith(SUFFIX) || entries.get(name) instanceof Field) {
+                continue;
+            }
+            if (NpyScalar.read(file, entry).orElse(null) instanceof Object value) {
+                loaded.put(name, value);
+            } else if (entries.containsKey(name)) {
+                throw file.bad("has " + name + ", but not as one int64, float64 or string");
+            }
+        }
+        return loaded;
     }
 
     /** Checks a stored field's presence, type, shape and checksum, and returns an action that reads the field. */
@@ -195,7 +217,7 @@ public final class Checkpoint {
                     "'" + name
                             + "' is reserved, or is not 1 to 200 characters with no slash, backslash or control character");
         }
-        SequencedMap<String, Object> more = new LinkedHashMap<>(entries);
+        SortedMap<String, Object> more = new TreeMap<>(entries);
         more.put(name, value);
         return new Checkpoint(comm, more);
     }

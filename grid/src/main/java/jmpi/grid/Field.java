@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import jmpi.Buf;
 import jmpi.Comm;
 import jmpi.MpiException;
@@ -270,6 +271,11 @@ public abstract sealed class Field<F extends Field<F>> permits RealField, Intege
 
     /** Returns the array of a new field that has all cells on one rank, with no ghosts. */
     final Object gather(int root, Function<Grid, F> maker) {
+        // Every rank checks, or the others would wait for a root that has thrown.
+        if (LongStream.of(grid.shape()).reduce(1, Math::multiplyExact) > Tile.MAX_LENGTH / tile.cellLength) {
+            throw new MpiException(
+                    MpiException.Reason.COUNT, "a " + this + " does not fit one Java array; save it to a file instead");
+        }
         Field<F> whole = maker.apply(grid.allOn(root).ghosts(0));
         Redistribution.within(this, whole).run(this, whole);
         return whole.cells;
@@ -292,10 +298,12 @@ public abstract sealed class Field<F extends Field<F>> permits RealField, Intege
 
     /** Visits the same rows of two fields, whose ghosts may differ. */
     final void forEachRowWith(Field<F> other, RowPairAction action) {
-        if (components != other.components || !grid.decomposition.isSplitAs(other.grid.decomposition)) {
+        if (components != other.components
+                || !grid.comm().equals(other.grid.comm())
+                || !grid.decomposition.isSplitAs(other.grid.decomposition)) {
             throw new MpiException(
                     MpiException.Reason.COUNT,
-                    this + " and " + other + " must have one shape and be split alike; use copyTo");
+                    this + " and " + other + " must have one shape and communicator, and be split alike; use copyTo");
         }
         int last = grid.dimensions() - 1;
         int length = (int) tile.owned.count(last) * tile.cellLength;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * u.forEachBoundaryRow(stencil);
  * }</pre>
  *
- * <p>All ranks start their exchanges in the same order.
+ * <p>All ranks start their exchanges in the same order. The first start on a communicator may wait for the other ranks.
  */
 public final class GhostExchange {
     private final List<Field<?>> fields;

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import jmpi.Buf;
 import jmpi.Comm;
 import jmpi.MpiException;
+import jmpi.Op;
 import jmpi.Request;
 import jmpi.Type;
 import jmpi.grid.layout.Box;
@@ -75,6 +76,11 @@ final class Redistribution {
         }
         checkWhole("source", sources, first.cells);
         checkWhole("target", targets, first.cells);
+        if (comm.allReduce(isOwnedTwice(sources, comm.rank()) || isOwnedTwice(targets, comm.rank()), Op.LOR)) {
+            throw new MpiException(
+                    MpiException.Reason.TOPOLOGY,
+                    "two ranks that make this copy own the same cell, so they passed different fields; call Field.copy on all ranks of both fields");
+        }
         return new Redistribution(comm, source, target, rank -> sources.get(rank).box, rank -> targets.get(rank).box);
     }
 
@@ -125,6 +131,16 @@ final class Redistribution {
         boolean exists() {
             return !field.isEmpty();
         }
+    }
+
+    /** Tells whether another rank has any of a rank's cells. */
+    private static boolean isOwnedTwice(List<Share> shares, int rank) {
+        Share own = shares.get(rank);
+        return own.exists()
+                && IntStream.range(0, shares.size())
+                        .filter(other -> other != rank && shares.get(other).exists())
+                        .anyMatch(other ->
+                                !own.box.intersection(shares.get(other).box).isEmpty());
     }
 
     private static void checkWhole(String role, List<Share> shares, long cells) {

@@ -13,8 +13,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLOutputFactory;
@@ -88,12 +90,22 @@ public final class Series {
         if (steps.removeIf(step -> step.time >= time)) {
             writeIndex();
         }
-        String stem = String.valueOf(index.getFileName());
-        String name = stem.substring(0, stem.length() - SUFFIX.length())
-                + String.format(Locale.ROOT, "-%06d.vti", steps.size());
+        String name = unusedFileName();
         comm.replaceFile(index.resolveSibling(name), file -> writeImage(file, byName));
         steps.add(new Step(time, name));
         writeIndex();
+    }
+
+    /** A step's number is its place in the index, unless the user has removed earlier steps from that. */
+    private String unusedFileName() {
+        String indexName = String.valueOf(index.getFileName());
+        String stem = indexName.substring(0, indexName.length() - SUFFIX.length());
+        Set<String> listed = steps.stream().map(Step::file).collect(Collectors.toSet());
+        return IntStream.iterate(steps.size(), number -> number + 1)
+                .mapToObj(number -> String.format(Locale.ROOT, "%s-%06d.vti", stem, number))
+                .filter(name -> !listed.contains(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The numbers follow the XML as raw bytes, each array after its length. */

@@ -205,6 +205,9 @@ public abstract sealed class NativeCollectives<R> permits NativeComm, NativeColl
             throw new MpiException(MpiException.Reason.COUNT, "recv is " + recv + ", which does not match " + send);
         }
         Staging.Copy out = recv == null ? null : staging.out(recv);
+        if (out != null && out.type() != in.type() && out.type() != Constant.BYTE) {
+            throw new MpiException(MpiException.Reason.TYPE, "recv is " + recv + ", whose type does not match " + send);
+        }
         // MPI has no arithmetic on MPI_BYTE.
         long type = isBytes ? library.valueOf(Constant.SIGNED_CHAR) : typeOf(in);
         return new Call(

@@ -123,6 +123,12 @@ public final class NativeComm extends NativeCollectives<NativeStatus> implements
 
     /** {@code MPI_Sendrecv}. */
     public NativeStatus sendRecv(Buf send, int dest, int sendTag, Buf recv, int source, int recvTag) {
+        // Check the receive first, since a message that has been sent cannot be taken back.
+        try (Staging staging = new Staging()) {
+            var _ = staging.out(recv).count();
+            var _ = rankInC(source, true);
+            var _ = tagInC(recvTag, true);
+        }
         return NativeRequest.waitAll(isend(send, dest, sendTag), irecv(recv, source, recvTag))
                 .getLast();
     }

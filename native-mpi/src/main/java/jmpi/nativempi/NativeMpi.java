@@ -5,8 +5,10 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import jmpi.Attribute;
 import jmpi.Comm;
@@ -33,20 +35,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NativeMpi implements AutoCloseable {
     /** The C communicator of a jmpi one. */
-    private record Handle(MpiProcess process, long comm) {
-        void free() {
-            process.library.free("MPI_Comm_free", comm);
-            process.release();
-        }
-    }
+    private record Handle(MpiProcess process, long comm) {}
 
     private static final Attribute<Handle> HANDLE =
-            Attribute.create((_, _) -> Optional.empty(), (_, handle) -> handle.free());
+            Attribute.create((_, _) -> Optional.empty(), (_, handle) -> handle.process.freeCommunicator(handle.comm));
 
-    /** The next tag for {@code MPI_Comm_create_group}, which needs tags to tell concurrent calls apart. */
-    private static final AtomicInteger NEXT_TAG = new AtomicInteger();
+    /** {@code MPI_Comm_create_group} needs different tags for the calls that a process makes at the same time. */
+    private static final Set<Integer> TAGS_IN_USE = ConcurrentHashMap.newKeySet();
 
-    private static final int TAG_MASK = (1 << 15) - 1;
+    /** Every MPI allows so many tags. */
+    private static final int TAGS = 1 << 15;
 
     final MpiProcess process;
     final MpiLibrary library;
@@ -104,7 +102,6 @@ public final class NativeMpi implements AutoCloseable {
         Handle handle = comm.attribute(HANDLE).orElse(null);
         if (handle == null) {
             handle = new Handle(process, create(comm));
-            process.retain();
             comm.setAttribute(HANDLE, handle);
         }
         return handle.comm;
@@ -148,13 +145,13 @@ public final class NativeMpi implements AutoCloseable {
 
     private long create(Comm comm) {
         int[] members = comm.allGather(process.rank());
-        int tag = comm.bcast(NEXT_TAG.getAndIncrement() & TAG_MASK, 0);
         if (IntStream.of(members).distinct().count() < members.length
                 || comm.allReduce(process.size(), Op.MIN) != comm.allReduce(process.size(), Op.MAX)) {
             throw new MpiException(
                     MpiException.Reason.STATE,
                     "the communicator's ranks are not all different ranks of the C MPI's job; start each as a process, by that MPI's launcher");
         }
+        int tag = reserveTag(comm);
         try (Arena arena = Arena.ofConfined()) {
             long all = library.get("MPI_Comm_group", process.world);
             long ranks = arena.allocateFrom(JAVA_INT, members).address();
@@ -164,6 +161,22 @@ public final class NativeMpi implements AutoCloseable {
             library.free("MPI_Group_free", all);
             library.call("MPI_Comm_set_errhandler", created, library.valueOf(Constant.ERRORS_ARE_FATAL));
             return created;
+        } finally {
+            TAGS_IN_USE.remove(tag);
+        }
+    }
+
+    /** Collectively finds a tag that no member is using. It is random, so that two calls do not collide for ever. */
+    private static int reserveTag(Comm comm) {
+        while (true) {
+            int tag = comm.bcast(ThreadLocalRandom.current().nextInt(TAGS), 0);
+            boolean isReserved = TAGS_IN_USE.add(tag);
+            if (comm.allReduce(isReserved, Op.LAND)) {
+                return tag;
+            }
+            if (isReserved) {
+                TAGS_IN_USE.remove(tag);
+            }
         }
     }
 }

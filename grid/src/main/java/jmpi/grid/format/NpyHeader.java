@@ -61,12 +61,13 @@ public record NpyHeader(String kind, boolean isBigEndian, boolean isFortranOrder
         Matcher descr = DESCR.matcher(text);
         Matcher order = FORTRAN_ORDER.matcher(text);
         Matcher shape = SHAPE.matcher(text);
-        if (!descr.find() || !order.find() || !shape.find() || shape.group(1).matches("(?s).*\\d{19}.*")) {
-            throw file.bad("holds no plain array of numbers, but " + text.strip());
+        boolean isPlain = descr.find();
+        if (!order.find() || !shape.find() || shape.group(1).matches("(?s).*\\d{19}.*")) {
+            throw file.bad("has an .npy header that cannot be read: " + text.strip());
         }
         return new NpyHeader(
-                descr.group(2),
-                descr.group(1).equals(">"),
+                isPlain ? descr.group(2) : "structured",
+                isPlain && descr.group(1).equals(">"),
                 order.group(1).equals("True"),
                 Pattern.compile("\\d+")
                         .matcher(shape.group(1))

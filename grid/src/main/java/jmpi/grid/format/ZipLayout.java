@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.CRC32;
 
 /**
@@ -91,7 +93,8 @@ public final class ZipLayout {
             throw file.bad("is cut short: its " + size + " bytes lack the end of an .npz archive");
         }
         Map<String, Entry> entries = new LinkedHashMap<>();
-        for (long position = 0; file.read(position, Integer.BYTES).getInt() == LOCAL_HEADER; ) {
+        long position = 0;
+        while (file.read(position, Integer.BYTES).getInt() == LOCAL_HEADER) {
             Entry entry = readEntry(file, position);
             if (entry.bytes < 0 || entry.bytes > size - entry.start) {
                 throw file.cut(entry.start + entry.bytes, size);
@@ -99,7 +102,23 @@ public final class ZipLayout {
             entries.put(entry.name, entry);
             position = entry.start + entry.bytes;
         }
+        checkDirectory(file, position, entries.keySet());
         return entries;
+    }
+
+    /** No checksum covers the entries' headers. A damaged one would hide an entry, which the directory still lists. */
+    private static void checkDirectory(FileBytes file, long start, Set<String> found) {
+        Set<String> listed = new HashSet<>();
+        for (long position = start; file.read(position, Integer.BYTES).getInt() == CENTRAL_HEADER; ) {
+            ByteBuffer header = file.read(position, CENTRAL_BYTES);
+            int nameBytes = header.getChar(28);
+            listed.add(
+                    UTF_8.decode(file.read(position + CENTRAL_BYTES, nameBytes)).toString());
+            position += CENTRAL_BYTES + nameBytes + header.getChar(30) + header.getChar(32);
+        }
+        if (!listed.equals(found)) {
+            throw file.bad("is damaged: its entries are not those that its directory lists");
+        }
     }
 
     private static Entry readEntry(FileBytes file, long position) {

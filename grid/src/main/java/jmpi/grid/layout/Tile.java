@@ -9,7 +9,7 @@ import jmpi.Type;
 /** How one rank's cells and ghosts lie in its array: in C order, with each cell's numbers together. */
 public final class Tile {
     /** The longest array that every JVM allows. */
-    private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
+    public static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
 
     public final Box owned;
 

@@ -137,6 +137,13 @@ public final class MpiProcess implements Supervisor {
         }
     }
 
+    /** {@code MPI_Comm_free}, unless {@code MPI_Finalize} has already ended all communicators. */
+    public synchronized void freeCommunicator(long comm) {
+        if (!LoadedMpi.says(library.file, "MPI_Finalized")) {
+            library.free("MPI_Comm_free", comm);
+        }
+    }
+
     /** Polls until a condition holds. Meanwhile jmpi's transfers go on. */
     public void await(BooleanSupplier isDone) {
         for (long polls = 1; !isDone.getAsBoolean(); polls++) {

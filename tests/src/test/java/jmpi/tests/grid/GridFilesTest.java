@@ -3,7 +3,10 @@ package jmpi.tests.grid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -91,15 +94,18 @@ class GridFilesTest {
                 np.savez('second.npz', u=good, v=good[1:])
                 np.savez('newer.npz', u=good, v=good, jmpi_checkpoint=2)
                 np.savez_compressed('packed.npz', u=good, v=good)
-                np.savez('good.npz', u=good, v=good * 2)
+                np.savez('narrow.npz', u=good, v=good, step=np.int32(7))
+                np.savez('good.npz', u=good, v=good * 2, other=np.zeros(3, [('a', 'f8')]), step=7)
                 whole = open('good.npz', 'rb').read()
                 open('cut.npz', 'wb').write(whole[:-30])
+                open('renamed.npz', 'wb').write(whole.replace(b'step.npy', b'stop.npy', 1))
+                open('hidden.npz', 'wb').write(b'PK\\3\\5'.join(whole.rsplit(b'PK\\3\\4', 1)))
                 open('flipped.npz', 'wb').write(whole.replace(np.float64(2).tobytes(), np.float64(3).tobytes(), 1))
                 """);
         Map<String, String> messages = new TreeMap<>(Map.of(
                 "shape.npy", "holds float64 of shape (6, 4), but the field is float64 of shape (4, 6)",
                 "type.npy", "holds float32 of shape (4, 6), but the field is float64",
-                "records.npy", "no plain array",
+                "records.npy", "holds 'structured' of shape (3,)",
                 "cut.npy", "has 319 bytes, but needs 320",
                 "empty.npy", "has 0 bytes",
                 "text.npy", "not in numpy's"));
@@ -109,16 +115,20 @@ class GridFilesTest {
                 "newer.npz", "version 2",
                 "packed.npz", "numpy.savez",
                 "cut.npz", "is cut short",
+                "narrow.npz", "has step, but not as one int64",
+                "renamed.npz", "is damaged",
+                "hidden.npz", "is damaged",
                 "flipped.npz", "is damaged"));
         Mpi.run(3, mpi -> {
             DoubleField u = Grid.of(mpi.world(), 4, 6).doubles();
-            Checkpoint both = Checkpoint.of("u", u).with("v", u.grid().doubles());
+            Checkpoint both =
+                    Checkpoint.of("u", u).with("v", u.grid().doubles()).with("step", 0);
             messages.forEach((name, message) -> {
                 Consumer<Path> load = name.endsWith("npy") ? u::load : both::load;
                 assertThatThrownBy(() -> load.accept(folder.resolve(name))).hasMessageContainingAll(name, message);
                 assertThat(u.max()).isZero();
             });
-            both.load(folder.resolve("good.npz"));
+            assertThat(both.load(folder.resolve("good.npz")).getLong("step")).isEqualTo(7);
             assertThat(u.sum()).isEqualTo(24);
             assertThatThrownBy(() -> both.with("../x", 1)).hasMessageContaining("no slash");
         });
@@ -159,6 +169,44 @@ class GridFilesTest {
                 assertThatThrownBy(() -> loaded.getLong("time")).hasMessageContaining("no Long named time");
             });
         }
+    }
+
+    @Test
+    void ranksMayAddACheckpointsFieldsInAnyOrder() {
+        Path saved = folder.resolve("state.npz");
+        Mpi.run(5, mpi -> {
+            DoubleField u = Grid.of(mpi.world(), 10).doubles();
+            DoubleField v = u.grid().doubles();
+            Checkpoint oneWay = Checkpoint.of("u", u).with("v", v);
+            Checkpoint mixed =
+                    mpi.world().rank() % 2 == 0 ? oneWay : Checkpoint.of("v", v).with("u", u);
+            Arrays.fill(u.array(), 1);
+            mixed.save(saved);
+            for (Checkpoint loader : List.of(oneWay, mixed)) {
+                Arrays.fill(v.array(), 2);
+                loader.load(saved);
+                assertThat(List.of(u.sum(), v.sum())).containsExactly(10.0, 0.0);
+            }
+        });
+    }
+
+    @Test
+    void aSeriesKeepsItsStepsAfterTheUserHasRemovedAnEarlierOne() throws IOException {
+        Path index = folder.resolve("run.pvd");
+        for (int time : new int[] {0, 1, 2}) {
+            if (time == 2) {
+                Files.writeString(index, Files.readString(index).replaceFirst("<DataSet.*?</DataSet>", ""));
+            }
+            Mpi.run(
+                    2,
+                    mpi -> Series.open(mpi.world(), index)
+                            .write(time, Map.of("u", Grid.of(mpi.world(), 4).ints())));
+        }
+        assertThat(index)
+                .content()
+                .doesNotContain("run-000000.vti")
+                .containsOnlyOnce("run-000001.vti")
+                .contains("run-000002.vti");
     }
 
     @Test

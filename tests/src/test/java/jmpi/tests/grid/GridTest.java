@@ -78,6 +78,7 @@ class GridTest {
         Mpi.run(2, mpi -> {
             Grid grid = Grid.of(mpi.world(), 8, 4).ghosts(1);
             DoubleField u = grid.doubles();
+            Grid reversed = grid.on(mpi.world().split(0, -mpi.world().rank()));
             Map<String, Runnable> mistakes = new LinkedHashMap<>();
             mistakes.put("index 5 on axis 1 is not on rank", () -> u.get(grid.start(0), 5));
             mistakes.put("takes 2 indices, not 3", () -> u.set(0, 0, 0, 1.0));
@@ -93,8 +94,19 @@ class GridTest {
                     "of (8, 4) to a DoubleField of (4, 8)",
                     () -> u.copyTo(Grid.of(mpi.world(), 4, 8).doubles()));
             mistakes.put("be split alike", () -> u.dot(grid.pencils(0).doubles()));
+            mistakes.put("one shape and communicator", () -> u.dot(reversed.doubles()));
             mistakes.put("no exchange has been started", u.ghosts()::finish);
             mistakes.forEach((message, call) -> assertThatThrownBy(call::run).hasMessageContaining(message));
+        });
+    }
+
+    @Test
+    void aCopyAmongRanksThatOwnTheSameCellsIsRefused() {
+        Mpi.run(4, mpi -> {
+            int rank = mpi.world().rank();
+            DoubleField onRow = Grid.of(mpi.world().split(rank / 2, rank), 8).doubles();
+            DoubleField onColumn = Grid.of(mpi.world().split(rank % 2, rank), 8).doubles();
+            assertThatThrownBy(() -> onRow.copyTo(onColumn)).hasMessageContaining("own the same cell");
         });
     }
 

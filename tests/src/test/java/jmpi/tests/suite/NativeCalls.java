@@ -172,6 +172,10 @@ final class NativeCalls {
         refused(Reason.RANK, "root is -1", () -> java.bcast(one, -1));
         refused(Reason.TAG, "tag is -5", () -> java.irecv(one, 0, -5));
         refused(Reason.COUNT, size + " blocks", () -> java.allGather(one, one));
+        refused(Reason.TYPE, "does not match", () -> java.allReduce(one, Buf.of(new float[1]), Op.SUM));
+        refused(Reason.TAG, "tag is -5", () -> java.sendRecv(one, rank, 20, one, rank, -5));
+        java.sendRecv(Buf.of(new int[0]), rank, 21, Buf.of(new int[0]), rank, 21);
+        check(java.iprobe(rank, 20).isEmpty(), "a refused sendRecv has sent nothing");
         refused(Reason.OPERATION, "REPLACE", () -> java.allReduce(one, Op.REPLACE));
         refused(
                 Reason.BUFFER,

@@ -27,6 +27,7 @@ final class StartOrder {
                 case "MPI_Finalize" -> raw.call("MPI_Finalize");
                 case "close" -> mpi.close();
                 case "handle" -> c.handle(mpi.world());
+                case "unclosed" -> c.handle(mpi.world().dup());
                 case "leaver" -> EarlyLeaver.run(Mpi.init(), args);
                 case "transports" -> System.out.println(mpi.statistics().transports());
                 case "sizes" -> {

@@ -24,12 +24,12 @@ class StartOrderTest {
 
     @ParameterizedTest
     @CsvSource({
-        "MPICH,c jmpi handle sizes",
+        "MPICH,c jmpi handle unclosed sizes",
         "MPICH,jmpi c handle sizes",
         "MPICH,MPI_Init jmpi c handle sizes close MPI_Finalize",
-        "MPICH,jmpi MPI_Init c sizes MPI_Finalize",
+        "MPICH,jmpi MPI_Init c handle sizes MPI_Finalize",
         "INTEL,jmpi c handle sizes",
-        "OPEN_MPI_4,jmpi c handle sizes",
+        "OPEN_MPI_4,jmpi c handle unclosed sizes",
         "MPICH_STANDARD_ABI,jmpi c handle sizes",
         "OPEN_MPI_5,MPI_Init jmpi c sizes close MPI_Finalize"
     })
