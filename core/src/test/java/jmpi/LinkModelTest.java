@@ -163,6 +163,30 @@ class LinkModelTest {
                 .isLessThan(0.8 * bounced);
     }
 
+    /**
+     * The two buffers lie differently in their chunks, so the receive alone could hold more than half of the budget.
+     */
+    @Test
+    void aSendAndAReceiveShareASmallBudgetWithoutCopying() {
+        int bytes = 10 * MIB;
+        for (int seed = 0; seed < 20; seed++) {
+            Cluster cluster = new Cluster(2, rank -> rank, Costs.SHUFFLING, seed);
+            int shift = seed * 12 * KIB;
+            try (Arena arena = Arena.ofShared()) {
+                // Eight chunks fit, and what is left would hold a bounce buffer.
+                run(cluster, 2 * MIB + 128 * KIB, 4096, mpi -> {
+                    int peer = 1 - mpi.world().rank();
+                    long[] copied = {0};
+                    Buf out = bufOf(new TimedMemory(arena.allocate(bytes, MIB), true, more -> copied[0] += more));
+                    Buf in = bufOf(new TimedMemory(
+                            arena.allocate(bytes + shift, MIB).asSlice(shift), true, more -> copied[0] += more));
+                    mpi.world().sendRecv(out, peer, 0, in, peer, 0);
+                    assertThat(copied[0]).isZero();
+                });
+            }
+        }
+    }
+
     @Test
     void aMessageArrivesWhileItsSenderComputes() {
         Cluster cluster = new Cluster(2, rank -> rank, Costs.MODEL, 1);

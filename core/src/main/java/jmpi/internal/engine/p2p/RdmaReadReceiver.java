@@ -144,12 +144,13 @@ final class RdmaReadReceiver {
         Incoming incoming = incomingOf(receive);
         while (incoming.running.size() < MAX_READS_PER_RECEIVE
                 && incoming.unread.peekFirst() instanceof RemoteFragment source) {
-            Fragment target = pinner.pin(
-                    receive.memory,
-                    receive.offset + source.start,
-                    receive.messageBytes - source.start,
-                    source.end - source.start,
-                    false);
+            long offset = receive.offset + source.start;
+            long restBytes = receive.messageBytes - source.start;
+            if (incoming.running.peekLast() instanceof Read last
+                    && !pinner.mayPinAfter(requireNonNull(last.target), receive.memory, offset, restBytes)) {
+                return true;
+            }
+            Fragment target = pinner.pin(receive.memory, offset, restBytes, source.end - source.start, false);
             if (target == null) {
                 return !incoming.running.isEmpty();
             }

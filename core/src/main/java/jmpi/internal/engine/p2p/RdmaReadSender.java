@@ -105,10 +105,13 @@ final class RdmaReadSender {
         if (exposed.end > send.rendezvous().movedBytes) {
             return describe(exposed.fragments.getLast(), send.rendezvous().movedBytes, descriptor);
         }
-        boolean bounces = !exposed.isEmpty() && exposed.fragments.getLast().isBounced();
-        return exposed.fragments.size() >= (bounces ? MAX_FRAGMENTS_BOUNCED : MAX_FRAGMENTS_IN_PLACE)
-                ? 0
-                : expose(send, send.rendezvous().movedBytes, descriptor, false);
+        long start = send.rendezvous().movedBytes;
+        if (exposed.fragments.peekLast() instanceof Fragment last
+                && (exposed.fragments.size() >= (last.isBounced() ? MAX_FRAGMENTS_BOUNCED : MAX_FRAGMENTS_IN_PLACE)
+                        || !pinner.mayPinAfter(last, send.memory, send.offset + start, send.bytes - start))) {
+            return 0;
+        }
+        return expose(send, start, descriptor, false);
     }
 
     /** Frees the fragments that lie within the first {@code readBytes} of the message. */

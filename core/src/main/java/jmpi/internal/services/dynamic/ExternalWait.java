@@ -2,7 +2,6 @@ package jmpi.internal.services.dynamic;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

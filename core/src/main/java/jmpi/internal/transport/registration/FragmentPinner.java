@@ -32,6 +32,14 @@ public final class FragmentPinner {
     }
 
     /**
+     * Tells whether a transfer should pin its next range now, rather than once its last fragment has been read. Waiting
+     * leaves another transfer room for its first fragment, so that neither has to copy.
+     */
+    public boolean mayPinAfter(Fragment last, Memory memory, long offset, long bytes) {
+        return last.isBounced() || cache.leavesRoomForChunk(memory, offset, bytes);
+    }
+
+    /**
      * Returns a fragment for all or the start of a range, or null if there can be none now. Nothing is copied.
      *
      * @param bytes the rest of the message, for which one registration may serve

@@ -51,7 +51,9 @@ public final class RegistrationCache {
     private int entries;
     private long idleBytes;
     private int idleEntries;
-    private long rtsLimitBytes;
+    /** The limit as of the last registration, since asking the device is too slow for a hit. */
+    private long lastLimitBytes;
+
     private long rtsHeldBytes;
     private int rtsHeldEntries;
     private boolean closed;
@@ -63,7 +65,7 @@ public final class RegistrationCache {
         this.maxEntries = maxEntries;
         this.counters = counters;
         this.chunkBytes = chunkFor(limitBytes());
-        this.rtsLimitBytes = limitBytes() / 8 * RTS_EIGHTHS;
+        this.lastLimitBytes = limitBytes();
     }
 
     /**
@@ -142,7 +144,18 @@ public final class RegistrationCache {
     }
 
     long rtsLimitBytes() {
-        return rtsLimitBytes;
+        return lastLimitBytes / 8 * RTS_EIGHTHS;
+    }
+
+    /** Tells whether acquiring a range would still leave room to register one more chunk. */
+    synchronized boolean leavesRoomForChunk(Memory memory, long offset, long bytes) {
+        if (lifetimeOf(memory) instanceof Lifetime lifetime
+                && find(lifetime, memory.position(offset), bytes) instanceof Registration known
+                && known.users > 0) {
+            return true;
+        }
+        return registeredBytes - idleBytes + 2 * (chunkBytes + SharedFiles.PAGE_BYTES) <= lastLimitBytes
+                && entries - idleEntries + 2 <= maxEntries;
     }
 
     /** Tells whether the registrations in use leave at least half of the budget to others. */
@@ -193,7 +206,7 @@ public final class RegistrationCache {
     }
 
     private boolean hasRoomForRts(long bytes) {
-        return rtsHeldBytes + bytes <= rtsLimitBytes && rtsHeldEntries < maxEntries * (long) RTS_EIGHTHS / 8;
+        return rtsHeldBytes + bytes <= rtsLimitBytes() && rtsHeldEntries < maxEntries * (long) RTS_EIGHTHS / 8;
     }
 
     private @Nullable Registration onMiss(Lifetime lifetime, Memory memory, long address, long bytes) {
@@ -218,7 +231,7 @@ public final class RegistrationCache {
         long start = from & -SharedFiles.PAGE_BYTES;
         long end = RawMemory.alignUp(to, SharedFiles.PAGE_BYTES);
         long limitBytes = limitBytes();
-        rtsLimitBytes = limitBytes / 8 * RTS_EIGHTHS;
+        lastLimitBytes = limitBytes;
         if (registeredBytes - idleBytes + end - start > limitBytes || entries - idleEntries >= maxEntries) {
             evictDownTo(limitBytes, maxEntries);
             return null;
