@@ -21,9 +21,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Profiling {
     private static final long MIN_PERIOD_MS = 1000;
+
+    /** The period soon doubles up to this, since a save in cold code takes a rank's core for about 20 ms. */
+    private static final long USUAL_PERIOD_MS = 8000;
+
     private static final long MAX_PERIOD_MS = 60_000;
 
-    /** The profile is saved about every (run time so far / this), which bounds what a killed rank loses. */
+    /** A long run is saved about every (run time so far / this), which bounds what a killed rank loses. */
     private static final int PERIODS_OF_RUN = 8;
 
     private final RankRuntime runtime;
@@ -89,7 +93,8 @@ public final class Profiling {
         long minMs = MIN_PERIOD_MS * Math.ceilDiv(runtime.launcher.size(), 200);
         try {
             for (long runMs = 0; !hasEnded; ) {
-                long periodMs = Math.max(minMs, Math.min(runMs / PERIODS_OF_RUN, MAX_PERIOD_MS));
+                long doubledMs = Math.min(runMs + MIN_PERIOD_MS, USUAL_PERIOD_MS);
+                long periodMs = Math.max(minMs, Math.clamp(runMs / PERIODS_OF_RUN, doubledMs, MAX_PERIOD_MS));
                 wait(periodMs);
                 runMs += periodMs;
                 handOver(false, runtime.rank == 0);
