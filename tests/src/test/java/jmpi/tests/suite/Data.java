@@ -23,7 +23,9 @@ final class Data {
         // Several times faster than nextBytes, which stores one byte at a time.
         SplittableRandom random = new SplittableRandom(seed);
         long[] words = new long[Math.ceilDiv(bytes.length, Long.BYTES)];
-        Arrays.setAll(words, _ -> random.nextLong());
+        for (int i = 0; i < words.length; i++) {
+            words[i] = random.nextLong();
+        }
         MemorySegment.copy(MemorySegment.ofArray(words), 0, MemorySegment.ofArray(bytes), 0, bytes.length);
         if (type == Type.BOOLEAN) {
             for (int i = 0; i < bytes.length; i++) {

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 public abstract class JobSuite {
     private static final long SEED = Long.getLong("suite.seed", 1);
-    private static final int MAX_OPTIMISED_RANKS = 2;
+    private static final int OPTIMISED_RANKS = 2;
     private static final List<Class<?>> ALWAYS_OPTIMISED =
             List.of(ThreadCases.class, ShortPathCases.class, ModelCases.class);
 
@@ -214,7 +214,7 @@ public abstract class JobSuite {
         Job job = starter.start(ranks, Cases.class, arguments).deadline(Duration.ofMinutes(4));
         // In a job this short, each rank's optimising compiler costs as much as its cases do. Races need its
         // reordering.
-        boolean isOptimised = ranks <= MAX_OPTIMISED_RANKS || Stream.of(groups).anyMatch(ALWAYS_OPTIMISED::contains);
+        boolean isOptimised = ranks == OPTIMISED_RANKS || Stream.of(groups).anyMatch(ALWAYS_OPTIMISED::contains);
         return isOptimised ? job : job.options("-XX:TieredStopAtLevel=1");
     }
 

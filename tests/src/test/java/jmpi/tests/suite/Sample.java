@@ -86,9 +86,7 @@ final class Sample implements AutoCloseable {
 
     private Buf strided() {
         MemorySegment whole = MemorySegment.ofArray(new long[Data.bytes(type, 2L * total) / Long.BYTES + 1]);
-        for (int i = 0; i < total; i++) {
-            parts.add(whole.asSlice(Data.bytes(type, 2L * i), type.byteSize()));
-        }
+        parts.add(whole);
         return Buf.of(whole, type).as(type.resized(0, 2 * type.byteSize()).commit(), 0, total);
     }
 
@@ -159,6 +157,10 @@ final class Sample implements AutoCloseable {
     }
 
     private void transfer(byte[] image, boolean writes) {
+        if (kind == Kind.STRIDED) {
+            transferEveryOther((MemorySegment) parts.getFirst(), image, writes);
+            return;
+        }
         for (int i = 0, start = 0; i < parts.size(); i++) {
             int length =
                     parts.get(i) instanceof MemorySegment part ? (int) part.byteSize() : image.length / parts.size();
@@ -172,6 +174,23 @@ final class Sample implements AutoCloseable {
                 case Object array -> MemorySegment.copy(array, 0, piece, unaligned(), 0, Array.getLength(array));
             }
             start += length;
+        }
+    }
+
+    private void transferEveryOther(MemorySegment memory, byte[] image, boolean writes) {
+        byte[] spread = memory.toArray(ValueLayout.JAVA_BYTE);
+        int width = Data.bytes(type, 1);
+        for (int start = 0; start < image.length; start += width) {
+            for (int at = start; at < start + width; at++) {
+                if (writes) {
+                    spread[start + at] = image[at];
+                } else {
+                    image[at] = spread[start + at];
+                }
+            }
+        }
+        if (writes) {
+            memory.copyFrom(MemorySegment.ofArray(spread));
         }
     }
 

@@ -20,10 +20,12 @@ import jmpi.internal.transport.auth.Token;
 import jmpi.tests.Job;
 import jmpi.tests.JobResult;
 import jmpi.tests.RunningJob;
+import jmpi.tests.RunsInBackground;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Who gets into a job's TCP ports, which are on loopback, and how long its ranks wait for each other. */
+@RunsInBackground
 class TcpListenerTest {
     private static final int RANKS = 5;
 

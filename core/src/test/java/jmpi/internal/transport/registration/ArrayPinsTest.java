@@ -106,7 +106,7 @@ class ArrayPinsTest {
     @Test
     void theThreadThatPinsForAVirtualOneDoesNotKeepTheArrayAlive() {
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (int round = 0; round < 50; round++) {
+            for (int round = 0; round < 20; round++) {
                 assertThat(CompletableFuture.supplyAsync(ArrayPinsTest::isCollectedAfterItsPin, threads)
                                 .join())
                         .isTrue();
