@@ -65,7 +65,7 @@ public final class ArrayCalls {
      * @param values a primitive array with the same number of elements for each key
      */
     public <V> Keyed<V> sort(long[] keys, V values) {
-        return comm.guard.asOneCall("ArrayCalls.sort", () -> {
+        return Agreement.asOneCall(comm, "ArrayCalls.sort", () -> {
             Column[] own = ArraySort.partition(comm, column(keys), valuesOf(keys, values));
             return Agreement.run(comm, () -> keyed(sorted(own)));
         });
@@ -73,12 +73,13 @@ public final class ArrayCalls {
 
     /** Brings equal keys together, on the rank that {@link ObjectCalls#shuffle} gives a {@code Long}. */
     public long[] shuffle(long[] keys) {
-        return comm.guard.asOneCall("ArrayCalls.shuffle", () -> (long[]) shuffled(column(keys))[0].array());
+        return Agreement.asOneCall(comm, "ArrayCalls.shuffle", () -> (long[]) shuffled(column(keys))[0].array());
     }
 
     /** As {@link #shuffle(long[])}, and takes each key's values along, as {@link #sort(long[], Object)} does. */
     public <V> Keyed<V> shuffle(long[] keys, V values) {
-        return comm.guard.asOneCall("ArrayCalls.shuffle", () -> keyed(shuffled(column(keys), valuesOf(keys, values))));
+        return Agreement.asOneCall(
+                comm, "ArrayCalls.shuffle", () -> keyed(shuffled(column(keys), valuesOf(keys, values))));
     }
 
     /**
@@ -97,7 +98,7 @@ public final class ArrayCalls {
 
     @SuppressWarnings("unchecked")
     private <K> K sortKeys(K keys, Consumer<K> localSort) {
-        return comm.guard.asOneCall("ArrayCalls.sort", () -> {
+        return Agreement.asOneCall(comm, "ArrayCalls.sort", () -> {
             K own = (K) ArraySort.partition(comm, column(keys))[0].array();
             localSort.accept(own);
             return own;
@@ -105,7 +106,7 @@ public final class ArrayCalls {
     }
 
     private <V> Keyed<V> reduce(long[] keys, V values, Combiner<V> combiner) {
-        return comm.guard.asOneCall("ArrayCalls.reduceByKey", () -> {
+        return Agreement.asOneCall(comm, "ArrayCalls.reduceByKey", () -> {
             Column[] given = {column(keys), valuesOf(keys, values)};
             Column[] partial = shuffled(Agreement.run(comm, () -> combined(sorted(given), combiner)));
             return keyed(Agreement.run(comm, () -> combined(sorted(partial), combiner)));

@@ -79,22 +79,22 @@ public final class ObjectCalls<T> {
 
     /** {@code MPI_Bcast}: returns the root's object on every rank. The others may pass null. */
     public T bcast(@Nullable T value, int root) {
-        return comm.guard.asOneCall("ObjectCalls.bcast", () -> messages.bcast(value, root));
+        return Agreement.asOneCall(comm, "ObjectCalls.bcast", () -> messages.bcast(value, root));
     }
 
     /** {@code MPI_Gather}: returns every rank's object at the root, in rank order, and an empty list elsewhere. */
     public List<T> gather(T value, int root) {
-        return comm.guard.asOneCall("ObjectCalls.gather", () -> messages.gather(value, root));
+        return Agreement.asOneCall(comm, "ObjectCalls.gather", () -> messages.gather(value, root));
     }
 
     /** {@code MPI_Allgather}: as {@link #gather}, with every rank getting the list. */
     public List<T> allGather(T value) {
-        return comm.guard.asOneCall("ObjectCalls.allGather", () -> messages.allGather(value));
+        return Agreement.asOneCall(comm, "ObjectCalls.allGather", () -> messages.allGather(value));
     }
 
     /** {@code MPI_Scatter}: returns to each rank its object from the root's list. The others may pass null. */
     public T scatter(@Nullable List<T> values, int root) {
-        return comm.guard.asOneCall("ObjectCalls.scatter", () -> messages.scatter(values, root));
+        return Agreement.asOneCall(comm, "ObjectCalls.scatter", () -> messages.scatter(values, root));
     }
 
     /**
@@ -102,7 +102,7 @@ public final class ObjectCalls<T> {
      * order.
      */
     public List<T> allToAll(List<T> values) {
-        return comm.guard.asOneCall("ObjectCalls.allToAll", () -> messages.allToAll(values));
+        return Agreement.asOneCall(comm, "ObjectCalls.allToAll", () -> messages.allToAll(values));
     }
 
     /**
@@ -111,13 +111,13 @@ public final class ObjectCalls<T> {
      */
     public Optional<T> reduce(T value, BinaryOperator<T> op, int root) {
         requireNonNull(op, "op");
-        return comm.guard.asOneCall(
-                "ObjectCalls.reduce", () -> gather(value, root).stream().reduce(op));
+        return Agreement.asOneCall(
+                comm, "ObjectCalls.reduce", () -> gather(value, root).stream().reduce(op));
     }
 
     /** {@code MPI_Allreduce}: as {@link #reduce}, with every rank getting the result. */
     public T allReduce(T value, BinaryOperator<T> op) {
-        return comm.guard.asOneCall("ObjectCalls.allReduce", () -> messages.allReduce(value, op));
+        return Agreement.asOneCall(comm, "ObjectCalls.allReduce", () -> messages.allReduce(value, op));
     }
 
     /**
@@ -126,7 +126,8 @@ public final class ObjectCalls<T> {
      */
     public T scan(T value, BinaryOperator<T> op) {
         requireNonNull(op, "op");
-        return comm.guard.asOneCall(
+        return Agreement.asOneCall(
+                comm,
                 "ObjectCalls.scan",
                 () -> allGather(value).stream()
                         .limit(comm.rank() + 1L)
@@ -137,7 +138,8 @@ public final class ObjectCalls<T> {
     /** {@code MPI_Exscan}: as {@link #scan}, without this rank's own object. Rank 0 gets nothing. */
     public Optional<T> exScan(T value, BinaryOperator<T> op) {
         requireNonNull(op, "op");
-        return comm.guard.asOneCall(
+        return Agreement.asOneCall(
+                comm,
                 "ObjectCalls.exScan",
                 () -> allGather(value).stream().limit(comm.rank()).reduce(op));
     }
@@ -149,7 +151,7 @@ public final class ObjectCalls<T> {
      * <p>As in {@link #shuffle}, the given items are left alone, and those that stay on their rank are not copied.
      */
     public List<T> sort(Collection<? extends T> items, Comparator<? super T> order) {
-        return comm.guard.asOneCall("ObjectCalls.sort", () -> new ObjectShuffle<>(comm, codec).sort(items, order));
+        return Agreement.asOneCall(comm, "ObjectCalls.sort", () -> new ObjectShuffle<>(comm, codec).sort(items, order));
     }
 
     /**
@@ -160,7 +162,8 @@ public final class ObjectCalls<T> {
      *     or a record, list, set, map, entry or optional of those. Other types' hash codes may differ between JVMs
      */
     public List<T> shuffle(Collection<? extends T> items, Function<? super T, ? extends @Nullable Object> key) {
-        return comm.guard.asOneCall("ObjectCalls.shuffle", () -> new ObjectShuffle<>(comm, codec).shuffle(items, key));
+        return Agreement.asOneCall(
+                comm, "ObjectCalls.shuffle", () -> new ObjectShuffle<>(comm, codec).shuffle(items, key));
     }
 
     /**
@@ -170,8 +173,8 @@ public final class ObjectCalls<T> {
      */
     public <K extends @Nullable Object> Map<K, T> reduceByKey(
             Collection<? extends T> items, Function<? super T, ? extends K> key, BinaryOperator<T> op) {
-        return comm.guard.asOneCall(
-                "ObjectCalls.reduceByKey", () -> new ObjectShuffle<>(comm, codec).reduceByKey(items, key, op));
+        return Agreement.asOneCall(
+                comm, "ObjectCalls.reduceByKey", () -> new ObjectShuffle<>(comm, codec).reduceByKey(items, key, op));
     }
 
     private Received<T> decode(ChunkedMemory bytes, Status status) {

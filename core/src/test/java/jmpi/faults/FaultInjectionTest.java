@@ -23,6 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FaultInjectionTest {
     private static final int SAMPLED_CALLS = Integer.getInteger("faults.calls", 150);
 
+    /** It runs once a call's messages have moved, but outside the call's guard. So each of its passes is tried. */
+    private static final String AFTER_LAST_MESSAGE = "EncodedObjects.decode";
+
     @ParameterizedTest
     @ValueSource(ints = {0, 3})
     @SuppressWarnings("unchecked")
@@ -48,11 +51,13 @@ class FaultInjectionTest {
         int calls = 0;
         for (int site : reached) {
             Faults.Site place = Faults.SITES.get(site);
-            if (place.kind() == Faults.Kind.CALL && calls++ >= SAMPLED_CALLS) {
+            boolean isExhaustive = place.name().endsWith(AFTER_LAST_MESSAGE);
+            if (place.kind() == Faults.Kind.CALL && !isExhaustive && calls++ >= SAMPLED_CALLS) {
                 continue;
             }
-            for (int i = 0; i < (place.kind() == Faults.Kind.CALLBACK ? 3 : 1); i++) {
-                int pass = random.nextInt(passes[site]);
+            int tries = isExhaustive ? passes[site] : place.kind() == Faults.Kind.CALLBACK ? 3 : 1;
+            for (int i = 0; i < tries; i++) {
+                int pass = isExhaustive ? i : random.nextInt(passes[site]);
                 Faults.choose(site, pass);
                 String outcome = job.apply(victim);
                 outcomes.merge(outcome, 1, Integer::sum);
