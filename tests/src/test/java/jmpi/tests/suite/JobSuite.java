@@ -61,8 +61,15 @@ public abstract class JobSuite {
         return Job.of(ranks, program, arguments);
     }
 
+    /** {@code -Dsuite.ranks=N} chooses one. */
+    static IntStream jobSizes() {
+        return Integer.getInteger("suite.ranks") instanceof Integer ranks
+                ? IntStream.of(ranks)
+                : IntStream.of(1, 2, 3, 5, 8);
+    }
+
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 5, 8})
+    @MethodSource("jobSizes")
     void everyCall(int ranks) {
         boolean hasFurtherCalls = ranks != 3 && ranks != 8;
         Stream<Class<?>> groups =
